@@ -1,0 +1,137 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::Cell;
+use crate::error::{Error, Result};
+
+/// Which way a ship lies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Orientation {
+    /// Along a row.
+    Horizontal,
+    /// Along a column.
+    Vertical,
+}
+
+impl Orientation {
+    pub(crate) const BOTH: [Self; 2] = [Self::Horizontal, Self::Vertical];
+
+    /// The ways that a ship of `length` can lie. A single cell has only one.
+    #[inline]
+    pub(crate) fn of_length(length: u8) -> &'static [Self] {
+        if length == 1 { &[Self::Horizontal] } else { &Self::BOTH }
+    }
+
+    #[inline]
+    pub(crate) fn across(self) -> Self {
+        Self::horizontal_if(self == Self::Vertical)
+    }
+
+    #[inline]
+    pub(crate) fn horizontal_if(horizontal: bool) -> Self {
+        if horizontal { Self::Horizontal } else { Self::Vertical }
+    }
+}
+
+/// One position of one ship, written as its top or left cell, `h` or `v`, and its length: `C3v4`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Berth {
+    start: Cell,
+    orientation: Orientation,
+    length: u8,
+}
+
+impl Berth {
+    /// The berth that runs right or down from `start`. A ship of length 1 is always horizontal.
+    #[inline]
+    pub const fn new(start: Cell, orientation: Orientation, length: u8) -> Self {
+        Self { start, orientation: if length == 1 { Orientation::Horizontal } else { orientation }, length }
+    }
+
+    /// The top or left cell.
+    #[inline]
+    pub const fn start(self) -> Cell {
+        self.start
+    }
+
+    /// Which way the ship lies.
+    #[inline]
+    pub const fn orientation(self) -> Orientation {
+        self.orientation
+    }
+
+    /// The number of cells.
+    #[inline]
+    pub const fn length(self) -> u8 {
+        self.length
+    }
+
+    /// The cells, from the top or left.
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        (0..self.length).map(move |steps| self.cell_at(steps))
+    }
+
+    pub(crate) fn end(self) -> Cell {
+        self.cell_at(self.length.saturating_sub(1))
+    }
+
+    fn cell_at(self, steps: u8) -> Cell {
+        let (column, row) = (self.start.column(), self.start.row());
+        match self.orientation {
+            Orientation::Horizontal => Cell::new(column.saturating_add(steps), row),
+            Orientation::Vertical => Cell::new(column, row.saturating_add(steps)),
+        }
+    }
+}
+
+impl FromStr for Berth {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        let read = || {
+            let text = typed.trim();
+            let (start, rest) = text.split_at(text.rfind(['h', 'H', 'v', 'V'])?);
+            let length = rest[1..].parse().ok().filter(|&length| length > 0)?;
+            Some(Self::new(start.parse().ok()?, Orientation::horizontal_if(rest.starts_with(['h', 'H'])), length))
+        };
+        read().ok_or_else(|| {
+            Error::input(format!("`{typed}` is not a berth"))
+                .help("a berth is its top or left cell, h or v, and its length, such as C3v4")
+        })
+    }
+}
+
+impl fmt::Display for Berth {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let way = if self.orientation == Orientation::Horizontal { 'h' } else { 'v' };
+        write!(f, "{}{way}{}", self.start, self.length)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::{prop_assert_eq, proptest};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn cells_and_berths_read_back(column in 0u8..26, row in 0u8..26, across: bool, length in 1u8..27) {
+            let berth = Berth::new(Cell::new(column, row), Orientation::horizontal_if(across), length);
+            prop_assert_eq!(berth.start().to_string().parse::<Cell>().unwrap(), berth.start());
+            prop_assert_eq!(berth.to_string().to_lowercase().parse::<Berth>().unwrap(), berth);
+        }
+
+        #[test]
+        fn whatever_is_accepted_reads_back(text in "[hHvaZé+ ]?[0-9]{0,3}[hvé]?[0-9]{0,3}|\\PC{0,5}") {
+            if let Ok(cell) = text.parse::<Cell>() {
+                prop_assert_eq!(cell.to_string().parse::<Cell>().unwrap(), cell);
+            }
+            if let Ok(berth) = text.parse::<Berth>() {
+                prop_assert_eq!(berth.to_string().parse::<Berth>().unwrap(), berth);
+            }
+        }
+    }
+}

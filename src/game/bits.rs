@@ -1,0 +1,302 @@
+//! Sets of spots as bitboards: one word for small boards, eleven for the largest.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+
+use super::{MOST_CELLS, Spot};
+
+/// A set of spots.
+pub(crate) trait Bits:
+    Copy
+    + Eq
+    + Ord
+    + Hash
+    + Debug
+    + Send
+    + Sync
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + Not<Output = Self>
+    + BitAndAssign
+    + BitOrAssign
+    + 'static
+{
+    const EMPTY: Self;
+
+    fn only(spot: Spot) -> Self;
+    fn has(self, spot: Spot) -> bool;
+    fn count(self) -> usize;
+    /// Takes out the first spot in reading order.
+    fn pop(&mut self) -> Option<Spot>;
+    /// The spot with `rank` spots before it. The set must be large enough.
+    fn nth(self, rank: usize) -> Spot;
+    /// Every spot moved on by `steps`, which is below 64.
+    fn forward(self, steps: usize) -> Self;
+    /// Every spot moved back by `steps`, which is below 64.
+    fn back(self, steps: usize) -> Self;
+    /// The set moved so that spot 0 lands on `spot`.
+    fn moved_to(self, spot: Spot) -> Self;
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    #[inline(always)]
+    fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    #[inline(always)]
+    fn within(self, other: Self) -> bool {
+        (self & !other).is_empty()
+    }
+
+    /// This set, or `other` where this one is empty.
+    #[inline(always)]
+    fn or_else(self, other: Self) -> Self {
+        if self.is_empty() { other } else { self }
+    }
+
+    #[inline(always)]
+    fn spots(self) -> Spots<Self> {
+        Spots(self)
+    }
+
+    fn of(spots: impl IntoIterator<Item = Spot>) -> Self {
+        spots.into_iter().fold(Self::EMPTY, |set, spot| set | Self::only(spot))
+    }
+}
+
+/// The spots of a set, in reading order.
+#[derive(Clone)]
+pub(crate) struct Spots<B>(B);
+
+impl<B: Bits> Iterator for Spots<B> {
+    type Item = Spot;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Spot> {
+        self.0.pop()
+    }
+}
+
+/// The position of the set bit with `rank` set bits below it, by halving.
+#[inline(always)]
+fn nth_bit(mut word: u64, mut rank: usize) -> usize {
+    let mut position = 0;
+    for width in [32, 16, 8, 4, 2, 1] {
+        let below = (word & ((1 << width) - 1)).count_ones() as usize;
+        let skip = usize::from(rank >= below);
+        rank -= below * skip;
+        position += width * skip;
+        word >>= width * skip;
+    }
+    position
+}
+
+/// The bitboard for boards of up to 128 cells.
+pub(crate) type Narrow = u128;
+
+/// The half of `set` that holds the spot of `rank`, the rank within it, and its first index.
+#[inline(always)]
+pub(crate) fn half_with(set: Narrow, rank: usize) -> (u64, usize, usize) {
+    let (low, high) = (set as u64, (set >> 64) as u64);
+    let in_low = low.count_ones() as usize;
+    let is_high = rank >= in_low;
+    let pick = std::hint::select_unpredictable;
+    (
+        std::hint::select_unpredictable(is_high, high, low),
+        pick(is_high, rank.wrapping_sub(in_low), rank),
+        usize::from(is_high) * 64,
+    )
+}
+
+impl Bits for Narrow {
+    const EMPTY: Self = 0;
+
+    #[inline(always)]
+    fn only(spot: Spot) -> Self {
+        1 << (spot.index() & 127)
+    }
+
+    #[inline(always)]
+    fn has(self, spot: Spot) -> bool {
+        self & Self::only(spot) != 0
+    }
+
+    #[inline(always)]
+    fn count(self) -> usize {
+        self.count_ones() as usize
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Spot> {
+        if *self == 0 {
+            return None;
+        }
+        let first = Spot::new(self.trailing_zeros() as usize);
+        *self &= *self - 1;
+        Some(first)
+    }
+
+    #[inline(always)]
+    fn nth(self, rank: usize) -> Spot {
+        let (half, rank, offset) = half_with(self, rank);
+        Spot::new(offset + nth_bit(half, rank))
+    }
+
+    #[inline(always)]
+    fn forward(self, steps: usize) -> Self {
+        self << (steps & 63)
+    }
+
+    #[inline(always)]
+    fn back(self, steps: usize) -> Self {
+        self >> (steps & 63)
+    }
+
+    #[inline(always)]
+    fn moved_to(self, spot: Spot) -> Self {
+        self << (spot.index() & 127)
+    }
+}
+
+const WORDS: usize = MOST_CELLS.div_ceil(64);
+
+/// The bitboard for any board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Wide([u64; WORDS]);
+
+impl Wide {
+    #[inline]
+    fn word(&self, index: usize) -> u64 {
+        self.0.get(index).copied().unwrap_or(0)
+    }
+}
+
+impl Bits for Wide {
+    const EMPTY: Self = Self([0; WORDS]);
+
+    #[inline]
+    fn only(spot: Spot) -> Self {
+        Self(std::array::from_fn(|word| u64::from(word == spot.index() / 64) << (spot.index() % 64)))
+    }
+
+    #[inline]
+    fn has(self, spot: Spot) -> bool {
+        self.word(spot.index() / 64) >> (spot.index() % 64) & 1 == 1
+    }
+
+    fn count(self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Spot> {
+        let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+        let first = Spot::new(index * 64 + word.trailing_zeros() as usize);
+        *word &= *word - 1;
+        Some(first)
+    }
+
+    fn nth(self, mut rank: usize) -> Spot {
+        for (index, word) in self.0.into_iter().enumerate() {
+            match rank.checked_sub(word.count_ones() as usize) {
+                Some(rest) => rank = rest,
+                None => return Spot::new(index * 64 + nth_bit(word, rank)),
+            }
+        }
+        Spot::default()
+    }
+
+    fn forward(self, steps: usize) -> Self {
+        Self(std::array::from_fn(|i| self.0[i] << steps | self.word(i.wrapping_sub(1)) >> 1 >> (63 - steps)))
+    }
+
+    fn back(self, steps: usize) -> Self {
+        Self(std::array::from_fn(|i| self.0[i] >> steps | self.word(i + 1) << 1 << (63 - steps)))
+    }
+
+    fn moved_to(self, spot: Spot) -> Self {
+        Self(std::array::from_fn(|i| self.word(i.wrapping_sub(spot.index() / 64)))).forward(spot.index() % 64)
+    }
+
+    #[inline]
+    fn is_empty(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+}
+
+impl BitAnd for Wide {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|i| self.0[i] & other.0[i]))
+    }
+}
+
+impl BitOr for Wide {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|i| self.0[i] | other.0[i]))
+    }
+}
+
+impl Not for Wide {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Self(std::array::from_fn(|i| !self.0[i]))
+    }
+}
+
+impl BitAndAssign for Wide {
+    #[inline]
+    fn bitand_assign(&mut self, other: Self) {
+        *self = *self & other;
+    }
+}
+
+impl BitOrAssign for Wide {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::collection::btree_set;
+    use proptest::prelude::proptest;
+
+    use super::*;
+
+    fn agrees_with_a_plain_set<B: Bits>(indices: &BTreeSet<usize>, steps: usize) {
+        let build = |indices: &mut dyn Iterator<Item = usize>| B::of(indices.map(Spot::new));
+        let set = build(&mut indices.iter().copied());
+        assert_eq!(set.count(), indices.len());
+        assert!(set.spots().map(Spot::index).eq(indices.iter().copied()));
+        assert!((0..set.count()).map(|rank| set.nth(rank)).eq(set.spots()));
+        assert_eq!(set.forward(steps), build(&mut indices.iter().map(|index| index + steps)));
+        assert_eq!(set.moved_to(Spot::new(steps)), set.forward(steps));
+        assert_eq!(set.back(steps), build(&mut indices.iter().filter_map(|index| index.checked_sub(steps))));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn bitboards_are_sets(narrow in btree_set(0usize..101, 0..80), wide in btree_set(0usize..676, 0..200), steps in 0usize..27) {
+            agrees_with_a_plain_set::<Narrow>(&narrow, steps);
+            agrees_with_a_plain_set::<Wide>(&wide, steps);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Berth, Cell, Orientation};
+use crate::error::{Error, Result};
+use crate::input::grid::Shape;
+
+pub(crate) const MOST_SIDE: usize = 26;
+pub(crate) const MOST_CELLS: usize = MOST_SIDE * MOST_SIDE;
+
+/// A cell's number in reading order on one board, which is also its bit in a bitboard.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+pub(crate) struct Spot(u16);
+
+impl Spot {
+    #[inline(always)]
+    pub const fn new(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The size of the sea.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Board {
+    pub columns: u8,
+    pub rows: u8,
+}
+
+impl Board {
+    #[inline(always)]
+    pub fn size(self) -> usize {
+        usize::from(self.columns) * usize::from(self.rows)
+    }
+
+    pub fn shape(self) -> Shape {
+        Shape { columns: self.columns.into(), rows: self.rows.into() }
+    }
+
+    /// Whether the board fits one 128-bit word and the byte-wide kernels.
+    pub fn is_narrow(self) -> bool {
+        self.size() <= 128 && self.columns.max(self.rows) <= 12
+    }
+
+    pub fn contains(self, cell: Cell) -> bool {
+        cell.column() < self.columns && cell.row() < self.rows
+    }
+
+    #[inline(always)]
+    pub fn spot(self, cell: Cell) -> Spot {
+        Spot::new(usize::from(cell.row()) * usize::from(self.columns) + usize::from(cell.column()))
+    }
+
+    pub fn cell(self, spot: Spot) -> Cell {
+        let columns = usize::from(self.columns);
+        Cell::new((spot.index() % columns) as u8, (spot.index() / columns) as u8)
+    }
+
+    /// How far apart in reading order two neighbours along `orientation` are.
+    #[inline(always)]
+    pub fn stride(self, orientation: Orientation) -> usize {
+        if orientation == Orientation::Horizontal { 1 } else { self.columns.into() }
+    }
+
+    /// The spots under `berth`.
+    #[inline(always)]
+    pub fn spots(self, berth: Berth) -> impl Iterator<Item = Spot> {
+        let (start, stride) = (self.spot(berth.start()).index(), self.stride(berth.orientation()));
+        (0..usize::from(berth.length())).map(move |steps| Spot::new(start + steps * stride))
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| Cell::new(column, row)))
+    }
+
+    /// Every berth of a ship of `length`: the horizontal ones first, each kind in reading order.
+    pub fn berths(self, length: u8) -> impl Iterator<Item = Berth> {
+        Orientation::of_length(length)
+            .iter()
+            .flat_map(move |&way| self.cells().map(move |start| Berth::new(start, way, length)))
+            .filter(move |berth| self.contains(berth.end()))
+    }
+}
+
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        let side = |text: &str| text.trim().parse().ok().filter(|&side: &u8| (1..=MOST_SIDE).contains(&side.into()));
+        let read = || {
+            let (columns, rows) = typed.split_once(['x', 'X', '×'])?;
+            Some(Self { columns: side(columns)?, rows: side(rows)? })
+        };
+        read().ok_or_else(|| {
+            Error::input(format!("`{typed}` is not a board"))
+                .help("write columns x rows, each from 1 to 26, such as 10x10")
+        })
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.columns, self.rows)
+    }
+}

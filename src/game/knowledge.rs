@@ -1,0 +1,199 @@
+//! What a shooter knows: all that the rules have revealed, and what follows from it.
+
+use super::wrecks::{self, Sinking};
+use super::{Berth, Bits, Geometry, MOST_SHIPS, Outcome, Rules, Spot, SunkReport, Touching};
+
+/// The lengths of the ships that are afloat, or taken to be.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Afloat {
+    ships: [u8; 32],
+    /// Bit n is set while a ship of length n is afloat.
+    lengths: u32,
+}
+
+impl Afloat {
+    pub fn of(fleet: &[u8]) -> Self {
+        let mut afloat = Self::default();
+        fleet.iter().for_each(|&length| afloat.add(length));
+        afloat
+    }
+
+    pub fn add(&mut self, length: u8) {
+        self.ships[usize::from(length) % 32] += 1;
+        self.lengths |= 1 << length;
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, length: u8) {
+        let ships = &mut self.ships[usize::from(length) % 32];
+        *ships = ships.saturating_sub(1);
+        self.lengths &= !(u32::from(*ships == 0) << length);
+    }
+
+    #[inline(always)]
+    pub fn ships(&self, length: u8) -> u8 {
+        self.ships[usize::from(length) % 32]
+    }
+
+    /// Each length once, shortest first.
+    #[inline(always)]
+    pub fn lengths(&self) -> impl Iterator<Item = u8> + use<> {
+        u128::from(self.lengths).spots().map(|spot| spot.index() as u8)
+    }
+
+    #[inline(always)]
+    pub fn shortest(&self) -> u8 {
+        (self.lengths.trailing_zeros() as u8 % 32).max(1)
+    }
+
+    #[inline(always)]
+    pub fn longest(&self) -> u8 {
+        (self.lengths | 2).ilog2() as u8
+    }
+}
+
+/// One side's picture of the other's board. Attacks are handed this, and never the layout.
+#[derive(Debug, Clone)]
+pub(crate) struct Knowledge<B> {
+    pub geometry: Geometry<B>,
+    pub touching: Touching,
+    pub report: SunkReport,
+    /// The whole fleet.
+    pub fleet: Afloat,
+    heeds_water: bool,
+    pub unshot: B,
+    /// The unshot cells that are not known to be water.
+    pub free: B,
+    pub hits: B,
+    /// The hits that are not put down to a sunk ship.
+    pub open: B,
+    pub afloat: Afloat,
+    /// Changes whenever `afloat` may have, so that tables built from it know when they are stale.
+    pub revision: u64,
+    /// The sinkings announced so far, in order.
+    pub sinkings: Vec<Sinking<B>>,
+}
+
+impl<B: Bits> Knowledge<B> {
+    /// Unless it `heeds_water`, the shooter learns nothing from the touching rule.
+    pub fn new(rules: &Rules, heeds_water: bool) -> Self {
+        let geometry = Geometry::<B>::new(rules.board);
+        Self {
+            touching: rules.touching,
+            report: rules.sunk,
+            fleet: Afloat::of(rules.fleet()),
+            heeds_water: heeds_water && rules.touching != Touching::Allowed,
+            unshot: geometry.all,
+            free: geometry.all,
+            hits: B::EMPTY,
+            open: B::EMPTY,
+            afloat: Afloat::of(rules.fleet()),
+            revision: 1,
+            sinkings: Vec::with_capacity(MOST_SHIPS),
+            geometry,
+        }
+    }
+
+    #[inline(always)]
+    pub fn reset(&mut self) {
+        (self.unshot, self.free) = (self.geometry.all, self.geometry.all);
+        (self.hits, self.open) = (B::EMPTY, B::EMPTY);
+        self.afloat = self.fleet;
+        self.revision += 1;
+        self.sinkings.clear();
+    }
+
+    /// The hits that are put down to sunk ships.
+    #[inline(always)]
+    pub fn wrecks(&self) -> B {
+        self.hits & !self.open
+    }
+
+    /// The free sides of the open hits.
+    #[inline(always)]
+    pub fn leads(&self) -> B {
+        self.geometry.sides(self.open) & self.free
+    }
+
+    /// Whether `open` and `afloat` may rest on a supposition.
+    #[inline(always)]
+    pub fn supposes(&self) -> bool {
+        matches!(self.report, SunkReport::Flag | SunkReport::Length) && self.touching == Touching::Allowed
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, spot: Spot, outcome: Outcome) {
+        let shot = B::only(spot);
+        self.unshot &= !shot;
+        self.free &= !shot;
+        if outcome != Outcome::Miss {
+            self.hits |= shot;
+            self.open |= shot;
+            if self.heeds_water && self.touching == Touching::Never {
+                self.free &= !self.geometry.diagonals(shot);
+            }
+        }
+        match outcome {
+            Outcome::Sunk { berth: Some(berth), .. } => self.close(spot, berth),
+            Outcome::Sunk { length, .. } => self.explain(spot, length),
+            _ if self.supposes() => self.check_supposition(),
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    fn close(&mut self, spot: Spot, berth: Berth) {
+        let ship = self.geometry.mask(berth);
+        self.open &= !ship;
+        self.afloat.remove(berth.length());
+        self.revision += 1;
+        self.sinkings.push(Sinking { spot, length: Some(berth.length()), room: ship, berth: Some(berth) });
+        if self.heeds_water {
+            self.free &= !self.geometry.sides(ship);
+        }
+    }
+
+    /// Works out which ship sank at `spot` where the rules do not say.
+    #[inline(never)]
+    fn explain(&mut self, spot: Spot, length: Option<u8>) {
+        if self.touching == Touching::Allowed {
+            self.sinkings.push(Sinking { spot, length, room: self.hits, berth: None });
+            return self.suppose();
+        }
+        // Ships share no side, so the ship is the whole line of hits.
+        let longest_first = (1..=self.afloat.longest()).rev();
+        let ship = longest_first.flat_map(|length| self.geometry.berths_through(spot, self.open, length)).next();
+        if let Some(berth) = ship {
+            self.close(spot, berth);
+        }
+    }
+
+    /// An open hit that is walled in belongs to a sunk ship, so the supposition was wrong.
+    #[inline(never)]
+    fn check_supposition(&mut self) {
+        if !self.open.is_empty() && !self.sinkings.is_empty() && self.leads().is_empty() {
+            self.suppose();
+        }
+    }
+
+    fn suppose(&mut self) {
+        let (wrecks, afloat) = wrecks::suppose(&self.geometry, &mut self.sinkings, self.fleet, self.hits, self.unshot);
+        self.open = self.hits & !wrecks;
+        self.afloat = afloat;
+        self.revision += 1;
+    }
+
+    /// The sunk ships whose orientation is certain, in the order that they sank.
+    pub fn oriented_wrecks(&self) -> impl Iterator<Item = Berth> {
+        self.sinkings.iter().filter_map(|sinking| {
+            let berth = sinking.berth?;
+            let lies_one_way = || {
+                let lengths = self.fleet.lengths().filter(|&length| sinking.length.is_none_or(|told| told == length));
+                let mut candidates =
+                    lengths.flat_map(|length| self.geometry.berths_through(sinking.spot, sinking.room, length));
+                candidates.all(|other| other.length() > 1 && other.orientation() == berth.orientation())
+            };
+            (berth.length() > 1 && (!self.supposes() || lies_one_way())).then_some(berth)
+        })
+    }
+}

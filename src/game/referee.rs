@@ -1,0 +1,110 @@
+//! The only part of a game that sees the layout.
+
+use super::{Berth, Board, Cell, Layout, Log, MOST_CELLS, MOST_SHIPS, Orientation, Rules, Spot, SunkReport};
+
+/// The result of a shot, as far as the rules reveal it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Miss,
+    Hit,
+    Sunk { length: Option<u8>, berth: Option<Berth> },
+}
+
+const WATER: u8 = u8::MAX;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Referee {
+    board: Board,
+    report: SunkReport,
+    ship_cells: usize,
+    /// The ship on each spot, or [`WATER`].
+    ship_at: [u8; MOST_CELLS],
+    berths: [Berth; MOST_SHIPS],
+    unhit: [u8; MOST_SHIPS],
+}
+
+impl Referee {
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            board: rules.board,
+            report: rules.sunk,
+            ship_cells: rules.ship_cells(),
+            ship_at: [WATER; MOST_CELLS],
+            berths: [Berth::new(Cell::new(0, 0), Orientation::Horizontal, 1); MOST_SHIPS],
+            unhit: [0; MOST_SHIPS],
+        }
+    }
+
+    /// Starts a game against `layout`, which must be legal, and empties `log`.
+    #[inline(always)]
+    pub fn begin(&mut self, layout: &Layout, log: &mut Log) {
+        // A fixed length compiles to a few vector stores.
+        if self.board.size() <= 128 {
+            self.ship_at[..128].fill(WATER)
+        } else {
+            self.ship_at.fill(WATER)
+        }
+        for (ship, &berth) in layout.berths.iter().enumerate() {
+            self.berths[ship] = berth;
+            self.unhit[ship] = berth.length();
+            for spot in self.board.spots(berth) {
+                self.ship_at[spot.index()] = ship as u8;
+            }
+        }
+        log.clear();
+    }
+
+    /// Fires at `spot`, which must be unshot, and writes the truth in `log`.
+    #[inline(always)]
+    pub fn fire(&mut self, spot: Spot, log: &mut Log) -> Outcome {
+        log.push(spot);
+        let ship = self.ship_at[spot.index()];
+        if ship == WATER {
+            return Outcome::Miss;
+        }
+        let ship = usize::from(ship) % MOST_SHIPS;
+        self.unhit[ship] -= 1;
+        if self.unhit[ship] > 0 {
+            log.mark_hit(0);
+            return Outcome::Hit;
+        }
+        let berth = self.berths[ship];
+        log.mark_hit(berth.length());
+        self.announce(berth)
+    }
+
+    #[inline(always)]
+    fn announce(&self, berth: Berth) -> Outcome {
+        match self.report {
+            SunkReport::Cells => Outcome::Sunk { length: Some(berth.length()), berth: Some(berth) },
+            SunkReport::Length => Outcome::Sunk { length: Some(berth.length()), berth: None },
+            SunkReport::Flag => Outcome::Sunk { length: None, berth: None },
+            SunkReport::None => Outcome::Hit,
+        }
+    }
+
+    #[inline(always)]
+    pub fn fleet_is_sunk(&self, log: &Log) -> bool {
+        log.hit_count() == self.ship_cells
+    }
+
+    /// What the shooter was told about each shot in `log`, which must be this game's.
+    pub fn outcomes(&self, log: &Log) -> impl Iterator<Item = (Spot, Outcome)> {
+        log.entries().map(|entry| {
+            let outcome = match (entry.hit, entry.sunk_length) {
+                (false, _) => Outcome::Miss,
+                (true, None) => Outcome::Hit,
+                (true, Some(_)) => self.announce(self.berths[usize::from(self.ship_at[entry.spot.index()])]),
+            };
+            (entry.spot, outcome)
+        })
+    }
+
+    /// Fills `log` with what `shots` do to `layout`.
+    pub fn review(&mut self, layout: &Layout, shots: &[Spot], log: &mut Log) {
+        self.begin(layout, log);
+        for &spot in shots {
+            self.fire(spot, log);
+        }
+    }
+}

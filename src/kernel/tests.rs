@@ -1,0 +1,71 @@
+//! Every kernel of every path against a recount from the definition.
+
+use super::{BerthCounts, Engine, EngineTask, GapTracker, Path, padded_weights};
+use crate::game::{Afloat, Bits, Board, Direction, Geometry, Spot};
+use crate::random::Random;
+
+struct Recount(Board, u64);
+
+fn greatest<B: Bits>(among: B, score: impl Fn(Spot) -> i64) -> B {
+    let top = among.spots().map(&score).max();
+    B::of(among.spots().filter(|&spot| Some(score(spot)) == top))
+}
+
+impl EngineTask for Recount {
+    type Output = ();
+
+    fn with<E: Engine>(self, engine: E) {
+        let Self(board, seed) = self;
+        let random = &mut Random::fixed(seed);
+        let geometry = Geometry::<E::Bits>::new(board);
+        let fleet: Vec<u8> = (0..=random.below(8)).map(|_| 1 + random.below(9) as u8).collect();
+        let afloat = Afloat::of(&fleet);
+        let mut tracker = GapTracker::new(engine, &geometry);
+        for kept in [0.95, 0.8, 0.4] {
+            let passable = E::Bits::of(geometry.all.spots().filter(|_| random.chance(kept)));
+            let among = E::Bits::of(passable.spots().filter(|_| random.chance(kept)));
+            let gaps = tracker.follow(engine, &geometry, passable);
+            assert!((0..among.count()).map(|rank| engine.nth(among, rank)).eq(among.spots()));
+
+            let (row, column) = (random.below(board.rows.into()) as u8, random.below(board.columns.into()) as u8);
+            for line in [geometry.select(|cell| cell.row() == row), geometry.select(|cell| cell.column() == column)] {
+                let bits = engine.gather(passable, line);
+                assert!(line.spots().enumerate().all(|(bit, spot)| passable.has(spot) == (bits >> bit & 1 == 1)));
+                assert_eq!(engine.scatter(bits, line), passable & line);
+            }
+
+            let covering =
+                |spot| fleet.iter().map(|&length| geometry.berths_through(spot, passable, length).count() as i64).sum();
+            assert_eq!(
+                engine.most_covered(gaps, &BerthCounts::new(&afloat, &afloat, u8::MAX), among),
+                greatest(among, covering)
+            );
+
+            let distance = 1 + random.below(26) as i64;
+            let gap = |spot, direction| {
+                let next = |&at: &Spot| {
+                    Some(geometry.neighbour(at, direction)).filter(|&next| next != at && passable.has(next))
+                };
+                std::iter::successors(Some(spot), next).count() as i64
+            };
+            let axis = |a: i64, b: i64| a * b * (2 * distance - a % distance - b % distance);
+            let spacing = |spot| {
+                let [up, down, left, right] = Direction::ALL.map(|direction| gap(spot, direction));
+                axis(up, down) + axis(left, right)
+            };
+            assert_eq!(engine.widest_gaps(gaps, distance as u8, among), greatest(among, spacing));
+
+            let weights = padded_weights(board.cells().map(|_| random.below(9) as i32 * 100_000 - 500_000));
+            assert_eq!(engine.heaviest(&weights, among), greatest(among, |spot| weights[spot.index()].into()));
+        }
+    }
+}
+
+#[test]
+fn kernels_agree_with_a_recount() {
+    for (columns, rows) in [(10, 10), (12, 10), (10, 12), (11, 11), (8, 8), (1, 12), (7, 1), (13, 5), (26, 26)] {
+        for path in [Path::Fastest, Path::Portable, Path::Wide] {
+            (0..20).for_each(|seed| path.run(Board { columns, rows }, Recount(Board { columns, rows }, seed)));
+        }
+    }
+}

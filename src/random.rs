@@ -1,0 +1,110 @@
+//! Random streams, each keyed by what it is for.
+
+use std::convert::Infallible;
+
+use rand::{Rng, SeedableRng, TryRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
+
+/// The random numbers of one side in one game.
+///
+/// A strategy that draws only from here is reproducible. It is also a [`rand::Rng`].
+#[derive(Debug, Clone)]
+pub struct Random(Xoshiro256PlusPlus);
+
+/// The number that fixes every game of a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Seed(pub u64);
+
+/// What a stream is for. The numbers go into the key, so they never change.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Purpose {
+    Placing = 1,
+    Shooting = 2,
+    Preparing = 3,
+    Searching = 4,
+    Confirming = 5,
+}
+
+/// The streams of one purpose and side: one for each game.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Streams(u64);
+
+/// Folds `word` into `key` with SplitMix64's finaliser, so that near keys give unrelated streams.
+#[inline(always)]
+fn absorb(key: u64, word: u64) -> u64 {
+    let mut mixed = (key ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    mixed ^ (mixed >> 31)
+}
+
+impl Seed {
+    pub fn streams(self, purpose: Purpose, side: usize, salt: u64) -> Streams {
+        Streams([self.0, purpose as u64, side as u64, salt].into_iter().fold(0, absorb))
+    }
+
+    /// A seed whose games have nothing in common with this one's.
+    pub fn derive(self, purpose: Purpose, round: u64) -> Self {
+        Self(absorb(self.streams(purpose, 0, 0).0, round))
+    }
+}
+
+impl Streams {
+    #[inline(always)]
+    pub fn game(self, match_index: u64, game_index: u64) -> Random {
+        Random(Xoshiro256PlusPlus::seed_from_u64(absorb(absorb(self.0, match_index), game_index)))
+    }
+}
+
+impl Random {
+    /// A stream for work that must come out the same whatever the run's seed.
+    pub(crate) fn fixed(number: u64) -> Self {
+        Seed(number).streams(Purpose::Preparing, 0, 0).game(0, 0)
+    }
+
+    /// A whole number from 0 up to but not including `bound`, from one draw; 0 if `bound` is 0.
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.word()) * bound as u128) >> 64) as usize
+    }
+
+    /// True with the given probability, from one draw.
+    #[inline(always)]
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.fraction() < probability
+    }
+
+    /// A number from 0 up to but not including 1.
+    #[inline(always)]
+    pub(crate) fn fraction(&mut self) -> f64 {
+        (self.word() >> 11) as i64 as f64 / (1u64 << 53) as f64
+    }
+
+    #[inline(always)]
+    pub(crate) fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A standard normal number, by the method of Box and Muller.
+    pub(crate) fn normal(&mut self) -> f64 {
+        let radius = (-2.0 * libm::log(1.0 - self.fraction())).sqrt();
+        radius * libm::cos(std::f64::consts::TAU * self.fraction())
+    }
+}
+
+impl TryRng for Random {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        self.0.try_next_u32()
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        self.0.try_next_u64()
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.0.try_fill_bytes(bytes)
+    }
+}

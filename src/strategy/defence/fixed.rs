@@ -1,0 +1,38 @@
+//! Layouts from a file.
+
+use std::sync::Arc;
+
+use super::{Placer, Placing};
+use crate::error::Result;
+use crate::game::{Berth, Layout, layout_file};
+use crate::input::MEGABYTE;
+use crate::random::Random;
+use crate::strategy::{Entry, Maker, Parameter, Preparation};
+
+pub(super) fn entry() -> Entry {
+    let file = Parameter::file("file").about("layouts, as lines of berths or drawn as grids (required)");
+    super::entry("fixed", "the layouts of a file, one at random each game", vec![file], |settings, preparation| {
+        let source = preparation.file(settings, "file", 100 * MEGABYTE)?;
+        let read = |preparation: &mut Preparation| -> Result<Arc<[Berth]>> {
+            Ok(layout_file::read(&source, &preparation.rules)?.into())
+        };
+        Ok(Maker::placer(Fixed {
+            berths: preparation.once(&source.name, read)?,
+            ships: preparation.rules.fleet().len(),
+        }))
+    })
+}
+
+#[derive(Clone)]
+struct Fixed {
+    /// One fleet after another.
+    berths: Arc<[Berth]>,
+    ships: usize,
+}
+
+impl Placer for Fixed {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
+        layout.set(&self.berths[random.below(self.berths.len() / self.ships) * self.ships..][..self.ships]);
+        Placing::AsWished
+    }
+}

@@ -1,0 +1,61 @@
+//! The built-in defences.
+
+mod choosy;
+mod fixed;
+mod heatmap;
+mod sampler;
+mod sequential;
+mod switching;
+mod uniform;
+mod weighted;
+
+use super::{Entry, Maker, Parameter, Preparation, Role, Settings};
+use crate::error::Result;
+use crate::game::{Layout, Log};
+use crate::random::Random;
+
+pub(super) fn entries() -> Vec<Entry> {
+    vec![
+        uniform::entry(),
+        sequential::entry(),
+        uniform::apart(),
+        choosy::spread(),
+        choosy::clustered(),
+        choosy::aligned(),
+        choosy::edges(),
+        fixed::entry(),
+        weighted::entry(),
+        weighted::human(),
+        heatmap::entry(),
+        heatmap::search_heat(),
+        switching::entry(),
+    ]
+}
+
+/// A built-in defence.
+pub(crate) trait Placer {
+    /// Overwrites `layout` with a legal one.
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing;
+
+    /// Starts a match or a solo game.
+    fn forget(&mut self) {}
+
+    /// Hears the shots that the opponent fired in a game of a match.
+    fn learn(&mut self, _incoming: &Log) {}
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Placing {
+    AsWished,
+    /// The board was too tight for the defence's preferences.
+    Conceded,
+}
+
+fn entry(
+    name: &str,
+    about: &str,
+    parameters: Vec<Parameter>,
+    prepare: fn(&Settings, &mut Preparation) -> Result<Maker>,
+) -> Entry {
+    Entry::new(Role::Defence, name, about, parameters, prepare)
+}

@@ -1,0 +1,203 @@
+//! Fires where the berths through the open hits weigh most.
+//!
+//! A berth lies in one row or column, so each line with an open hit is scored alone. While all
+//! open hits are in one line, no free cell is scored twice, and a line's best cells are looked up
+//! by the stretch around its hits.
+
+use super::Sinker;
+use crate::game::{Afloat, Bits, Geometry, Knowledge, MOST_SIDE, Rules, Spot, SunkReport};
+use crate::kernel::{Engine, best_of};
+use crate::random::Random;
+
+/// One line, a bit for each cell.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+struct Stretch {
+    passable: u32,
+    open: u32,
+}
+
+/// The best cells of a stretch.
+#[derive(Debug, Clone, Copy, Default)]
+struct Best {
+    stretch: Stretch,
+    afloat: u32,
+    cells: u32,
+    score: f64,
+}
+
+const REMEMBERED: usize = 1 << 12;
+
+pub(super) struct Density<B> {
+    /// The hit weight to the power k, but 0 for k = 0.
+    weights: [f64; MOST_SIDE + 1],
+    /// Where sinkings reveal less than the cells, hits may stay open for ever.
+    sides_only: bool,
+    rows: Vec<B>,
+    columns: Vec<B>,
+    remembered: Box<[Best]>,
+    scores: Vec<f64>,
+    /// The ships afloat as one number, and the revision of the knowledge that it is from.
+    afloat: (u32, u64),
+}
+
+impl<B: Bits> Density<B> {
+    pub fn new(rules: &Rules, hit_weight: f64) -> Self {
+        let geometry = Geometry::<B>::new(rules.board);
+        // On a binary grid, sums are exact in any order, and so are ties.
+        let power = |k: usize| (libm::pow(hit_weight, k as f64) * 65536.0).round() / 65536.0;
+        Self {
+            weights: std::array::from_fn(|k| if k == 0 { 0.0 } else { power(k) }),
+            sides_only: rules.sunk != SunkReport::Cells,
+            rows: (0..rules.rows()).map(|row| geometry.select(|cell| cell.row() == row)).collect(),
+            columns: (0..rules.columns()).map(|column| geometry.select(|cell| cell.column() == column)).collect(),
+            remembered: vec![Best::default(); REMEMBERED].into(),
+            scores: vec![0.0; rules.board.size()],
+            afloat: (0, 0),
+        }
+    }
+
+    fn score(&self, stretch: Stretch, afloat: &Afloat) -> [f64; 32] {
+        let mut scores = [0.0; 32];
+        for length in afloat.lengths() {
+            let (starts, near) = (1..length).fold((stretch.passable, stretch.open), |(starts, near), steps| {
+                (starts & stretch.passable >> steps, near | stretch.open >> steps)
+            });
+            for start in u128::from(starts & near).spots().map(Spot::index) {
+                let hits = (stretch.open >> start & ((1 << length) - 1)).count_ones();
+                let weight = f64::from(afloat.ships(length)) * self.weights[hits as usize];
+                scores[start..start + usize::from(length)].iter_mut().for_each(|score| *score += weight);
+            }
+        }
+        scores
+    }
+
+    #[inline(never)]
+    fn work_out(&self, stretch: Stretch, afloat: &Afloat) -> Best {
+        let scores = self.score(stretch, afloat);
+        let allowed = if self.sides_only { stretch.open << 1 | stretch.open >> 1 } else { u32::MAX };
+        let cells = best_of(u128::from(stretch.passable & !stretch.open & allowed), |bit| scores[bit.index()]);
+        let score = cells.spots().next().map_or(0.0, |bit| scores[bit.index()]);
+        Best { stretch, afloat: self.afloat.0, cells: if score > 0.0 { cells as u32 } else { 0 }, score }
+    }
+
+    /// The best score in `line`, which has an open hit, and the cells that have it.
+    #[inline(always)]
+    fn best_in<E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>, line: B) -> (f64, B) {
+        let (passable, open) =
+            (engine.gather(knowledge.free | knowledge.open, line), engine.gather(knowledge.open, line));
+        let (first, last, reach) =
+            (open.trailing_zeros(), (open | 1).ilog2(), u32::from(knowledge.afloat.longest()) - 1);
+        let from = (32 - (!passable & ((1 << first) - 1)).leading_zeros()).max(first.saturating_sub(reach));
+        let to = last + (!passable >> last).trailing_zeros().min(reach + 1);
+        let stretch = Stretch { passable: (passable & ((1 << to) - 1)) >> from, open: open >> from };
+        let key = u64::from(stretch.passable) << 40 ^ u64::from(stretch.open) << 20 ^ u64::from(self.afloat.0);
+        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - REMEMBERED.ilog2())) as usize;
+        if self.remembered[slot].stretch != stretch || self.remembered[slot].afloat != self.afloat.0 {
+            self.remembered[slot] = self.work_out(stretch, &knowledge.afloat);
+        }
+        (self.remembered[slot].score, engine.scatter(self.remembered[slot].cells << from, line))
+    }
+
+    /// The best cells wherever the open hits lie.
+    #[inline(always)]
+    fn best_anywhere<E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>) -> B {
+        let allowed = if self.sides_only { knowledge.leads() } else { knowledge.free };
+        let mut scored = B::EMPTY;
+        self.scores.fill(0.0);
+        for &line in self.rows.iter().chain(&self.columns) {
+            if line.meets(knowledge.open) && line.meets(allowed) {
+                let passable = engine.gather(knowledge.free | knowledge.open, line);
+                let scores =
+                    self.score(Stretch { passable, open: engine.gather(knowledge.open, line) }, &knowledge.afloat);
+                line.spots().zip(scores).for_each(|(spot, score)| self.scores[spot.index()] += score);
+                scored |= line;
+            }
+        }
+        let best = best_of(scored & allowed, |spot| self.scores[spot.index()]);
+        if best.spots().next().is_some_and(|spot| self.scores[spot.index()] > 0.0) { best } else { B::EMPTY }
+    }
+
+    #[inline(always)]
+    fn best<E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>) -> Option<B> {
+        let first = knowledge.geometry.cell(knowledge.open.spots().next()?);
+        let (row, column) = (self.rows[usize::from(first.row())], self.columns[usize::from(first.column())]);
+        let in_row = knowledge.open.within(row);
+        if !in_row && !knowledge.open.within(column) {
+            return Some(self.best_anywhere(engine, knowledge));
+        }
+        if self.afloat.1 != knowledge.revision {
+            let digit = |number: u32, length| {
+                number * (u32::from(knowledge.fleet.ships(length)) + 1) + u32::from(knowledge.afloat.ships(length))
+            };
+            self.afloat = (knowledge.fleet.lengths().fold(0, digit), knowledge.revision);
+        }
+        let (mut top, mut best) = self.best_in(engine, knowledge, if in_row { row } else { column });
+        for hit in knowledge.open.spots() {
+            let cell = knowledge.geometry.cell(hit);
+            let across =
+                if in_row { self.columns[usize::from(cell.column())] } else { self.rows[usize::from(cell.row())] };
+            let (score, cells) = self.best_in(engine, knowledge, across);
+            let keep_if = |is_best: bool, cells: B| std::hint::select_unpredictable(is_best, cells, B::EMPTY);
+            (top, best) = (top.max(score), keep_if(top >= score, best) | keep_if(score >= top, cells));
+        }
+        Some(best)
+    }
+}
+
+impl<E: Engine> Sinker<E> for Density<E::Bits> {
+    #[inline(always)]
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Spot> {
+        engine.pick(self.best(engine, knowledge)?, random)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Log, Referee};
+    use crate::kernel::{EngineTask, Path};
+    use crate::testing::{random_layout, rules};
+
+    fn recount<B: Bits>(knowledge: &Knowledge<B>) -> B {
+        let geometry = &knowledge.geometry;
+        let mut scores = vec![0u128; geometry.board.size()];
+        for length in knowledge.afloat.lengths() {
+            for berth in geometry.berths_within(knowledge.free | knowledge.open, length) {
+                let hits = (geometry.mask(berth) & knowledge.open).count() as u32;
+                let weight = if hits == 0 { 0 } else { u128::from(knowledge.afloat.ships(length)) * 3u128.pow(hits) };
+                geometry.board.spots(berth).for_each(|spot| scores[spot.index()] += weight);
+            }
+        }
+        let allowed = if knowledge.report == SunkReport::Cells { knowledge.free } else { knowledge.leads() };
+        best_of(B::of(allowed.spots().filter(|spot| scores[spot.index()] > 0)), |spot| scores[spot.index()])
+    }
+
+    impl EngineTask for &Rules {
+        type Output = ();
+
+        fn with<E: Engine>(self, engine: E) {
+            let (mut density, mut knowledge) = (Density::new(self, 3.0), Knowledge::new(self, true));
+            let (mut referee, mut log, mut random) = (Referee::new(self), Log::default(), Random::fixed(1));
+            for seed in 0..40 {
+                referee.begin(&random_layout(self, seed), &mut log);
+                knowledge.reset();
+                while !referee.fleet_is_sunk(&log) {
+                    let best = density.best(engine, &knowledge).unwrap_or(E::Bits::EMPTY);
+                    assert_eq!(best, recount(&knowledge), "{self}");
+                    let spot = engine.pick(best.or_else(knowledge.free), &mut random).unwrap();
+                    knowledge.record(spot, referee.fire(spot, &mut log));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn looked_up_scores_agree_with_a_recount() {
+        for sunk in ["cells", "length", "none"] {
+            for (board, fleet) in [("10x10", "5,4,3,3,2"), ("12x7", "7,4,4,2,1"), ("26x5", "25,6,2")] {
+                let rules = rules(board, fleet, "allowed", sunk);
+                [Path::Fastest, Path::Portable].into_iter().for_each(|path| path.run(rules.board, &rules));
+            }
+        }
+    }
+}

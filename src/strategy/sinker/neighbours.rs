@@ -1,0 +1,68 @@
+//! Fires at every side of every hit, the latest first.
+
+use super::Sinker;
+use crate::game::{Bits, Knowledge, Outcome, Rules, Spot};
+use crate::kernel::Engine;
+use crate::random::Random;
+
+/// The 24 orders of four sides.
+const ORDERS: [[u8; 4]; 24] = {
+    let mut orders = [[0, 1, 2, 3]; 24];
+    let mut number = 0;
+    while number < 24 {
+        orders[number].swap(3, number % 4);
+        orders[number].swap(2, number / 4 % 3);
+        orders[number].swap(1, number / 12);
+        number += 1;
+    }
+    orders
+};
+
+pub(super) struct Neighbours {
+    stack: Box<[Spot]>,
+    height: usize,
+}
+
+impl Neighbours {
+    pub fn new(rules: &Rules) -> Self {
+        Self { stack: vec![Spot::default(); 4 * rules.ship_cells() + 1].into(), height: 0 }
+    }
+}
+
+impl<E: Engine> Sinker<E> for Neighbours {
+    #[inline(always)]
+    fn begin(&mut self) {
+        self.height = 0;
+    }
+
+    #[inline(always)]
+    fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, _: &mut Random) -> Option<Spot> {
+        while self.height > 0 {
+            self.height -= 1;
+            if knowledge.free.has(self.stack[self.height]) {
+                return Some(self.stack[self.height]);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome, random: &mut Random) {
+        if outcome != Outcome::Miss {
+            let sides = knowledge.geometry.neighbours(spot);
+            for which in ORDERS[random.below(ORDERS.len())] {
+                let side = sides[usize::from(which) % 4];
+                self.stack[self.height] = side;
+                self.height += usize::from(knowledge.free.has(side));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_order_is_there_once() {
+        assert_eq!(std::collections::BTreeSet::from(super::ORDERS).len(), 24);
+    }
+}
