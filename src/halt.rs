@@ -13,6 +13,10 @@ impl Halt {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0)
+    }
+
     /// Whether a stop has been asked for.
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)

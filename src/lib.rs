@@ -1,9 +1,49 @@
+//! A statistical workbench for Battleship strategies.
+//!
+//! The library runs the same experiments as the `seatrial` program, and lets you add strategies
+//! written in Rust. Implement [`Attack`] or [`Defence`], add it to a [`Catalogue`], and [`run()`] an
+//! [`Experiment`]. The [`Results`] give a verdict, and every table as a [`polars`] frame.
+//!
+//! ```
+#![doc = include_str!("../examples/own_attack.rs")]
+//! ```
+//!
+//! [`tune`] searches for the best parameters, and [`exploit`] for the layouts that last longest.
+//! [`command_line`] gives your own program all of `seatrial`'s commands, with your strategies in them.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+#[cfg(not(unix))]
+compile_error!("seatrial needs Linux, macOS or another Unix; on Windows, use WSL");
+
+mod cli;
 mod error;
+mod experiment;
 mod game;
 mod halt;
 mod input;
 mod kernel;
 mod random;
+mod report;
+mod run;
+mod search;
+mod simulate;
+mod stats;
+mod store;
 mod strategy;
 #[cfg(test)]
 mod testing;
+
+pub use cli::command_line;
+pub use error::{Error, ErrorKind, Result};
+pub use experiment::Experiment;
+pub use game::{Berth, Cell, Orientation, Rules};
+pub use halt::Halt;
+/// The version of polars that the frames are from.
+pub use polars;
+pub use random::Random;
+pub use report::Table;
+pub use run::{Event, Options, Results, run};
+pub use search::{Findings, exploit, tune};
+pub use strategy::{Attack, Catalogue, CellState, Defence, Parameter, Settings, View};

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `seatrial` program.
+
+fn main() -> std::process::ExitCode {
+    seatrial::command_line(&seatrial::Catalogue::default())
+}

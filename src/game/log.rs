@@ -30,6 +30,12 @@ pub(crate) struct Entry {
     pub hunting: bool,
 }
 
+impl Entry {
+    pub fn result(self) -> &'static str {
+        ["miss", "hit", "sunk"][usize::from(self.hit) + usize::from(self.sunk_length.is_some())]
+    }
+}
+
 impl Default for Log {
     fn default() -> Self {
         Self { shots: [Spot::default(); MOST_CELLS], hits: [Hit::default(); MOST_CELLS], shot_count: 0, hit_count: 0 }

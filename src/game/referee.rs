@@ -99,12 +99,4 @@ impl Referee {
             (entry.spot, outcome)
         })
     }
-
-    /// Fills `log` with what `shots` do to `layout`.
-    pub fn review(&mut self, layout: &Layout, shots: &[Spot], log: &mut Log) {
-        self.begin(layout, log);
-        for &spot in shots {
-            self.fire(spot, log);
-        }
-    }
 }

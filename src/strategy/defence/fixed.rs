@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::game::{Berth, Layout, layout_file};
 use crate::input::MEGABYTE;
 use crate::random::Random;
-use crate::strategy::{Entry, Maker, Parameter, Preparation};
+use crate::strategy::{Entry, Maker, Parameter, Preparation, Prepared};
 
 pub(super) fn entry() -> Entry {
     let file = Parameter::file("file").about("layouts, as lines of berths or drawn as grids (required)");
@@ -21,6 +21,14 @@ pub(super) fn entry() -> Entry {
             ships: preparation.rules.fleet().len(),
         }))
     })
+}
+
+impl Prepared {
+    /// The defence that takes one of `layouts` at random. There must be one.
+    pub fn fixed(layouts: &[Layout]) -> Self {
+        let berths = layouts.iter().flat_map(|layout| layout.berths.iter().copied()).collect();
+        Self { maker: Maker::placer(Fixed { berths, ships: layouts[0].berths.len() }), salt: 0, remembers: false }
+    }
 }
 
 #[derive(Clone)]

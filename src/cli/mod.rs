@@ -1,0 +1,59 @@
+//! The command line: arguments, progress bars and printing.
+
+mod arguments;
+mod list;
+mod play;
+mod session;
+mod starters;
+mod stored;
+mod terminal;
+
+use std::process::ExitCode;
+
+use arguments::{Arguments, BotCommand, Command};
+use clap::{CommandFactory, Parser};
+
+use crate::error::{ErrorKind, Result};
+use crate::strategy::Catalogue;
+
+/// Runs the whole `seatrial` command line on this process's arguments, with the strategies of
+/// `catalogue`. It takes over Ctrl-C and SIGTERM.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     seatrial::command_line(&seatrial::Catalogue::default())
+/// }
+/// ```
+pub fn command_line(catalogue: &Catalogue) -> ExitCode {
+    let Err(error) = dispatch(Arguments::parse().command, catalogue) else { return ExitCode::SUCCESS };
+    if error.kind() != ErrorKind::Interrupted {
+        terminal::complain(&error);
+    }
+    ExitCode::from(match error.kind() {
+        ErrorKind::Input => 2,
+        ErrorKind::Failure => 1,
+        ErrorKind::Interrupted => 130,
+    })
+}
+
+fn dispatch(command: Command, catalogue: &Catalogue) -> Result<()> {
+    match command {
+        Command::Run(arguments) => play::run_file(&arguments, catalogue),
+        Command::Compare(arguments) => play::compare(&arguments, catalogue),
+        Command::Match(arguments) => play::matches(&arguments, catalogue),
+        Command::Tune(arguments) => play::tune(&arguments, catalogue),
+        Command::Exploit(arguments) => play::exploit(&arguments, catalogue),
+        Command::Replay(arguments) => stored::replay(&arguments, catalogue),
+        Command::Report { folder, output, work } => stored::report(&folder, output.format, &work),
+        Command::Merge { shards, out, output, work } => stored::merge(&shards, &out, output.format, &work),
+        Command::List { name, output } => list::list(name.as_deref(), output.format, catalogue),
+        Command::Init { name } => starters::init(name.as_deref()),
+        Command::Bot(BotCommand::New { language }) => starters::new_bot(&language),
+        Command::Bot(BotCommand::Check(arguments)) => starters::check_bot(&arguments, catalogue),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
+            terminal::print(script)
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The experiments that `init` writes.
+
+pub(crate) const TEMPLATE: &str = include_str!("../../experiments/template.toml");
+
+pub(crate) const BUNDLED: &[(&str, &str)] = &[
+    ("checkerboard", include_str!("../../experiments/checkerboard.toml")),
+    ("distance", include_str!("../../experiments/distance.toml")),
+    ("weights", include_str!("../../experiments/weights.toml")),
+    ("decay", include_str!("../../experiments/decay.toml")),
+    ("tournament", include_str!("../../experiments/tournament.toml")),
+    ("mixing", include_str!("../../experiments/mixing.toml")),
+    ("placement", include_str!("../../experiments/placement.toml")),
+    ("orientation", include_str!("../../experiments/orientation.toml")),
+    ("random-placing", include_str!("../../experiments/random-placing.toml")),
+    ("searching-shots", include_str!("../../experiments/searching-shots.toml")),
+    ("gaps", include_str!("../../experiments/gaps.toml")),
+    ("clusters", include_str!("../../experiments/clusters.toml")),
+    ("centres", include_str!("../../experiments/centres.toml")),
+    ("corners", include_str!("../../experiments/corners.toml")),
+    ("sunk-reports", include_str!("../../experiments/sunk-reports.toml")),
+    ("tuning", include_str!("../../experiments/tuning.toml")),
+];
+
+const LAYOUTS: &[(&str, &str)] = &[("layouts/habit.txt", include_str!("../../experiments/layouts/habit.txt"))];
+
+/// The layout files that the text of an experiment names, each with its own text.
+pub(crate) fn companions<'a>(text: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    LAYOUTS.iter().copied().filter(|(path, _)| text.contains(path))
+}

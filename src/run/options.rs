@@ -1,0 +1,137 @@
+//! How a run goes about its work. None of it changes the results.
+
+use std::fmt;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::error::{Error, Result};
+use crate::halt::Halt;
+use crate::kernel::Path;
+use crate::store::Shard;
+use crate::strategy::Conditions;
+
+const MOST_THREADS: usize = 1024;
+
+/// Where and how [`run`](crate::run()), [`tune`](crate::tune) and [`exploit`](crate::exploit) work.
+///
+/// By default they use every core, and write and print nothing.
+#[derive(Clone)]
+pub struct Options {
+    pub(crate) threads: Option<usize>,
+    pub(crate) out: Option<PathBuf>,
+    pub(crate) resume: bool,
+    pub(crate) shard: Option<Shard>,
+    /// The command that reproduces the run.
+    pub(crate) command: Option<String>,
+    pub(crate) halt: Halt,
+    move_timeout: Duration,
+    listener: Arc<dyn Fn(Event) + Send + Sync>,
+}
+
+/// Something that a user would want to hear of while work goes on.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Something is probably not as the user meant it.
+    Warning(&'a str),
+    /// Something was done, such as moving an earlier run aside.
+    Note(&'a str),
+    /// Sent several times a second.
+    #[non_exhaustive]
+    Progress {
+        /// The games that are finished, with those of a run that was resumed.
+        played: u64,
+        /// The most games that there will be.
+        total: u64,
+    },
+    /// The games are over, and the report is being written.
+    Reporting,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            threads: None,
+            out: None,
+            resume: false,
+            shard: None,
+            command: None,
+            halt: Halt::default(),
+            move_timeout: Duration::from_secs(5),
+            listener: Arc::new(|_| {}),
+        }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options").field("threads", &self.threads).field("out", &self.out).finish_non_exhaustive()
+    }
+}
+
+impl Options {
+    /// Works on this many threads.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Writes the report into `folder`. An earlier run there moves aside.
+    #[must_use]
+    pub fn out(self, folder: impl Into<PathBuf>) -> Self {
+        Self { out: Some(folder.into()), ..self }
+    }
+
+    /// Continues or extends the run in the folder of [`Self::out`].
+    #[must_use]
+    pub fn resume(self) -> Self {
+        Self { resume: true, ..self }
+    }
+
+    /// Gives an outside bot this long for each answer, instead of 5 seconds.
+    #[must_use]
+    pub fn move_timeout(self, move_timeout: Duration) -> Self {
+        Self { move_timeout, ..self }
+    }
+
+    /// Stops the work when `halt` is requested.
+    #[must_use]
+    pub fn halt(self, halt: &Halt) -> Self {
+        Self { halt: halt.clone(), ..self }
+    }
+
+    /// Tells `listener` of progress and warnings.
+    #[must_use]
+    pub fn on_event(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self { listener: Arc::new(listener), ..self }
+    }
+
+    pub(crate) fn tell(&self, event: Event) {
+        (self.listener)(event);
+    }
+
+    pub(crate) fn conditions(&self) -> Result<Conditions> {
+        Ok(Conditions { path: Path::from_environment()?, move_timeout: self.move_timeout, halt: self.halt.clone() })
+    }
+
+    pub(crate) fn thread_count(&self) -> Result<usize> {
+        match self.threads {
+            Some(threads @ 1..=MOST_THREADS) => Ok(threads),
+            Some(threads) => {
+                Err(Error::input(format!("cannot work on {threads} threads")).help(format!("give 1 to {MOST_THREADS}")))
+            }
+            None => Ok(std::thread::available_parallelism().map_or(1, NonZero::get)),
+        }
+    }
+
+    pub(crate) fn pool(&self) -> Result<ThreadPool> {
+        let builder = ThreadPoolBuilder::new().num_threads(self.thread_count()?);
+        builder.build().map_err(|cause| {
+            Error::failure(format!("cannot start threads: {cause}")).help("ask for fewer with --threads")
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! Counting shots with as few additions a game as can be.
+//!
+//! What holds over a stretch of shots or cells is marked only where it starts and ends, and summed
+//! up once for many games.
+
+use super::ShotTally;
+use crate::game::{Board, Layout, Log, MOST_CELLS, MOST_SIDE, Orientation};
+
+/// A power of two above any shot or spot, so that indexing needs no check.
+const SLOTS: usize = (MOST_CELLS + MOST_SIDE + 1).next_power_of_two();
+
+pub(super) struct Counter {
+    board: Board,
+    counts: Box<Counts>,
+}
+
+struct Counts {
+    /// By cell: games in the high half, and the sum of shot numbers in the low.
+    shots: [u64; SLOTS],
+    /// By shot: hits in the high half, and sinkings in the low.
+    hits: [u64; SLOTS],
+    /// By shot: the chases that start with it, less those that have ended.
+    chases: [i32; SLOTS],
+    /// By a game's shots: games in the high half, and the ships that they sank in the low.
+    endings: [u64; SLOTS],
+    /// By orientation and cell: the ships that start on it, less those that have ended.
+    ships: [[i32; SLOTS]; 2],
+}
+
+const HIGH: u64 = 1 << 32;
+
+fn halves(packed: u64) -> (u64, u64) {
+    (packed / HIGH, packed % HIGH)
+}
+
+impl Counter {
+    pub fn new(board: Board) -> Self {
+        let counts = Counts {
+            shots: [0; SLOTS],
+            hits: [0; SLOTS],
+            chases: [0; SLOTS],
+            endings: [0; SLOTS],
+            ships: [[0; SLOTS]; 2],
+        };
+        Self { board, counts: Box::new(counts) }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, target: &Layout, log: &Log) {
+        let counts = &mut *self.counts;
+        for (number, spot) in (HIGH + 1..).zip(log.shots()) {
+            counts.shots[spot.index() % SLOTS] += number;
+        }
+        let (mut unexplained, mut sunk) = (0, 0);
+        for hit in log.hits() {
+            let (shot, sinks, was_chasing) = (usize::from(hit.shot), u64::from(hit.sunk_length > 0), unexplained != 0);
+            unexplained += 1 - i32::from(hit.sunk_length);
+            sunk += sinks;
+            counts.hits[shot % SLOTS] += HIGH + sinks;
+            counts.chases[(shot + 1) % SLOTS] += i32::from(unexplained != 0) - i32::from(was_chasing);
+        }
+        counts.chases[log.len() % SLOTS] -= i32::from(unexplained != 0);
+        counts.endings[log.len() % SLOTS] += HIGH + sunk;
+        for berth in &target.berths {
+            let (ships, start) =
+                (&mut counts.ships[berth.orientation() as usize], self.board.spot(berth.start()).index());
+            ships[start % SLOTS] += 1;
+            ships[(start + usize::from(berth.length()) * self.board.stride(berth.orientation())) % SLOTS] -= 1;
+        }
+    }
+
+    /// Writes the counts into `tally`, which is all zeros.
+    pub fn settle(&self, tally: &mut ShotTally) {
+        let counts = &*self.counts;
+        let mut games: u64 = counts.endings[..=self.board.size()].iter().map(|&packed| halves(packed).0).sum();
+        let (mut chasing, mut sunk) = (0, 0);
+        for (shot, line) in tally.by_shot.iter_mut().enumerate() {
+            let ((ended, sunk_in_those), (hits, sinkings)) = (halves(counts.endings[shot]), halves(counts.hits[shot]));
+            games -= ended;
+            sunk = sunk + sinkings - sunk_in_those;
+            chasing += counts.chases[shot];
+            *line = [games, hits, games - chasing as u64, sunk];
+        }
+        let mut ships = counts.ships;
+        for (cell, line) in tally.by_cell.iter_mut().enumerate() {
+            for way in Orientation::BOTH {
+                ships[way as usize][cell + self.board.stride(way)] += ships[way as usize][cell];
+            }
+            let (games, numbers) = halves(counts.shots[cell]);
+            *line = [games, numbers, (ships[0][cell] + ships[1][cell]) as u64];
+        }
+    }
+}

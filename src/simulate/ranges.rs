@@ -1,0 +1,71 @@
+//! Which games or matches of a row are finished.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+/// Ranges in order that neither overlap nor touch.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Ranges(Vec<Range<u64>>);
+
+impl Ranges {
+    /// Adds `range`, which must not overlap any that is here.
+    pub fn insert(&mut self, range: Range<u64>) {
+        if range.is_empty() {
+            return;
+        }
+        self.0.insert(self.0.partition_point(|earlier| earlier.start < range.start), range);
+        self.0.dedup_by(|next, kept| {
+            let touches = kept.end == next.start;
+            if touches {
+                kept.end = next.end;
+            }
+            touches
+        });
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        other.0.iter().for_each(|range| self.insert(range.clone()));
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.iter().map(|range| range.end - range.start).sum()
+    }
+
+    pub fn contains(&self, unit: u64) -> bool {
+        self.0.iter().any(|range| range.contains(&unit))
+    }
+
+    /// The parts of `wanted` that are not here, in order.
+    pub fn missing(&self, wanted: Range<u64>) -> Vec<Range<u64>> {
+        let starts = [0].into_iter().chain(self.0.iter().map(|range| range.end));
+        let ends = self.0.iter().map(|range| range.start).chain([u64::MAX]);
+        let gaps = starts.zip(ends).map(|(start, end)| start.max(wanted.start)..end.min(wanted.end));
+        gaps.filter(|gap| !gap.is_empty()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::{prop_assert, prop_assert_eq, proptest};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn ranges_are_sets(units in vec(0u64..30, 0..40), from in 0u64..30, to in 0u64..35) {
+            let mut ranges = Ranges::default();
+            for &unit in &units {
+                if !ranges.contains(unit) {
+                    ranges.insert(unit..unit + 1);
+                }
+            }
+            prop_assert!(ranges.missing(from..to).into_iter().flatten().eq((from..to).filter(|unit| !units.contains(unit))));
+            prop_assert!(ranges.0.windows(2).all(|pair| pair[0].end < pair[1].start));
+            prop_assert_eq!(ranges.count() as usize, (0..30).filter(|unit| units.contains(unit)).count());
+        }
+    }
+}

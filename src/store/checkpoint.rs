@@ -1,0 +1,89 @@
+//! checkpoint.bin: every row's tallies, and where its recorded games are.
+
+use std::io::ErrorKind;
+use std::ops::Deref;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Block, FORMAT_VERSION, Folder, Journal, Manifest, State, check_format, damaged};
+use crate::error::{Error, Result};
+use crate::simulate::Tally;
+
+pub(super) const FILE: &str = "checkpoint.bin";
+const MAGIC: &[u8; 8] = b"seatrial";
+
+/// All that is known of one row.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    pub tally: Tally,
+    /// In the order of their games.
+    pub blocks: Vec<Block>,
+}
+
+impl Ledger {
+    pub fn add_block(&mut self, block: Block) {
+        self.blocks.insert(self.blocks.partition_point(|earlier| earlier.first < block.first), block);
+    }
+}
+
+/// Tells the checkpoints of other experiments and of other shards apart.
+fn owner(manifest: &Manifest) -> [u32; 3] {
+    let (index, of) = manifest.shard.map_or((0, 0), |shard| (shard.index, shard.of));
+    [manifest.id, index, of]
+}
+
+/// Takes the ledgers one at a time, so that play goes on meanwhile.
+pub(crate) fn save_checkpoint(
+    folder: &Folder,
+    manifest: &Manifest,
+    ledgers: impl Iterator<Item = impl Deref<Target = Ledger>>,
+    journal: &Journal,
+) -> Result<()> {
+    let mut bytes = MAGIC.to_vec();
+    bytes.extend([FORMAT_VERSION].into_iter().chain(owner(manifest)).flat_map(u32::to_le_bytes));
+    for ledger in ledgers {
+        bytes = postcard::to_extend(&*ledger, bytes)
+            .map_err(|cause| Error::io("write", &folder.path().join(FILE), cause))?;
+    }
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    // The games that it points to must be on the disk before it is.
+    journal.sync()?;
+    folder.write(FILE, &bytes)
+}
+
+pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Vec<Ledger>> {
+    let (path, rows) = (folder.join(FILE), manifest.experiment.rows.len());
+    let bytes = match std::fs::read(&path) {
+        Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(Error::io("read", &path, cause)),
+        Err(_) if manifest.state == State::Unfinished => return Ok(vec![Ledger::default(); rows]),
+        read => read.map_err(|_| damaged(&path, "it is missing"))?,
+    };
+    let parts = || {
+        let (body, sum) = bytes.split_last_chunk::<4>()?;
+        let (header, ledgers) = body.strip_prefix(MAGIC)?.split_first_chunk::<16>()?;
+        let header: Vec<u32> = header.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+        Some((header, ledgers, crc32fast::hash(body) == u32::from_le_bytes(*sum)))
+    };
+    let (header, mut rest, is_whole) =
+        parts().ok_or_else(|| damaged(&path, "it does not start as a checkpoint does"))?;
+    check_format(&path, header[0].into())?;
+    if !is_whole {
+        return Err(damaged(&path, "its checksum does not match"));
+    }
+    if header[1..] != owner(manifest) {
+        return Err(damaged(&path, "it belongs to another run"));
+    }
+    let mut ledgers = Vec::with_capacity(rows);
+    for row in 0..rows {
+        let ledger: Ledger;
+        (ledger, rest) = postcard::take_from_bytes(rest).map_err(|cause| damaged(&path, cause))?;
+        let share = manifest.share(row);
+        let missing: u64 = ledger.tally.done.missing(share.clone()).iter().map(|gap| gap.end - gap.start).sum();
+        if ledger.tally.done.count() + missing != share.end - share.start {
+            return Err(damaged(&path, "it has more games than run.json asks for"));
+        }
+        ledgers.push(ledger);
+    }
+    Ok(ledgers)
+}
