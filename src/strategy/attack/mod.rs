@@ -3,6 +3,8 @@
 mod baselines;
 mod bisector;
 mod deathflame;
+mod exact;
+mod frame;
 mod gunner;
 mod kobayashi;
 mod ripple;
@@ -28,6 +30,7 @@ pub(super) fn entries() -> Vec<Entry> {
         deathflame::entry(),
         ripple::entry(),
         bisector::entry(),
+        exact::entry(),
     ]
 }
 

@@ -1,0 +1,88 @@
+//! Fires at the cell that holds a ship in most of the whole layouts that fit what was seen.
+
+mod book;
+mod census;
+mod clashes;
+mod open_sea;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use book::Book;
+pub(super) use census::{Census, Survey};
+
+use super::{Hunt, Recipe, gunner};
+use crate::error::{Error, Result};
+use crate::game::{Afloat, Bits, Geometry, Knowledge};
+use crate::kernel::{Engine, best_of};
+use crate::random::Random;
+use crate::strategy::sinker::Defaults;
+use crate::strategy::{Entry, Maker, Preparation, Settings};
+
+/// The most [`Survey::work`] for the first shot: about a second.
+const MOST_WORK: u64 = 400_000_000;
+/// Positions that take less work than this are not worth a page of the book.
+const BOOK_WORK: u64 = 50_000;
+
+pub(super) fn entry() -> Entry {
+    let about = "fires at the cell held in most whole layouts that fit all it has seen";
+    super::entry("exact", about, Defaults::sink("none"), Vec::new(), prepare)
+}
+
+fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
+    let shared = preparation.once("", |Preparation { rules, .. }| {
+        let survey = Survey::new(rules).filter(|survey| survey.work(&Afloat::of(rules.fleet())) <= MOST_WORK);
+        let survey = survey.ok_or_else(|| {
+            Error::input(format!("there are too many layouts to count exactly: {rules}"))
+                .help("use fewer or shorter ships or a smaller board, or the attack `density` or `admiral`, which estimate the odds")
+        })?;
+        Ok::<_, Error>(Shared { survey: Arc::new(survey), book: Arc::new(Book::new(rules.board)) })
+    });
+    gunner::maker(shared?, settings, preparation)
+}
+
+#[derive(Clone)]
+struct Shared {
+    survey: Arc<Survey>,
+    book: Arc<Book>,
+}
+
+struct Exact {
+    census: Census,
+    book: Arc<Book>,
+}
+
+impl Recipe for Shared {
+    type Hunt<E: Engine> = Exact;
+
+    fn build<E: Engine>(&self, _: E, _: &Geometry<E::Bits>) -> Exact {
+        Exact { census: Census::new(self.survey.clone()), book: self.book.clone() }
+    }
+}
+
+impl Exact {
+    /// The likeliest cells if ships keep to `field`, or none where they cannot.
+    fn likeliest<E: Engine>(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, field: E::Bits) -> E::Bits {
+        let is_in_doubt = knowledge.supposes() && !knowledge.sinkings.is_empty();
+        let is_slow = !is_in_doubt && !self.census.is_within(knowledge, field, BOOK_WORK);
+        let mut count = || match self.census.take(engine, knowledge, field) {
+            0 => E::Bits::EMPTY,
+            _ => best_of(field, |spot| self.census.holding(spot)),
+        };
+        if is_slow {
+            self.book.look_up(knowledge.geometry.all, field, knowledge.open, knowledge.afloat, &mut count)
+        } else {
+            count()
+        }
+    }
+}
+
+impl<E: Engine> Hunt<E> for Exact {
+    #[inline(never)]
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
+        let best = self.likeliest(engine, knowledge, field);
+        // The gaps that the hunt was told to expect may fit no layout.
+        if best.is_empty() { self.likeliest(engine, knowledge, knowledge.free) } else { best }
+    }
+}
