@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::game::{Berth, Board, Cell, Orientation, Rules, Spot};
+use crate::game::{Berth, Bits, Board, Cell, Geometry, Orientation, Rules, Spot};
 
 /// Planes are whole blocks of this many numbers. One holds the default board.
 pub(super) const BLOCK: usize = 112;
@@ -84,6 +84,19 @@ impl Frame {
     #[inline(always)]
     pub fn slots(&self, sheet: Sheet) -> Range<usize> {
         sheet.base + self.places.start..sheet.base + self.places.end
+    }
+
+    /// The slots of one kind in both orientations, with the empty ones between.
+    #[inline(always)]
+    pub fn slots_of(&self, kind: usize) -> Range<usize> {
+        2 * kind * self.places.end + self.places.start..(2 * kind + 2) * self.places.end
+    }
+
+    /// Each berth of one kind that lies wholly within `room`, as its slot.
+    pub fn slots_within<B: Bits>(&self, geometry: &Geometry<B>, room: B, kind: usize) -> impl Iterator<Item = usize> {
+        self.sheets(kind).iter().flat_map(move |sheet| {
+            geometry.starts(room, sheet.way, sheet.length).spots().map(|start| sheet.base + self.place(start))
+        })
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! The built-in attacks. Each is a hunt, which looks for ships, with a sinker, which finishes them.
 
+mod admiral;
 mod baselines;
 mod bisector;
 mod deathflame;
@@ -31,6 +32,7 @@ pub(super) fn entries() -> Vec<Entry> {
         ripple::entry(),
         bisector::entry(),
         exact::entry(),
+        admiral::entry(),
     ]
 }
 

@@ -1,5 +1,6 @@
 //! The built-in defences.
 
+mod admiral;
 mod choosy;
 mod fixed;
 mod heatmap;
@@ -29,6 +30,7 @@ pub(super) fn entries() -> Vec<Entry> {
         heatmap::entry(),
         heatmap::search_heat(),
         switching::entry(),
+        admiral::entry(),
     ]
 }
 

@@ -9,6 +9,7 @@ use super::clashes::{self, Clashes};
 use super::open_sea::OpenSea;
 use crate::game::{Afloat, Berth, Bits, Knowledge, Rules, Spot, SunkReport};
 use crate::kernel::Engine;
+use crate::strategy::Preparation;
 use crate::strategy::attack::frame::{BLOCK, Frame};
 
 /// What [`Survey::work`] charges for each step of a story, and for fewer than three ships.
@@ -16,7 +17,7 @@ const STEP_WORK: u64 = 200;
 
 /// What counting needs to know about a set of rules.
 pub(in super::super) struct Survey {
-    pub frame: Arc<Frame>,
+    frame: Frame,
     clashes: Vec<Vec<Clashes>>,
     berths: Vec<u64>,
     /// The work of counting three ships.
@@ -25,10 +26,14 @@ pub(in super::super) struct Survey {
 
 impl Survey {
     /// Nothing, where the tables or the counts would be too large.
-    pub fn new(rules: &Rules) -> Option<Self> {
+    pub fn prepare(preparation: &mut Preparation) -> Option<Arc<Self>> {
+        preparation.once("", |preparation| Self::new(&preparation.rules).map(Arc::new))
+    }
+
+    pub(super) fn new(rules: &Rules) -> Option<Self> {
         let berths = |&length: &u8| rules.berths(length).count() as u64;
         rules.fleet().iter().map(berths).try_fold(rules.fleet().len() as u64, u64::checked_mul)?;
-        let frame = Arc::new(Frame::new(rules));
+        let frame = Frame::new(rules);
         let clashes = clashes::by_kind(&frame, rules.touching, rules.fleet().len())?;
         let third = frame.kind(rules.fleet()[rules.fleet().len().saturating_sub(3)]);
         let triangles = clashes[third].iter().filter_map(|own| own.triangles.get(third)).flat_map(|with| &with[0]);
@@ -125,7 +130,7 @@ impl<'a, B: Bits> Teller<'a, B> {
 
 /// The number of layouts with a ship on each berth. Equal ships are told apart.
 pub(in super::super) struct Census {
-    pub survey: Arc<Survey>,
+    survey: Arc<Survey>,
     sea: OpenSea,
 }
 
@@ -146,12 +151,11 @@ impl Census {
     /// Counts the layouts with no ship on an unshot cell outside `field`, and returns their number.
     #[inline(never)]
     pub fn take<E: Engine>(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, field: E::Bits) -> u64 {
-        let (survey, sea, frame) = (&*self.survey, &mut self.sea, &*self.survey.frame);
+        let (survey, sea, frame) = (&*self.survey, &mut self.sea, &self.survey.frame);
         sea.layouts.fill(0);
         sea.vacant.fill(0);
-        for &sheet in frame.kinds().flat_map(|kind| frame.sheets(kind)) {
-            let starts = knowledge.geometry.starts(field, sheet.way, sheet.length);
-            starts.spots().for_each(|start| sea.vacant[sheet.base + frame.place(start)] = 1);
+        for kind in frame.kinds() {
+            frame.slots_within(&knowledge.geometry, field, kind).for_each(|slot| sea.vacant[slot] = 1);
         }
         let mut total = 0;
         Teller::tell_all(knowledge, field, u64::MAX, &mut |story, berths| {

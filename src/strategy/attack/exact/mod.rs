@@ -31,18 +31,15 @@ pub(super) fn entry() -> Entry {
 }
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
-    let shared = preparation.once("", |Preparation { rules, .. }| {
-        let survey = Survey::new(rules).filter(|survey| survey.work(&Afloat::of(rules.fleet())) <= MOST_WORK);
-        let survey = survey.ok_or_else(|| {
-            Error::input(format!("there are too many layouts to count exactly: {rules}"))
-                .help("use fewer or shorter ships or a smaller board, or the attack `density` or `admiral`, which estimate the odds")
-        })?;
-        Ok::<_, Error>(Shared { survey: Arc::new(survey), book: Arc::new(Book::new(rules.board)) })
-    });
-    gunner::maker(shared?, settings, preparation)
+    let fleet = Afloat::of(preparation.rules.fleet());
+    let Some(survey) = Survey::prepare(preparation).filter(|survey| survey.work(&fleet) <= MOST_WORK) else {
+        return Err(Error::input(format!("there are too many layouts to count exactly: {}", preparation.rules))
+            .help("use the attack `density` or `admiral`, or fewer or shorter ships, or a smaller board"));
+    };
+    let book = preparation.once("", |preparation| Arc::new(Book::new(preparation.rules.board)));
+    gunner::maker(Shared { survey, book }, settings, preparation)
 }
 
-#[derive(Clone)]
 struct Shared {
     survey: Arc<Survey>,
     book: Arc<Book>,
