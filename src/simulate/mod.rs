@@ -5,6 +5,8 @@ mod ranges;
 mod record;
 mod table;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

@@ -1,0 +1,13 @@
+//! Tests of the program and the library from the outside. One binary, since each would link polars.
+
+mod bad_input;
+mod bots;
+mod calibration;
+mod durability;
+mod known_answers;
+mod library;
+mod manual;
+mod reports;
+mod runs;
+mod searches;
+mod support;
