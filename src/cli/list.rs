@@ -4,7 +4,7 @@ use super::arguments::Format;
 use super::terminal;
 use crate::error::Result;
 use crate::input::{normalise, unknown};
-use crate::report::{Lines, Overview};
+use crate::report::{Lines, Overview, capitalised};
 use crate::strategy::{Catalogue, Entry, Parameter, Role};
 
 const DAGGER: &str = "† our reconstruction: the author's picture of it is lost";
@@ -43,10 +43,6 @@ fn describe(entry: &Entry, with_shared: bool, format: Format) -> String {
     let parameters =
         parameter_table(entry.parameters.iter().filter(|parameter| with_shared || is_own(entry, parameter)), format);
     format!("{mark}{} ({})\n\n{}.{facts}\n{parameters}", entry.name, entry.role.name(), capitalised(&entry.about))
-}
-
-fn capitalised(text: &str) -> String {
-    text.split_at_checked(1).map_or(text.into(), |(first, rest)| first.to_uppercase() + rest)
 }
 
 fn overview(entries: &[&Entry], role: Role, format: Format) -> String {

@@ -69,6 +69,13 @@ pub(crate) trait Bits:
     }
 }
 
+/// A spot in both forms, since turning one into the other would hold up every shot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Shot<B> {
+    pub spot: Spot,
+    pub only: B,
+}
+
 /// The spots of a set, in reading order.
 #[derive(Clone)]
 pub(crate) struct Spots<B>(B);
@@ -99,20 +106,6 @@ fn nth_bit(mut word: u64, mut rank: usize) -> usize {
 /// The bitboard for boards of up to 128 cells.
 pub(crate) type Narrow = u128;
 
-/// The half of `set` that holds the spot of `rank`, the rank within it, and its first index.
-#[inline(always)]
-pub(crate) fn half_with(set: Narrow, rank: usize) -> (u64, usize, usize) {
-    let (low, high) = (set as u64, (set >> 64) as u64);
-    let in_low = low.count_ones() as usize;
-    let is_high = rank >= in_low;
-    let pick = std::hint::select_unpredictable;
-    (
-        std::hint::select_unpredictable(is_high, high, low),
-        pick(is_high, rank.wrapping_sub(in_low), rank),
-        usize::from(is_high) * 64,
-    )
-}
-
 impl Bits for Narrow {
     const EMPTY: Self = 0;
 
@@ -123,7 +116,8 @@ impl Bits for Narrow {
 
     #[inline(always)]
     fn has(self, spot: Spot) -> bool {
-        self & Self::only(spot) != 0
+        std::hint::select_unpredictable(spot.index() < 64, self as u64, (self >> 64) as u64) >> (spot.index() % 64) & 1
+            == 1
     }
 
     #[inline(always)]
@@ -143,7 +137,9 @@ impl Bits for Narrow {
 
     #[inline(always)]
     fn nth(self, rank: usize) -> Spot {
-        let (half, rank, offset) = half_with(self, rank);
+        let in_low = (self as u64).count_ones() as usize;
+        let high = ((self >> 64) as u64, rank.wrapping_sub(in_low), 64);
+        let (half, rank, offset) = std::hint::select_unpredictable(rank < in_low, (self as u64, rank, 0), high);
         Spot::new(offset + nth_bit(half, rank))
     }
 

@@ -8,6 +8,9 @@ use crate::input::grid::Shape;
 pub(crate) const MOST_SIDE: usize = 26;
 pub(crate) const MOST_CELLS: usize = MOST_SIDE * MOST_SIDE;
 
+/// A power of two above any spot or shot. Tables of this size are indexed without a check.
+pub(crate) const SLOTS: usize = 1024;
+
 /// A cell's number in reading order on one board, which is also its bit in a bitboard.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
 pub(crate) struct Spot(u16);

@@ -1,6 +1,6 @@
 //! How bitboards move on one board.
 
-use super::{Berth, Bits, Board, Cell, MOST_SIDE, Orientation, Spot, Touching};
+use super::{Berth, Bits, Board, Cell, MOST_SIDE, Orientation, Shot, Spot, Touching};
 
 /// One of the four ways from a cell to its sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,11 +40,14 @@ pub(crate) struct Geometry<B> {
     but_last_column: B,
     /// A ship at the top left, by orientation and length.
     shapes: [[B; MOST_SIDE + 1]; 2],
+    /// The rows, and the columns.
+    lines: [Vec<B>; 2],
     places: Vec<Place<B>>,
 }
 
 #[derive(Debug, Clone)]
 struct Place<B> {
+    only: B,
     sides: B,
     neighbours: [Spot; 4],
     cell: Cell,
@@ -63,7 +66,8 @@ impl<B: Bits> Geometry<B> {
                 let next = Cell::new(cell.column().wrapping_add_signed(across), cell.row().wrapping_add_signed(down));
                 board.spot(if board.contains(next) { next } else { cell })
             });
-            Place { sides: B::of(neighbours) & !B::only(board.spot(cell)), neighbours, cell }
+            let only = B::only(board.spot(cell));
+            Place { only, sides: B::of(neighbours) & !only, neighbours, cell }
         };
         Self {
             board,
@@ -71,6 +75,10 @@ impl<B: Bits> Geometry<B> {
             but_first_column: select(&|cell| cell.column() > 0),
             but_last_column: select(&|cell| cell.column() + 1 < board.columns),
             shapes: Orientation::BOTH.map(|way| std::array::from_fn(|length| shape(way, length))),
+            lines: [
+                (0..board.rows).map(|row| select(&|cell| cell.row() == row)).collect(),
+                (0..board.columns).map(|column| select(&|cell| cell.column() == column)).collect(),
+            ],
             places: board.cells().map(place).collect(),
         }
     }
@@ -82,6 +90,24 @@ impl<B: Bits> Geometry<B> {
     #[inline(always)]
     pub fn cell(&self, spot: Spot) -> Cell {
         self.places[spot.index()].cell
+    }
+
+    /// The rows, and then the columns.
+    #[inline(always)]
+    pub fn lines(&self) -> impl Iterator<Item = B> {
+        self.lines.iter().flatten().copied()
+    }
+
+    /// The row and the column of `spot`.
+    #[inline(always)]
+    pub fn lines_through(&self, spot: Spot) -> [B; 2] {
+        let cell = self.cell(spot);
+        [self.lines[0][usize::from(cell.row())], self.lines[1][usize::from(cell.column())]]
+    }
+
+    #[inline(always)]
+    pub fn shot(&self, spot: Spot) -> Shot<B> {
+        Shot { spot, only: self.places[spot.index()].only }
     }
 
     /// The next spot in `direction`, or `spot` itself at the edge.

@@ -1,7 +1,7 @@
 //! What a shooter knows: all that the rules have revealed, and what follows from it.
 
 use super::wrecks::{self, Sinking};
-use super::{Berth, Bits, Geometry, MOST_SHIPS, Outcome, Rules, Spot, SunkReport, Touching};
+use super::{Berth, Bits, Geometry, MOST_SHIPS, Outcome, Rules, Shot, Spot, SunkReport, Touching};
 
 /// The lengths of the ships that are afloat, or taken to be.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -61,6 +61,7 @@ pub(crate) struct Knowledge<B> {
     /// The whole fleet.
     pub fleet: Afloat,
     heeds_water: bool,
+    supposes: bool,
     pub unshot: B,
     /// The unshot cells that are not known to be water.
     pub free: B,
@@ -83,6 +84,8 @@ impl<B: Bits> Knowledge<B> {
             report: rules.sunk,
             fleet: Afloat::of(rules.fleet()),
             heeds_water: heeds_water && rules.touching != Touching::Allowed,
+            supposes: matches!(rules.sunk, SunkReport::Flag | SunkReport::Length)
+                && rules.touching == Touching::Allowed,
             unshot: geometry.all,
             free: geometry.all,
             hits: B::EMPTY,
@@ -118,12 +121,16 @@ impl<B: Bits> Knowledge<B> {
     /// Whether `open` and `afloat` may rest on a supposition.
     #[inline(always)]
     pub fn supposes(&self) -> bool {
-        matches!(self.report, SunkReport::Flag | SunkReport::Length) && self.touching == Touching::Allowed
+        self.supposes
     }
 
     #[inline(always)]
     pub fn record(&mut self, spot: Spot, outcome: Outcome) {
-        let shot = B::only(spot);
+        self.record_shot(self.geometry.shot(spot), outcome);
+    }
+
+    #[inline(always)]
+    pub fn record_shot(&mut self, Shot { spot, only: shot }: Shot<B>, outcome: Outcome) {
         self.unshot &= !shot;
         self.free &= !shot;
         if outcome != Outcome::Miss {

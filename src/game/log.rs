@@ -1,6 +1,6 @@
 //! The shots that one side fired in one game.
 
-use super::{MOST_CELLS, Spot};
+use super::{SLOTS, Spot};
 
 /// A shot that hit.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -14,8 +14,8 @@ pub(crate) struct Hit {
 /// Every shot of a game in order, and what truly happened, whatever the rules revealed.
 #[derive(Debug, Clone)]
 pub(crate) struct Log {
-    shots: [Spot; MOST_CELLS],
-    hits: [Hit; MOST_CELLS],
+    shots: [Spot; SLOTS],
+    hits: [Hit; SLOTS],
     shot_count: usize,
     hit_count: usize,
 }
@@ -38,7 +38,7 @@ impl Entry {
 
 impl Default for Log {
     fn default() -> Self {
-        Self { shots: [Spot::default(); MOST_CELLS], hits: [Hit::default(); MOST_CELLS], shot_count: 0, hit_count: 0 }
+        Self { shots: [Spot::default(); SLOTS], hits: [Hit::default(); SLOTS], shot_count: 0, hit_count: 0 }
     }
 }
 
@@ -50,14 +50,14 @@ impl Log {
 
     #[inline(always)]
     pub fn push(&mut self, spot: Spot) {
-        self.shots[self.shot_count] = spot;
+        self.shots[self.shot_count % SLOTS] = spot;
         self.shot_count += 1;
     }
 
     /// Marks the last shot as a hit.
     #[inline(always)]
     pub fn mark_hit(&mut self, sunk_length: u8) {
-        self.hits[self.hit_count] = Hit { shot: self.shot_count as u16 - 1, sunk_length };
+        self.hits[self.hit_count % SLOTS] = Hit { shot: self.shot_count as u16 - 1, sunk_length };
         self.hit_count += 1;
     }
 

@@ -15,13 +15,13 @@ mod rules;
 mod wrecks;
 
 pub use berth::{Berth, Orientation};
-pub(crate) use bits::{Bits, Narrow, Wide, half_with};
-pub(crate) use board::{Board, MOST_CELLS, MOST_SIDE, Spot};
+pub(crate) use bits::{Bits, Narrow, Shot, Wide};
+pub(crate) use board::{Board, MOST_CELLS, MOST_SIDE, SLOTS, Spot};
 pub use cell::Cell;
 pub(crate) use geometry::{Direction, Geometry};
 pub(crate) use knowledge::{Afloat, Knowledge};
 pub(crate) use layout::Layout;
 pub(crate) use log::Log;
-pub(crate) use referee::{Outcome, Referee};
+pub(crate) use referee::{Outcome, Referee, Target};
 pub use rules::Rules;
 pub(crate) use rules::{MOST_SHIPS, RULE_KEYS, SunkReport, Touching};

@@ -1,6 +1,8 @@
 //! The only part of a game that sees the layout.
 
-use super::{Berth, Board, Cell, Layout, Log, MOST_CELLS, MOST_SHIPS, Orientation, Rules, Spot, SunkReport};
+use super::{
+    Berth, Bits, Board, Cell, Geometry, Layout, Log, MOST_SHIPS, Orientation, Rules, SLOTS, Shot, Spot, SunkReport,
+};
 
 /// The result of a shot, as far as the rules reveal it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -10,15 +12,19 @@ pub(crate) enum Outcome {
     Sunk { length: Option<u8>, berth: Option<Berth> },
 }
 
+/// The cells under the ships. Only the referee can look inside.
+pub(crate) struct Target<B>(B);
+
 const WATER: u8 = u8::MAX;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Referee {
     board: Board,
     report: SunkReport,
+    ships: usize,
     ship_cells: usize,
     /// The ship on each spot, or [`WATER`].
-    ship_at: [u8; MOST_CELLS],
+    ship_at: [u8; SLOTS],
     berths: [Berth; MOST_SHIPS],
     unhit: [u8; MOST_SHIPS],
 }
@@ -28,8 +34,9 @@ impl Referee {
         Self {
             board: rules.board,
             report: rules.sunk,
+            ships: rules.fleet().len(),
             ship_cells: rules.ship_cells(),
-            ship_at: [WATER; MOST_CELLS],
+            ship_at: [WATER; SLOTS],
             berths: [Berth::new(Cell::new(0, 0), Orientation::Horizontal, 1); MOST_SHIPS],
             unhit: [0; MOST_SHIPS],
         }
@@ -48,7 +55,7 @@ impl Referee {
             self.berths[ship] = berth;
             self.unhit[ship] = berth.length();
             for spot in self.board.spots(berth) {
-                self.ship_at[spot.index()] = ship as u8;
+                self.ship_at[spot.index() % SLOTS] = ship as u8;
             }
         }
         log.clear();
@@ -58,19 +65,52 @@ impl Referee {
     #[inline(always)]
     pub fn fire(&mut self, spot: Spot, log: &mut Log) -> Outcome {
         log.push(spot);
-        let ship = self.ship_at[spot.index()];
-        if ship == WATER {
+        if self.ship_at[spot.index() % SLOTS] == WATER {
             return Outcome::Miss;
         }
-        let ship = usize::from(ship) % MOST_SHIPS;
+        self.strike(spot, log).map_or(Outcome::Hit, |berth| self.announce(berth))
+    }
+
+    /// What [`Self::fire_at`] needs for this game.
+    #[inline(always)]
+    pub fn target<B: Bits>(&self, geometry: &Geometry<B>) -> Target<B> {
+        Target(self.berths[..self.ships].iter().fold(B::EMPTY, |ships, &berth| ships | geometry.mask(berth)))
+    }
+
+    /// A quicker [`Self::fire`], which returns whether the fleet is now sunk. Each kind of outcome
+    /// gets its own copy of `hear`, so that none is packed up only to be told apart again.
+    #[inline(always)]
+    pub fn fire_at<B: Bits>(
+        &mut self,
+        target: &Target<B>,
+        shot: Shot<B>,
+        log: &mut Log,
+        mut hear: impl FnMut(Outcome),
+    ) -> bool {
+        log.push(shot.spot);
+        if !target.0.meets(shot.only) {
+            hear(Outcome::Miss);
+            return false;
+        }
+        let Some(berth) = self.strike(shot.spot, log) else {
+            hear(Outcome::Hit);
+            return false;
+        };
+        hear(self.announce(berth));
+        self.fleet_is_sunk(log)
+    }
+
+    /// Counts a hit, and returns the ship if it sank.
+    #[inline(always)]
+    fn strike(&mut self, spot: Spot, log: &mut Log) -> Option<Berth> {
+        let ship = usize::from(self.ship_at[spot.index() % SLOTS]) % MOST_SHIPS;
         self.unhit[ship] -= 1;
         if self.unhit[ship] > 0 {
             log.mark_hit(0);
-            return Outcome::Hit;
+            return None;
         }
-        let berth = self.berths[ship];
-        log.mark_hit(berth.length());
-        self.announce(berth)
+        log.mark_hit(self.berths[ship].length());
+        Some(self.berths[ship])
     }
 
     #[inline(always)]

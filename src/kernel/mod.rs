@@ -7,13 +7,17 @@
 mod plain;
 #[cfg(test)]
 mod tests;
+mod tracker;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod vector;
 
+use std::ops::{Add, Mul};
+
 pub(crate) use plain::{Plain, best_of};
+pub(crate) use tracker::GapTracker;
 
 use crate::error::Result;
-use crate::game::{Afloat, Bits, Board, Cell, Geometry, Narrow, Spot, Wide};
+use crate::game::{Afloat, Bits, Board, Narrow, Orientation, Shot, Spot, Wide};
 use crate::input::choose;
 use crate::random::Random;
 
@@ -30,7 +34,7 @@ pub(crate) trait Engine: Copy + 'static {
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
     /// The spot of `set` with `rank` spots before it.
-    fn nth(self, set: Self::Bits, rank: usize) -> Spot;
+    fn nth(self, set: Self::Bits, rank: usize) -> Shot<Self::Bits>;
 
     /// One bit for each of the at most 32 spots of `line`: whether `set` has it.
     fn gather(self, set: Self::Bits, line: Self::Bits) -> u32;
@@ -39,7 +43,7 @@ pub(crate) trait Engine: Copy + 'static {
 
     fn gaps(self, board: Board) -> Self::Gaps;
     fn unblock_all(self, gaps: &mut Self::Gaps);
-    fn block(self, gaps: &mut Self::Gaps, cell: Cell);
+    fn block(self, gaps: &mut Self::Gaps, obstacle: Obstacle);
 
     /// The cells of `among` that lie under most berths.
     fn most_covered(self, gaps: &Self::Gaps, berths: &BerthCounts, among: Self::Bits) -> Self::Bits;
@@ -47,25 +51,64 @@ pub(crate) trait Engine: Copy + 'static {
     /// The cells of `among` with the highest a·b·(2d − a mod d − b mod d), summed over both axes.
     fn widest_gaps(self, gaps: &Self::Gaps, distance: u8, among: Self::Bits) -> Self::Bits;
 
-    /// The cells of `among` with the greatest weight. `weights` comes from [`padded_weights`].
+    /// The cells of `among` with the greatest weight. `weights` is padded to a multiple of 128.
     /// It is quickest where no cell outside `among` is heavier.
-    fn heaviest(self, weights: &[i32], among: Self::Bits) -> Self::Bits;
+    fn heaviest<W: Weight>(self, weights: &[W], among: Self::Bits) -> Self::Bits;
+
+    /// Adds `change` times each strength of `wave` to `weights`, and makes the weight under a negative
+    /// strength [`Weight::NONE`]. Whole vectors are written, since [`Self::heaviest`] reads them so next.
+    fn add_wave<W: Weight>(self, weights: &mut [W], wave: &[i8], change: W);
+
+    /// Adds `gain` to the weight of each of `cells`.
+    fn raise<W: Weight>(self, weights: &mut [W], cells: Self::Bits, gain: W);
 
     /// A random spot of `set`: the k-th in reading order, from one draw.
     #[inline(always)]
-    fn pick(self, set: Self::Bits, random: &mut Random) -> Option<Spot> {
+    fn pick(self, set: Self::Bits, random: &mut Random) -> Option<Shot<Self::Bits>> {
         if set.is_empty() { None } else { Some(self.nth(set, random.below(set.count()))) }
     }
 }
 
-/// A weight that no cell in play ever has.
-pub(crate) const WEIGHTLESS: i32 = -(1 << 30);
+/// A line of cells to block. The default has none.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Obstacle {
+    // Whole words: bytes that are stored apart and loaded together hold the processor up.
+    start: usize,
+    /// Twice the length, and one more if it is vertical.
+    shape: usize,
+}
 
-/// `weights`, filled up to a length that the kernels can take in whole vectors.
-pub(crate) fn padded_weights(weights: impl Iterator<Item = i32>) -> Vec<i32> {
-    let mut padded: Vec<i32> = weights.collect();
-    padded.resize(padded.len().next_multiple_of(128), WEIGHTLESS);
-    padded
+impl Obstacle {
+    #[inline(always)]
+    fn new(start: Spot, length: u8, orientation: Orientation) -> Self {
+        Self { start: start.index(), shape: 2 * usize::from(length) + orientation as usize }
+    }
+}
+
+/// A cell's weight. Twice as many 16-bit ones fit a vector.
+pub(crate) trait Weight: Copy + Ord + From<i8> + Add<Output = Self> + Mul<Output = Self> + 'static {
+    /// That of a cell that is out of play. Weights that change by less than half its size stay above it.
+    const NONE: Self;
+
+    fn of(weight: i32) -> Self;
+}
+
+impl Weight for i16 {
+    const NONE: Self = -(1 << 14);
+
+    #[inline(always)]
+    fn of(weight: i32) -> Self {
+        weight as Self
+    }
+}
+
+impl Weight for i32 {
+    const NONE: Self = -(1 << 30);
+
+    #[inline(always)]
+    fn of(weight: i32) -> Self {
+        weight
+    }
 }
 
 /// How many berths fit between two blocked cells that are n apart.
@@ -102,32 +145,6 @@ impl BerthCounts {
             }
         }
         Self { fit }
-    }
-}
-
-/// [`Engine::Gaps`] that follow a shrinking set of cells.
-pub(crate) struct GapTracker<E: Engine> {
-    gaps: E::Gaps,
-    passable: E::Bits,
-}
-
-impl<E: Engine> GapTracker<E> {
-    pub fn new(engine: E, geometry: &Geometry<E::Bits>) -> Self {
-        Self { gaps: engine.gaps(geometry.board), passable: geometry.all }
-    }
-
-    /// The gaps where everything outside `passable` is blocked.
-    #[inline(always)]
-    pub fn follow(&mut self, engine: E, geometry: &Geometry<E::Bits>, passable: E::Bits) -> &E::Gaps {
-        if !passable.within(self.passable) {
-            engine.unblock_all(&mut self.gaps);
-            self.passable = geometry.all;
-        }
-        for spot in (self.passable & !passable).spots() {
-            engine.block(&mut self.gaps, geometry.cell(spot));
-        }
-        self.passable = passable;
-        &self.gaps
     }
 }
 

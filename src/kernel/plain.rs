@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::{BerthCounts, Engine};
-use crate::game::{Bits, Board, Cell, Spot};
+use super::{BerthCounts, Engine, Obstacle, Weight};
+use crate::game::{Bits, Board, Cell, Orientation, Shot, Spot};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Plain<B>(PhantomData<B>);
@@ -54,8 +54,9 @@ impl<B: Bits> Engine for Plain<B> {
     }
 
     #[inline]
-    fn nth(self, set: B, rank: usize) -> Spot {
-        set.nth(rank)
+    fn nth(self, set: B, rank: usize) -> Shot<B> {
+        let spot = set.nth(rank);
+        Shot { spot, only: B::only(spot) }
     }
 
     fn gather(self, set: B, line: B) -> u32 {
@@ -75,12 +76,15 @@ impl<B: Bits> Engine for Plain<B> {
         gaps.now.copy_from_slice(&gaps.unblocked);
     }
 
-    fn block(self, gaps: &mut Gaps, cell: Cell) {
-        let (spot, columns) = (gaps.board.spot(cell).index(), isize::from(gaps.board.columns));
-        let reach = std::mem::take(&mut gaps.now[spot]);
-        for (direction, stride) in [-columns, columns, -1, 1].into_iter().enumerate() {
-            for distance in 1..reach[direction] {
-                gaps.now[spot.wrapping_add_signed(stride * isize::from(distance))][direction ^ 1] = distance;
+    fn block(self, gaps: &mut Gaps, obstacle: Obstacle) {
+        let columns = isize::from(gaps.board.columns);
+        let step = gaps.board.stride(Orientation::BOTH[obstacle.shape % 2]);
+        for spot in (obstacle.start..).step_by(step).take(obstacle.shape / 2) {
+            let reach = std::mem::take(&mut gaps.now[spot]);
+            for (direction, stride) in [-columns, columns, -1, 1].into_iter().enumerate() {
+                for distance in 1..reach[direction] {
+                    gaps.now[spot.wrapping_add_signed(stride * isize::from(distance))][direction ^ 1] = distance;
+                }
             }
         }
     }
@@ -104,7 +108,18 @@ impl<B: Bits> Engine for Plain<B> {
         })
     }
 
-    fn heaviest(self, weights: &[i32], among: B) -> B {
+    fn heaviest<W: Weight>(self, weights: &[W], among: B) -> B {
         best_of(among, |spot| weights[spot.index()])
+    }
+
+    #[inline(always)]
+    fn add_wave<W: Weight>(self, weights: &mut [W], wave: &[i8], change: W) {
+        for (weight, &strength) in weights.iter_mut().zip(wave) {
+            *weight = if strength < 0 { W::NONE } else { *weight + W::from(strength) * change };
+        }
+    }
+
+    fn raise<W: Weight>(self, weights: &mut [W], cells: B, gain: W) {
+        cells.spots().for_each(|spot| weights[spot.index()] = weights[spot.index()] + gain);
     }
 }

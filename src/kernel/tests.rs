@@ -1,7 +1,7 @@
 //! Every kernel of every path against a recount from the definition.
 
-use super::{BerthCounts, Engine, EngineTask, GapTracker, Path, padded_weights};
-use crate::game::{Afloat, Bits, Board, Direction, Geometry, Spot};
+use super::{BerthCounts, Engine, EngineTask, GapTracker, Path, Weight};
+use crate::game::{Afloat, Bits, Board, Direction, Geometry, Outcome, Spot};
 use crate::random::Random;
 
 struct Recount(Board, u64);
@@ -9,6 +9,18 @@ struct Recount(Board, u64);
 fn greatest<B: Bits>(among: B, score: impl Fn(Spot) -> i64) -> B {
     let top = among.spots().map(&score).max();
     B::of(among.spots().filter(|&spot| Some(score(spot)) == top))
+}
+
+fn check_weights<E: Engine, W: Weight + Into<i64>>(engine: E, among: E::Bits, scale: i32, random: &mut Random) {
+    let weights: Vec<W> = (0..768).map(|_| W::of((random.below(9) as i32 - 5) * scale)).collect();
+    assert_eq!(engine.heaviest(&weights, among), greatest(among, |spot| weights[spot.index()].into()));
+    let (mut changed, wave) = (weights.clone(), weights.iter().map(|_| random.below(9) as i8 - 1).collect::<Vec<_>>());
+    engine.add_wave(&mut changed, &wave, W::of(-7));
+    engine.raise(&mut changed, among, W::of(5));
+    for index in 0..128 {
+        let waved = if wave[index] < 0 { W::NONE.into() } else { weights[index].into() - 7 * i64::from(wave[index]) };
+        assert_eq!(changed[index].into(), waved + 5 * i64::from(among.has(Spot::new(index))));
+    }
 }
 
 impl EngineTask for Recount {
@@ -21,11 +33,19 @@ impl EngineTask for Recount {
         let fleet: Vec<u8> = (0..=random.below(8)).map(|_| 1 + random.below(9) as u8).collect();
         let afloat = Afloat::of(&fleet);
         let mut tracker = GapTracker::new(engine, &geometry);
-        for kept in [0.95, 0.8, 0.4] {
-            let passable = E::Bits::of(geometry.all.spots().filter(|_| random.chance(kept)));
+        for kept in [1.0, 0.95, 0.8, 0.4] {
+            let mut passable = E::Bits::of(geometry.all.spots().filter(|_| random.chance(kept)));
+            for berth in board.berths(1 + random.below(12) as u8).filter(|_| random.chance(0.01)) {
+                tracker.observe(&geometry, board.spot(berth.end()), Outcome::Sunk { length: None, berth: Some(berth) });
+                passable &= !geometry.mask(berth);
+            }
             let among = E::Bits::of(passable.spots().filter(|_| random.chance(kept)));
-            let gaps = tracker.follow(engine, &geometry, passable);
-            assert!((0..among.count()).map(|rank| engine.nth(among, rank)).eq(among.spots()));
+            let gaps = tracker.follow(&geometry, passable);
+            assert!(
+                (0..among.count())
+                    .map(|rank| engine.nth(among, rank))
+                    .eq(among.spots().map(|spot| geometry.shot(spot)))
+            );
 
             let (row, column) = (random.below(board.rows.into()) as u8, random.below(board.columns.into()) as u8);
             for line in [geometry.select(|cell| cell.row() == row), geometry.select(|cell| cell.column() == column)] {
@@ -55,8 +75,8 @@ impl EngineTask for Recount {
             };
             assert_eq!(engine.widest_gaps(gaps, distance as u8, among), greatest(among, spacing));
 
-            let weights = padded_weights(board.cells().map(|_| random.below(9) as i32 * 100_000 - 500_000));
-            assert_eq!(engine.heaviest(&weights, among), greatest(among, |spot| weights[spot.index()].into()));
+            check_weights::<E, i16>(engine, among, 100, random);
+            check_weights::<E, i32>(engine, among, 100_000, random);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The kernels in 256-bit vectors, for narrow boards: one byte a cell, four vectors a board.
 
-use fearless_simd::{Bytes, Level, Select, Simd, SimdBase, SimdMask, i32x8, mask8x32, u8x16, u8x32, u16x16};
+use fearless_simd::{Bytes, Level, Select, Simd, SimdBase, SimdMask, i8x32, mask8x32, u8x16, u8x32, u16x16};
 
 use super::plain::{best_of, gaps_to_the_edges};
-use super::{BerthCounts, Engine};
-use crate::game::{Board, Cell, Narrow, Spot};
+use super::{BerthCounts, Engine, Obstacle, Weight};
+use crate::game::{Board, Narrow, Orientation, Shot, Spot};
 
 #[cfg(target_arch = "x86_64")]
 type Unit = fearless_simd::Avx2;
@@ -19,22 +19,35 @@ pub(super) struct Vector(Unit);
 #[repr(align(32))]
 struct Plane([[u8; 32]; 4]);
 
-/// What blocking a cell of one row or column does to the gaps.
-#[derive(Clone, Copy)]
-struct Line {
-    /// All ones outside the line.
-    outside: Plane,
-    /// How far each cell lies beyond the line, and before it. On the wrong side it is above 200.
-    beyond: Plane,
-    before: Plane,
-}
+/// The gap in one direction that an obstacle leaves each cell, for an obstacle that starts at byte 128.
+///
+/// It is read from an offset to put the obstacle elsewhere. Where it wraps round into the next row,
+/// it is no smaller than that cell's gap to the edge, and so changes nothing.
+type Shadow = [u8; 256];
 
 pub(super) struct Gaps {
     /// Up, down, left and right.
     now: [Plane; 4],
     unblocked: [Plane; 4],
-    rows: [Line; 12],
-    columns: [Line; 12],
+    /// By an obstacle's shape.
+    shadows: Box<[[Shadow; 4]; 32]>,
+}
+
+fn shadows(board: Board, length: usize, step: usize) -> [Shadow; 4] {
+    let columns = isize::from(board.columns);
+    [columns, -columns, 1, -1].map(|away| {
+        let mut shadow = [u8::MAX; 256];
+        for cell in (128..).step_by(step).take(length) {
+            for distance in 0..12 {
+                if let Some(gap) =
+                    usize::checked_add_signed(cell, away * isize::from(distance)).and_then(|at| shadow.get_mut(at))
+                {
+                    *gap = distance.min(*gap);
+                }
+            }
+        }
+        shadow
+    })
 }
 
 /// `distance − gap mod distance`, by distance and gap.
@@ -108,7 +121,7 @@ impl Vector {
 
 impl Engine for Vector {
     type Bits = Narrow;
-    type Gaps = Box<Gaps>;
+    type Gaps = Gaps;
     const IS_FAST: bool = true;
 
     #[inline(always)]
@@ -117,14 +130,18 @@ impl Engine for Vector {
     }
 
     #[inline(always)]
-    fn nth(self, set: Narrow, rank: usize) -> Spot {
+    fn nth(self, set: Narrow, rank: usize) -> Shot<Narrow> {
         #[cfg(target_arch = "x86_64")]
         {
-            let (half, rank, offset) = crate::game::half_with(set, rank);
-            Spot::new(offset + deposit(self.0, 1 << (rank & 63), half).trailing_zeros() as usize)
+            let in_low = (set as u64).count_ones() as usize;
+            let is_low = rank < in_low;
+            let low = deposit(self.0, u64::from(is_low) << (rank & 63), set as u64);
+            let high = deposit(self.0, u64::from(!is_low) << (rank.wrapping_sub(in_low) & 63), (set >> 64) as u64);
+            let spot = Spot::new(usize::from(!is_low) * 64 + (low | high).trailing_zeros() as usize);
+            Shot { spot, only: Narrow::from(low) | Narrow::from(high) << 64 }
         }
         #[cfg(target_arch = "aarch64")]
-        crate::game::Bits::nth(set, rank)
+        super::Plain::new().nth(set, rank)
     }
 
     #[inline(always)]
@@ -149,43 +166,38 @@ impl Engine for Vector {
         super::Plain::new().scatter(bits, line)
     }
 
-    fn gaps(self, board: Board) -> Box<Gaps> {
-        let plane = |value: &dyn Fn(Cell) -> u8| {
-            let mut plane = Plane([[0; 32]; 4]);
-            plane.0.as_flattened_mut().iter_mut().zip(board.cells()).for_each(|(byte, cell)| *byte = value(cell));
-            plane
-        };
-        let lines = |position: fn(Cell) -> u8| {
-            std::array::from_fn(|line| Line {
-                outside: plane(&|cell| if position(cell) == line as u8 { 0 } else { u8::MAX }),
-                beyond: plane(&|cell| position(cell).wrapping_sub(line as u8)),
-                before: plane(&|cell| (line as u8).wrapping_sub(position(cell))),
-            })
-        };
-        let unblocked = std::array::from_fn(|direction| plane(&|cell| gaps_to_the_edges(board, cell)[direction]));
-        Box::new(Gaps { now: unblocked, unblocked, rows: lines(Cell::row), columns: lines(Cell::column) })
+    fn gaps(self, board: Board) -> Gaps {
+        let mut unblocked = [Plane([[0; 32]; 4]); 4];
+        for (direction, plane) in unblocked.iter_mut().enumerate() {
+            let bytes = plane.0.as_flattened_mut().iter_mut();
+            bytes.zip(board.cells()).for_each(|(byte, cell)| *byte = gaps_to_the_edges(board, cell)[direction]);
+        }
+        let shadows =
+            std::array::from_fn(|shape| shadows(board, shape / 2, board.stride(Orientation::BOTH[shape % 2])));
+        Gaps { now: unblocked, unblocked, shadows: Box::new(shadows) }
     }
 
     #[inline(always)]
-    fn unblock_all(self, gaps: &mut Box<Gaps>) {
+    fn unblock_all(self, gaps: &mut Gaps) {
         gaps.now = gaps.unblocked;
     }
 
     #[inline(always)]
-    fn block(self, gaps: &mut Box<Gaps>, cell: Cell) {
-        let Gaps { now, rows, columns, .. } = &mut **gaps;
-        let (row, column) = (&rows[usize::from(cell.row())], &columns[usize::from(cell.column())]);
-        let changes = [(&row.beyond, column), (&row.before, column), (&column.beyond, row), (&column.before, row)];
-        for (plane, (distance, line)) in now.iter_mut().zip(changes) {
+    fn block(self, gaps: &mut Gaps, obstacle: Obstacle) {
+        let Gaps { now, shadows, .. } = gaps;
+        let shadows = &shadows[obstacle.shape % 32];
+        for (plane, shadow) in now.iter_mut().zip(shadows) {
+            let shadow = shadow[128 - obstacle.start % 128..].as_chunks::<32>().0;
             for part in 0..4 {
-                let to_the_block = self.load(distance, part) | self.load(&line.outside, part);
-                self.load(plane, part).min(to_the_block).store_array(&mut plane.0[part]);
+                self.load(plane, part)
+                    .min(u8x32::load_array_ref(self.0, &shadow[part]))
+                    .store_array(&mut plane.0[part]);
             }
         }
     }
 
     #[inline(always)]
-    fn most_covered(self, gaps: &Box<Gaps>, berths: &BerthCounts, among: Narrow) -> Narrow {
+    fn most_covered(self, gaps: &Gaps, berths: &BerthCounts, among: Narrow) -> Narrow {
         // Bytes may wrap on the way: the result is at most twice the fleet's 121 cells.
         let mut fit = [0; 16];
         for (byte, &count) in fit.iter_mut().zip(&berths.fit) {
@@ -213,7 +225,7 @@ impl Engine for Vector {
     }
 
     #[inline(always)]
-    fn widest_gaps(self, gaps: &Box<Gaps>, distance: u8, among: Narrow) -> Narrow {
+    fn widest_gaps(self, gaps: &Gaps, distance: u8, among: Narrow) -> Narrow {
         let lacking = self.table(&LACKING[usize::from(distance) % 32]);
         let zero = u16x16::splat(self.0, 0);
         let (mut scores, mut top) = ([[zero; 2]; 4], zero);
@@ -240,26 +252,34 @@ impl Engine for Vector {
     }
 
     #[inline(always)]
-    fn heaviest(self, weights: &[i32], among: Narrow) -> Narrow {
-        let unit = self.0;
-        let eights = &weights.as_chunks::<8>().0[..16];
-        let mut tops = [i32x8::splat(unit, i32::MIN); 4];
-        for (index, eight) in eights.iter().enumerate() {
-            tops[index % 4] = tops[index % 4].max(i32x8::load_array_ref(unit, eight));
+    fn heaviest<W: Weight>(self, weights: &[W], among: Narrow) -> Narrow {
+        // Loops of a known length, which the compiler turns into vectors of either width of weight.
+        let (mut top, mut marks, mut best) = (weights[0], [[0; 32]; 4], 0);
+        for &weight in &weights[..128] {
+            top = top.max(weight);
         }
-        let top = i32x8::splat(unit, tops[0].max(tops[1]).max(tops[2].max(tops[3])).reduce_max());
-        let mut best = 0;
-        for (part, four) in eights.as_chunks::<4>().0.iter().enumerate() {
-            let low = unit.narrow_mask32x8(
-                i32x8::load_array_ref(unit, &four[0]).simd_eq(top),
-                i32x8::load_array_ref(unit, &four[1]).simd_eq(top),
-            );
-            let high = unit.narrow_mask32x8(
-                i32x8::load_array_ref(unit, &four[2]).simd_eq(top),
-                i32x8::load_array_ref(unit, &four[3]).simd_eq(top),
-            );
-            best |= Narrow::from(unit.narrow_mask16x16(low, high).to_bitmask()) << (32 * part);
+        for (mark, &weight) in marks.as_flattened_mut().iter_mut().zip(&weights[..128]) {
+            *mark = if weight == top { u8::MAX } else { 0 };
+        }
+        for (part, marks) in marks.iter().enumerate() {
+            best |= Narrow::from(u8x32::load_array_ref(self.0, marks).simd_eq(u8::MAX).to_bitmask()) << (32 * part);
         }
         if best & among != 0 { best & among } else { best_of(among, |spot| weights[spot.index()]) }
+    }
+
+    #[inline(always)]
+    fn add_wave<W: Weight>(self, weights: &mut [W], wave: &[i8], change: W) {
+        // The copy tells the compiler that the two do not overlap.
+        let wave = wave.as_chunks::<128>().0[0];
+        super::Plain::<Narrow>::new().add_wave(&mut weights[..128], &wave, change);
+    }
+
+    #[inline(always)]
+    fn raise<W: Weight>(self, weights: &mut [W], cells: Narrow, gain: W) {
+        let mut wave = [[0; 32]; 4];
+        for (part, strengths) in wave.iter_mut().enumerate() {
+            self.lanes_of(cells, part).select(i8x32::splat(self.0, 1), i8x32::splat(self.0, 0)).store_array(strengths);
+        }
+        self.add_wave(weights, wave.as_flattened(), gain);
     }
 }

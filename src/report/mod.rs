@@ -24,7 +24,7 @@ pub(crate) use page::Page;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 pub(crate) use replay::{Replay, picture_boards, text_board};
 pub use tables::Table;
-pub(crate) use verdict::{concessions, verdict};
+pub(crate) use verdict::{capitalised, concessions, verdict};
 
 use crate::error::{Error, Result};
 use crate::halt::Halt;

@@ -4,10 +4,7 @@
 //! up once for many games.
 
 use super::ShotTally;
-use crate::game::{Board, Layout, Log, MOST_CELLS, MOST_SIDE, Orientation};
-
-/// A power of two above any shot or spot, so that indexing needs no check.
-const SLOTS: usize = (MOST_CELLS + MOST_SIDE + 1).next_power_of_two();
+use crate::game::{Board, Layout, Log, Orientation, SLOTS};
 
 pub(super) struct Counter {
     board: Board,
@@ -48,8 +45,8 @@ impl Counter {
     #[inline(always)]
     pub fn add(&mut self, target: &Layout, log: &Log) {
         let counts = &mut *self.counts;
-        for (number, spot) in (HIGH + 1..).zip(log.shots()) {
-            counts.shots[spot.index() % SLOTS] += number;
+        for (index, spot) in log.shots().iter().enumerate() {
+            counts.shots[spot.index() % SLOTS] += HIGH + 1 + index as u64;
         }
         let (mut unexplained, mut sunk) = (0, 0);
         for hit in log.hits() {

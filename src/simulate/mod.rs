@@ -134,7 +134,7 @@ impl Simulator {
             counter.add(&attempt.target, &attempt.log);
         }
         harvest.tally.add_merit(number, merit);
-        harvest.tally.concessions += self.table.concessions;
+        harvest.tally.concessions += game.concessions;
         if number < self.fixture.record {
             game.write(counters.len(), &mut harvest.records);
             harvest.recorded += 1;
@@ -155,6 +155,6 @@ impl Simulator {
             self.table.play_solo(number)?;
         }
         let evidence = self.table.game.forfeited.and(self.table.forfeit.take()).map(|forfeit| forfeit.detail);
-        Ok((self.table.game, evidence))
+        Ok((*self.table.game, evidence))
     }
 }

@@ -10,6 +10,8 @@ pub(crate) struct Game {
     /// None in a solo game.
     pub winner: Option<Side>,
     pub forfeited: Option<Side>,
+    /// How many of its layouts gave up their defence's preferences. It is tallied, and not recorded.
+    pub concessions: u64,
 }
 
 /// One side's shots, and the layout that they were fired at.

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::experiment::{Fixture, Side};
 use crate::game::Referee;
 use crate::random::{Purpose, Random, Streams};
-use crate::strategy::{Conditions, Fault, Forfeit, Placing, Prepared, Seat};
+use crate::strategy::{Conditions, Fault, Forfeit, Placing, Prepared, Seat, Turn};
 
 /// Everything here is by [`Side`].
 pub(super) struct Table {
@@ -17,11 +17,11 @@ pub(super) struct Table {
     placing: [Streams; 2],
     shooting: [Streams; 2],
     /// The last game played.
-    pub game: Game,
+    pub game: Box<Game>,
+    /// For an attack that plays solo games in pairs: the second, and its number.
+    ahead: Option<(Box<Game>, Option<u64>)>,
     /// Why it was forfeited, if it was.
     pub forfeit: Option<Forfeit>,
-    /// How many of its layouts gave up their defence's preferences.
-    pub concessions: u64,
 }
 
 /// A fault, and who is to blame.
@@ -59,14 +59,15 @@ impl Table {
                 )
             })
         };
+        let seats = Side::BOTH.map(seat);
         Self {
-            seats: Side::BOTH.map(seat),
+            ahead: (fixture.opponent.is_none() && seats[0].plays_pairs(&seats[1])).then(Default::default),
+            seats,
             referees: Side::BOTH.map(|_| Referee::new(&fixture.rules)),
             shooting: streams(Purpose::Shooting, 0),
             placing: streams(Purpose::Placing, 1),
-            game: Game::default(),
+            game: Box::default(),
             forfeit: None,
-            concessions: 0,
         }
     }
 
@@ -80,7 +81,7 @@ impl Table {
     fn place(&mut self, side: Side, random: &mut Random) -> Result<(), Blame> {
         let attempt = &mut self.game.attempts[side.other() as usize];
         match self.seats[side as usize].place(random, &mut attempt.target) {
-            Ok(placing) => self.concessions += u64::from(placing == Placing::Conceded),
+            Ok(placing) => self.game.concessions += u64::from(placing == Placing::Conceded),
             Err(fault) => {
                 self.game.attempts.iter_mut().for_each(|attempt| attempt.clear());
                 return Err((side, fault));
@@ -124,12 +125,38 @@ impl Table {
 
     #[inline(always)]
     pub fn play_solo(&mut self, number: u64) -> Result<()> {
-        (self.game.forfeited, self.concessions) = (None, 0);
+        if let Some((mut second, second_number)) = self.ahead.take() {
+            let is_played = second_number == Some(number);
+            if is_played {
+                std::mem::swap(&mut self.game, &mut second)
+            } else {
+                self.play_pair(number, &mut second)
+            }
+            self.ahead = Some((second, (!is_played).then_some(number + 1)));
+            return Ok(());
+        }
+        (self.game.forfeited, self.game.concessions) = (None, 0);
         self.begin_match();
         if let Err(blame) = self.sink_alone(number) {
             self.blame(blame)?;
         }
         Ok(())
+    }
+
+    /// Plays game `number`, and the next into `second`. Both sides are built in, so neither can fail.
+    #[inline(always)]
+    fn play_pair(&mut self, number: u64, second: &mut Game) {
+        let ([attacker, defender], [one, other]) = (&mut self.seats, &mut self.referees);
+        let turns = [(number, &mut *self.game, one), (number + 1, second, other)].map(|(number, game, referee)| {
+            let attempt = &mut game.attempts[0];
+            defender.begin_match();
+            let placing =
+                defender.place(&mut self.placing[Side::Opponent as usize].game(0, number), &mut attempt.target);
+            game.concessions = u64::from(matches!(placing, Ok(Placing::Conceded)));
+            referee.begin(&attempt.target, &mut attempt.log);
+            Turn { referee, log: &mut attempt.log, random: self.shooting[Side::Player as usize].game(0, number) }
+        });
+        attacker.play_pair(turns);
     }
 
     #[inline(always)]
@@ -150,7 +177,7 @@ impl Table {
     }
 
     pub fn play_in_match(&mut self, match_index: u64, game_index: u64) -> Result<()> {
-        (self.game.forfeited, self.concessions) = (None, 0);
+        (self.game.forfeited, self.game.concessions) = (None, 0);
         let first = Side::BOTH[((match_index + game_index) % 2) as usize];
         let mut fired = [0, 0];
         let winner = match self.duel(first, match_index, game_index, &mut fired) {

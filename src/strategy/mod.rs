@@ -12,6 +12,7 @@ mod seat;
 mod sinker;
 mod view;
 
+pub(crate) use attack::Turn;
 pub use catalogue::Catalogue;
 pub(crate) use catalogue::{Entry, Role};
 pub use custom::{Attack, Defence};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::attack::Gunner;
+use super::attack::{Gunner, Turn};
 use super::custom::Renewable;
 use super::forfeit::legal_shot;
 use super::outside::Bot;
@@ -115,7 +115,19 @@ impl Seat {
     #[inline]
     pub fn fire_ahead(&mut self, referee: &mut Referee, log: &mut Log, random: &Random, limit: usize) {
         if let Some(gunner) = &mut self.gunner {
-            gunner.play(referee, log, random.clone(), limit);
+            gunner.play(Turn { referee, log, random: random.clone() }, limit);
+        }
+    }
+
+    /// Whether it is best given solo games two at a time, with layouts from `defender`.
+    pub fn plays_pairs(&self, defender: &Self) -> bool {
+        defender.placer.is_some() && self.gunner.as_ref().is_some_and(|gunner| gunner.plays_pairs())
+    }
+
+    #[inline]
+    pub fn play_pair(&mut self, turns: [Turn; 2]) {
+        if let Some(gunner) = &mut self.gunner {
+            gunner.play_pair(turns);
         }
     }
 

@@ -52,15 +52,22 @@ impl Canvas<'_> {
     }
 
     fn check(&mut self, outcome: Result<(), impl ToString>) {
-        self.failure = self.failure.take().or(outcome.err().map(|cause| cause.to_string()));
+        if let Err(cause) = outcome {
+            self.failure = Some(cause.to_string());
+        }
     }
 
     /// Writes a line whose middle is at the height of `at`. `anchor` is 0 for its left end there, and 1 for its right.
     pub fn text(&mut self, text: &str, style: Style, at: (i32, i32), anchor: f64) {
         let left = at.0 - if anchor > 0.0 { (anchor * f64::from(style.width(text))) as i32 } else { 0 };
-        let outcome =
-            self.backend.draw_text(text, &style.font().color(&style.colour), (left, at.1 - style.size * 3 / 10));
-        self.check(outcome);
+        style.trace(text, |x, y, cover| self.blend((left + x, at.1 + style.size / 4 + y), style.colour, cover.into()));
+    }
+
+    fn blend(&mut self, at: (i32, i32), colour: RGBColor, cover: f64) {
+        if cover > 0.0 {
+            let outcome = self.backend.draw_pixel(at, colour.mix(cover.min(1.0)).to_backend_color());
+            self.check(outcome);
+        }
     }
 
     /// Writes several lines, centred on the height of `at`.
@@ -102,10 +109,7 @@ impl Canvas<'_> {
                 let (across, down) = (f64::from(x) - from.0, f64::from(y) - from.1);
                 let along = ((across * run + down * rise) / length_squared).clamp(0.0, 1.0);
                 let cover = reach - ((across - along * run).powi(2) + (down - along * rise).powi(2)).sqrt();
-                if cover > 0.0 {
-                    let outcome = self.backend.draw_pixel((x, y), colour.mix(cover.min(1.0)).to_backend_color());
-                    self.check(outcome);
-                }
+                self.blend((x, y), colour, cover);
             }
         }
     }

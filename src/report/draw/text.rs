@@ -1,13 +1,17 @@
-//! Measuring text in the embedded font, and making it fit.
+//! Text in the embedded font: its shape, its width, and making it fit.
 
-use std::sync::Once;
+use std::sync::LazyLock;
 
-use plotters::style::{FontDesc, FontFamily, FontStyle, RGBColor, register_font};
+use ab_glyph::{Font, FontRef, PxScaleFont, ScaleFont};
+use plotters::style::RGBColor;
 
 use super::colours::{GREY, INK};
 use crate::error::shorten;
 
-const FAMILY: &str = "seatrial";
+static FONTS: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
+    [ttf_noto_sans::REGULAR, ttf_noto_sans::BOLD]
+        .map(|bytes| FontRef::try_from_slice(bytes).expect("the embedded fonts are valid"))
+});
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Style {
@@ -24,18 +28,21 @@ impl Style {
     pub const HEADING: Self = Self { size: 22, bold: true, colour: INK };
     pub const TICK: Self = Self { size: 21, bold: false, colour: GREY };
 
-    pub fn font(self) -> FontDesc<'static> {
-        static REGISTERED: Once = Once::new();
-        REGISTERED.call_once(|| {
-            // Should a font be refused, drawing fails and says so.
-            let _ = register_font(FAMILY, FontStyle::Normal, ttf_noto_sans::REGULAR);
-            let _ = register_font(FAMILY, FontStyle::Bold, ttf_noto_sans::BOLD);
-        });
-        FontDesc::new(
-            FontFamily::Name(FAMILY),
-            self.size.into(),
-            if self.bold { FontStyle::Bold } else { FontStyle::Normal },
-        )
+    fn font(self) -> PxScaleFont<&'static FontRef<'static>> {
+        FONTS[usize::from(self.bold)].as_scaled(self.size as f32)
+    }
+
+    /// Calls `ink` with the position and the cover of each pixel of `text`, from the left end of its baseline.
+    /// plotters would do this too, but it drops each glyph's side bearing, which spaces letters unevenly.
+    pub fn trace(self, text: &str, mut ink: impl FnMut(i32, i32, f32)) {
+        let (font, mut pen) = (self.font(), 0.0);
+        for id in text.chars().map(|character| font.glyph_id(character)) {
+            if let Some(outline) = font.outline_glyph(id.with_scale_and_position(font.scale(), (pen, 0.0))) {
+                let corner = outline.px_bounds().min;
+                outline.draw(|x, y, cover| ink(corner.x as i32 + x as i32, corner.y as i32 + y as i32, cover));
+            }
+            pen += font.h_advance(id);
+        }
     }
 
     pub fn line_height(self) -> i32 {
@@ -43,7 +50,8 @@ impl Style {
     }
 
     pub fn width(self, text: &str) -> i32 {
-        self.font().box_size(text).map_or(0, |(width, _)| width as i32)
+        let font = self.font();
+        text.chars().map(|character| font.h_advance(font.glyph_id(character))).sum::<f32>().ceil() as i32
     }
 
     pub fn widest<'a>(self, texts: impl IntoIterator<Item = &'a String>) -> i32 {

@@ -1,6 +1,6 @@
 //! The verdict on rows that differ in one thing.
 
-use super::{listed, to_halve};
+use super::{capitalised, listed, to_halve};
 use crate::experiment::{Factor, Side};
 use crate::report::Analysis;
 use crate::report::analysis::{Group, Varies};
@@ -22,10 +22,6 @@ pub(super) fn sentences(analysis: &Analysis, group: &Group, in_depth: bool) -> V
     let mut sentences = by_word;
     sentences.insert(position, judge.overall());
     sentences
-}
-
-fn capitalised(text: &str) -> String {
-    text.split_at_checked(1).map_or(text.into(), |(first, rest)| first.to_uppercase() + rest)
 }
 
 impl Judge<'_> {

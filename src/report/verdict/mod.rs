@@ -44,6 +44,10 @@ fn first_few<T>(items: &[T], noun: &str, table: &str, say: impl Fn(&T) -> Vec<St
     items.iter().take(MOST_SENTENCES).flat_map(say).chain(more).collect()
 }
 
+pub(crate) fn capitalised(text: &str) -> String {
+    text.split_at_checked(1).map_or(text.into(), |(first, rest)| first.to_uppercase() + rest)
+}
+
 /// The first few of `names`, and how many more there are.
 fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
     let (count, shown): (usize, Vec<String>) = (names.len(), names.take(4).collect());

@@ -1,9 +1,9 @@
 //! bisector: weights that follow lines of hits, and then split the untouched runs.
 
-use super::weights::{CREDIT, gain, hundredths};
+use super::weights::{CREDIT, Weights, gain, whole_gains};
 use super::{Hunt, Recipe, gunner};
-use crate::game::{Bits, Direction, Geometry, Knowledge, Orientation, Outcome, Spot};
-use crate::kernel::{Engine, WEIGHTLESS, padded_weights};
+use crate::game::{Bits, Geometry, Knowledge, Orientation, Outcome, Spot};
+use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
 use crate::strategy::{Entry, Parameter};
@@ -23,10 +23,12 @@ pub(super) fn entry() -> Entry {
     ];
     let about = "fires at the heaviest cell; follows lines of hits, then splits untouched runs";
     super::entry("bisector", about, Defaults::sink("none"), parameters, |settings, preparation| {
+        let [miss_loss, hit_gain, line, centre] =
+            whole_gains(settings, ["miss_loss", "hit_gain", "line_gain", "centre_gain"]);
         let gains = Gains {
-            sides: [-hundredths(settings, "miss_loss"), hundredths(settings, "hit_gain")],
-            line: hundredths(settings, "line_gain"),
-            centre: hundredths(settings, "centre_gain"),
+            sides: [-miss_loss, hit_gain],
+            line,
+            centre,
             patience: settings.number("patience") as u8,
             jumps_misses: settings.flag("jump_misses"),
             always_centres: settings.is("centres", "always"),
@@ -48,23 +50,31 @@ struct Gains {
     always_centres: bool,
 }
 
-struct Bisector {
+struct Bisector<E> {
+    engine: E,
     gains: Gains,
-    first_weights: Vec<i32>,
-    weights: Vec<i32>,
+    weights: Weights<E>,
     counter: u8,
 }
 
 impl Recipe for Gains {
-    type Hunt<E: Engine> = Bisector;
+    type Hunt<E: Engine> = Bisector<E>;
+    const AIMS_SLOWLY: bool = true;
 
     fn heeds_water(&self) -> bool {
         false
     }
 
-    fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> Bisector {
-        let first_weights = padded_weights(geometry.board.cells().map(|_| 0));
-        Bisector { gains: *self, weights: first_weights.clone(), first_weights, counter: 0 }
+    fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> Bisector<E> {
+        // A cell has four sides, ends a line once for each hit in its row and column, and is a centre twice a miss at most.
+        let (lines, cells) = (i32::from(geometry.board.columns + geometry.board.rows), geometry.board.size() as i32);
+        let bound = 4 * self.sides[1].max(-self.sides[0]) + lines * self.line + 2 * cells * self.centre;
+        Bisector {
+            engine,
+            gains: *self,
+            weights: Weights::new(engine, geometry, geometry.board.cells().map(|_| 0), 1, bound),
+            counter: 0,
+        }
     }
 }
 
@@ -81,58 +91,50 @@ fn centres<B: Bits>(geometry: &Geometry<B>, mut cells: B, orientation: Orientati
     centres
 }
 
-impl Bisector {
+impl<E: Engine> Bisector<E> {
     #[inline(always)]
-    fn follow_line<B: Bits>(&mut self, knowledge: &Knowledge<B>, hit: Spot) {
+    fn follow_line(&mut self, knowledge: &Knowledge<E::Bits>, hit: Spot) {
         let geometry = &knowledge.geometry;
         if !geometry.sides_of(hit).meets(knowledge.hits) {
             return;
         }
-        let is_horizontal = geometry.beside(B::only(hit), Orientation::Horizontal).meets(knowledge.hits);
+        let [row, column] = geometry.lines_through(hit);
+        let line = if (geometry.sides_of(hit) & row).meets(knowledge.hits) { row } else { column };
         let passable = if self.gains.jumps_misses { !knowledge.unshot } else { knowledge.hits };
-        for direction in Direction::along(Orientation::horizontal_if(is_horizontal)) {
-            let mut end = hit;
-            while passable.has(end) && geometry.neighbour(end, direction) != end {
-                end = geometry.neighbour(end, direction);
-            }
-            // Where the walk ends on a shot cell, the gain is lost in its weightlessness.
-            self.weights[end.index()] += self.gains.line;
-        }
+        let (stops, at) = (self.engine.gather(!passable, line), self.engine.gather(geometry.shot(hit).only, line));
+        let (before, after) = (stops & (at - 1), stops & !(at - 1));
+        let ends = (1 << (before | 1).ilog2()) & before | after & after.wrapping_neg();
+        self.weights.raise(self.engine.scatter(ends, line) & knowledge.unshot, self.gains.line);
         self.counter = self.gains.patience;
     }
 
     #[inline(always)]
-    fn lose_patience<B: Bits>(&mut self, knowledge: &Knowledge<B>) {
+    fn lose_patience(&mut self, knowledge: &Knowledge<E::Bits>) {
         if self.counter == 1 || (self.counter == 0 && self.gains.always_centres) {
             for orientation in Orientation::BOTH {
-                for centre in centres(&knowledge.geometry, knowledge.unshot, orientation).spots() {
-                    self.weights[centre.index()] += self.gains.centre;
-                }
+                self.weights.raise(centres(&knowledge.geometry, knowledge.unshot, orientation), self.gains.centre);
             }
         }
         self.counter = self.counter.saturating_sub(1);
     }
 }
 
-impl<E: Engine> Hunt<E> for Bisector {
+impl<E: Engine> Hunt<E> for Bisector<E> {
     #[inline(always)]
     fn begin(&mut self, _: &mut Random) {
-        self.weights.copy_from_slice(&self.first_weights);
+        self.weights.reset();
         self.counter = 0;
     }
 
     #[inline(always)]
-    fn aim(&mut self, engine: E, _: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
-        engine.heaviest(&self.weights, field)
+    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
+        self.weights.heaviest(field)
     }
 
     #[inline(always)]
     fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome) {
         let is_hit = outcome != Outcome::Miss;
-        for side in knowledge.geometry.neighbours(spot) {
-            self.weights[side.index()] += self.gains.sides[usize::from(is_hit)];
-        }
-        self.weights[spot.index()] = WEIGHTLESS;
+        self.weights.shoot(spot, self.gains.sides[usize::from(is_hit)]);
         if is_hit { self.follow_line(knowledge, spot) } else { self.lose_patience(knowledge) }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Hunt, Recipe, gunner};
 use crate::error::Result;
-use crate::game::{Bits, Geometry, Knowledge, MOST_SIDE};
+use crate::game::{Bits, Geometry, Knowledge, MOST_SIDE, Outcome, Spot};
 use crate::kernel::{Engine, GapTracker};
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
@@ -74,6 +74,7 @@ struct WidestGaps<E: Engine> {
 
 impl Recipe for ByGaps {
     type Hunt<E: Engine> = WidestGaps<E>;
+    const AIMS_SLOWLY: bool = true;
 
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> WidestGaps<E> {
         WidestGaps { distance: self.0.clone(), tracker: GapTracker::new(engine, geometry) }
@@ -83,8 +84,13 @@ impl Recipe for ByGaps {
 impl<E: Engine> Hunt<E> for WidestGaps<E> {
     #[inline(always)]
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
-        let gaps = self.tracker.follow(engine, &knowledge.geometry, field);
+        let gaps = self.tracker.follow(&knowledge.geometry, field);
         engine.widest_gaps(gaps, self.distance.now(knowledge), with_room(knowledge, field))
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome) {
+        self.tracker.observe(&knowledge.geometry, spot, outcome);
     }
 }
 

@@ -112,6 +112,11 @@ struct Kobayashi<B> {
     /// The primary and secondary cells of each pattern.
     patterns: [[B; 2]; 2],
     drawn: [B; 2],
+    /// The sides of all pattern cells. Hunting seldom fires at one, so the next two seldom change.
+    sides: B,
+    unshot_sides: B,
+    /// The cells beside `unshot_sides`.
+    roomy: B,
     odds: Odds,
     /// How often each cell was a hit in earlier games. Empty until there are any.
     hit_counts: Vec<f64>,
@@ -125,7 +130,19 @@ impl Recipe for Patterns {
             [Tier::Primary, Tier::Secondary]
                 .map(|tier| geometry.select(|cell| tiers[geometry.board.spot(cell).index()] == tier))
         });
-        Kobayashi { patterns, drawn: patterns[0], odds: self.odds, hit_counts: Vec::new() }
+        let (empty, sides) = (
+            E::Bits::EMPTY,
+            geometry.sides(patterns.as_flattened().iter().fold(E::Bits::EMPTY, |all, &tier| all | tier)),
+        );
+        Kobayashi {
+            patterns,
+            drawn: patterns[0],
+            sides,
+            unshot_sides: empty,
+            roomy: empty,
+            odds: self.odds,
+            hit_counts: Vec::new(),
+        }
     }
 }
 
@@ -137,7 +154,10 @@ impl<E: Engine> Hunt<E> for Kobayashi<E::Bits> {
 
     #[inline(always)]
     fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, field: E::Bits, random: &mut Random) -> E::Bits {
-        let roomy = if knowledge.afloat.ships(1) > 0 { field } else { field & knowledge.geometry.sides(field) };
+        if field & self.sides != self.unshot_sides {
+            (self.unshot_sides, self.roomy) = (field & self.sides, knowledge.geometry.sides(field & self.sides));
+        }
+        let roomy = if knowledge.afloat.ships(1) > 0 { field } else { field & self.roomy };
         let (primary, secondary) = (self.drawn[0] & roomy, self.drawn[1] & roomy);
         if !self.hit_counts.is_empty() && random.chance(self.odds.learn_placement) {
             return best_of(primary | secondary, |spot| self.hit_counts[spot.index()]);

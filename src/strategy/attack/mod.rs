@@ -3,6 +3,7 @@
 mod admiral;
 mod baselines;
 mod bisector;
+mod crew;
 mod deathflame;
 mod exact;
 mod frame;
@@ -12,7 +13,7 @@ mod ripple;
 mod terminator;
 mod weights;
 
-pub(crate) use gunner::Gunner;
+pub(crate) use gunner::{Gunner, Turn};
 
 use super::{Entry, Kind, Maker, Parameter, Preparation, Role, Settings, sinker};
 use crate::error::Result;
@@ -60,6 +61,9 @@ trait Hunt<E: Engine> {
 /// A hunt's settings, from which it is built for whichever engine plays.
 trait Recipe: Send + Sync + 'static {
     type Hunt<E: Engine>: Hunt<E> + 'static;
+
+    /// Whether an aim is one long chain of vector steps, so that playing two games at once pays.
+    const AIMS_SLOWLY: bool = false;
 
     /// Whether the attack treats known water as already shot.
     fn heeds_water(&self) -> bool {

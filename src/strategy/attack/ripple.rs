@@ -1,9 +1,9 @@
 //! ripple: every shot sends a wave through a grid of weights.
 
-use super::weights::{CREDIT, gain, hundredths};
+use super::weights::{CREDIT, Weights, gain, whole_gains};
 use super::{Hunt, Recipe, gunner};
-use crate::game::{Bits, Direction, Geometry, Knowledge, Outcome, Spot};
-use crate::kernel::{Engine, WEIGHTLESS, padded_weights};
+use crate::game::{Geometry, Knowledge, Outcome, Spot};
+use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
 use crate::strategy::{Entry, Parameter};
@@ -18,11 +18,12 @@ pub(super) fn entry() -> Entry {
     ];
     let about = "fires at the heaviest cell; hits and misses ripple along their row and column";
     super::entry("ripple", about, Defaults::sink("none"), parameters, |settings, preparation| {
+        let [start, miss_loss, hit_gain] = whole_gains(settings, ["start", "miss_loss", "hit_gain"]);
         let recipe = Waves {
-            start: hundredths(settings, "start"),
+            start,
             longest: preparation.rules.fleet()[0],
-            reach: settings.number("reach") as usize,
-            changes: [-hundredths(settings, "miss_loss"), hundredths(settings, "hit_gain")],
+            reach: settings.number("reach") as i8,
+            changes: [-miss_loss, hit_gain],
         };
         gunner::maker(recipe, settings, preparation)
     })
@@ -33,64 +34,46 @@ pub(super) fn entry() -> Entry {
 struct Waves {
     start: i32,
     longest: u8,
-    reach: usize,
+    reach: i8,
     /// After a miss, and after a hit.
     changes: [i32; 2],
 }
 
-struct Ripple {
-    first_weights: Vec<i32>,
-    weights: Vec<i32>,
+struct Ripple<E> {
+    weights: Weights<E>,
     changes: [i32; 2],
-    /// For each spot, the cells that its wave reaches and how strongly, padded to one length.
-    waves: Vec<Vec<(Spot, i32)>>,
 }
 
 impl Recipe for Waves {
-    type Hunt<E: Engine> = Ripple;
+    type Hunt<E: Engine> = Ripple<E>;
+    const AIMS_SLOWLY: bool = true;
 
     fn heeds_water(&self) -> bool {
         false
     }
 
-    fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> Ripple {
-        let wave = |centre: Spot| {
-            let arm = |direction| {
-                let next = move |&spot: &Spot| Some(geometry.neighbour(spot, direction)).filter(|&next| next != spot);
-                std::iter::successors(next(&centre), next).zip((1..=self.reach as i32).rev())
-            };
-            Direction::ALL.into_iter().flat_map(arm).collect::<Vec<_>>()
-        };
-        let mut waves: Vec<_> = geometry.all.spots().map(wave).collect();
-        let longest_wave = waves.iter().map(Vec::len).max().unwrap_or(0);
-        for wave in &mut waves {
-            // Different spots, so that adding the zeros is not one long chain.
-            let padding = geometry.all.spots().take(longest_wave - wave.len());
-            wave.extend(padding.map(|spot| (spot, 0)));
-        }
+    fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> Ripple<E> {
         let on_diagonal = geometry.board.cells().map(|cell| cell.row() % self.longest == cell.column() % self.longest);
-        let first_weights = padded_weights(on_diagonal.map(|is| if is { self.start } else { 0 }));
-        Ripple { weights: first_weights.clone(), first_weights, changes: self.changes, waves }
+        let first = on_diagonal.map(|is| if is { self.start } else { 0 });
+        let (reach, change) = (i32::from(self.reach), self.changes[1].max(-self.changes[0]));
+        let bound = self.start + 2 * reach * (reach + 1) * change;
+        Ripple { weights: Weights::new(engine, geometry, first, self.reach, bound), changes: self.changes }
     }
 }
 
-impl<E: Engine> Hunt<E> for Ripple {
+impl<E: Engine> Hunt<E> for Ripple<E> {
     #[inline(always)]
     fn begin(&mut self, _: &mut Random) {
-        self.weights.copy_from_slice(&self.first_weights);
+        self.weights.reset();
     }
 
     #[inline(always)]
-    fn aim(&mut self, engine: E, _: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
-        engine.heaviest(&self.weights, field)
+    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
+        self.weights.heaviest(field)
     }
 
     #[inline(always)]
     fn observe(&mut self, _: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome) {
-        let (weights, change) = (self.weights.as_mut_slice(), self.changes[usize::from(outcome != Outcome::Miss)]);
-        weights[spot.index()] = WEIGHTLESS;
-        for &(reached, strength) in &self.waves[spot.index()] {
-            weights[reached.index()] += strength * change;
-        }
+        self.weights.shoot(spot, self.changes[usize::from(outcome != Outcome::Miss)]);
     }
 }

@@ -1,7 +1,7 @@
 //! Terminator, and the density player: fire where most berths are left.
 
 use super::{Hunt, Recipe, gunner};
-use crate::game::{Geometry, Knowledge};
+use crate::game::{Geometry, Knowledge, Outcome, Spot};
 use crate::kernel::{BerthCounts, Engine, GapTracker};
 use crate::random::Random;
 use crate::strategy::Entry;
@@ -35,6 +35,7 @@ struct Densest<E: Engine> {
 
 impl Recipe for Counting {
     type Hunt<E: Engine> = Densest<E>;
+    const AIMS_SLOWLY: bool = true;
 
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> Densest<E> {
         let tracker = GapTracker::new(engine, geometry);
@@ -49,7 +50,12 @@ impl<E: Engine> Hunt<E> for Densest<E> {
             self.revision = knowledge.revision;
             self.counts = BerthCounts::new(&knowledge.afloat, &knowledge.fleet, self.most_per_length);
         }
-        let gaps = self.tracker.follow(engine, &knowledge.geometry, field | knowledge.open);
+        let gaps = self.tracker.follow(&knowledge.geometry, field | knowledge.open);
         engine.most_covered(gaps, &self.counts, field)
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome) {
+        self.tracker.observe(&knowledge.geometry, spot, outcome);
     }
 }

@@ -5,7 +5,7 @@
 //! by the stretch around its hits.
 
 use super::Sinker;
-use crate::game::{Afloat, Bits, Geometry, Knowledge, MOST_SIDE, Rules, Spot, SunkReport};
+use crate::game::{Afloat, Bits, Knowledge, MOST_SIDE, Rules, Shot, Spot, SunkReport};
 use crate::kernel::{Engine, best_of};
 use crate::random::Random;
 
@@ -27,29 +27,24 @@ struct Best {
 
 const REMEMBERED: usize = 1 << 12;
 
-pub(super) struct Density<B> {
+pub(super) struct Density {
     /// The hit weight to the power k, but 0 for k = 0.
     weights: [f64; MOST_SIDE + 1],
     /// Where sinkings reveal less than the cells, hits may stay open for ever.
     sides_only: bool,
-    rows: Vec<B>,
-    columns: Vec<B>,
     remembered: Box<[Best]>,
     scores: Vec<f64>,
     /// The ships afloat as one number, and the revision of the knowledge that it is from.
     afloat: (u32, u64),
 }
 
-impl<B: Bits> Density<B> {
+impl Density {
     pub fn new(rules: &Rules, hit_weight: f64) -> Self {
-        let geometry = Geometry::<B>::new(rules.board);
         // On a binary grid, sums are exact in any order, and so are ties.
         let power = |k: usize| (libm::pow(hit_weight, k as f64) * 65536.0).round() / 65536.0;
         Self {
             weights: std::array::from_fn(|k| if k == 0 { 0.0 } else { power(k) }),
             sides_only: rules.sunk != SunkReport::Cells,
-            rows: (0..rules.rows()).map(|row| geometry.select(|cell| cell.row() == row)).collect(),
-            columns: (0..rules.columns()).map(|column| geometry.select(|cell| cell.column() == column)).collect(),
             remembered: vec![Best::default(); REMEMBERED].into(),
             scores: vec![0.0; rules.board.size()],
             afloat: (0, 0),
@@ -82,7 +77,7 @@ impl<B: Bits> Density<B> {
 
     /// The best score in `line`, which has an open hit, and the cells that have it.
     #[inline(always)]
-    fn best_in<E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>, line: B) -> (f64, B) {
+    fn best_in<B: Bits, E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>, line: B) -> (f64, B) {
         let (passable, open) =
             (engine.gather(knowledge.free | knowledge.open, line), engine.gather(knowledge.open, line));
         let (first, last, reach) =
@@ -100,11 +95,11 @@ impl<B: Bits> Density<B> {
 
     /// The best cells wherever the open hits lie.
     #[inline(always)]
-    fn best_anywhere<E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>) -> B {
+    fn best_anywhere<B: Bits, E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>) -> B {
         let allowed = if self.sides_only { knowledge.leads() } else { knowledge.free };
         let mut scored = B::EMPTY;
         self.scores.fill(0.0);
-        for &line in self.rows.iter().chain(&self.columns) {
+        for line in knowledge.geometry.lines() {
             if line.meets(knowledge.open) && line.meets(allowed) {
                 let passable = engine.gather(knowledge.free | knowledge.open, line);
                 let scores =
@@ -118,9 +113,8 @@ impl<B: Bits> Density<B> {
     }
 
     #[inline(always)]
-    fn best<E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>) -> Option<B> {
-        let first = knowledge.geometry.cell(knowledge.open.spots().next()?);
-        let (row, column) = (self.rows[usize::from(first.row())], self.columns[usize::from(first.column())]);
+    fn best<B: Bits, E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>) -> Option<B> {
+        let [row, column] = knowledge.geometry.lines_through(knowledge.open.spots().next()?);
         let in_row = knowledge.open.within(row);
         if !in_row && !knowledge.open.within(column) {
             return Some(self.best_anywhere(engine, knowledge));
@@ -133,9 +127,7 @@ impl<B: Bits> Density<B> {
         }
         let (mut top, mut best) = self.best_in(engine, knowledge, if in_row { row } else { column });
         for hit in knowledge.open.spots() {
-            let cell = knowledge.geometry.cell(hit);
-            let across =
-                if in_row { self.columns[usize::from(cell.column())] } else { self.rows[usize::from(cell.row())] };
+            let across = knowledge.geometry.lines_through(hit)[usize::from(in_row)];
             let (score, cells) = self.best_in(engine, knowledge, across);
             let keep_if = |is_best: bool, cells: B| std::hint::select_unpredictable(is_best, cells, B::EMPTY);
             (top, best) = (top.max(score), keep_if(top >= score, best) | keep_if(score >= top, cells));
@@ -144,9 +136,9 @@ impl<B: Bits> Density<B> {
     }
 }
 
-impl<E: Engine> Sinker<E> for Density<E::Bits> {
+impl<E: Engine> Sinker<E> for Density {
     #[inline(always)]
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Spot> {
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>> {
         engine.pick(self.best(engine, knowledge)?, random)
     }
 }
@@ -184,7 +176,7 @@ mod tests {
                 while !referee.fleet_is_sunk(&log) {
                     let best = density.best(engine, &knowledge).unwrap_or(E::Bits::EMPTY);
                     assert_eq!(best, recount(&knowledge), "{self}");
-                    let spot = engine.pick(best.or_else(knowledge.free), &mut random).unwrap();
+                    let spot = engine.pick(best.or_else(knowledge.free), &mut random).unwrap().spot;
                     knowledge.record(spot, referee.fire(spot, &mut log));
                 }
             }

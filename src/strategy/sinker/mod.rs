@@ -6,7 +6,7 @@ mod neighbours;
 mod queue;
 
 use super::{Parameter, Settings};
-use crate::game::{Knowledge, Orientation, Outcome, Rules, Spot};
+use crate::game::{Knowledge, Orientation, Outcome, Rules, Shot};
 use crate::kernel::Engine;
 use crate::random::Random;
 
@@ -16,11 +16,18 @@ pub(super) trait Sinker<E: Engine> {
     #[inline(always)]
     fn begin(&mut self) {}
 
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Spot>;
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>>;
 
     /// Hears of every shot, the hunt's too, once `knowledge` has it.
     #[inline(always)]
-    fn observe(&mut self, _knowledge: &Knowledge<E::Bits>, _spot: Spot, _outcome: Outcome, _random: &mut Random) {}
+    fn observe(
+        &mut self,
+        _knowledge: &Knowledge<E::Bits>,
+        _shot: Shot<E::Bits>,
+        _outcome: Outcome,
+        _random: &mut Random,
+    ) {
+    }
 
     /// Starts a match or a solo game.
     fn forget(&mut self) {}
@@ -77,7 +84,7 @@ pub(super) enum Choice {
 pub(super) trait SinkerTask<E: Engine> {
     type Output;
 
-    fn with<S: Sinker<E> + 'static>(self, sinker: S) -> Self::Output;
+    fn with<S: Sinker<E> + 'static>(self, sinker: impl Fn() -> S) -> Self::Output;
 }
 
 impl Choice {
@@ -93,16 +100,16 @@ impl Choice {
     }
 
     pub fn run<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {
-        if E::IS_FAST { self.build(rules, task) } else { task.with(self.build(rules, Boxing)) }
+        if E::IS_FAST { self.build(rules, task) } else { task.with(|| self.build(rules, Boxing)) }
     }
 
     fn build<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {
         match self {
-            Self::None => task.with(NoSinker),
-            Self::Neighbours => task.with(neighbours::Neighbours::new(rules)),
-            Self::Line { probe } => task.with(line::Line { probe }),
-            Self::Queue { learns } => task.with(queue::Queue::new(rules, learns)),
-            Self::Density { hit_weight } => task.with(density::Density::new(rules, hit_weight)),
+            Self::None => task.with(|| NoSinker),
+            Self::Neighbours => task.with(|| neighbours::Neighbours::new(rules)),
+            Self::Line { probe } => task.with(|| line::Line::new(rules, probe)),
+            Self::Queue { learns } => task.with(|| queue::Queue::new(rules, learns)),
+            Self::Density { hit_weight } => task.with(|| density::Density::new(rules, hit_weight)),
         }
     }
 }
@@ -111,7 +118,7 @@ struct NoSinker;
 
 impl<E: Engine> Sinker<E> for NoSinker {
     #[inline(always)]
-    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, _: &mut Random) -> Option<Spot> {
+    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, _: &mut Random) -> Option<Shot<E::Bits>> {
         None
     }
 }
@@ -121,8 +128,8 @@ struct Boxing;
 impl<E: Engine> SinkerTask<E> for Boxing {
     type Output = Box<dyn Sinker<E>>;
 
-    fn with<S: Sinker<E> + 'static>(self, sinker: S) -> Box<dyn Sinker<E>> {
-        Box::new(sinker)
+    fn with<S: Sinker<E> + 'static>(self, sinker: impl Fn() -> S) -> Box<dyn Sinker<E>> {
+        Box::new(sinker())
     }
 }
 
@@ -131,12 +138,12 @@ impl<E: Engine> Sinker<E> for Box<dyn Sinker<E>> {
         (**self).begin();
     }
 
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Spot> {
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>> {
         (**self).aim(engine, knowledge, random)
     }
 
-    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome, random: &mut Random) {
-        (**self).observe(knowledge, spot, outcome, random);
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, shot: Shot<E::Bits>, outcome: Outcome, random: &mut Random) {
+        (**self).observe(knowledge, shot, outcome, random);
     }
 
     fn forget(&mut self) {

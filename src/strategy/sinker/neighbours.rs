@@ -1,7 +1,7 @@
 //! Fires at every side of every hit, the latest first.
 
 use super::Sinker;
-use crate::game::{Bits, Knowledge, Outcome, Rules, Spot};
+use crate::game::{Bits, Knowledge, Outcome, Rules, Shot, Spot};
 use crate::kernel::Engine;
 use crate::random::Random;
 
@@ -36,18 +36,24 @@ impl<E: Engine> Sinker<E> for Neighbours {
     }
 
     #[inline(always)]
-    fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, _: &mut Random) -> Option<Spot> {
+    fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, _: &mut Random) -> Option<Shot<E::Bits>> {
         while self.height > 0 {
             self.height -= 1;
             if knowledge.free.has(self.stack[self.height]) {
-                return Some(self.stack[self.height]);
+                return Some(knowledge.geometry.shot(self.stack[self.height]));
             }
         }
         None
     }
 
     #[inline(always)]
-    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome, random: &mut Random) {
+    fn observe(
+        &mut self,
+        knowledge: &Knowledge<E::Bits>,
+        Shot { spot, .. }: Shot<E::Bits>,
+        outcome: Outcome,
+        random: &mut Random,
+    ) {
         if outcome != Outcome::Miss {
             let sides = knowledge.geometry.neighbours(spot);
             for which in ORDERS[random.below(ORDERS.len())] {

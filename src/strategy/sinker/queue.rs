@@ -1,7 +1,7 @@
 //! Kobayashi Maru's sinker: a queue of sides, and a heading to follow.
 
 use super::Sinker;
-use crate::game::{Bits, Direction, Knowledge, Orientation, Outcome, Rules, Spot};
+use crate::game::{Bits, Direction, Knowledge, Orientation, Outcome, Rules, Shot, Spot};
 use crate::kernel::Engine;
 use crate::random::Random;
 
@@ -48,7 +48,7 @@ impl Queue {
                 return Some(self.entries[self.first - 1]);
             }
         }
-        let side = engine.pick(knowledge.leads(), random)?;
+        let side = engine.pick(knowledge.leads(), random)?.spot;
         let towards_hits =
             Direction::ALL.into_iter().filter(|&way| knowledge.open.has(knowledge.geometry.neighbour(side, way)));
         let towards = towards_hits.clone().nth(random.below(towards_hits.count()))?;
@@ -63,18 +63,24 @@ impl<E: Engine> Sinker<E> for Queue {
     }
 
     #[inline(always)]
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Spot> {
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>> {
         self.heading = None;
         if knowledge.open.is_empty() {
             return None;
         }
         let (spot, heading) = self.next(engine, knowledge, random)?;
         self.heading = Some(heading);
-        Some(spot)
+        Some(knowledge.geometry.shot(spot))
     }
 
     #[inline(always)]
-    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome, random: &mut Random) {
+    fn observe(
+        &mut self,
+        knowledge: &Knowledge<E::Bits>,
+        Shot { spot, .. }: Shot<E::Bits>,
+        outcome: Outcome,
+        random: &mut Random,
+    ) {
         if outcome == Outcome::Miss {
             return;
         }

@@ -51,7 +51,7 @@ impl EngineTask for BruteForce<'_> {
                 for spot in knowledge.unshot.spots() {
                     assert_eq!(census.holding(spot) * swaps, holding[spot.index()], "{rules} after {shots:?}");
                 }
-                let spot = engine.pick(knowledge.free, &mut random).unwrap();
+                let spot = engine.pick(knowledge.free, &mut random).unwrap().spot;
                 shots.push(spot);
                 let outcome = last_outcome(&mut referee, &truth, &shots, &mut log);
                 knowledge.record(spot, outcome.unwrap());
