@@ -3,6 +3,7 @@
 //! A course's cost is exact: the misses, those of the sinking included, summed over the ship's
 //! live berths. Annealing starts from the best of a few greedy courses, and looks for a cheaper one.
 
+use super::lattice::is_on_lattice;
 use crate::game::{Bits, Cell, Geometry, Spot};
 use crate::random::Random;
 
@@ -139,7 +140,7 @@ impl Waters {
         for pull in LATTICE_PULLS {
             for lattice in 0..2 * self.length {
                 let weight = |&(_, cell): &(Spot, Cell)| {
-                    let is_on = super::lookout::is_on_lattice(cell, self.length, lattice);
+                    let is_on = is_on_lattice(cell, self.length, lattice);
                     1000 * pull[usize::from(is_on)] + random.below(32)
                 };
                 let weights: Vec<usize> = self.cells.iter().map(weight).collect();
@@ -214,4 +215,22 @@ impl Waters {
 #[inline(always)]
 fn cost(course: &[Leg]) -> usize {
     course.last().map_or(usize::MAX, |leg| leg.cost)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Board, Narrow};
+
+    #[test]
+    fn courses_are_the_best_possible_on_small_boards() {
+        // The shots in all, over every berth, of the best possible play.
+        for (side, length, fewest) in [(3, 2, 54), (4, 3, 90)] {
+            let geometry = Geometry::<Narrow>::new(Board { columns: side, rows: side });
+            let waters = Waters::new(&geometry, geometry.all, length).unwrap();
+            let cells = waters.plan(&mut Random::fixed(1)).into_iter().rev().map(Spot::index);
+            let end = cells.fold(waters.start, |leg, cell| waters.fire(&leg, cell).unwrap());
+            assert_eq!((end.berths_left, end.cost + usize::from(length) * waters.start.berths_left), (0, fewest));
+        }
+    }
 }

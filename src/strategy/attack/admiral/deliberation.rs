@@ -7,20 +7,41 @@ use super::chart::{Chart, Prior};
 use super::course::Waters;
 use super::planes::Scales;
 use super::{Bridge, Podium, ships_afloat};
-use crate::game::{Bits, Knowledge, Spot};
+use crate::game::{Bits, Knowledge, Rules, Spot, SunkReport, Touching};
 use crate::kernel::Engine;
 use crate::random::Random;
+use crate::strategy::Preparation;
 use crate::strategy::attack::exact::{Census, Survey};
 use crate::strategy::attack::frame::Frame;
 
-/// The most [`Survey::work`] for the odds of one shot.
-const CENSUS_WORK: u64 = 400_000;
+/// The most [`Survey::work`] for the odds of one shot, by effort.
+const MAX_WORK: u64 = 400_000;
+const FAST_WORK: u64 = 20_000;
 /// With exact odds, the sides of hits go before the hunt while one is at least this likely.
 const WORTH_CHASING: f32 = 0.25;
 /// How much less the hunt cares for a ship that is surely the one being sunk.
-const BEING_SUNK: f32 = 0.55;
+const BEING_SUNK: f32 = 0.5;
+
+/// How much thought a shot may take.
+pub(super) struct Budget {
+    is_max: bool,
+    /// Only where whole layouts tell more than each ship alone does, and can be counted.
+    survey: Option<Arc<Survey>>,
+}
+
+impl Budget {
+    /// Nothing for `effort=fast`, unless sinkings go unannounced: then only whole layouts show
+    /// which hits are done with.
+    pub fn of(is_max: bool, preparation: &mut Preparation) -> Option<Self> {
+        let Rules { sunk, touching, .. } = preparation.rules;
+        let is_telling = matches!(sunk, SunkReport::None | SunkReport::Flag) || touching != Touching::Allowed;
+        (is_max || sunk == SunkReport::None)
+            .then(|| Self { is_max, survey: if is_telling { Survey::prepare(preparation) } else { None } })
+    }
+}
 
 pub(super) struct Deliberation<B> {
+    is_max: bool,
     /// The berths that cover no hit.
     unfound: Chart<B>,
     census: Option<Census>,
@@ -32,9 +53,9 @@ pub(super) struct Deliberation<B> {
 }
 
 impl<B: Bits> Deliberation<B> {
-    pub fn new(frame: &Frame, survey: Option<Arc<Survey>>) -> Self {
-        let (unfound, census) = (Chart::new(frame), survey.map(Census::new));
-        Self { unfound, census, weights: frame.table(), planned_at: None, course: Vec::new() }
+    pub fn new(frame: &Frame, budget: &Budget) -> Self {
+        let (unfound, census) = (Chart::new(frame), budget.survey.clone().map(Census::new));
+        Self { is_max: budget.is_max, unfound, census, weights: frame.table(), planned_at: None, course: Vec::new() }
     }
 
     pub fn reset(&mut self) {
@@ -53,19 +74,26 @@ impl<B: Bits> Deliberation<B> {
         learned: Option<&Prior>,
         random: &mut Random,
     ) -> Option<B> {
+        if knowledge.report == SunkReport::None {
+            return self.count(engine, bridge, knowledge, field, learned);
+        }
         let is_last = ships_afloat(knowledge) == 1;
         if !is_last && (knowledge.leads() & field).count() > 1 {
-            self.survey_afresh(bridge, knowledge, field, learned);
+            engine.enter(
+                #[inline(always)]
+                || self.survey_afresh(bridge, knowledge, field, learned),
+            );
         }
         // Courses and counts take every layout to be as likely as any other.
         if learned.is_some() {
             return None;
         }
         let planned = (is_last && knowledge.open.is_empty()).then(|| self.steer(engine, knowledge, field, random));
-        planned.flatten().map(B::only).or_else(|| self.count(engine, bridge, knowledge, field))
+        planned.flatten().map(B::only).or_else(|| self.count(engine, bridge, knowledge, field, None))
     }
 
     /// Scores the cells for the hunt that will go on once the ship that was hit has sunk.
+    #[inline(always)]
     fn survey_afresh(&mut self, bridge: &mut Bridge<B>, knowledge: &Knowledge<B>, field: B, learned: Option<&Prior>) {
         let Bridge { orders, chart, lookout, chase } = bridge;
         let (frame, prior) = (&orders.frame, learned.unwrap_or(&orders.even));
@@ -109,8 +137,10 @@ impl<B: Bits> Deliberation<B> {
         bridge: &mut Bridge<B>,
         knowledge: &Knowledge<B>,
         field: B,
+        learned: Option<&Prior>,
     ) -> Option<B> {
-        let census = self.census.as_mut().filter(|census| census.is_within(knowledge, field, CENSUS_WORK))?;
+        let work = if self.is_max { MAX_WORK } else { FAST_WORK };
+        let census = self.census.as_mut().filter(|census| census.is_within(knowledge, field, work))?;
         let share = 1.0 / Some(census.take(engine, knowledge, field)).filter(|&layouts| layouts > 0)? as f32;
         let (frame, scouting) = (&bridge.orders.frame, bridge.scouting(knowledge));
         let unsettled = if knowledge.supposes() { knowledge.hits } else { knowledge.open };
@@ -123,7 +153,10 @@ impl<B: Bits> Deliberation<B> {
         if likeliest >= WORTH_CHASING {
             return Some(podium.cells);
         }
-        self.weights.iter_mut().zip(census.by_berth()).for_each(|(weight, &layouts)| *weight = layouts as f32);
+        let prior = &learned.unwrap_or(&bridge.orders.even).weights;
+        for ((weight, &layouts), prior) in self.weights.iter_mut().zip(census.by_berth()).zip(prior) {
+            *weight = layouts as f32 * prior;
+        }
         bridge.lookout.survey(frame, knowledge, field | unsettled, &self.weights, [share; _]);
         Some(bridge.lookout.best(frame, knowledge, field))
     }

@@ -4,63 +4,97 @@
 //! that will take longest count for most, and so do the berths that later shots are least likely
 //! to cross anyway.
 
+use super::lattice::Lattices;
 use super::planes::{RUN, Scales, TIE, greatest, spread, under};
 use super::{Constants, ships_afloat};
-use crate::game::{Bits, Cell, Geometry, Knowledge, MOST_SIDE, Orientation, Spot};
+use crate::game::{Bits, Geometry, Knowledge, Orientation, Spot};
 use crate::strategy::attack::frame::{Frame, combine, window, window_mut};
 
-/// The game is at its earliest with this many other ships afloat, or more.
+/// *Earliness* runs from 0, with one ship afloat, to 1, with this many more.
 const EARLY_SHIPS: u8 = 4;
 /// What a ship counts for while another of its length is afloat.
-const TWIN_URGENCY: f32 = 1.4;
-/// The share of `crowding` that applies to the last ship, and the length from which none does.
-const LATE_CROWDING: f32 = 0.2;
+const TWIN_URGENCY: f32 = 1.33;
+/// The share of `crowding` that applies at no earliness, and the length from which none does.
+const LATE_CROWDING: f32 = 0.13;
 const UNCROWDED_LENGTH: u8 = 5;
-/// Longer ships have too many lattices to gain by keeping to one.
-const LONGEST_LATTICE: u8 = 4;
-/// The share of `lattice` that applies to a last ship longer than 2.
-const LATE_LATTICE: f32 = 0.4;
-/// A hit costs more misses where the ship may lie either way. This is the discount for that, with
-/// one ship left, and what the earliest game adds.
-const CROSSING: f32 = 0.1;
-const EARLY_CROSSING: f32 = 0.55;
-/// The share of `scouting` that a cell earns by lying on the checkerboard.
-const SCOUTING_LATTICE: f32 = 0.35;
+/// How much less the cells of the chosen checkerboard crowd a berth.
+const CHECKERBOARD_RELIEF: f32 = 0.75;
+/// What earliness adds to `lattice`, and what is left of it for a last ship longer than 2, as shares.
+const EARLY_LATTICE: f32 = 0.6;
+const LATE_LATTICE: f32 = 0.6;
+/// Beside a checkerboard, the share of `lattice` that each ship of the next length gives its own.
+const NEXT_LATTICE: f32 = 0.22;
+/// A hit costs more misses where the ship may lie either way. This is the discount for that, what
+/// earliness adds, and what is taken off once the shortest ship is longer than 2.
+const CROSSING: f32 = 0.12;
+const EARLY_CROSSING: f32 = 0.58;
+const LONG_CROSSING: f32 = 0.33;
+/// How far a cell's worth for scouting bends from its score towards the square of that.
+const SCOUTING_BEND: f32 = 0.3;
 
-/// Diagonals that every berth of one length crosses once, as a set and as a plane of 0 and 1.
-struct Lattice<B> {
-    cells: B,
-    plane: Vec<f32>,
+/// The constants of one survey.
+struct Stage<'a> {
+    crowding: f32,
+    crossing: f32,
+    checkerboard: Option<&'a [f32]>,
+    /// Lattices, each with its bonus.
+    bonuses: [(Option<&'a [f32]>, f32); 2],
 }
 
-/// Whether `cell` is on a lattice of `length`. The first `length` of them rise, and as many fall.
-pub(super) fn is_on_lattice(cell: Cell, length: u8, lattice: u8) -> bool {
-    let across = if lattice < length { cell.column() } else { MOST_SIDE as u8 - cell.column() };
-    (cell.row() + across) % length == lattice % length
-}
+impl<'a> Stage<'a> {
+    #[inline(always)]
+    fn of<B: Bits>(knowledge: &Knowledge<B>, room: B, constants: Constants, lattices: &'a Lattices<B>) -> Self {
+        let Knowledge { geometry, afloat, .. } = knowledge;
+        let (others, shortest) = (ships_afloat(knowledge).saturating_sub(1), afloat.shortest());
+        let earliness = f32::from(others.min(EARLY_SHIPS)) / f32::from(EARLY_SHIPS);
+        let share = if others == 0 && shortest > 2 { LATE_LATTICE } else { 1.0 + EARLY_LATTICE * earliness };
+        let mut bonuses = [(lattices.cheapest(geometry, room, shortest), constants.lattice * share), (None, 0.0)];
+        if let (2, Some(next)) = (shortest, afloat.lengths().nth(1)) {
+            let share = NEXT_LATTICE * f32::from(afloat.ships(next).min(EARLY_SHIPS));
+            bonuses[1] = (lattices.cheapest(geometry, room, next), constants.lattice * share);
+        }
+        Self {
+            crowding: constants.crowding * (LATE_CROWDING + earliness),
+            crossing: CROSSING + EARLY_CROSSING * earliness - if shortest > 2 { LONG_CROSSING } else { 0.0 },
+            checkerboard: bonuses[0].0.filter(|_| shortest == 2),
+            bonuses,
+        }
+    }
 
-fn lattices<B: Bits>(frame: &Frame, geometry: &Geometry<B>, length: u8) -> Vec<Lattice<B>> {
-    let lattice = |index: u8| {
-        let cells = geometry.select(|cell| is_on_lattice(cell, length, index));
-        let mut plane = frame.plane();
-        cells.spots().for_each(|spot| plane[frame.place(spot)] = 1.0);
-        Lattice { cells, plane }
-    };
-    let count = match length {
-        2 => 2,
-        3..=LONGEST_LATTICE => 2 * length,
-        _ => 0,
-    };
-    (0..count).map(lattice).collect()
+    /// Fills `worth` with `weights`, lowered for the short berths that lie among likely cells.
+    /// `crowds` is a plane to work in.
+    #[inline(always)]
+    fn discount_crowds(&self, frame: &Frame, weights: &[f32], scales: &Scales, crowds: &mut [f32], worth: &mut [f32]) {
+        for place in frame.places.clone().step_by(RUN) {
+            *window_mut(crowds, place) = spread(frame, weights, scales, &Orientation::BOTH, place);
+        }
+        let crowding = self.crowding / greatest(&crowds[frame.places.clone()]).max(1e-20);
+        if let Some(checkerboard) = self.checkerboard {
+            for (crowd, on) in crowds[frame.places.clone()].iter_mut().zip(&checkerboard[frame.places.clone()]) {
+                *crowd *= 1.0 - CHECKERBOARD_RELIEF * on;
+            }
+        }
+        for kind in frame.kinds() {
+            for &sheet in if scales[kind] > 0.0 { frame.sheets(kind) } else { &[] } {
+                let share = f32::from(UNCROWDED_LENGTH.saturating_sub(sheet.length)) / f32::from(3 * sheet.length);
+                for place in frame.places.clone().step_by(RUN) {
+                    let mut run = *window(weights, sheet.base + place);
+                    if share > 0.0 {
+                        combine(&mut run, &under(crowds, sheet, place), |weight, crowd| {
+                            weight / (1.0 + crowding * share * crowd)
+                        });
+                    }
+                    *window_mut(worth, sheet.base + place) = run;
+                }
+            }
+        }
+    }
 }
 
 pub(super) struct Lookout<B> {
     constants: Constants,
     urgency: Scales,
-    /// By kind.
-    lattices: Vec<Vec<Lattice<B>>>,
-    /// The colour that the last survey kept to, if it hunted a ship of length 2.
-    checkerboard: B,
+    lattices: Lattices<B>,
     /// A table of berths.
     worth: Vec<f32>,
     scores: Vec<f32>,
@@ -74,16 +108,8 @@ impl<B: Bits> Lookout<B> {
         for (urgency, &length) in urgency.iter_mut().zip(&frame.lengths) {
             *urgency = libm::powf(length.into(), -constants.short_bias);
         }
-        let lattices = frame.lengths.iter().map(|&length| lattices(frame, geometry, length)).collect();
-        Self {
-            constants,
-            urgency,
-            lattices,
-            checkerboard: B::EMPTY,
-            worth: frame.table(),
-            scores: frame.plane(),
-            top: 0.0,
-        }
+        let lattices = Lattices::new(frame, geometry);
+        Self { constants, urgency, lattices, worth: frame.table(), scores: frame.plane(), top: 0.0 }
     }
 
     pub fn reset(&mut self) {
@@ -102,54 +128,22 @@ impl<B: Bits> Lookout<B> {
             let has_twin = knowledge.afloat.ships(frame.lengths[kind]) > 1;
             scales[kind] *= berths as f32 * self.urgency[kind] * if has_twin { TWIN_URGENCY } else { 1.0 };
         }
-        let others = ships_afloat(knowledge).saturating_sub(1);
-        let earliness = f32::from(others.min(EARLY_SHIPS)) / f32::from(EARLY_SHIPS);
-        self.discount_crowds(frame, weights, &scales, self.constants.crowding * (LATE_CROWDING + earliness));
-
-        let shortest = knowledge.afloat.shortest();
-        let reached = knowledge.geometry.reach(room, shortest);
-        let mut cheapest: (usize, Option<&Lattice<B>>) = (usize::MAX, None);
-        for lattice in self.lattices.get(frame.kind(shortest)).map_or(&[][..], Vec::as_slice) {
-            let shots = (lattice.cells & reached).count();
-            cheapest = if shots < cheapest.0 { (shots, Some(lattice)) } else { cheapest };
-        }
-        self.checkerboard = cheapest.1.filter(|_| shortest == 2).map_or(B::EMPTY, |lattice| lattice.cells);
-        let bonus = self.constants.lattice * if others == 0 && shortest > 2 { LATE_LATTICE } else { 1.0 };
-        let crossing = CROSSING + EARLY_CROSSING * earliness;
+        let stage = Stage::of(knowledge, room, self.constants, &self.lattices);
+        stage.discount_crowds(frame, weights, &scales, &mut self.scores, &mut self.worth);
         for place in frame.places.clone().step_by(RUN) {
             let mut scores = spread(frame, &self.worth, &scales, &[Orientation::Horizontal], place);
             let down = spread(frame, &self.worth, &scales, &[Orientation::Vertical], place);
             combine(&mut scores, &down, |across, down| {
-                across + down - crossing * across * down / (across + down + 1e-20)
+                across + down - stage.crossing * across * down / (across + down + 1e-20)
             });
-            if let Some(lattice) = cheapest.1 {
-                combine(&mut scores, window(&lattice.plane, place), |score, on| score * (1.0 + bonus * on));
+            for (lattice, bonus) in stage.bonuses {
+                if let Some(lattice) = lattice {
+                    combine(&mut scores, window(lattice, place), |score, on| score * (1.0 + bonus * on));
+                }
             }
             *window_mut(&mut self.scores, place) = scores;
         }
         self.top = greatest(&self.scores[frame.places.clone()]);
-    }
-
-    /// Fills `worth` with `weights`, lowered for the short berths that lie among likely cells.
-    #[inline(always)]
-    fn discount_crowds(&mut self, frame: &Frame, weights: &[f32], scales: &Scales, crowding: f32) {
-        for place in frame.places.clone().step_by(RUN) {
-            *window_mut(&mut self.scores, place) = spread(frame, weights, scales, &Orientation::BOTH, place);
-        }
-        let crowding = crowding / greatest(&self.scores[frame.places.clone()]).max(1e-20);
-        for kind in frame.kinds() {
-            for &sheet in if scales[kind] > 0.0 { frame.sheets(kind) } else { &[] } {
-                let share = f32::from(UNCROWDED_LENGTH.saturating_sub(sheet.length)) / f32::from(3 * sheet.length);
-                for place in frame.places.clone().step_by(RUN) {
-                    let mut worth = *window(weights, sheet.base + place);
-                    if share > 0.0 {
-                        let crowds = under(&self.scores, sheet, place);
-                        combine(&mut worth, &crowds, |weight, crowd| weight / (1.0 + crowding * share * crowd));
-                    }
-                    *window_mut(&mut self.worth, sheet.base + place) = worth;
-                }
-            }
-        }
     }
 
     /// The cells of `field` that the last survey scored highest.
@@ -172,13 +166,13 @@ impl<B: Bits> Lookout<B> {
         best & field
     }
 
-    /// How much a shot beside a hit also does for the hunt, from 0 to a little over 1.
+    /// How much a shot beside a hit also does for the hunt, from 0 to 1.
     #[inline(always)]
     pub fn scouting(&self, frame: &Frame, spot: Spot) -> f32 {
         if self.top == 0.0 {
             return 0.0;
         }
         let share = self.scores[frame.place(spot)] / self.top;
-        share * f32::midpoint(share, 1.0) + SCOUTING_LATTICE * f32::from(self.checkerboard.has(spot))
+        share * (1.0 + SCOUTING_BEND * (share - 1.0))
     }
 }

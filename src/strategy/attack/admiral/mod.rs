@@ -6,6 +6,7 @@ mod course;
 mod deliberation;
 mod forecasts;
 mod habits;
+mod lattice;
 mod lookout;
 mod planes;
 mod repeats;
@@ -16,35 +17,35 @@ use std::sync::Arc;
 
 use chart::{Chart, Prior};
 use chase::Chase;
-use deliberation::Deliberation;
+use deliberation::{Budget, Deliberation};
 use habits::Habits;
 use lookout::Lookout;
 use planes::TIE;
 use repeats::Repeats;
 
-use super::exact::Survey;
 use super::frame::Frame;
 use super::{Hunt, Recipe, gunner};
 use crate::error::Result;
-use crate::game::{Bits, Geometry, Knowledge, Rules, Spot};
+use crate::game::{Bits, Geometry, Knowledge, Rules, Spot, SunkReport};
 use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::sinker::{self, Defaults};
 use crate::strategy::{Entry, Maker, Parameter, Preparation, Settings};
 
 /// The share of `scouting` that applies where the scores are from before the hit.
-const STALE_SCOUTING: f32 = 0.3;
+const STALE_SCOUTING: f32 = 0.25;
 /// More ships afloat than this add nothing to what a shot does for the hunt.
 const MOST_SCOUTED: u8 = 4;
 
 pub(super) fn entry() -> Entry {
     let parameters = vec![
-        Parameter::choice("effort", "fast", &["fast", "max"]).about("max counts whole layouts and plans the last hunt"),
-        Parameter::number("short_bias", 1.6, 0.0..=6.0).about("a ship counts as its length to the minus this power"),
-        Parameter::number("lattice", 0.24, 0.0..=4.0)
+        Parameter::choice("effort", "fast", &["fast", "max"])
+            .about("max thinks longer over each shot, and plans the hunt for the last ship"),
+        Parameter::number("short_bias", 1.1, 0.0..=6.0).about("a ship counts as its length to the minus this power"),
+        Parameter::number("lattice", 0.31, 0.0..=4.0)
             .about("the bonus on the lattice that finds the shortest ship soonest"),
-        Parameter::number("crowding", 2.2, 0.0..=20.0).about("the discount on berths among likely cells"),
-        Parameter::number("scouting", 0.55, 0.0..=4.0)
+        Parameter::number("crowding", 2.9, 0.0..=20.0).about("the discount on berths among likely cells"),
+        Parameter::number("scouting", 1.0, 0.0..=4.0)
             .about("the bonus of a shot beside a hit that also serves the hunt"),
         Parameter::flag("learn", true).about("learn where this opponent puts its ships").learned(),
     ];
@@ -67,8 +68,7 @@ fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> 
             crowding: number("crowding"),
             scouting: number("scouting"),
         },
-        survey: if is_max { Survey::prepare(preparation) } else { None },
-        is_max,
+        deliberation: Budget::of(is_max, preparation),
         learns: settings.flag("learn"),
     };
     gunner::maker(Arc::new(orders), settings, preparation)
@@ -88,8 +88,7 @@ struct Orders {
     frame: Frame,
     even: Prior,
     constants: Constants,
-    survey: Option<Arc<Survey>>,
-    is_max: bool,
+    deliberation: Option<Budget>,
     learns: bool,
 }
 
@@ -103,7 +102,6 @@ struct Bridge<B> {
 
 struct Admiral<B> {
     bridge: Bridge<B>,
-    /// Only with `effort=max`.
     deliberation: Option<Deliberation<B>>,
     /// Nothing until a game of a match has ended.
     memory: Option<Box<(Habits, Repeats<B>)>>,
@@ -117,7 +115,7 @@ impl Recipe for Arc<Orders> {
         let lookout = Lookout::new(frame, geometry, self.constants);
         Admiral {
             bridge: Bridge { orders: self.clone(), chart: Chart::new(frame), lookout, chase: Chase::new(frame) },
-            deliberation: self.is_max.then(|| Deliberation::new(frame, self.survey.clone())),
+            deliberation: self.deliberation.as_ref().map(|budget| Deliberation::new(frame, budget)),
             memory: None,
         }
     }
@@ -173,7 +171,9 @@ impl<B: Bits> Bridge<B> {
     /// What the best cell of the hunt adds to the odds of a shot beside a hit, as a share.
     #[inline(always)]
     fn scouting(&self, knowledge: &Knowledge<B>) -> f32 {
-        self.orders.constants.scouting * f32::from(ships_afloat(knowledge).saturating_sub(1).min(MOST_SCOUTED))
+        // Where sinkings are not announced, nobody knows how many ships the hunt still has to find.
+        let ships = if knowledge.report == SunkReport::None { 0 } else { ships_afloat(knowledge).saturating_sub(1) };
+        self.orders.constants.scouting * f32::from(ships.min(MOST_SCOUTED))
     }
 }
 
