@@ -7,6 +7,7 @@
 
 use std::sync::Arc;
 
+use super::sampler::Sampler;
 use super::sequential::{Shipyard, Vacancies, Wishes};
 use super::{Placer, Placing};
 use crate::error::Result;
@@ -22,18 +23,20 @@ const INNER_SHOT: f32 = 0.18;
 const FIRST_GAMES: f32 = 3.0;
 /// How much less the hunt's last shot exposes a berth than its first.
 const LATENESS: f32 = 0.5;
-const FIRST_NERVE: f32 = 0.5;
+const FIRST_NERVE: f32 = 0.65;
 /// How fast nerve follows what hiding gained, and the gain at which full nerve holds.
-const NERVE_RATE: f32 = 0.1;
-const GAIN_WANTED: f32 = 0.0;
-/// The chance, at full nerve, that ships keep apart, so that sinking one does not find another.
-const GAPS: f32 = 1.0;
+const NERVE_RATE: f32 = 0.04;
+const GAIN_WANTED: f32 = 0.1;
+/// Below this nerve, more and more layouts are uniform: placing ship by ship is itself a habit.
+const TIMID: f32 = 0.3;
+/// Boards that take more tries than this for a uniform layout get none.
+const MOST_TRIES: u64 = 10_000;
 
 pub(super) fn entry() -> Entry {
     let parameters = vec![
-        Parameter::number("boldness", 30.0, 0.0..=80.0)
+        Parameter::number("boldness", 60.0, 0.0..=80.0)
             .about("how strongly, at the most, it prefers berths that are hunted late"),
-        Parameter::probability("decay", 0.99)
+        Parameter::probability("decay", 0.998)
             .about("history across games: 0 keeps the last game only, 1 forgets nothing")
             .learned(),
     ];
@@ -52,6 +55,7 @@ fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Resul
     let roster = Roster::new(&preparation.rules);
     Ok(Maker::placer(Admiral::<B> {
         yard: Shipyard::prepare(preparation)?,
+        sampler: Sampler::prepare(preparation, false).ok().filter(|sampler| sampler.tries_per_layout <= MOST_TRIES),
         exposures: roster.first_exposures.clone(),
         roster: Arc::new(roster),
         boldness: settings.number("boldness") as f32,
@@ -103,6 +107,7 @@ impl Roster {
 #[derive(Clone)]
 struct Admiral<B> {
     yard: Arc<Shipyard<B>>,
+    sampler: Option<Arc<Sampler>>,
     roster: Arc<Roster>,
     boldness: f32,
     decay: f32,
@@ -117,13 +122,12 @@ struct Admiral<B> {
     draw: Vec<(f32, Berth)>,
 }
 
-impl<B: Bits> Placer for Admiral<B> {
-    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
+impl<B: Bits> Admiral<B> {
+    fn hide(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
         let Self { yard, roster, exposures, draw, .. } = self;
         let steepness = self.boldness * self.nerve * self.nerve;
-        let gaps = random.chance((GAPS * self.nerve).into());
-        let wishes = Wishes { horizontal: None, gaps, chosen: true, shortest_first: true };
-        let placing = yard.build(wishes, random, layout, |Vacancies { length, starts }, random| {
+        let wishes = Wishes { chosen: true, shortest_first: true, ..Wishes::default() };
+        yard.build(wishes, random, layout, |Vacancies { length, starts }, random| {
             draw.clear();
             for (way, starts) in Orientation::BOTH.into_iter().zip(starts) {
                 let exposures = &exposures[roster.base(length, way)..];
@@ -137,7 +141,16 @@ impl<B: Bits> Placer for Admiral<B> {
             }
             let drawn = random.fraction() as f32 * sum;
             draw[draw.partition_point(|&(weight, _)| weight <= drawn).min(draw.len() - 1)].1
-        });
+        })
+    }
+}
+
+impl<B: Bits> Placer for Admiral<B> {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
+        let placing = match &self.sampler {
+            Some(sampler) if !random.chance((self.nerve / TIMID).into()) => sampler.draw(random, layout),
+            _ => self.hide(random, layout),
+        };
         self.placed.set(&layout.berths);
         placing
     }

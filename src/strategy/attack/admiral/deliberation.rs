@@ -1,5 +1,5 @@
 //! What `effort=max` adds: a fresh survey for every shot beside a hit, the odds of whole layouts,
-//! and a planned course for the last ship.
+//! and a planned course for the last ship. Where sinkings go unannounced, `fast` counts too.
 
 use std::sync::Arc;
 

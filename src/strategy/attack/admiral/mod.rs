@@ -33,7 +33,7 @@ use crate::strategy::sinker::{self, Defaults};
 use crate::strategy::{Entry, Maker, Parameter, Preparation, Settings};
 
 /// The share of `scouting` that applies where the scores are from before the hit.
-const STALE_SCOUTING: f32 = 0.25;
+const STALE_SCOUTING: f32 = 0.2;
 /// More ships afloat than this add nothing to what a shot does for the hunt.
 const MOST_SCOUTED: u8 = 4;
 

@@ -38,7 +38,7 @@ impl Survey {
         let third = frame.kind(rules.fleet()[rules.fleet().len().saturating_sub(3)]);
         let triangles = clashes[third].iter().filter_map(|own| own.triangles.get(third)).flat_map(|with| &with[0]);
         let additions = 3 * triangles.map(|triangle| triangle.seconds.len() + 4).sum::<usize>();
-        let trio_work = (additions * frame.places.len() / BLOCK) as u64 + STEP_WORK;
+        let trio_work = (additions as u64 + STEP_WORK) * (frame.places.len() / BLOCK) as u64;
         Some(Self { berths: frame.lengths.iter().map(berths).collect(), frame, clashes, trio_work })
     }
 

@@ -70,7 +70,7 @@ pub(super) fn by_kind(frame: &Frame, touching: Touching, ships: usize) -> Option
 
 fn triangles(frame: &Frame, all: &[Vec<Clashes>], own: &Clashes, longer: usize, shorter: usize) -> Vec<Triangle> {
     let triangle = |&first: &isize| {
-        // Offsets within a sheet are smaller than the margin, and so than half a sheet.
+        // Apart from the sheets' bases, an offset is smaller than the margin.
         let lands = own.sheet.base as isize + first;
         let of_first = all[shorter]
             .iter()

@@ -20,8 +20,8 @@ use crate::random::Random;
 use crate::strategy::sinker::Defaults;
 use crate::strategy::{Entry, Maker, Preparation, Settings};
 
-/// The most [`Survey::work`] for the first shot: about a second.
-const MOST_WORK: u64 = 400_000_000;
+/// The most [`Survey::work`] for the first shot, times the cells, since larger boards take more shots.
+const MOST_WORK: u64 = 20_000_000_000;
 /// Positions that take less work than this are not worth a page of the book.
 const BOOK_WORK: u64 = 50_000;
 
@@ -31,8 +31,8 @@ pub(super) fn entry() -> Entry {
 }
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
-    let fleet = Afloat::of(preparation.rules.fleet());
-    let Some(survey) = Survey::prepare(preparation).filter(|survey| survey.work(&fleet) <= MOST_WORK) else {
+    let (fleet, most) = (Afloat::of(preparation.rules.fleet()), MOST_WORK / preparation.rules.board.size() as u64);
+    let Some(survey) = Survey::prepare(preparation).filter(|survey| survey.work(&fleet) <= most) else {
         return Err(Error::input(format!("there are too many layouts to count exactly: {}", preparation.rules))
             .help("use the attack `density` or `admiral`, or fewer or shorter ships, or a smaller board"));
     };
