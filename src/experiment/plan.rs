@@ -1,5 +1,6 @@
 //! Rows that are ready to play.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
@@ -102,14 +103,12 @@ impl Plan {
                 let point = |error: Error| {
                     places[role as usize].get(position).iter().fold(error, |error, place| error.at(place))
                 };
-                let key = (row.rules, role, position);
-                if !ready.contains_key(&key) {
-                    ready.insert(
-                        key,
+                Ok(Arc::clone(match ready.entry((row.rules, role, position)) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(slot) => slot.insert(
                         prepare(catalogue, role, design.variant(lineup, role), &mut preparation).map_err(point)?,
-                    );
-                }
-                Ok(Arc::clone(&ready[&key]))
+                    ),
+                }))
             };
             let mut team = |lineup: Lineup| -> Result<Team> {
                 Ok(Team {

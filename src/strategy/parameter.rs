@@ -98,7 +98,7 @@ impl Parameter {
             .about("another value gives the same strategy other random numbers")
     }
 
-    pub(crate) fn to_places(mut self, most_places: u32) -> Self {
+    pub(crate) fn with_places(mut self, most_places: u32) -> Self {
         if let Kind::Number { places, .. } = &mut self.kind {
             *places = most_places;
         }

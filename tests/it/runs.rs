@@ -52,23 +52,25 @@ fn the_tables_agree_with_each_other() {
     let sandbox = Sandbox::with("x.toml", "games = 2000\nrecord = 'all'\nattack = 'terminator'");
     sandbox.run("run x.toml --out r");
     let shots = number(&sandbox.csv("r/summary.csv")[0], "mean") * 2000.0;
-    let total = |table: &str, term: &dyn Fn(&dyn Fn(&str) -> f64) -> f64| {
-        sandbox.csv(&format!("r/{table}.csv")).iter().map(|line| term(&|name| number(line, name))).sum::<f64>().round()
+    let total = |table: &str, factors: &[&str]| {
+        sandbox
+            .csv(&format!("r/{table}.csv"))
+            .iter()
+            .map(|line| factors.iter().map(|name| number(line, name)).product::<f64>())
+            .sum::<f64>()
+            .round()
     };
-    assert_eq!(total("distribution", &|cell| cell("shots") * cell("games")), shots.round());
-    assert_eq!(total("by_shot", &|cell| cell("games")), shots.round());
-    assert_eq!(total("by_shot", &|cell| cell("games") * cell("hit_rate")), 17.0 * 2000.0);
-    assert_eq!(total("by_cell", &|cell| cell("shot_rate") * 2000.0), shots.round());
-    assert_eq!(total("by_cell", &|cell| cell("occupied_rate")), 17.0);
+    assert_eq!(total("distribution", &["shots", "games"]), shots.round());
+    assert_eq!(total("by_shot", &["games"]), shots.round());
+    assert_eq!(total("by_shot", &["games", "hit_rate"]), 17.0 * 2000.0);
+    assert_eq!(total("by_cell", &["shot_rate"]), (shots / 2000.0).round());
+    assert_eq!(total("by_cell", &["occupied_rate"]), 17.0);
     let recorded = sandbox.parquet("r/shots.parquet");
     assert_eq!(
         (recorded.height() as f64, column(&sandbox.parquet("r/games.parquet"), "shots").iter().sum()),
         (shots.round(), shots.round())
     );
-    assert_eq!(
-        column(&recorded, "hunting").iter().sum::<f64>(),
-        total("by_shot", &|cell| cell("games") * cell("hunting_share"))
-    );
+    assert_eq!(column(&recorded, "hunting").iter().sum::<f64>(), total("by_shot", &["games", "hunting_share"]));
     assert_eq!(recorded.height() - recorded.column("sunk_length").unwrap().null_count(), 5 * 2000);
 }
 

@@ -7,7 +7,7 @@ use crate::strategy::{Parameter, Settings};
 pub(super) const CREDIT: &str = "the write-up 海战游戏心得, whose author is not known";
 
 pub(super) fn gain(name: &str, default: f64) -> Parameter {
-    Parameter::number(name, default, 0.0..=1000.0).to_places(2)
+    Parameter::number(name, default, 0.0..=1000.0).with_places(2)
 }
 
 /// The gains that `names` give, as the smallest whole numbers with the same ratios.
