@@ -11,6 +11,8 @@ pub(super) struct Prior {
     pub weights: Vec<f32>,
     /// What sharing a side with another ship multiplies a berth's weight by.
     pub contact: f32,
+    /// Whether every berth weighs 1 all game, so that counting berths sums them.
+    pub is_even: bool,
 }
 
 impl Prior {
@@ -18,13 +20,14 @@ impl Prior {
         let mut weights = frame.table();
         let berths = frame.lengths.iter().flat_map(|&length| frame.board.berths(length));
         berths.for_each(|berth| weights[frame.slot(berth)] = 1.0);
-        Self { weights, contact: 1.0 }
+        Self { weights, contact: 1.0, is_even: true }
     }
 }
 
 pub(super) struct Chart<B> {
     /// The prior, with 0 for each berth that leaves `passable`.
     pub weights: Vec<f32>,
+    is_even: bool,
     passable: B,
     /// The wrecks whose neighbours have been weighed by [`Prior::contact`].
     wrecks: B,
@@ -32,7 +35,7 @@ pub(super) struct Chart<B> {
 
 impl<B: Bits> Chart<B> {
     pub fn new(frame: &Frame) -> Self {
-        Self { weights: frame.table(), passable: B::EMPTY, wrecks: B::EMPTY }
+        Self { weights: frame.table(), is_even: true, passable: B::EMPTY, wrecks: B::EMPTY }
     }
 
     /// Makes the next [`Self::follow`] start from the prior.
@@ -44,7 +47,7 @@ impl<B: Bits> Chart<B> {
     pub fn follow(&mut self, frame: &Frame, prior: &Prior, knowledge: &Knowledge<B>, passable: B) {
         if !passable.within(self.passable) {
             self.weights.copy_from_slice(&prior.weights);
-            (self.passable, self.wrecks) = (knowledge.geometry.all, B::EMPTY);
+            (self.is_even, self.passable, self.wrecks) = (prior.is_even, knowledge.geometry.all, B::EMPTY);
         }
         for spot in (self.passable & !passable).spots() {
             for kind in frame.kinds() {
@@ -81,7 +84,11 @@ impl<B: Bits> Chart<B> {
             if ships > 0 {
                 let mut sum = 1e-6;
                 for &sheet in frame.sheets(kind) {
-                    sum += total(&self.weights[frame.slots(sheet)]);
+                    sum += if self.is_even {
+                        knowledge.geometry.starts(self.passable, sheet.way, sheet.length).count() as f32
+                    } else {
+                        total(&self.weights[frame.slots(sheet)])
+                    };
                 }
                 scales[kind] = f32::from(ships) / sum;
             }

@@ -109,7 +109,8 @@ impl Habits {
         self.in_contact.relax();
         self.forecasts.record(frame, knowledge, shots, &found);
         self.forecasts.renew(frame);
-        self.prior.clone_from(even);
+        self.prior.weights.copy_from_slice(&even.weights);
+        (self.prior.contact, self.prior.is_even) = (1.0, false);
         if self.in_berths.sees_a_habit() {
             self.prior.weights.fill(0.0);
             for (guess, trust) in self.forecasts.guesses.iter().zip(self.in_berths.0) {

@@ -129,10 +129,14 @@ impl<B: Bits> Lookout<B> {
             scales[kind] *= berths as f32 * self.urgency[kind] * if has_twin { TWIN_URGENCY } else { 1.0 };
         }
         let stage = Stage::of(knowledge, room, self.constants, &self.lattices);
-        stage.discount_crowds(frame, weights, &scales, &mut self.scores, &mut self.worth);
+        let mut worth = weights;
+        if stage.crowding > 0.0 {
+            stage.discount_crowds(frame, weights, &scales, &mut self.scores, &mut self.worth);
+            worth = &self.worth;
+        }
         for place in frame.places.clone().step_by(RUN) {
-            let mut scores = spread(frame, &self.worth, &scales, &[Orientation::Horizontal], place);
-            let down = spread(frame, &self.worth, &scales, &[Orientation::Vertical], place);
+            let mut scores = spread(frame, worth, &scales, &[Orientation::Horizontal], place);
+            let down = spread(frame, worth, &scales, &[Orientation::Vertical], place);
             combine(&mut scores, &down, |across, down| {
                 across + down - stage.crossing * across * down / (across + down + 1e-20)
             });

@@ -19,6 +19,8 @@ fn fold(weights: &[f32], join: impl Fn(f32, f32) -> f32 + Copy) -> f32 {
     for chunk in weights.as_chunks().0 {
         combine(&mut lanes, chunk, join);
     }
+    // Seeing through to the steps below, the compiler would split the loop's vectors into pairs.
+    let lanes = std::hint::black_box(lanes);
     let half: [f32; 8] = std::array::from_fn(|lane| join(lanes[lane], lanes[lane + 8]));
     let quarter: [f32; 4] = std::array::from_fn(|lane| join(half[lane], half[lane + 4]));
     join(join(quarter[0], quarter[2]), join(quarter[1], quarter[3]))
