@@ -26,7 +26,7 @@ use repeats::Repeats;
 use super::frame::Frame;
 use super::{Hunt, Recipe, gunner};
 use crate::error::Result;
-use crate::game::{Bits, Geometry, Knowledge, Rules, Spot, SunkReport};
+use crate::game::{Bits, Geometry, Knowledge, Rules, Spot, SunkReport, Touching};
 use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::sinker::{self, Defaults};
@@ -172,7 +172,9 @@ impl<B: Bits> Bridge<B> {
     #[inline(always)]
     fn scouting(&self, knowledge: &Knowledge<B>) -> f32 {
         // Where sinkings are not announced, nobody knows how many ships the hunt still has to find.
-        let ships = if knowledge.report == SunkReport::None { 0 } else { ships_afloat(knowledge).saturating_sub(1) };
+        // Where ships may not touch, the sides of this one will be known water anyway.
+        let is_useful = knowledge.report != SunkReport::None && knowledge.touching == Touching::Allowed;
+        let ships = if is_useful { ships_afloat(knowledge).saturating_sub(1) } else { 0 };
         self.orders.constants.scouting * f32::from(ships.min(MOST_SCOUTED))
     }
 }
