@@ -17,7 +17,7 @@ use crate::run::{Event, Options};
 use crate::store::Stored;
 
 /// A table for the terminal shows the best of more rows than this.
-const MOST_PRINTED_ROWS: usize = 60;
+const MOST_PRINTED_ROWS: usize = 100;
 
 #[derive(Clone)]
 pub(super) struct Session {

@@ -18,10 +18,19 @@ pub(crate) const BUNDLED: &[(&str, &str)] = &[
     ("centres", include_str!("../../experiments/centres.toml")),
     ("corners", include_str!("../../experiments/corners.toml")),
     ("sunk-reports", include_str!("../../experiments/sunk-reports.toml")),
+    ("champions", include_str!("../../experiments/champions.toml")),
+    ("exploits", include_str!("../../experiments/exploits.toml")),
     ("tuning", include_str!("../../experiments/tuning.toml")),
 ];
 
-const LAYOUTS: &[(&str, &str)] = &[("layouts/habit.txt", include_str!("../../experiments/layouts/habit.txt"))];
+const LAYOUTS: &[(&str, &str)] = &[
+    ("layouts/habit.txt", include_str!("../../experiments/layouts/habit.txt")),
+    ("layouts/kobayashi.txt", include_str!("../../experiments/layouts/kobayashi.txt")),
+    ("layouts/terminator.txt", include_str!("../../experiments/layouts/terminator.txt")),
+    ("layouts/deathflame.txt", include_str!("../../experiments/layouts/deathflame.txt")),
+    ("layouts/ripple.txt", include_str!("../../experiments/layouts/ripple.txt")),
+    ("layouts/bisector.txt", include_str!("../../experiments/layouts/bisector.txt")),
+];
 
 /// The layout files that the text of an experiment names, each with its own text.
 pub(crate) fn companions<'a>(text: &str) -> impl Iterator<Item = (&'a str, &'a str)> {

@@ -17,7 +17,9 @@ const MOST_CURVE_POINTS: u64 = 100_000_000;
 struct Roster {
     variants: Vec<Variant>,
     places: Vec<Place>,
-    positions: HashMap<(String, Settings), usize>,
+    /// For each variant, the position of the first that plays like it.
+    firsts: Vec<usize>,
+    by_effect: HashMap<(String, Settings), usize>,
 }
 
 struct Expansion<'a> {
@@ -38,16 +40,19 @@ impl Expansion<'_> {
                 self.warnings
                     .extend(warnings.into_iter().filter(|new| !self.warnings.contains(new)).collect::<Vec<_>>());
                 let key = (variant.strategy.clone(), variant.effective(&spec.entry, solo));
-                let position = *roster.positions.entry(key).or_insert(roster.variants.len());
-                match roster.variants.get(position) {
-                    Some(first) if *first != variant => self.repeats.push((variant.to_string(), first.to_string())),
-                    Some(_) => {}
-                    None => {
-                        roster.variants.push(variant);
-                        roster.places.push(spec.place.clone());
-                    }
+                let first = *roster.by_effect.entry(key).or_insert(roster.variants.len());
+                let namesake = roster.variants.get(first);
+                let is_respelled = namesake.is_some_and(|namesake| *namesake != variant);
+                self.repeats.extend(namesake.filter(|_| is_respelled).map(|namesake| (variant.to_string(), namesake.to_string())));
+                // In a match it may belong to another player, whose label must stay as it was written.
+                if namesake.is_some() && (solo || !is_respelled) {
+                    positions.push(first);
+                    continue;
                 }
-                positions.push(position);
+                positions.push(roster.variants.len());
+                roster.variants.push(variant);
+                roster.places.push(spec.place.clone());
+                roster.firsts.push(first);
             }
         }
         positions
@@ -64,7 +69,8 @@ impl Expansion<'_> {
             crossed.extend(self.cross(std::slice::from_ref(&player.attack), std::slice::from_ref(&player.defence)));
         }
         let (asked, mut seen) = (crossed.len(), HashSet::new());
-        crossed.retain(|&lineup| seen.insert(lineup));
+        let [attacks, defences] = &self.rosters;
+        crossed.retain(|lineup| seen.insert((attacks.firsts[lineup.attack], defences.firsts[lineup.defence])));
         (crossed, asked)
     }
 

@@ -29,6 +29,8 @@ pub(crate) trait Bits:
     fn count(self) -> usize;
     /// Takes out the first spot in reading order.
     fn pop(&mut self) -> Option<Spot>;
+    /// The same as a loop over [`Self::spots`], but quicker for many.
+    fn for_each(self, visit: impl FnMut(Spot));
     /// The spot with `rank` spots before it. The set must be large enough.
     fn nth(self, rank: usize) -> Spot;
     /// Every spot moved on by `steps`, which is below 64.
@@ -103,6 +105,16 @@ fn nth_bit(mut word: u64, mut rank: usize) -> usize {
     position
 }
 
+#[inline(always)]
+fn for_each_bit(words: &[u64], mut visit: impl FnMut(Spot)) {
+    for (index, mut word) in words.iter().copied().enumerate() {
+        while word != 0 {
+            visit(Spot::new(index * 64 + word.trailing_zeros() as usize));
+            word &= word - 1;
+        }
+    }
+}
+
 /// The bitboard for boards of up to 128 cells.
 pub(crate) type Narrow = u128;
 
@@ -133,6 +145,11 @@ impl Bits for Narrow {
         let first = Spot::new(self.trailing_zeros() as usize);
         *self &= *self - 1;
         Some(first)
+    }
+
+    #[inline(always)]
+    fn for_each(self, visit: impl FnMut(Spot)) {
+        for_each_bit(&[self as u64, (self >> 64) as u64], visit);
     }
 
     #[inline(always)]
@@ -195,6 +212,10 @@ impl Bits for Wide {
         let first = Spot::new(index * 64 + word.trailing_zeros() as usize);
         *word &= *word - 1;
         Some(first)
+    }
+
+    fn for_each(self, visit: impl FnMut(Spot)) {
+        for_each_bit(&self.0, visit);
     }
 
     fn nth(self, mut rank: usize) -> Spot {

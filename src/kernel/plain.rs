@@ -29,17 +29,15 @@ pub(super) fn gaps_to_the_edges(board: Board, cell: Cell) -> [u8; 4] {
 /// The spots of `among` with the greatest `score`.
 #[inline]
 pub(crate) fn best_of<B: Bits, T: PartialOrd>(among: B, score: impl Fn(Spot) -> T) -> B {
-    let mut spots = among.spots();
-    let Some(first) = spots.next() else { return among };
-    let (mut best, mut top) = (B::only(first), score(first));
-    for spot in spots {
+    let Some(first) = among.spots().next() else { return among };
+    let (mut best, mut top) = (B::EMPTY, score(first));
+    among.for_each(|spot| {
         let value = score(spot);
-        if value > top {
-            (best, top) = (B::only(spot), value);
-        } else if value == top {
-            best |= B::only(spot);
+        if value >= top {
+            best = if value > top { B::only(spot) } else { best | B::only(spot) };
+            top = value;
         }
-    }
+    });
     best
 }
 

@@ -188,10 +188,8 @@ impl Engine for Vector {
         let shadows = &shadows[obstacle.shape % 32];
         for (plane, shadow) in now.iter_mut().zip(shadows) {
             let shadow = shadow[128 - obstacle.start % 128..].as_chunks::<32>().0;
-            for part in 0..4 {
-                self.load(plane, part)
-                    .min(u8x32::load_array_ref(self.0, &shadow[part]))
-                    .store_array(&mut plane.0[part]);
+            for (part, shadow) in shadow[..4].iter().enumerate() {
+                self.load(plane, part).min(u8x32::load_array_ref(self.0, shadow)).store_array(&mut plane.0[part]);
             }
         }
     }

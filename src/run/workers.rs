@@ -120,14 +120,14 @@ impl Shift<'_> {
             };
             let (started, beat) = (Instant::now(), self.beat.load(Ordering::Relaxed));
             let harvest = simulator.play(units.clone(), || self.beat.load(Ordering::Relaxed) != beat);
-            let played = harvest.played.clone();
-            locked(&self.queue).report(row, played.end - played.start, started.elapsed(), played.end..units.end);
+            let (played, time) = (harvest.played.clone(), started.elapsed());
+            locked(&self.queue).report(row, played.end - played.start, time, played.end..units.end);
             current = Some((row, simulator));
-            self.hand_in(row, harvest).unwrap_or_else(|error| self.fail(error));
+            self.hand_in(row, harvest, time).unwrap_or_else(|error| self.fail(error));
         }
     }
 
-    fn hand_in(&self, row: usize, harvest: Harvest) -> Result<()> {
+    fn hand_in(&self, row: usize, harvest: Harvest, time: Duration) -> Result<()> {
         let Campaign { fixtures, ledgers, journal, on_streak } = self.campaign;
         let first = harvest.played.start * fixtures[row].games_per_unit;
         let block =
@@ -135,6 +135,7 @@ impl Shift<'_> {
         self.games.fetch_add(harvest.tally.games(), Ordering::Relaxed);
         let mut ledger = locked(&ledgers[row]);
         block.into_iter().for_each(|block| ledger.add_block(block));
+        ledger.time += time;
         let streak = ledger.tally.merge(harvest.tally);
         drop(ledger);
         match harvest.stop.or(streak.map(Stop::Streak)) {

@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::Path;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,8 @@ pub(crate) struct Ledger {
     pub tally: Tally,
     /// In the order of their games.
     pub blocks: Vec<Block>,
+    /// The time that threads spent on its games.
+    pub time: Duration,
 }
 
 impl Ledger {

@@ -87,6 +87,7 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, tell: impl FnOnce(&str)) -> R
                 whole.add_block(journal.append(block.first, block.games, &stored.journal.read(block)?)?);
             }
             whole.tally.merge(part.tally);
+            whole.time += part.time;
         }
     }
     save_checkpoint(&folder, &manifest, ledgers.iter(), &journal)?;

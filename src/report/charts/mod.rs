@@ -1,6 +1,7 @@
 //! Choosing charts from the shape of an experiment, and filling them with its figures.
 
 mod boards;
+mod cost;
 mod courses;
 mod matrices;
 mod rankings;
@@ -30,13 +31,13 @@ pub(super) fn choose(analysis: &Analysis) -> Vec<Chart> {
         return Vec::new();
     }
     let standing = [studio.ratings(), Some(studio.means()), studio.differences(), studio.matrix(), studio.learning()];
-    let details = [studio.distribution(), studio.finished(), Some(studio.hit_rate())];
+    let details = [studio.distribution(), studio.finished(), Some(studio.hit_rate()), studio.cost()];
     studio.sweeps().into_iter().chain(standing.into_iter().chain(details).flatten()).chain(studio.boards()).collect()
 }
 
 /// Every name that a chart can have.
 pub(super) fn file_names() -> impl Iterator<Item = String> {
-    let single = "ratings means differences win_rates learning distribution finished hit_rate fired_where fired_when hidden_where";
+    let single = "ratings means differences win_rates learning distribution finished hit_rate cost fired_where fired_when hidden_where";
     let numbered = (0..MOST_SWEEPS).flat_map(|index| ["sweep", "heat_map"].map(|name| numbered(name, index)));
     single.split(' ').map(str::to_owned).chain(numbered).map(|name| name + ".png")
 }

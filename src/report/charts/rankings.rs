@@ -1,6 +1,7 @@
 //! Rows, differences and ratings, from the best down.
 
 use super::{Studio, only_the_best};
+use crate::report::capitalised
 use crate::report::draw::{Body, Chart, Dots};
 use crate::report::labels::player_names;
 use crate::stats::Estimate;
@@ -22,7 +23,7 @@ impl Studio<'_> {
             "means",
             title,
             note,
-            Body::Dots(Dots { items, axis: self.measure().into(), reference: self.is_match().then_some(50.0) }),
+            Body::Dots(Dots { items, headings: Vec::new(), axis: self.measure().into(), reference: self.is_match().then_some(50.0) }),
         )
     }
 
@@ -31,22 +32,21 @@ impl Studio<'_> {
         let varies = self.analysis.groups.first().filter(|_| !self.analysis.design.all_against_all)?.varies;
         let groups: Vec<_> = self.analysis.groups.iter().filter(|group| group.varies == varies).collect();
         let per_group = (MOST_DOTS / groups.len()).max(4);
-        let members = groups
-            .iter()
-            .take(MOST_DOTS / per_group)
-            .flat_map(|&group| group.rows.iter().take(per_group).map(move |&row| (group, row)));
-        let members: Vec<_> = members.collect();
-        let names = self.names(&members.iter().map(|member| member.1).collect::<Vec<_>>());
-        let items = members.iter().zip(names).map(|(&(group, row), name)| match row == group.rows[0] {
-            true => (format!("{name} (best)"), Estimate { value: 0.0, interval: None }),
-            false => (name, self.scaled(self.analysis.difference(row, group.rows[0], group.risk).estimate)),
-        });
+        let (mut items, mut headings) = (Vec::new(), Vec::new());
+        for group in groups.iter().take(MOST_DOTS / per_group) {
+            let rows = &group.rows[..group.rows.len().min(per_group)];
+            headings.push((items.len(), capitalised(&self.analysis.context(group))));
+            items.extend(rows.iter().zip(self.names(rows)).map(|(&row, name)| match row == rows[0] {
+                true => (format!("{name} (best)"), Estimate { value: 0.0, interval: None }),
+                false => (name, self.scaled(self.analysis.difference(row, rows[0], group.risk).estimate)),
+            }));
+        }
         let note = format!(
             "Each row less the best that differs only in its {}, on the same games. Bars are 95% intervals, adjusted for all pairs; one that crosses 0 cannot be told from the best.{}",
             varies.name(),
-            only_the_best(members.len(), groups.iter().map(|group| group.rows.len()).sum(), "rows")
+            only_the_best(items.len(), groups.iter().map(|group| group.rows.len()).sum(), "rows")
         );
-        let dots = Dots { items: items.collect(), axis: format!("difference ({})", self.unit()), reference: Some(0.0) };
+        let dots = Dots { items, headings, axis: format!("difference ({})", self.unit()), reference: Some(0.0) };
         Some(self.chart("differences", "Paired differences from the best", note, Body::Dots(dots)))
     }
 
@@ -70,7 +70,7 @@ impl Studio<'_> {
             "ratings",
             title,
             note,
-            Body::Dots(Dots { items, axis: "rating (Elo points)".into(), reference: Some(0.0) }),
+            Body::Dots(Dots { items, headings: Vec::new(), axis: "rating (Elo points)".into(), reference: Some(0.0) }),
         ))
     }
 }

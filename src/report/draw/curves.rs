@@ -71,7 +71,10 @@ impl Curves {
             x += width + 30;
         }
         let heights = self.points().flat_map(|(_, estimate)| estimate.ends()).chain(self.reference);
-        let scales = [Scale::covering(self.points().map(|point| point.0), 0.04), Scale::covering(heights, 0.04)];
+        // With steps, the axis reaches the step on either side of every point.
+        let across =
+            self.points().flat_map(|&(x, _)| if self.steps.is_empty() { [x, x] } else { [x.floor(), x.ceil()] });
+        let scales = [Scale::covering(across, 0.04), Scale::covering(heights, 0.04)];
         let (title_height, panel_height) =
             (title_lines * Style::HEADING.size + 8, [480, 340, 260][columns as usize - 1]);
         LaidOut { curves: self, columns, titles, title_height, panel_height, legend, legend_height, scales }
@@ -92,7 +95,8 @@ impl LaidOut<'_> {
         let all = if steps.is_empty() {
             self.scales[0].ticks(width / 75, self.curves.points().all(|point| point.0.fract() == 0.0))
         } else {
-            steps.iter().enumerate().map(|(index, step)| (index as f64, Style::TICK.fit(step, 110))).collect()
+            let ticks = steps.iter().enumerate().map(|(index, step)| (index as f64, Style::TICK.fit(step, 110)));
+            ticks.filter(|tick| self.scales[0].contains(tick.0)).collect()
         };
         let room = (Style::TICK.widest(all.iter().map(|tick| &tick.1)) + 14) as usize;
         let every = (all.len() * room).div_ceil(width as usize).max(1);

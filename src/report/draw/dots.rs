@@ -1,16 +1,19 @@
 //! Named estimates, one under the other, each a dot with its interval.
 
 use super::canvas::{Area, Canvas};
-use super::colours::{FAINT, GREY, SERIES};
+use super::colours::{FAINT, GREY, PAPER, SERIES};
 use super::scale::Scale;
 use super::{Plot, Style};
 use crate::report::numbers::plus_minus;
 use crate::stats::Estimate;
 
 const WIDEST_LABEL: i32 = 480;
+const HEADING_HEIGHT: i32 = 38;
 
 pub(crate) struct Dots {
     pub items: Vec<(String, Estimate)>,
+    /// Each with the item that it stands above.
+    pub headings: Vec<(usize, String)>,
     pub axis: String,
     /// A value to mark with a line.
     pub reference: Option<f64>,
@@ -32,11 +35,11 @@ impl Dots {
 
 impl Plot for LaidOut<'_> {
     fn height(&self) -> i32 {
-        self.pitch * self.labels.len() as i32 + 66
+        self.pitch * self.labels.len() as i32 + HEADING_HEIGHT * self.dots.headings.len() as i32 + 66
     }
 
     fn draw(&self, canvas: &mut Canvas, area: Area) {
-        let Dots { items, axis, reference } = self.dots;
+        let Dots { items, headings, axis, reference } = self.dots;
         let figures: Vec<String> = items.iter().map(|(_, estimate)| plus_minus(*estimate)).collect();
         let left = area.left + Style::LABEL.widest(self.labels.iter().flatten()) + 20;
         let plot =
@@ -55,8 +58,15 @@ impl Plot for LaidOut<'_> {
             (plot.centre().0, plot.bottom + 48),
             0.5,
         );
+        let mut top = plot.top;
         for (index, (_, estimate)) in items.iter().enumerate() {
-            let middle = plot.top + index as i32 * self.pitch + self.pitch / 2;
+            if let Some((_, heading)) = headings.iter().find(|heading| heading.0 == index) {
+                canvas.fill(Area { top, bottom: top + HEADING_HEIGHT, ..area }, PAPER, 1.0);
+                canvas.text(&Style::HEADING.fit(heading, area.width()), Style::HEADING, (area.left, top + HEADING_HEIGHT / 2), 0.0);
+                top += HEADING_HEIGHT;
+            }
+            let middle = top + self.pitch / 2;
+            top += self.pitch;
             let (y, [low, high]) = (f64::from(middle), estimate.ends());
             canvas.level(y, plot, FAINT);
             canvas.lines(&self.labels[index], Style::LABEL, (plot.left - 20, middle), 1.0);

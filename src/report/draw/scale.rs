@@ -23,6 +23,10 @@ impl Scale {
         Self { low: low - spare, high: high + spare }
     }
 
+    pub fn contains(self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
     /// How far along `value` is, from 0 to 1.
     pub fn share(self, value: f64) -> f64 {
         ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)

@@ -71,7 +71,7 @@ impl Findings {
                 "means",
                 "Before and after the search",
                 note,
-                Body::Dots(Dots { items, axis: self.measure(), reference: None }),
+                Body::Dots(Dots { items, headings: Vec::new(), axis: self.measure(), reference: None }),
             )
         })
     }

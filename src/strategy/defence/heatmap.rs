@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::coolest::Ranking;
 use super::sampler::Sampler;
-use super::sequential::{Shipyard, Vacancies, Wishes};
+use super::sequential::{Shipyard, Wishes};
 use super::{Placer, Placing};
 use crate::error::Result;
-use crate::game::{Berth, Bits, Layout, Log, Narrow, Orientation, Spot, Wide};
+use crate::game::{Bits, Layout, Log, Narrow, Wide};
 use crate::random::Random;
 use crate::strategy::{Entry, Maker, Parameter, Preparation, Settings};
 
@@ -66,12 +67,8 @@ fn build<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<
         warmup: settings.number("warmup") as u64,
         games: 0,
         vertical: 0.5,
-        ranking: Ranking {
-            heat: vec![0.0; cells],
-            sums: [vec![0.0; cells], vec![0.0; cells]],
-            sorted: Vec::new(),
-            choices: settings.number("choices") as usize,
-        },
+        heat: vec![0.0; cells],
+        ranking: Ranking::new(&preparation.rules, settings.number("choices") as usize),
     }))
 }
 
@@ -88,47 +85,8 @@ struct Heatmap<B> {
     games: u64,
     /// The chance that a ship lies vertically.
     vertical: f64,
-    ranking: Ranking,
-}
-
-#[derive(Clone)]
-struct Ranking {
     heat: Vec<f64>,
-    /// The heat under each berth of the ship being placed, by orientation and first cell.
-    sums: [Vec<f64>; 2],
-    sorted: Vec<f64>,
-    choices: usize,
-}
-
-impl Ranking {
-    /// One of the coolest berths: a rank is drawn, and then one of the berths that tie for it.
-    fn choose<B: Bits>(&mut self, yard: &Shipyard<B>, vacancies: Vacancies<B>, random: &mut Random) -> Berth {
-        self.sorted.clear();
-        for (way, (sums, starts)) in Orientation::BOTH.into_iter().zip(self.sums.iter_mut().zip(vacancies.starts)) {
-            if !starts.is_empty() {
-                sums.copy_from_slice(&self.heat);
-                for steps in 1..usize::from(vacancies.length) {
-                    let further = &self.heat[steps * yard.geometry.board.stride(way)..];
-                    sums.iter_mut().zip(further).for_each(|(sum, heat)| *sum += heat);
-                }
-                self.sorted.extend(starts.spots().map(|start| sums[start.index()]));
-            }
-        }
-        let wanted = match random.below(self.choices.min(self.sorted.len())) {
-            // Heat is never negative, so its bits order as it does, and they compare faster.
-            0 => f64::from_bits(self.sorted.iter().map(|sum| sum.to_bits()).min().unwrap_or(0)),
-            rank => *self.sorted.select_nth_unstable_by(rank, f64::total_cmp).1,
-        };
-        let tied = |way: usize| {
-            let equal = self.sums[way].iter().enumerate().filter(|(_, sum)| **sum == wanted);
-            if vacancies.starts[way].is_empty() {
-                B::EMPTY
-            } else {
-                vacancies.starts[way] & B::of(equal.map(|(index, _)| Spot::new(index)))
-            }
-        };
-        yard.any_of(Vacancies { starts: [tied(0), tied(1)], ..vacancies }, random)
-    }
+    ranking: Ranking,
 }
 
 impl<B: Bits> Placer for Heatmap<B> {
@@ -142,17 +100,20 @@ impl<B: Bits> Placer for Heatmap<B> {
             };
         }
         let wishes = Wishes { horizontal: self.counters_orientation.then_some(1.0 - self.vertical), ..self.wishes };
-        self.yard.build(wishes, random, layout, |vacancies, random| self.ranking.choose(&self.yard, vacancies, random))
+        self.ranking.sum_up(&self.heat);
+        self.yard.build(wishes, random, layout, |vacancies, random| {
+            self.ranking.choose(&self.yard.geometry, vacancies, random)
+        })
     }
 
     fn forget(&mut self) {
         (self.games, self.vertical) = (0, 0.5);
-        self.ranking.heat.fill(0.0);
+        self.heat.fill(0.0);
     }
 
     fn learn(&mut self, incoming: &Log) {
         self.games += 1;
-        let (heat, shots) = (&mut self.ranking.heat, incoming.shots());
+        let (heat, shots) = (&mut self.heat, incoming.shots());
         // Heat that has faded to nothing is dropped: the smallest numbers are very slow to add.
         heat.iter_mut().for_each(|heat| *heat = if *heat < 1e-200 { 0.0 } else { *heat * self.decay });
         let mut warm = |from: usize, to: usize| {

@@ -2,6 +2,7 @@
 
 mod admiral;
 mod choosy;
+mod coolest;
 mod fixed;
 mod heatmap;
 mod sampler;

@@ -1,0 +1,52 @@
+#!/bin/sh
+# Regenerates reports/examples/: the summary and the main chart behind each answer in docs/findings.md.
+# It takes about ten minutes on two cores.
+set -eu
+cd "$(dirname "$0")/.."
+cargo build --release
+seatrial=target/release/seatrial
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# keep NAME CHART...
+keep() {
+    name=$1
+    shift
+    mkdir -p "reports/examples/$name"
+    for file in summary.csv "$@"; do
+        cp "$work/$name/$file" "reports/examples/$name/"
+    done
+}
+
+for bot in kobayashi terminator deathflame ripple bisector; do
+    "$seatrial" exploit "$bot" --out "$work/exploit-$bot"
+    cp "$work/exploit-$bot/layouts.txt" "experiments/layouts/$bot.txt"
+done
+keep exploit-terminator layouts.png
+
+"$seatrial" tune experiments/tuning.toml --budget 20M --out "$work/tuning"
+keep tuning means.png
+
+while read -r name files; do
+    "$seatrial" run "experiments/$name.toml" --out "$work/$name"
+    # shellcheck disable=SC2086 # one word a file
+    keep "$name" $files
+done <<'END'
+checkerboard sweep.png
+mixing sweep.png
+placement sweep.png
+orientation differences.png
+decay sweep.png
+random-placing means.png
+searching-shots differences.png
+distance means.png
+gaps means.png
+weights sweep.png sweep_2.png
+clusters means.png
+centres sweep.png
+corners means.png
+tournament ratings.png ratings.csv
+sunk-reports means.png
+exploits means.png
+champions cost.png
+END
