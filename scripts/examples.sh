@@ -49,4 +49,5 @@ tournament ratings.png ratings.csv
 sunk-reports means.png
 exploits means.png
 champions cost.png
+admiral means.png
 END

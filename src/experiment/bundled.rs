@@ -18,6 +18,7 @@ pub(crate) const BUNDLED: &[(&str, &str)] = &[
     ("centres", include_str!("../../experiments/centres.toml")),
     ("corners", include_str!("../../experiments/corners.toml")),
     ("sunk-reports", include_str!("../../experiments/sunk-reports.toml")),
+    ("admiral", include_str!("../../experiments/admiral.toml")),
     ("champions", include_str!("../../experiments/champions.toml")),
     ("exploits", include_str!("../../experiments/exploits.toml")),
     ("tuning", include_str!("../../experiments/tuning.toml")),

@@ -43,7 +43,9 @@ impl Expansion<'_> {
                 let first = *roster.by_effect.entry(key).or_insert(roster.variants.len());
                 let namesake = roster.variants.get(first);
                 let is_respelled = namesake.is_some_and(|namesake| *namesake != variant);
-                self.repeats.extend(namesake.filter(|_| is_respelled).map(|namesake| (variant.to_string(), namesake.to_string())));
+                self.repeats.extend(
+                    namesake.filter(|_| is_respelled).map(|namesake| (variant.to_string(), namesake.to_string())),
+                );
                 // In a match it may belong to another player, whose label must stay as it was written.
                 if namesake.is_some() && (solo || !is_respelled) {
                     positions.push(first);

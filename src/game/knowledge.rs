@@ -129,10 +129,17 @@ impl<B: Bits> Knowledge<B> {
         self.record_shot(self.geometry.shot(spot), outcome);
     }
 
+    /// All that a miss changes while no hit is open.
     #[inline(always)]
-    pub fn record_shot(&mut self, Shot { spot, only: shot }: Shot<B>, outcome: Outcome) {
-        self.unshot &= !shot;
-        self.free &= !shot;
+    pub fn record_miss(&mut self, shot: Shot<B>) {
+        self.unshot &= !shot.only;
+        self.free &= !shot.only;
+    }
+
+    #[inline(always)]
+    pub fn record_shot(&mut self, fired: Shot<B>, outcome: Outcome) {
+        let Shot { spot, only: shot } = fired;
+        self.record_miss(fired);
         if outcome != Outcome::Miss {
             self.hits |= shot;
             self.open |= shot;

@@ -15,6 +15,18 @@ pub(crate) enum Outcome {
 /// The cells under the ships. Only the referee can look inside.
 pub(crate) struct Target<B>(B);
 
+impl<B: Bits> Target<B> {
+    /// Fires `shot` if it is a miss, and returns whether it was.
+    #[inline(always)]
+    pub fn fire_if_water(&self, shot: Shot<B>, log: &mut Log) -> bool {
+        let is_water = !self.0.meets(shot.only);
+        if is_water {
+            log.push(shot.spot);
+        }
+        is_water
+    }
+}
+
 const WATER: u8 = u8::MAX;
 
 #[derive(Debug, Clone)]

@@ -14,10 +14,9 @@ pub(super) struct Counter {
 struct Counts {
     /// By cell: games in the high half, and the sum of shot numbers in the low.
     shots: [u64; SLOTS],
-    /// By shot: hits in the high half, and sinkings in the low.
-    hits: [u64; SLOTS],
-    /// By shot: the chases that start with it, less those that have ended.
-    chases: [i32; SLOTS],
+    /// By shot, in fields of [`FIELD`] from the lowest: hits, sinkings, and the chases that start
+    /// after it less those that end with it.
+    hits: [i64; SLOTS],
     /// By a game's shots: games in the high half, and the ships that they sank in the low.
     endings: [u64; SLOTS],
     /// By orientation and cell: the ships that start on it, less those that have ended.
@@ -25,6 +24,8 @@ struct Counts {
 }
 
 const HIGH: u64 = 1 << 32;
+/// More than the games of one count.
+const FIELD: i64 = 1 << 21;
 
 fn halves(packed: u64) -> (u64, u64) {
     (packed / HIGH, packed % HIGH)
@@ -32,13 +33,7 @@ fn halves(packed: u64) -> (u64, u64) {
 
 impl Counter {
     pub fn new(board: Board) -> Self {
-        let counts = Counts {
-            shots: [0; SLOTS],
-            hits: [0; SLOTS],
-            chases: [0; SLOTS],
-            endings: [0; SLOTS],
-            ships: [[0; SLOTS]; 2],
-        };
+        let counts = Counts { shots: [0; SLOTS], hits: [0; SLOTS], endings: [0; SLOTS], ships: [[0; SLOTS]; 2] };
         Self { board, counts: Box::new(counts) }
     }
 
@@ -53,10 +48,12 @@ impl Counter {
             let (shot, sinks, was_chasing) = (usize::from(hit.shot), u64::from(hit.sunk_length > 0), unexplained != 0);
             unexplained += 1 - i32::from(hit.sunk_length);
             sunk += sinks;
-            counts.hits[shot % SLOTS] += HIGH + sinks;
-            counts.chases[(shot + 1) % SLOTS] += i32::from(unexplained != 0) - i32::from(was_chasing);
+            let chases = i64::from(unexplained != 0) - i64::from(was_chasing);
+            counts.hits[shot % SLOTS] += 1 + (sinks as i64 + chases * FIELD) * FIELD;
         }
-        counts.chases[log.len() % SLOTS] -= i32::from(unexplained != 0);
+        if unexplained != 0 {
+            counts.hits[(log.len() - 1) % SLOTS] -= FIELD * FIELD;
+        }
         counts.endings[log.len() % SLOTS] += HIGH + sunk;
         for berth in &target.berths {
             let (ships, start) =
@@ -72,11 +69,12 @@ impl Counter {
         let mut games: u64 = counts.endings[..=self.board.size()].iter().map(|&packed| halves(packed).0).sum();
         let (mut chasing, mut sunk) = (0, 0);
         for (shot, line) in tally.by_shot.iter_mut().enumerate() {
-            let ((ended, sunk_in_those), (hits, sinkings)) = (halves(counts.endings[shot]), halves(counts.hits[shot]));
+            let (ended, sunk_in_those) = halves(counts.endings[shot]);
+            let [hits, sinkings] = [1, FIELD].map(|unit| counts.hits[shot].div_euclid(unit).rem_euclid(FIELD) as u64);
             games -= ended;
             sunk = sunk + sinkings - sunk_in_those;
-            chasing += counts.chases[shot];
             *line = [games, hits, games - chasing as u64, sunk];
+            chasing += counts.hits[shot].div_euclid(FIELD * FIELD);
         }
         let mut ships = counts.ships;
         for (cell, line) in tally.by_cell.iter_mut().enumerate() {

@@ -1,7 +1,7 @@
 //! Rows, differences and ratings, from the best down.
 
 use super::{Studio, only_the_best};
-use crate::report::capitalised
+use crate::report::capitalised;
 use crate::report::draw::{Body, Chart, Dots};
 use crate::report::labels::player_names;
 use crate::stats::Estimate;
@@ -23,7 +23,12 @@ impl Studio<'_> {
             "means",
             title,
             note,
-            Body::Dots(Dots { items, headings: Vec::new(), axis: self.measure().into(), reference: self.is_match().then_some(50.0) }),
+            Body::Dots(Dots {
+                items,
+                headings: Vec::new(),
+                axis: self.measure().into(),
+                reference: self.is_match().then_some(50.0),
+            }),
         )
     }
 

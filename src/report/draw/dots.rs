@@ -62,7 +62,12 @@ impl Plot for LaidOut<'_> {
         for (index, (_, estimate)) in items.iter().enumerate() {
             if let Some((_, heading)) = headings.iter().find(|heading| heading.0 == index) {
                 canvas.fill(Area { top, bottom: top + HEADING_HEIGHT, ..area }, PAPER, 1.0);
-                canvas.text(&Style::HEADING.fit(heading, area.width()), Style::HEADING, (area.left, top + HEADING_HEIGHT / 2), 0.0);
+                canvas.text(
+                    &Style::HEADING.fit(heading, area.width()),
+                    Style::HEADING,
+                    (area.left, top + HEADING_HEIGHT / 2),
+                    0.0,
+                );
                 top += HEADING_HEIGHT;
             }
             let middle = top + self.pitch / 2;

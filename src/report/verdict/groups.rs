@@ -141,7 +141,10 @@ impl Judge<'_> {
             format!("With the other parameters at their best for each (rows {} and {})", best + 1, second + 1),
         );
         Some(if gap.excludes(0.0) {
-            format!("{key}={winner} is better than {loser}. {terms}, {}.", self.lag(gap, &format!("{key}={loser}"), winner))
+            format!(
+                "{key}={winner} is better than {loser}. {terms}, {}.",
+                self.lag(gap, &format!("{key}={loser}"), winner)
+            )
         } else {
             format!(
                 "{key}={winner} and {loser} cannot be told apart. {terms}, they differ by {} {}. {}",

@@ -79,6 +79,11 @@ impl Search {
         Self { winner: start.clone(), start, confirmation: None, games_before, rounds: Vec::new(), failures: 0 }
     }
 
+    /// None where the start itself won.
+    fn gain(&self) -> Option<Estimate> {
+        self.confirmation.as_ref().filter(|_| self.winner != self.start).map(|confirmed| confirmed.gain)
+    }
+
     pub fn note_round(&mut self, arena: &Arena, scores: &[Score], leader: String) {
         let means: Vec<f64> = arena.ranking(scores).into_iter().filter_map(|index| scores[index].mean()).collect();
         self.failures += (scores.len() - means.len()) as u64;
@@ -165,7 +170,7 @@ impl Findings {
         type Entrant<'a> = (usize, &'a Search, bool);
         let mean =
             |&(_, search, is_winner): &Entrant| Some(search.confirmation.as_ref()?.means[usize::from(is_winner)]);
-        let gain = |&(_, search, is_winner): &Entrant| Some(search.confirmation.as_ref().filter(|_| is_winner)?.gain);
+        let gain = |&(_, search, is_winner): &Entrant| search.gain().filter(|_| is_winner);
         let score = |&(_, search, is_winner): &Entrant| {
             search.confirmation.as_ref().map(|confirmed| confirmed.scores[usize::from(is_winner)].clone())
         };
@@ -196,7 +201,7 @@ impl Findings {
                 if is_winner { "winner" } else { "start" }.into(),
                 if is_winner { &search.winner } else { &search.start }.clone(),
                 confirmed(&|confirmed| self.shown(confirmed.means[usize::from(is_winner)])),
-                confirmed(&|confirmed| if is_winner { self.shown(confirmed.gain) } else { String::new() }),
+                search.gain().filter(|_| is_winner).map_or(String::new(), |gain| self.shown(gain)),
             ]
         };
         let measure = if self.aim == Aim::MostWins { "games won (%)" } else { "mean shots" };

@@ -51,8 +51,13 @@ pub(super) struct Crew<E: Engine, H, S> {
 }
 
 impl<E: Engine, H: Hunt<E>, S: Sinker<E>> Crew<E, H, S> {
+    /// The hunt's next shot. It goes on past the shots that `has_missed` fires, with the free cells in registers.
     #[inline(always)]
-    fn hunt(&mut self, random: &mut Random) -> Option<Shot<E::Bits>> {
+    fn hunt(
+        &mut self,
+        random: &mut Random,
+        mut has_missed: impl FnMut(Shot<E::Bits>) -> bool,
+    ) -> Option<Shot<E::Bits>> {
         let mut field = self.knowledge.free;
         if self.habits.has_any {
             let opening;
@@ -61,8 +66,19 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> Crew<E, H, S> {
                 return Some(self.knowledge.geometry.shot(spot));
             }
         }
-        let best = self.hunt.aim(self.engine, &self.knowledge, field, random);
-        self.engine.pick(best.or_else(field), random)
+        // Otherwise a miss could change the field in other ways, or give the sinker a shot.
+        let may_go_on = !self.habits.has_any && self.knowledge.open.is_empty();
+        loop {
+            let best = self.hunt.aim(self.engine, &self.knowledge, field, random);
+            let shot = match self.engine.pick(best, random) {
+                None => return self.engine.pick(field, random),
+                Some(shot) if may_go_on && has_missed(shot) => shot,
+                shot => return shot,
+            };
+            field &= !shot.only;
+            self.knowledge.record_miss(shot);
+            self.hunt.observe(&self.knowledge, shot.spot, Outcome::Miss);
+        }
     }
 
     #[inline(always)]
@@ -74,9 +90,9 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> Crew<E, H, S> {
     }
 
     #[inline(always)]
-    fn aim(&mut self, random: &mut Random) -> Option<Shot<E::Bits>> {
+    fn aim(&mut self, random: &mut Random, has_missed: impl FnMut(Shot<E::Bits>) -> bool) -> Option<Shot<E::Bits>> {
         match self.sinker.aim(self.engine, &self.knowledge, random) {
-            None => self.hunt(random),
+            None => self.hunt(random, has_missed),
             shot => shot,
         }
     }
@@ -108,7 +124,7 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> Crew<E, H, S> {
         {
             return false;
         }
-        *aimed = self.aim(&mut turn.random);
+        *aimed = self.aim(&mut turn.random, |_| false);
         aimed.is_some()
     }
 
@@ -124,7 +140,11 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> Crew<E, H, S> {
                 }
                 let target = turn.referee.target(&self.knowledge.geometry);
                 while turn.log.len() < limit
-                    && let Some(shot) = self.aim(&mut turn.random)
+                    && let Some(shot) = self.aim(
+                        &mut turn.random,
+                        #[inline(always)]
+                        |shot| turn.log.len() + 1 < limit && target.fire_if_water(shot, turn.log),
+                    )
                     && !self.fire(shot, &target, &mut turn)
                 {}
             },
