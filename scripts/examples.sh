@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 cargo build --release
-seatrial=target/release/seatrial
+seatrial=$PWD/target/release/seatrial
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -19,7 +19,7 @@ keep() {
 }
 
 for bot in kobayashi terminator deathflame ripple bisector; do
-    "$seatrial" exploit "$bot" --out "$work/exploit-$bot"
+    (cd "$work" && "$seatrial" exploit "$bot" --out "exploit-$bot")
     cp "$work/exploit-$bot/layouts.txt" "experiments/layouts/$bot.txt"
 done
 keep exploit-terminator layouts.png

@@ -1,7 +1,7 @@
 //! The commands that get a user started: `init`, `bot new` and `bot check`.
 
 use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::arguments::{Bots, Check};
@@ -33,9 +33,7 @@ fn write_new(files: &[(&str, &str)]) -> Result<()> {
             .iter()
             .try_for_each(std::fs::create_dir_all)
             .and_then(|()| File::create_new(path)?.write_all(text.as_bytes()));
-        written.map_err(|cause| {
-            if cause.kind() == ErrorKind::AlreadyExists { in_the_way(name) } else { Error::io("write", path, cause) }
-        })?;
+        written.map_err(|cause| Error::io("write", path, cause))?;
     }
     Ok(())
 }

@@ -36,7 +36,13 @@ impl Inputs {
 
     pub fn read(&mut self, path: &str, limit: u64) -> Result<Arc<Source>> {
         if !self.files.contains_key(path) {
-            let explain = |error: Error| error.more_help("paths in an experiment file start from that file's folder");
+            let explain = |error: Error| {
+                if self.base.as_os_str().is_empty() {
+                    error
+                } else {
+                    error.help("paths in an experiment file start from that file's folder")
+                }
+            };
             self.supply(path, read_bytes(&self.base.join(path), limit).map_err(explain)?)?;
         }
         Ok(Arc::clone(&self.files[path].source))

@@ -66,8 +66,9 @@ pub(crate) fn json(frame: &DataFrame) -> Value {
     let cell = |column: &Column, line: usize| match column.get(line).unwrap_or(AnyValue::Null) {
         AnyValue::Boolean(flag) => flag.into(),
         AnyValue::Float64(number) => number.into(),
-        AnyValue::String(text) => text.into(),
-        other => other.extract::<u64>().map_or(Value::Null, Value::from),
+        other => {
+            other.get_str().map(Value::from).or_else(|| other.extract::<u64>().map(Value::from)).unwrap_or_default()
+        }
     };
     (0..frame.height())
         .map(|line| {

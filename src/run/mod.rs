@@ -22,7 +22,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{Design, Experiment, Fixture};
 use crate::report::{self, Analysis};
 use crate::simulate::{ForfeitedGame, STREAK};
-use crate::store::{Folder, Ledger, Manifest, State, Stored, save_checkpoint};
+use crate::store::{Checkpointer, Folder, Ledger, Manifest, State, Stored};
 use crate::strategy::Conditions;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
@@ -88,11 +88,12 @@ fn play(
         .map(|row| manifest.share(row))
         .map(|share| (share.end - share.start) * design.size.games_per_unit())
         .sum();
-    let (mut saved, mut saving) = (started, Duration::ZERO);
+    let (mut checkpointer, mut saved, mut saving) = (Checkpointer::default(), started, Duration::ZERO);
     let mut save = || {
         let since = Instant::now();
-        let outcome =
-            folder.iter().try_for_each(|folder| save_checkpoint(folder, manifest, shared.iter().map(locked), journal));
+        let outcome = folder
+            .iter()
+            .try_for_each(|folder| checkpointer.save(folder, manifest, shared.iter().map(locked), journal));
         saving += since.elapsed();
         outcome
     };

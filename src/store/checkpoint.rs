@@ -36,23 +36,46 @@ fn owner(manifest: &Manifest) -> [u32; 3] {
     [manifest.id, index, of]
 }
 
-/// Takes the ledgers one at a time, so that play goes on meanwhile.
-pub(crate) fn save_checkpoint(
-    folder: &Folder,
-    manifest: &Manifest,
-    ledgers: impl Iterator<Item = impl Deref<Target = Ledger>>,
-    journal: &Journal,
-) -> Result<()> {
-    let mut bytes = MAGIC.to_vec();
-    bytes.extend([FORMAT_VERSION].into_iter().chain(owner(manifest)).flat_map(u32::to_le_bytes));
-    for ledger in ledgers {
-        bytes = postcard::to_extend(&*ledger, bytes)
-            .map_err(|cause| Error::io("write", &folder.path().join(FILE), cause))?;
+/// Writes the checkpoints of one run.
+#[derive(Default)]
+pub(crate) struct Checkpointer {
+    /// Each row's games and bytes at the last one. Most rows of a sweep have not changed since.
+    encoded: Vec<(Option<u64>, Vec<u8>)>,
+}
+
+impl Checkpointer {
+    /// Takes the ledgers one at a time, so that play goes on meanwhile.
+    pub fn save(
+        &mut self,
+        folder: &Folder,
+        manifest: &Manifest,
+        ledgers: impl Iterator<Item = impl Deref<Target = Ledger>>,
+        journal: &Journal,
+    ) -> Result<()> {
+        let path = folder.path().join(FILE);
+        self.encoded.resize(manifest.experiment.rows.len(), (None, Vec::new()));
+        let mut scratch = vec![0; 1 << 16];
+        for (ledger, (games, bytes)) in
+            ledgers.zip(&mut self.encoded).filter(|(ledger, (games, _))| *games != Some(ledger.tally.games()))
+        {
+            // Writing into a slice is quicker than into a growing vector.
+            *bytes = match postcard::to_slice(&*ledger, &mut scratch) {
+                Ok(written) => written.to_vec(),
+                Err(_) => postcard::to_stdvec(&*ledger).map_err(|cause| Error::io("write", &path, cause))?,
+            };
+            *games = Some(ledger.tally.games());
+        }
+        let header: Vec<u8> = [FORMAT_VERSION].into_iter().chain(owner(manifest)).flat_map(u32::to_le_bytes).collect();
+        let mut parts: Vec<&[u8]> =
+            [MAGIC, &header[..]].into_iter().chain(self.encoded.iter().map(|row| &row.1[..])).collect();
+        let mut checksum = crc32fast::Hasher::new();
+        parts.iter().for_each(|part| checksum.update(part));
+        let checksum = checksum.finalize().to_le_bytes();
+        parts.push(&checksum);
+        // The games that it points to must be on the disk before it is.
+        journal.sync()?;
+        folder.write_parts(FILE, &parts)
     }
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    // The games that it points to must be on the disk before it is.
-    journal.sync()?;
-    folder.write(FILE, &bytes)
 }
 
 pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Vec<Ledger>> {

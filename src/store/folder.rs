@@ -118,9 +118,15 @@ impl Folder {
 
     /// Writes a file that results depend on, and waits until it is on the disk.
     pub fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+        self.write_parts(name, &[bytes])
+    }
+
+    /// [`Self::write`] for bytes that are not in one piece.
+    pub fn write_parts(&self, name: impl AsRef<Path>, parts: &[&[u8]]) -> Result<()> {
         let path = self.path.join(&name);
         let durably = |file: &mut BufWriter<File>| {
-            file.write_all(bytes).and_then(|()| file.flush()).and_then(|()| file.get_ref().sync_all())
+            parts.iter().try_for_each(|part| file.write_all(part))?;
+            file.flush().and_then(|()| file.get_ref().sync_all())
         };
         self.write_with(name, |file| durably(file).map_err(|cause| Error::io("write", &path, cause)))
     }
@@ -143,7 +149,7 @@ impl Folder {
         let unfinished = self.path.join(format!("{UNFINISHED}{}", path.file_name().unwrap_or_default().display()));
         let write = || {
             path.parent().iter().try_for_each(fs::create_dir_all).map_err(failed)?;
-            let mut file = BufWriter::new(File::create(&unfinished).map_err(failed)?);
+            let mut file = BufWriter::with_capacity(1 << 18, File::create(&unfinished).map_err(failed)?);
             fill(&mut file)?;
             file.flush().and_then(|()| fs::rename(&unfinished, &path)).map_err(failed)
         };

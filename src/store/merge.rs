@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Folder, Journal, Ledger, Manifest, Shard, State, Stored, save_checkpoint};
+use super::{Checkpointer, Folder, Journal, Ledger, Manifest, Shard, State, Stored};
 use crate::error::{Error, Result};
 use crate::input::with_commas;
 
@@ -90,6 +90,6 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, tell: impl FnOnce(&str)) -> R
             whole.time += part.time;
         }
     }
-    save_checkpoint(&folder, &manifest, ledgers.iter(), &journal)?;
+    Checkpointer::default().save(&folder, &manifest, ledgers.iter(), &journal)?;
     Ok((Stored { manifest, ledgers, journal }, folder))
 }

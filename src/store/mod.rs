@@ -9,7 +9,7 @@ mod shard;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use checkpoint::{Ledger, save_checkpoint};
+pub(crate) use checkpoint::{Checkpointer, Ledger};
 pub(crate) use folder::Folder;
 pub(crate) use journal::{Block, Journal};
 pub(crate) use manifest::{Manifest, State};

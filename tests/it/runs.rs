@@ -48,6 +48,15 @@ fn a_range_is_exact_and_its_labels_can_be_pasted() {
 }
 
 #[test]
+fn json_has_every_cell_of_the_csv_even_for_one_row() {
+    let (sandbox, command) = (Sandbox::new(), "match terminator density --games 11 --matches 2");
+    let json: serde_json::Value = serde_json::from_str(&sandbox.run(&format!("{command} --format json")).out).unwrap();
+    for (column, cell) in &sandbox.summary(command)[0] {
+        assert_eq!(json[0][column].to_string().trim_matches('"'), cell);
+    }
+}
+
+#[test]
 fn the_tables_agree_with_each_other() {
     let sandbox = Sandbox::with("x.toml", "games = 2000\nrecord = 'all'\nattack = 'terminator'");
     sandbox.run("run x.toml --out r");

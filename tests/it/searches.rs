@@ -88,7 +88,7 @@ fn exploit_finds_layouts_that_fixed_reads() {
     let sandbox = Sandbox::new();
     let found = &sandbox.summary("exploit terminator --out r")[1];
     assert!(number(found, "gain_ci_low") >= 15.0, "{found:?}");
-    let again = &sandbox.summary("compare terminator --defence fixed:file=r/layouts.txt")[0];
+    let again = &sandbox.summary(&format!("compare terminator --defence {}", found["label"]))[0];
     assert!(
         (number(again, "mean") - number(found, "mean")).abs()
             < 2.0 * (number(again, "ci_high") - number(again, "ci_low"))

@@ -2,6 +2,7 @@
 
 use super::{capitalised, listed, to_halve};
 use crate::experiment::{Factor, Side};
+use crate::input::with_commas;
 use crate::report::Analysis;
 use crate::report::analysis::{Group, Varies};
 use crate::report::numbers::{fixed, percent, places, plus_minus};
@@ -67,6 +68,7 @@ impl Judge<'_> {
         let gaps = rivals.iter().map(|&rival| self.gap(best, rival)).filter(|gap| gap.interval.is_some());
         let reach = |gap: &Estimate| gap.ends()[1].max(-gap.ends()[0]);
         match gaps.max_by(|a, b| reach(a).total_cmp(&reach(b))) {
+            Some(gap) if reach(&gap) == 0.0 => "Every game took the same number of shots.".into(),
             Some(gap) => {
                 let within = fixed(reach(&gap), places(gap));
                 format!(
@@ -84,6 +86,7 @@ impl Judge<'_> {
         let (best, second, name) = (rows[0], rows[1], self.name(rows[0]));
         let rivals: Vec<usize> = rows[1..].iter().copied().filter(|&row| !self.gap(best, row).excludes(0.0)).collect();
         let (lag, score) = (self.lag(self.gap(best, second), &self.name(second), &name), self.score(best));
+        let count = with_commas(rows.len());
         match (rows.len(), rivals.len()) {
             (2, 0) => {
                 let duel = self.analysis.win_rate(self.group.varies, best, second);
@@ -93,7 +96,7 @@ impl Judge<'_> {
                 let better = if self.group.varies == Varies::Rules { "easier" } else { "better" };
                 format!("{context}, {name} is {better}, with {score}: {lag}.{duel}")
             }
-            (count, 0) => {
+            (_, 0) => {
                 let best = if self.group.varies == Varies::Rules { "easiest" } else { "best" };
                 format!(
                     "{context}, {name} is the {best} of {count}, with {score}. Next, {}.",
@@ -108,7 +111,7 @@ impl Judge<'_> {
                     self.closeness(best, &rivals)
                 )
             }
-            (count, _) => format!(
+            _ => format!(
                 "{context}, none of {count} is known to be the best. {name} leads, with {score}, but cannot be told apart from {}. {}",
                 listed(rivals.iter().map(|&row| self.name(row))),
                 self.closeness(best, &rivals)

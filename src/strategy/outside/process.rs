@@ -19,6 +19,9 @@ const LONGEST_LINE: usize = 4096;
 const ERROR_TAIL: usize = 600;
 /// How often a wait looks whether the run should stop, or the bot has gone.
 const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+/// A bot that answers within this time is waited for awake: falling asleep and waking would take longer.
+const QUICK: Duration = Duration::from_micros(50);
+const NO_TIME: Timespec = Timespec { tv_sec: 0, tv_nsec: 0 };
 const TIME_TO_LEAVE: Duration = Duration::from_millis(400);
 
 pub(super) struct Process {
@@ -29,6 +32,7 @@ pub(super) struct Process {
     received: Vec<u8>,
     error_tail: VecDeque<u8>,
     scratch: Box<[u8]>,
+    is_quick: bool,
 }
 
 impl Process {
@@ -44,7 +48,16 @@ impl Process {
         let (input, errors) = (child.stdin.take(), child.stderr.take());
         let output = child.stdout.take().ok_or(ErrorKind::BrokenPipe)?;
         let scratch = vec![0; 4 * LONGEST_LINE].into();
-        let process = Self { child, input, output, errors, received: Vec::new(), error_tail: VecDeque::new(), scratch };
+        let process = Self {
+            child,
+            input,
+            output,
+            errors,
+            received: Vec::new(),
+            error_tail: VecDeque::new(),
+            scratch,
+            is_quick: false,
+        };
         process.input.iter().try_for_each(|input| rustix::io::ioctl_fionbio(input, true))?;
         process.errors.iter().try_for_each(|errors| rustix::io::ioctl_fionbio(errors, true))?;
         Ok(process)
@@ -99,8 +112,15 @@ impl Process {
         let errors = self.errors.as_ref().map_or_else(output, |errors| PollFd::new(errors, PollFlags::IN));
         let input = self.input.as_ref().map_or_else(output, |input| PollFd::new(input, PollFlags::OUT));
         let mut watched = [output(), errors, input];
+        let (since, polled) = (Instant::now(), &mut watched[..2 + usize::from(to_write)]);
         // A signal only ends the wait early.
-        let _ = poll(&mut watched[..2 + usize::from(to_write)], Some(&GLANCE));
+        let mut is_ready = |time: &Timespec| poll(polled, Some(time)).is_ok_and(|ready| ready > 0);
+        while !is_ready(if self.is_quick && since.elapsed() < QUICK { &NO_TIME } else { &GLANCE })
+            && since.elapsed() < 2 * QUICK
+        {
+            std::thread::yield_now();
+        }
+        self.is_quick = since.elapsed() < QUICK;
         let [has_output, has_errors, _] = watched.map(|watched| !watched.revents().is_empty());
         if has_errors {
             self.read_errors();
