@@ -25,11 +25,13 @@ struct Best {
     score: f64,
 }
 
-const REMEMBERED: usize = 1 << 12;
+const REMEMBERED: usize = 1 << 14;
 
 pub(super) struct Density {
     /// The hit weight to the power k, but 0 for k = 0.
     weights: [f64; MOST_SIDE + 1],
+    /// No cell scores more than this in a line with one open hit.
+    most_across: f64,
     /// Where sinkings reveal less than the cells, hits may stay open for ever.
     sides_only: bool,
     remembered: Box<[Best]>,
@@ -44,6 +46,7 @@ impl Density {
         let power = |k: usize| (libm::pow(hit_weight, k as f64) * 65536.0).round() / 65536.0;
         Self {
             weights: std::array::from_fn(|k| if k == 0 { 0.0 } else { power(k) }),
+            most_across: power(1) * (rules.ship_cells() - rules.fleet().len()) as f64,
             sides_only: rules.sunk != SunkReport::Cells,
             remembered: vec![Best::default(); REMEMBERED].into(),
             scores: vec![0.0; rules.board.size()],
@@ -126,6 +129,9 @@ impl Density {
             self.afloat = (knowledge.fleet.lengths().fold(0, digit), knowledge.revision);
         }
         let (mut top, mut best) = self.best_in(engine, knowledge, if in_row { row } else { column });
+        if top > self.most_across {
+            return Some(best);
+        }
         for hit in knowledge.open.spots() {
             let across = knowledge.geometry.lines_through(hit)[usize::from(in_row)];
             let (score, cells) = self.best_in(engine, knowledge, across);

@@ -1,7 +1,7 @@
 //! Fires at every side of every hit, the latest first.
 
 use super::Sinker;
-use crate::game::{Bits, Knowledge, Outcome, Rules, Shot, Spot};
+use crate::game::{Bits, Geometry, Knowledge, Outcome, Rules, Shot, Spot, Wide};
 use crate::kernel::Engine;
 use crate::random::Random;
 
@@ -19,13 +19,21 @@ const ORDERS: [[u8; 4]; 24] = {
 };
 
 pub(super) struct Neighbours {
+    /// The sides of each spot, in each order.
+    sides: Box<[[[Spot; 4]; ORDERS.len()]]>,
     stack: Box<[Spot]>,
     height: usize,
 }
 
 impl Neighbours {
     pub fn new(rules: &Rules) -> Self {
-        Self { stack: vec![Spot::default(); 4 * rules.ship_cells() + 1].into(), height: 0 }
+        let geometry = Geometry::<Wide>::new(rules.board);
+        let ordered = |spot| ORDERS.map(|order| order.map(|which| geometry.neighbours(spot)[usize::from(which)]));
+        Self {
+            sides: geometry.all.spots().map(ordered).collect(),
+            stack: vec![Spot::default(); 4 * rules.ship_cells() + 1].into(),
+            height: 0,
+        }
     }
 }
 
@@ -39,8 +47,9 @@ impl<E: Engine> Sinker<E> for Neighbours {
     fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, _: &mut Random) -> Option<Shot<E::Bits>> {
         while self.height > 0 {
             self.height -= 1;
-            if knowledge.free.has(self.stack[self.height]) {
-                return Some(knowledge.geometry.shot(self.stack[self.height]));
+            let shot = knowledge.geometry.shot(self.stack[self.height]);
+            if knowledge.free.has(shot.spot) {
+                return Some(shot);
             }
         }
         None
@@ -55,12 +64,12 @@ impl<E: Engine> Sinker<E> for Neighbours {
         random: &mut Random,
     ) {
         if outcome != Outcome::Miss {
-            let sides = knowledge.geometry.neighbours(spot);
-            for which in ORDERS[random.below(ORDERS.len())] {
-                let side = sides[usize::from(which) % 4];
-                self.stack[self.height] = side;
-                self.height += usize::from(knowledge.free.has(side));
+            let (top, free, mut pushed) = (&mut self.stack[self.height..][..4], knowledge.free, 0);
+            for side in self.sides[spot.index()][random.below(ORDERS.len())] {
+                top[pushed % 4] = side;
+                pushed += usize::from(free.has(side));
             }
+            self.height += pushed;
         }
     }
 }
