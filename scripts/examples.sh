@@ -20,7 +20,9 @@ keep() {
 
 for bot in kobayashi terminator deathflame ripple bisector; do
     (cd "$work" && "$seatrial" exploit "$bot" --out "exploit-$bot")
-    cp "$work/exploit-$bot/layouts.txt" "experiments/layouts/$bot.txt"
+    found=$work/exploit-$bot/layouts.txt kept=experiments/layouts/$bot.txt
+    # The program embeds these files, so touching one in vain would build it again.
+    cmp -s "$found" "$kept" || cp "$found" "$kept"
 done
 keep exploit-terminator layouts.png
 

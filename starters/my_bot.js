@@ -31,8 +31,10 @@ function place() {
   const berths = [];
   for (let tries = 1; berths.length < rules.fleet.length; tries++) {
     if (tries % 1000 === 0) taken.length = berths.length = 0;
+    /** @type {number} */
     const length = rules.fleet[berths.length];
     const [x, y, down] = [below(rules.columns), below(rules.rows), below(2)];
+    /** @type {Cell[]} */
     const ship = Array.from({ length }, (_, i) => (down ? { x, y: y + i } : { x: x + i, y }));
     if (ship.every((a) => a.x < rules.columns && a.y < rules.rows && taken.every((b) => distance(a, b) >= nearest))) {
       taken.push(...ship);
