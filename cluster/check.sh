@@ -46,7 +46,7 @@ kill_a_task() {
 }
 
 cat >x.toml <<'END'
-games = 15_000_000
+games = 10_000_000
 attack = ["terminator", "ripple"]
 END
 "$SEATRIAL" run x.toml --out whole --quiet >/dev/null

@@ -14,5 +14,7 @@ shift 2
 "${SEATRIAL:-seatrial}" run "$file" --dry-run --shard "1/$shards" "$@" >/dev/null
 
 array=$(sbatch --parsable --array="1-$shards" --cpus-per-task="${CPUS:-1}" "$here/shard.sbatch" "$file" "$out" "$shards" "$@")
-merge=$(sbatch --parsable --dependency="afterok:${array%%;*}" --cpus-per-task="${CPUS:-1}" "$here/merge.sbatch" "$out" "$shards")
+# With afterok, a task that failed once would block the merge for good, even if it is requeued.
+# The merge itself refuses a shard that is unfinished.
+merge=$(sbatch --parsable --dependency="afterany:${array%%;*}" --cpus-per-task="${CPUS:-1}" "$here/merge.sbatch" "$out" "$shards")
 echo "array $array, merge $merge; the report will be in $out"
