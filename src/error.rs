@@ -31,7 +31,7 @@ struct Details {
     kind: ErrorKind,
     message: String,
     help: Option<String>,
-    place: Option<Place>,
+    place: Option<Location>,
 }
 
 /// A text that the user wrote, with the name that they know it by.
@@ -43,7 +43,7 @@ pub(crate) struct Source {
 
 /// A stretch of a [`Source`].
 #[derive(Debug, Clone)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     source: Arc<Source>,
     span: Range<usize>,
 }
@@ -53,16 +53,16 @@ impl Source {
         Arc::new(Self { name: name.into(), text: text.into() })
     }
 
-    pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
+    pub fn location(self: &Arc<Self>, span: Range<usize>) -> Location {
         let start = self.text.floor_char_boundary(span.start);
         let end = self.text.ceil_char_boundary(span.end).max(start);
-        Place { source: Arc::clone(self), span: start..end }
+        Location { source: Arc::clone(self), span: start..end }
     }
 
     /// The place of `part`, which must be a slice of this source's text.
-    pub fn place_of(self: &Arc<Self>, part: &str) -> Place {
+    pub fn location_of(self: &Arc<Self>, part: &str) -> Location {
         let start = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
-        self.place(start..start.saturating_add(part.len()))
+        self.location(start..start.saturating_add(part.len()))
     }
 }
 
@@ -100,7 +100,7 @@ impl Error {
     }
 
     /// Points at `place`, unless the error already points somewhere more exact.
-    pub(crate) fn at(mut self, place: &Place) -> Self {
+    pub(crate) fn at(mut self, place: &Location) -> Self {
         self.0.place.get_or_insert_with(|| place.clone());
         self
     }
@@ -123,7 +123,7 @@ impl Error {
 
     pub(crate) fn render(&self, renderer: &Renderer) -> String {
         let mut group = Group::with_title(Level::ERROR.primary_title(shorten(&self.0.message, 600)));
-        if let Some(Place { source, span }) = &self.0.place {
+        if let Some(Location { source, span }) = &self.0.place {
             let mark = AnnotationKind::Primary.span(span.clone());
             group = group.element(Snippet::source(&source.text).path(&source.name).annotation(mark));
         }

@@ -20,12 +20,12 @@ compile_error!("seatrial needs Linux, macOS or another Unix; on Windows, use WSL
 mod cli;
 mod error;
 mod experiment;
+mod export;
 mod game;
 mod halt;
 mod input;
 mod kernel;
 mod random;
-mod report;
 mod run;
 mod search;
 mod simulate;
@@ -38,12 +38,12 @@ mod testing;
 pub use cli::command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use experiment::Experiment;
+pub use export::Table;
 pub use game::{Berth, Cell, Orientation, Rules};
 pub use halt::Halt;
 /// The version of polars that the frames are from.
 pub use polars;
 pub use random::Random;
-pub use report::Table;
 pub use run::{Event, Options, Results, run};
 pub use search::{Findings, exploit, tune};
 pub use strategy::{Attack, Catalogue, CellState, Defence, Parameter, Settings, View};

@@ -2,7 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::game::{Layout, RULE_KEYS, Rules};
+use crate::game::{Layout, Rule, Rules};
 use crate::random::Random;
 
 /// Property tests that try the same cases on every run.
@@ -12,8 +12,8 @@ pub(crate) fn seeded(cases: u32) -> Config {
 
 pub(crate) fn rules(board: &str, fleet: &str, touching: &str, sunk: &str) -> Rules {
     let mut rules = Rules::default();
-    for (key, value) in RULE_KEYS.iter().zip([board, fleet, touching, sunk]) {
-        rules.set(key, value).unwrap();
+    for (rule, value) in Rule::ALL.into_iter().zip([board, fleet, touching, sunk]) {
+        rules.set(rule, value).unwrap();
     }
     rules
 }

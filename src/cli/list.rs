@@ -3,9 +3,9 @@
 use super::arguments::Format;
 use super::terminal;
 use crate::error::Result;
+use crate::export::{Lines, Overview, capitalised};
 use crate::input::{normalise, unknown};
-use crate::report::{Lines, Overview, capitalised};
-use crate::strategy::{Catalogue, Entry, Parameter, Role};
+use crate::strategy::{Catalogue, Parameter, Role, StrategyEntry};
 
 const DAGGER: &str = "† our reconstruction: the author's picture of it is lost";
 /// The parameters that every attack has. `list` leaves them out of its overview.
@@ -15,7 +15,7 @@ fn default(parameter: &Parameter) -> String {
     parameter.default.clone().unwrap_or_else(|| "unset".into()) + if parameter.reconstructed { "†" } else { "" }
 }
 
-fn is_own(entry: &Entry, parameter: &Parameter) -> bool {
+fn is_own(entry: &StrategyEntry, parameter: &Parameter) -> bool {
     parameter.name != "salt" && !(entry.role == Role::Attack && SHARED.contains(&parameter.name.as_str()))
 }
 
@@ -30,7 +30,7 @@ fn parameter_table<'a>(parameters: impl Iterator<Item = &'a Parameter>, format: 
     if overview.lines().is_empty() { String::new() } else { format!("\n{}", terminal::table(&overview, format)) }
 }
 
-fn describe(entry: &Entry, with_shared: bool, format: Format) -> String {
+fn describe(entry: &StrategyEntry, with_shared: bool, format: Format) -> String {
     let mark = if format == Format::Markdown { "### " } else { "" };
     let sink = entry
         .parameters
@@ -45,8 +45,8 @@ fn describe(entry: &Entry, with_shared: bool, format: Format) -> String {
     format!("{mark}{} ({})\n\n{}.{facts}\n{parameters}", entry.name, entry.role.name(), capitalised(&entry.about))
 }
 
-fn overview(entries: &[&Entry], role: Role, format: Format) -> String {
-    let line = |entry: &&Entry| {
+fn overview(entries: &[&StrategyEntry], role: Role, format: Format) -> String {
+    let line = |entry: &&StrategyEntry| {
         let own = entry.parameters.iter().filter(|parameter| is_own(entry, parameter));
         let own: Vec<String> = own.map(|parameter| format!("{}={}", parameter.name, default(parameter))).collect();
         let lines = [entry.about.clone()].into_iter().chain(own.chunks(4).map(|some| format!("  {}", some.join(" "))));
@@ -62,9 +62,10 @@ fn overview(entries: &[&Entry], role: Role, format: Format) -> String {
 }
 
 pub(super) fn list(name: Option<&str>, format: Format, catalogue: &Catalogue) -> Result<()> {
-    let all: Vec<&Entry> = [Role::Attack, Role::Defence].into_iter().flat_map(|role| catalogue.entries(role)).collect();
+    let all: Vec<&StrategyEntry> =
+        [Role::Attack, Role::Defence].into_iter().flat_map(|role| catalogue.entries(role)).collect();
     let wanted = name.map(normalise).filter(|name| name != "all");
-    let entries: Vec<&Entry> = all
+    let entries: Vec<&StrategyEntry> = all
         .iter()
         .copied()
         .filter(|entry| wanted.as_ref().is_none_or(|wanted| normalise(&entry.name) == *wanted))

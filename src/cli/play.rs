@@ -7,15 +7,15 @@ use super::session::{Session, quoted, resuming_command};
 use super::terminal;
 use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::{Experiment, Record, Side};
+use crate::export::{Lines, Overview, count_of};
 use crate::game::RULE_KEYS;
 use crate::input::with_commas;
 use crate::random::Seed;
-use crate::report::{Lines, Overview, count_of};
 use crate::run::{Event, Options, estimate, run};
 use crate::search::{Findings, exploit_within, tune_within};
 use crate::store::Shard;
 use crate::strategy::Catalogue;
-use crate::strategy::outside::Program;
+use crate::strategy::bot::Program;
 
 /// An experiment with no file, and so far no strategies.
 pub(super) fn blank(catalogue: &Catalogue, bots: &Bots, rules: &RuleFlags) -> Result<Experiment> {
@@ -114,7 +114,7 @@ fn play(experiment: &Experiment, options: &Options, session: &Session, format: F
         };
     }
     session.print_results(&stored, format)?;
-    let has_forfeits = stored.ledgers.iter().any(|ledger| !ledger.tally.forfeits.is_empty());
+    let has_forfeits = stored.rows.iter().any(|ledger| !ledger.tally.forfeits.is_empty());
     match folder {
         Some(folder) if has_forfeits => {
             session.note(&format!("\nreport: {folder}/index.html; the commands in forfeits.csv work in that folder"))

@@ -11,13 +11,13 @@ use signal_hook::flag;
 use super::arguments::{Format, Patience, Work};
 use super::terminal;
 use crate::error::{Error, Result};
+use crate::export::{Analysis, Overview, Table, verdict};
 use crate::halt::Halt;
-use crate::report::{Analysis, Overview, Table, verdict};
 use crate::run::{Event, Options};
-use crate::store::Stored;
+use crate::store::RunData;
 
 /// A table for the terminal shows the best of more rows than this.
-const MOST_PRINTED_ROWS: usize = 100;
+const MAX_PRINTED_ROWS: usize = 100;
 
 #[derive(Clone)]
 pub(super) struct Session {
@@ -105,9 +105,9 @@ impl Session {
         patience.iter().fold(options, |options, patience| options.move_timeout(patience.move_timeout))
     }
 
-    pub fn print_results(&self, stored: &Stored, format: Format) -> Result<()> {
+    pub fn print_results(&self, stored: &RunData, format: Format) -> Result<()> {
         let analysis = Analysis::new(stored);
-        let most = if format == Format::Table { MOST_PRINTED_ROWS } else { usize::MAX };
+        let most = if format == Format::Table { MAX_PRINTED_ROWS } else { usize::MAX };
         let aside = |sentence: &str| {
             if sentence.starts_with("PARTIAL") { terminal::remark(sentence) } else { self.note(sentence) }
         };

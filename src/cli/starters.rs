@@ -11,8 +11,8 @@ use super::terminal;
 use crate::error::{Error, Result};
 use crate::experiment::bundled::{self, BUNDLED};
 use crate::input::{choose, normalise, unknown};
-use crate::strategy::outside::{Language, Program, check};
-use crate::strategy::{Catalogue, Role, Seat};
+use crate::strategy::bot::{Language, Program, check};
+use crate::strategy::{Catalogue, Participant, Role};
 
 /// Writes all of `files`, unless one is there already with other text.
 fn write_new(files: &[(&str, &str)]) -> Result<()> {
@@ -94,9 +94,9 @@ pub(super) fn check_bot(arguments: &Check, catalogue: &Catalogue) -> Result<()> 
         .with_attacks(&["random"])?
         .defence("sequential")?;
     let conditions = session.options(Some(&arguments.playing.patience)).conditions()?;
-    for fixture in experiment.plan()?.fixtures {
+    for fixture in experiment.plan()?.rows {
         session.get_busy();
-        let mut opponent = Seat::new(&fixture.rules, None, Some(&fixture.player.defence), &conditions);
+        let mut opponent = Participant::new(&fixture.rules, None, Some(&fixture.player.defence), &conditions);
         let mut steps = Ok(());
         let mut passed = |step: String| steps = steps.clone().and_then(|()| terminal::print(format!("ok  {step}\n")));
         check(

@@ -6,14 +6,14 @@ use super::arguments::{Format, Replay, Work};
 use super::session::Session;
 use super::terminal;
 use crate::error::{Error, Result};
-use crate::report::{self, Analysis};
+use crate::export::{self, Analysis};
 use crate::run::{self, Pick};
-use crate::store::{self, Folder, Stored};
+use crate::store::{self, Folder, RunData};
 use crate::strategy::Catalogue;
 
 pub(super) fn report(path: &Path, format: Format, work: &Work) -> Result<()> {
     let session = Session::new(work)?;
-    let (options, unlocked) = (session.options(None), Stored::open(path)?);
+    let (options, unlocked) = (session.options(None), RunData::open(path)?);
     let Some(folder) = Folder::try_lock(path)? else {
         terminal::remark(&format!(
             "warning: a run is using {}, so this is its last checkpoint, and no file is drawn",
@@ -23,9 +23,9 @@ pub(super) fn report(path: &Path, format: Format, work: &Work) -> Result<()> {
     };
     // A run may have ended between the first look and the lock.
     drop(unlocked);
-    let stored = Stored::open(path)?;
+    let stored = RunData::open(path)?;
     stored.verify()?;
-    options.pool()?.install(|| report::write(&Analysis::new(&stored), &folder, &options.halt))?;
+    options.pool()?.install(|| export::write(&Analysis::new(&stored), &folder, &options.halt))?;
     session.print_results(&stored, format)?;
     session.note(&format!("\nreport: {}", path.join("index.html").display()));
     Ok(())
@@ -36,7 +36,7 @@ pub(super) fn merge(shards: &[PathBuf], out: &Path, format: Format, work: &Work)
     let (options, pool) = (session.options(None).on_event(|_| {}), session.options(None).pool()?);
     let (mut stored, folder) = store::merge(shards, out, |moved| session.note(moved))?;
     run::finish(&mut stored, &folder, &pool, &options)?;
-    report::concessions(&stored).iter().for_each(|warning| terminal::remark(&format!("warning: {warning}")));
+    export::concessions(&stored).iter().for_each(|warning| terminal::remark(&format!("warning: {warning}")));
     session.print_results(&stored, format)?;
     session.note(&format!("\nreport: {}", out.join("index.html").display()));
     Ok(())

@@ -8,7 +8,7 @@ use polars::frame::DataFrame;
 
 use super::arguments::Format;
 use crate::error::{Error, Result};
-use crate::report::{Overview, csv, json};
+use crate::export::{Overview, csv, json};
 
 const TEXT_WIDTH: usize = 100;
 

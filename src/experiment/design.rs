@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Variant;
-use crate::game::{RULE_KEYS, Rules};
+use super::{Factor, PlayerVariants, Variant};
+use crate::game::Rules;
 use crate::random::Seed;
 use crate::strategy::Role;
 
@@ -62,16 +62,11 @@ pub(crate) struct Lineup {
 }
 
 /// In a solo game the attack is the player, and the defence its opponent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Side {
     Player,
     Opponent,
 }
-
-/// Something that can differ between rows, by its column's name: `attack.pattern`, `rules.sunk`,
-/// `opponent.defence.decay`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Factor(pub String);
 
 impl Size {
     pub const LONGEST_MATCH: u64 = 1_000_000;
@@ -104,6 +99,16 @@ impl Record {
     }
 }
 
+impl Row {
+    /// A solo row has no lineup on the opponent's side.
+    pub fn lineup(self, side: Side) -> Option<Lineup> {
+        match side {
+            Side::Player => Some(self.player),
+            Side::Opponent => self.opponent,
+        }
+    }
+}
+
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Player, Self::Opponent];
 
@@ -113,24 +118,6 @@ impl Side {
 
     pub fn name(self, is_match: bool) -> &'static str {
         (if is_match { ["player", "opponent"] } else { ["attack", "defence"] })[self as usize]
-    }
-}
-
-impl Factor {
-    pub fn of(side: Side, role: Role, key: &str) -> Self {
-        Self(format!("{}{}.{key}", if side == Side::Opponent { "opponent." } else { "" }, role.name()))
-    }
-
-    pub fn rule(key: &str) -> Self {
-        Self(format!("rules.{key}"))
-    }
-
-    /// Whose it is, and its own name.
-    pub fn parts(&self) -> (Side, &str, &str) {
-        let (side, rest) =
-            self.0.strip_prefix("opponent.").map_or((Side::Player, &*self.0), |rest| (Side::Opponent, rest));
-        let (owner, key) = rest.split_once('.').unwrap_or((rest, ""));
-        (side, owner, key)
     }
 }
 
@@ -145,6 +132,10 @@ impl Design {
 
     pub fn variant(&self, lineup: Lineup, role: Role) -> &Variant {
         if role == Role::Attack { &self.attacks[lineup.attack] } else { &self.defences[lineup.defence] }
+    }
+
+    pub fn variants(&self, lineup: Lineup) -> PlayerVariants<'_> {
+        PlayerVariants { attack: &self.attacks[lineup.attack], defence: &self.defences[lineup.defence] }
     }
 
     pub fn player_label(&self, lineup: Lineup) -> String {
@@ -162,21 +153,15 @@ impl Design {
 
     /// The variant in `row` that `factor` is a parameter of.
     pub fn owner(&self, row: usize, factor: &Factor) -> Option<&Variant> {
-        let (side, owner, _) = factor.parts();
-        let lineup = if side == Side::Player { self.rows[row].player } else { self.rows[row].opponent? };
-        [Role::Attack, Role::Defence]
-            .into_iter()
-            .find(|role| role.name() == owner)
-            .map(|role| self.variant(lineup, role))
+        let Factor::Parameter { side, role, .. } = *factor else { return None };
+        Some(self.variant(self.rows[row].lineup(side)?, role))
     }
 
     /// The value of `factor` in `row`, unless its strategy has no such parameter.
     pub fn value(&self, row: usize, factor: &Factor) -> Option<String> {
-        match factor.parts() {
-            (_, "rules", key) => {
-                RULE_KEYS.iter().zip(self.rules_of(row).values()).find(|rule| *rule.0 == key).map(|rule| rule.1)
-            }
-            (.., key) => self.owner(row, factor)?.value(key).map(str::to_owned),
+        match factor {
+            Factor::Rule(rule) => Some(self.rules_of(row).value(*rule)),
+            Factor::Parameter { key, .. } => self.owner(row, factor)?.value(key).map(str::to_owned),
         }
     }
 

@@ -2,21 +2,21 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Design, Experiment, Factor, Lineup, Plan, PlayerSpec, Record, Row, Side, Spec, Variant};
-use crate::error::{Error, Place, Result};
-use crate::game::Rules;
+use super::{Design, Experiment, Factor, Lineup, Plan, PlayerSpec, Record, Row, RowBuilder, Side, Spec, Variant};
+use crate::error::{Error, Location, Result};
+use crate::game::{Rule, Rules};
 use crate::input::{Inputs, with_commas};
-use crate::strategy::{Preparation, Role, Settings};
+use crate::strategy::{Role, Settings};
 
-const MOST_ROWS: u128 = 100_000;
+const MAX_ROWS: u128 = 100_000;
 /// Bounds the learning curves, which have a counter for each row and game of a match.
-const MOST_CURVE_POINTS: u64 = 100_000_000;
+const MAX_CURVE_POINTS: u64 = 100_000_000;
 
 /// The different variants of one role, in the order that they first appear.
 #[derive(Default)]
 struct Roster {
     variants: Vec<Variant>,
-    places: Vec<Place>,
+    places: Vec<Location>,
     /// For each variant, the position of the first that plays like it.
     firsts: Vec<usize>,
     by_effect: HashMap<(String, Settings), usize>,
@@ -128,9 +128,9 @@ impl Experiment {
         };
         let rows = self.rules.iter().fold(meetings, |rows, rule| rows.saturating_mul(rule.values.len() as u128));
         match self.specs().max_by_key(|spec| spec.count()) {
-            Some(largest) if rows > MOST_ROWS => {
+            Some(largest) if rows > MAX_ROWS => {
                 let count = if rows > 1 << 100 { "countless".into() } else { with_commas(rows) };
-                Err(Error::input(format!("the sweep has {count} rows, and the most is {}", with_commas(MOST_ROWS)))
+                Err(Error::input(format!("the sweep has {count} rows, and the most is {}", with_commas(MAX_ROWS)))
                     .help("take larger steps, or let `seatrial tune` search the ranges")
                     .at(&largest.place))
             }
@@ -144,13 +144,18 @@ impl Experiment {
         }
     }
 
+    pub(crate) fn row_builder(&self) -> RowBuilder {
+        RowBuilder::new(&self.catalogue, self.seed, Inputs::new(&self.folder))
+    }
+
     /// The different sets of rules, each checked to have room for its fleet.
-    pub(crate) fn rule_sets(&self, preparation: &mut Preparation) -> Result<Vec<Rules>> {
+    pub(crate) fn rule_sets(&self, builder: &mut RowBuilder) -> Result<Vec<Rules>> {
+        let preparation = &mut builder.preparation;
         let mut sets = vec![Rules::default()];
         for rule in &self.rules {
             let with = |rules: &Rules, value: &str| {
                 let mut rules = rules.clone();
-                rules.set(rule.key, value).map(|()| rules)
+                rules.set(rule.rule, value).map(|()| rules)
             };
             sets = sets
                 .iter()
@@ -159,7 +164,8 @@ impl Experiment {
         }
         let mut seen = HashSet::new();
         sets.retain(|rules| seen.insert(rules.clone()));
-        let culprit = ["fleet", "board"].iter().find_map(|key| self.rules.iter().find(|rule| rule.key == *key));
+        let culprit =
+            [Rule::Fleet, Rule::Board].iter().find_map(|key| self.rules.iter().find(|rule| rule.rule == *key));
         for rules in &sets {
             preparation.rules = rules.clone();
             preparation
@@ -178,12 +184,14 @@ impl Experiment {
         let mut factors = Vec::new();
         for (side, specs) in [(Side::Player, own), (Side::Opponent, theirs)] {
             factors.extend(
-                specs.iter().flat_map(|spec| spec.swept_keys().map(|key| Factor::of(side, spec.entry.role, key))),
+                specs
+                    .iter()
+                    .flat_map(|spec| spec.swept_keys().map(|key| Factor::parameter(side, spec.entry.role, key))),
             );
         }
-        factors.extend(self.rules.iter().filter(|rule| rule.is_swept).map(|rule| Factor::rule(rule.key)));
+        factors.extend(self.rules.iter().filter(|rule| rule.is_swept).map(|rule| Factor::Rule(rule.rule)));
         let mut seen = HashSet::new();
-        factors.retain(|factor| seen.insert(factor.0.clone()));
+        factors.retain(|factor| seen.insert(factor.clone()));
         factors
     }
 
@@ -200,8 +208,8 @@ impl Experiment {
                 ))
                 .help("name two different attacks, with one defence and one set of rules"))
             }
-            _ if design.size.games_per_unit() * design.rows.len() as u64 > MOST_CURVE_POINTS => {
-                Err(Error::input(format!("rows times games per match is more than {}", with_commas(MOST_CURVE_POINTS)))
+            _ if design.size.games_per_unit() * design.rows.len() as u64 > MAX_CURVE_POINTS => {
+                Err(Error::input(format!("rows times games per match is more than {}", with_commas(MAX_CURVE_POINTS)))
                     .help("play more matches of fewer games"))
             }
             _ => Ok(()),
@@ -215,8 +223,8 @@ impl Experiment {
                 .at(place));
         }
         let (size, asked) = (self.size()?, self.count_rows()?);
-        let mut preparation = Preparation::new(Inputs::new(&self.folder));
-        let rules = self.rule_sets(&mut preparation)?;
+        let mut builder = self.row_builder();
+        let rules = self.rule_sets(&mut builder)?;
         let mut expansion =
             Expansion { experiment: self, rosters: Default::default(), warnings: Vec::new(), repeats: Vec::new() };
         let meetings = expansion.meetings()?;
@@ -231,6 +239,11 @@ impl Experiment {
                 "{} of the {asked} rows would play identically to an earlier one, so each is played once{example}",
                 asked - rows.len() as u128
             ));
+        }
+        for (role, roster) in [(Role::Attack, &attacks), (Role::Defence, &defences)] {
+            for (variant, location) in roster.variants.iter().zip(&roster.places) {
+                builder.set_location(role, variant, location);
+            }
         }
         let design = Design {
             title: self.title.clone().unwrap_or_else(|| if self.is_match { "Matches" } else { "Solo games" }.into()),
@@ -248,7 +261,7 @@ impl Experiment {
             rows,
         };
         self.check_stopping(&design)?;
-        let mut plan = Plan::prepare(design, &self.catalogue, preparation, [&attacks.places, &defences.places])?;
+        let mut plan = Plan::build(design, builder)?;
         let unused =
             self.bots.iter().filter(|bot| !self.specs().any(|spec| spec.entry.outside && spec.entry.name == bot.name));
         warnings.extend(

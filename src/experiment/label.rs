@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::sweep::Sweep;
 use super::{Experiment, PlayerSpec, Spec};
-use crate::error::{Error, Place, Result, Source};
+use crate::error::{Error, Location, Result, Source};
 use crate::strategy::Role;
 
 /// A label, and how to point at a part of it.
 pub(super) struct Text {
     source: Arc<Source>,
     /// Where it stands in a file. An argument is its own source.
-    within: Option<Place>,
+    within: Option<Location>,
 }
 
 impl Text {
@@ -19,12 +19,12 @@ impl Text {
         Self { source, within: None }
     }
 
-    pub fn within(label: &str, place: &Place) -> Self {
+    pub fn within(label: &str, place: &Location) -> Self {
         Self { source: Source::new("", label), within: Some(place.clone()) }
     }
 
-    fn place(&self, part: &str) -> Place {
-        self.within.clone().unwrap_or_else(|| self.source.place_of(part))
+    fn place(&self, part: &str) -> Location {
+        self.within.clone().unwrap_or_else(|| self.source.location_of(part))
     }
 
     /// `part` split at every `separator` that is not within double quotes.

@@ -3,29 +3,33 @@
 pub(crate) mod bundled;
 mod design;
 mod expand;
+mod factor;
 mod file;
 mod label;
 mod plan;
+mod rows;
 mod spec;
 mod sweep;
 mod variant;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use design::{Design, Factor, Lineup, Record, Row, Side, Size};
-pub(crate) use plan::{Fixture, Plan, Team, prepare};
+pub(crate) use design::{Design, Lineup, Record, Row, Side, Size};
+pub(crate) use factor::Factor;
+pub(crate) use plan::Plan;
+pub(crate) use rows::{BatchUnit, PlayerVariants, PreparedRow, RowBuilder, RowKind};
 pub(crate) use spec::{PlayerSpec, Spec};
 pub(crate) use sweep::SearchRange;
 pub(crate) use variant::Variant;
 
-use crate::error::{Error, Place, Result, Source};
-use crate::game::{RULE_KEYS, Rules};
-use crate::input::{MEGABYTE, choose, decode, read_bytes, with_commas};
+use crate::error::{Error, Location, Result, Source};
+use crate::game::{Rule, Rules};
+use crate::input::{MEGABYTE, decode, read_bytes, with_commas};
 use crate::random::Seed;
-use crate::strategy::outside::Program;
+use crate::strategy::bot::Program;
 use crate::strategy::{Catalogue, Role};
 
-const MOST_GAMES: u64 = 1_000_000_000_000;
+const MAX_GAMES: u64 = 1_000_000_000_000;
 
 /// What to play: strategies, rules, sweeps and a number of games.
 ///
@@ -63,10 +67,10 @@ pub struct Experiment {
 /// The values that one rule takes.
 #[derive(Debug, Clone)]
 pub(crate) struct RuleSweep {
-    pub key: &'static str,
+    pub rule: Rule,
     pub values: Vec<String>,
     pub is_swept: bool,
-    pub place: Place,
+    pub place: Location,
 }
 
 impl Experiment {
@@ -158,18 +162,23 @@ impl Experiment {
     /// If there is no such rule or value.
     pub fn rule(mut self, key: &str, value: &str) -> Result<Self> {
         let source = Source::new(format!("--{key}"), value);
-        let values: Vec<_> = source.text.split('/').map(|part| (part.to_owned(), source.place_of(part))).collect();
-        self.sweep_rule(key, &values, values.len() > 1, source.place_of(&source.text))?;
+        let values: Vec<_> = source.text.split('/').map(|part| (part.to_owned(), source.location_of(part))).collect();
+        self.sweep_rule(key, &values, values.len() > 1, source.location_of(&source.text))?;
         Ok(self)
     }
 
-    fn sweep_rule(&mut self, key: &str, values: &[(String, Place)], is_swept: bool, place: Place) -> Result<()> {
-        let key = choose("rule", key, &RULE_KEYS)?;
+    fn sweep_rule(&mut self, key: &str, values: &[(String, Location)], is_swept: bool, place: Location) -> Result<()> {
+        let rule: Rule = key.parse()?;
         for (value, place) in values {
-            Rules::default().set(key, value).map_err(|error| error.at(place))?;
+            Rules::default().set(rule, value).map_err(|error| error.at(place))?;
         }
-        self.rules.retain(|rule| rule.key != key);
-        self.rules.push(RuleSweep { key, values: values.iter().map(|pair| pair.0.clone()).collect(), is_swept, place });
+        self.rules.retain(|sweep| sweep.rule != rule);
+        self.rules.push(RuleSweep {
+            rule,
+            values: values.iter().map(|pair| pair.0.clone()).collect(),
+            is_swept,
+            place,
+        });
         Ok(())
     }
 
@@ -242,8 +251,8 @@ impl Experiment {
             return Err(too_many("a match", Size::LONGEST_MATCH)
                 .help("`games` counts the games of one match; play more matches"));
         }
-        if size.games.saturating_mul(size.matches.unwrap_or(1)) > MOST_GAMES {
-            return Err(too_many("a row", MOST_GAMES));
+        if size.games.saturating_mul(size.matches.unwrap_or(1)) > MAX_GAMES {
+            return Err(too_many("a row", MAX_GAMES));
         }
         Ok(size)
     }

@@ -5,15 +5,15 @@ use std::fmt;
 
 use super::sweep::{SearchRange, Sweep};
 use super::{Experiment, Variant};
-use crate::error::{Error, Place, Result};
-use crate::strategy::{Entry, Parameter, Role};
+use crate::error::{Error, Location, Result};
+use crate::strategy::{Parameter, Role, StrategyEntry};
 
 #[derive(Clone)]
 pub(crate) struct Spec {
-    pub entry: Entry,
-    pub place: Place,
+    pub entry: StrategyEntry,
+    pub place: Location,
     /// In the order written. The first varies slowest.
-    pub(super) sweeps: Vec<(String, Sweep, Place)>,
+    pub(super) sweeps: Vec<(String, Sweep, Location)>,
 }
 
 #[derive(Debug, Clone)]
@@ -29,7 +29,7 @@ impl fmt::Debug for Spec {
 }
 
 impl Spec {
-    pub fn named(experiment: &Experiment, role: Role, name: &str, place: &Place) -> Result<Self> {
+    pub fn named(experiment: &Experiment, role: Role, name: &str, place: &Location) -> Result<Self> {
         let entry = experiment.catalogue.find(role, name).map_err(|error| error.at(place))?;
         Ok(Self { entry: entry.clone(), place: place.clone(), sweeps: Vec::new() })
     }
@@ -39,7 +39,7 @@ impl Spec {
         Self::named(experiment, Role::Defence, self.entry.home, &self.place)
     }
 
-    pub(super) fn set(&mut self, parameter: &Parameter, sweep: Sweep, place: &Place) -> Result<()> {
+    pub(super) fn set(&mut self, parameter: &Parameter, sweep: Sweep, place: &Location) -> Result<()> {
         if self.sweeps.iter().any(|(key, ..)| *key == parameter.name) {
             let message = format!("`{}` is set twice", parameter.name);
             return Err(Error::input(message).help("set it once; a list sweeps it").at(place));
@@ -56,7 +56,7 @@ impl Spec {
         self.sweeps.iter().filter(|(_, sweep, _)| sweep.is_swept()).map(|(key, ..)| key.as_str())
     }
 
-    pub fn searches(&self) -> impl Iterator<Item = (&str, &SearchRange, &Place)> {
+    pub fn searches(&self) -> impl Iterator<Item = (&str, &SearchRange, &Location)> {
         self.sweeps.iter().filter_map(|(key, sweep, place)| match sweep {
             Sweep::Search(range) => Some((key.as_str(), range, place)),
             _ => None,

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::sweep::reads_as_itself;
-use crate::strategy::{Entry, Settings};
+use crate::strategy::{Settings, StrategyEntry};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Variant {
@@ -19,7 +19,7 @@ pub(crate) struct Variant {
 }
 
 impl Variant {
-    pub fn new(entry: &Entry, set: BTreeMap<String, String>) -> Self {
+    pub fn new(entry: &StrategyEntry, set: BTreeMap<String, String>) -> Self {
         let defaults = entry.settings(&set).0.into_iter().filter(|(key, _)| !set.contains_key(key)).collect();
         Self { strategy: entry.name.clone(), set, defaults, outside: entry.outside }
     }
@@ -29,7 +29,7 @@ impl Variant {
     }
 
     /// The settings that have an effect. Two variants of a strategy that agree on them play alike.
-    pub fn effective(&self, entry: &Entry, solo: bool) -> Settings {
+    pub fn effective(&self, entry: &StrategyEntry, solo: bool) -> Settings {
         let settings = entry.settings(&self.set);
         let mut effective = settings.clone();
         for parameter in entry.parameters.iter().filter(|parameter| parameter.lacks(&settings, solo).is_some()) {

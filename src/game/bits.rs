@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
-use super::{MOST_CELLS, Spot};
+use super::{CellIndex, MAX_CELLS};
 
 /// A set of spots.
 pub(crate) trait Bits:
@@ -24,21 +24,21 @@ pub(crate) trait Bits:
 {
     const EMPTY: Self;
 
-    fn only(spot: Spot) -> Self;
-    fn has(self, spot: Spot) -> bool;
+    fn single(spot: CellIndex) -> Self;
+    fn contains(self, spot: CellIndex) -> bool;
     fn count(self) -> usize;
     /// Takes out the first spot in reading order.
-    fn pop(&mut self) -> Option<Spot>;
-    /// The same as a loop over [`Self::spots`], but quicker for many.
-    fn for_each(self, visit: impl FnMut(Spot));
+    fn pop(&mut self) -> Option<CellIndex>;
+    /// The same as a loop over [`Self::iter`], but quicker for many.
+    fn for_each(self, visit: impl FnMut(CellIndex));
     /// The spot with `rank` spots before it. The set must be large enough.
-    fn nth(self, rank: usize) -> Spot;
+    fn nth(self, rank: usize) -> CellIndex;
     /// Every spot moved on by `steps`, which is below 64.
-    fn forward(self, steps: usize) -> Self;
+    fn shift_forward(self, steps: usize) -> Self;
     /// Every spot moved back by `steps`, which is below 64.
-    fn back(self, steps: usize) -> Self;
+    fn shift_back(self, steps: usize) -> Self;
     /// The set moved so that spot 0 lands on `spot`.
-    fn moved_to(self, spot: Spot) -> Self;
+    fn moved_to(self, spot: CellIndex) -> Self;
 
     #[inline(always)]
     fn is_empty(self) -> bool {
@@ -46,12 +46,12 @@ pub(crate) trait Bits:
     }
 
     #[inline(always)]
-    fn meets(self, other: Self) -> bool {
+    fn intersects(self, other: Self) -> bool {
         !(self & other).is_empty()
     }
 
     #[inline(always)]
-    fn within(self, other: Self) -> bool {
+    fn is_subset_of(self, other: Self) -> bool {
         (self & !other).is_empty()
     }
 
@@ -62,31 +62,31 @@ pub(crate) trait Bits:
     }
 
     #[inline(always)]
-    fn spots(self) -> Spots<Self> {
-        Spots(self)
+    fn iter(self) -> BitsIter<Self> {
+        BitsIter(self)
     }
 
-    fn of(spots: impl IntoIterator<Item = Spot>) -> Self {
-        spots.into_iter().fold(Self::EMPTY, |set, spot| set | Self::only(spot))
+    fn of(spots: impl IntoIterator<Item = CellIndex>) -> Self {
+        spots.into_iter().fold(Self::EMPTY, |set, spot| set | Self::single(spot))
     }
 }
 
 /// A spot in both forms, since turning one into the other would hold up every shot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Shot<B> {
-    pub spot: Spot,
-    pub only: B,
+    pub cell: CellIndex,
+    pub mask: B,
 }
 
 /// The spots of a set, in reading order.
 #[derive(Clone)]
-pub(crate) struct Spots<B>(B);
+pub(crate) struct BitsIter<B>(B);
 
-impl<B: Bits> Iterator for Spots<B> {
-    type Item = Spot;
+impl<B: Bits> Iterator for BitsIter<B> {
+    type Item = CellIndex;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Spot> {
+    fn next(&mut self) -> Option<CellIndex> {
         self.0.pop()
     }
 }
@@ -106,10 +106,10 @@ fn nth_bit(mut word: u64, mut rank: usize) -> usize {
 }
 
 #[inline(always)]
-fn for_each_bit(words: &[u64], mut visit: impl FnMut(Spot)) {
+fn for_each_bit(words: &[u64], mut visit: impl FnMut(CellIndex)) {
     for (index, mut word) in words.iter().copied().enumerate() {
         while word != 0 {
-            visit(Spot::new(index * 64 + word.trailing_zeros() as usize));
+            visit(CellIndex::new(index * 64 + word.trailing_zeros() as usize));
             word &= word - 1;
         }
     }
@@ -122,12 +122,12 @@ impl Bits for Narrow {
     const EMPTY: Self = 0;
 
     #[inline(always)]
-    fn only(spot: Spot) -> Self {
+    fn single(spot: CellIndex) -> Self {
         1 << (spot.index() & 127)
     }
 
     #[inline(always)]
-    fn has(self, spot: Spot) -> bool {
+    fn contains(self, spot: CellIndex) -> bool {
         std::hint::select_unpredictable(spot.index() < 64, self as u64, (self >> 64) as u64) >> (spot.index() % 64) & 1
             == 1
     }
@@ -138,45 +138,45 @@ impl Bits for Narrow {
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<Spot> {
+    fn pop(&mut self) -> Option<CellIndex> {
         if *self == 0 {
             return None;
         }
-        let first = Spot::new(self.trailing_zeros() as usize);
+        let first = CellIndex::new(self.trailing_zeros() as usize);
         *self &= *self - 1;
         Some(first)
     }
 
     #[inline(always)]
-    fn for_each(self, visit: impl FnMut(Spot)) {
+    fn for_each(self, visit: impl FnMut(CellIndex)) {
         for_each_bit(&[self as u64, (self >> 64) as u64], visit);
     }
 
     #[inline(always)]
-    fn nth(self, rank: usize) -> Spot {
+    fn nth(self, rank: usize) -> CellIndex {
         let in_low = (self as u64).count_ones() as usize;
         let high = ((self >> 64) as u64, rank.wrapping_sub(in_low), 64);
         let (half, rank, offset) = std::hint::select_unpredictable(rank < in_low, (self as u64, rank, 0), high);
-        Spot::new(offset + nth_bit(half, rank))
+        CellIndex::new(offset + nth_bit(half, rank))
     }
 
     #[inline(always)]
-    fn forward(self, steps: usize) -> Self {
+    fn shift_forward(self, steps: usize) -> Self {
         self << (steps & 63)
     }
 
     #[inline(always)]
-    fn back(self, steps: usize) -> Self {
+    fn shift_back(self, steps: usize) -> Self {
         self >> (steps & 63)
     }
 
     #[inline(always)]
-    fn moved_to(self, spot: Spot) -> Self {
+    fn moved_to(self, spot: CellIndex) -> Self {
         self << (spot.index() & 127)
     }
 }
 
-const WORDS: usize = MOST_CELLS.div_ceil(64);
+const WORDS: usize = MAX_CELLS.div_ceil(64);
 
 /// The bitboard for any board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -193,12 +193,12 @@ impl Bits for Wide {
     const EMPTY: Self = Self([0; WORDS]);
 
     #[inline]
-    fn only(spot: Spot) -> Self {
+    fn single(spot: CellIndex) -> Self {
         Self(std::array::from_fn(|word| u64::from(word == spot.index() / 64) << (spot.index() % 64)))
     }
 
     #[inline]
-    fn has(self, spot: Spot) -> bool {
+    fn contains(self, spot: CellIndex) -> bool {
         self.word(spot.index() / 64) >> (spot.index() % 64) & 1 == 1
     }
 
@@ -207,37 +207,37 @@ impl Bits for Wide {
     }
 
     #[inline]
-    fn pop(&mut self) -> Option<Spot> {
+    fn pop(&mut self) -> Option<CellIndex> {
         let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
-        let first = Spot::new(index * 64 + word.trailing_zeros() as usize);
+        let first = CellIndex::new(index * 64 + word.trailing_zeros() as usize);
         *word &= *word - 1;
         Some(first)
     }
 
-    fn for_each(self, visit: impl FnMut(Spot)) {
+    fn for_each(self, visit: impl FnMut(CellIndex)) {
         for_each_bit(&self.0, visit);
     }
 
-    fn nth(self, mut rank: usize) -> Spot {
+    fn nth(self, mut rank: usize) -> CellIndex {
         for (index, word) in self.0.into_iter().enumerate() {
             match rank.checked_sub(word.count_ones() as usize) {
                 Some(rest) => rank = rest,
-                None => return Spot::new(index * 64 + nth_bit(word, rank)),
+                None => return CellIndex::new(index * 64 + nth_bit(word, rank)),
             }
         }
-        Spot::default()
+        CellIndex::default()
     }
 
-    fn forward(self, steps: usize) -> Self {
+    fn shift_forward(self, steps: usize) -> Self {
         Self(std::array::from_fn(|i| self.0[i] << steps | self.word(i.wrapping_sub(1)) >> 1 >> (63 - steps)))
     }
 
-    fn back(self, steps: usize) -> Self {
+    fn shift_back(self, steps: usize) -> Self {
         Self(std::array::from_fn(|i| self.0[i] >> steps | self.word(i + 1) << 1 << (63 - steps)))
     }
 
-    fn moved_to(self, spot: Spot) -> Self {
-        Self(std::array::from_fn(|i| self.word(i.wrapping_sub(spot.index() / 64)))).forward(spot.index() % 64)
+    fn moved_to(self, spot: CellIndex) -> Self {
+        Self(std::array::from_fn(|i| self.word(i.wrapping_sub(spot.index() / 64)))).shift_forward(spot.index() % 64)
     }
 
     #[inline]
@@ -297,14 +297,14 @@ mod tests {
     use super::*;
 
     fn agrees_with_a_plain_set<B: Bits>(indices: &BTreeSet<usize>, steps: usize) {
-        let build = |indices: &mut dyn Iterator<Item = usize>| B::of(indices.map(Spot::new));
+        let build = |indices: &mut dyn Iterator<Item = usize>| B::of(indices.map(CellIndex::new));
         let set = build(&mut indices.iter().copied());
         assert_eq!(set.count(), indices.len());
-        assert!(set.spots().map(Spot::index).eq(indices.iter().copied()));
-        assert!((0..set.count()).map(|rank| set.nth(rank)).eq(set.spots()));
-        assert_eq!(set.forward(steps), build(&mut indices.iter().map(|index| index + steps)));
-        assert_eq!(set.moved_to(Spot::new(steps)), set.forward(steps));
-        assert_eq!(set.back(steps), build(&mut indices.iter().filter_map(|index| index.checked_sub(steps))));
+        assert!(set.iter().map(CellIndex::index).eq(indices.iter().copied()));
+        assert!((0..set.count()).map(|rank| set.nth(rank)).eq(set.iter()));
+        assert_eq!(set.shift_forward(steps), build(&mut indices.iter().map(|index| index + steps)));
+        assert_eq!(set.moved_to(CellIndex::new(steps)), set.shift_forward(steps));
+        assert_eq!(set.shift_back(steps), build(&mut indices.iter().filter_map(|index| index.checked_sub(steps))));
     }
 
     proptest! {

@@ -5,17 +5,17 @@ use super::{Berth, Cell, Orientation};
 use crate::error::{Error, Result};
 use crate::input::grid::Shape;
 
-pub(crate) const MOST_SIDE: usize = 26;
-pub(crate) const MOST_CELLS: usize = MOST_SIDE * MOST_SIDE;
+pub(crate) const MAX_SIDE: usize = 26;
+pub(crate) const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
 /// A power of two above any spot or shot. Tables of this size are indexed without a check.
 pub(crate) const SLOTS: usize = 1024;
 
 /// A cell's number in reading order on one board, which is also its bit in a bitboard.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
-pub(crate) struct Spot(u16);
+pub(crate) struct CellIndex(u16);
 
-impl Spot {
+impl CellIndex {
     #[inline(always)]
     pub const fn new(index: usize) -> Self {
         Self(index as u16)
@@ -54,11 +54,11 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn spot(self, cell: Cell) -> Spot {
-        Spot::new(usize::from(cell.row()) * usize::from(self.columns) + usize::from(cell.column()))
+    pub fn index_of(self, cell: Cell) -> CellIndex {
+        CellIndex::new(usize::from(cell.row()) * usize::from(self.columns) + usize::from(cell.column()))
     }
 
-    pub fn cell(self, spot: Spot) -> Cell {
+    pub fn cell(self, spot: CellIndex) -> Cell {
         let columns = usize::from(self.columns);
         Cell::new((spot.index() % columns) as u8, (spot.index() / columns) as u8)
     }
@@ -71,9 +71,9 @@ impl Board {
 
     /// The spots under `berth`.
     #[inline(always)]
-    pub fn spots(self, berth: Berth) -> impl Iterator<Item = Spot> {
-        let (start, stride) = (self.spot(berth.start()).index(), self.stride(berth.orientation()));
-        (0..usize::from(berth.length())).map(move |steps| Spot::new(start + steps * stride))
+    pub fn indices_of(self, berth: Berth) -> impl Iterator<Item = CellIndex> {
+        let (start, stride) = (self.index_of(berth.start()).index(), self.stride(berth.orientation()));
+        (0..usize::from(berth.length())).map(move |steps| CellIndex::new(start + steps * stride))
     }
 
     /// Every cell, in reading order.
@@ -94,7 +94,7 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self> {
-        let side = |text: &str| text.trim().parse().ok().filter(|&side: &u8| (1..=MOST_SIDE).contains(&side.into()));
+        let side = |text: &str| text.trim().parse().ok().filter(|&side: &u8| (1..=MAX_SIDE).contains(&side.into()));
         let read = || {
             let (columns, rows) = typed.split_once(['x', 'X', '×'])?;
             Some(Self { columns: side(columns)?, rows: side(rows)? })

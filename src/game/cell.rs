@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::MOST_SIDE;
+use super::MAX_SIDE;
 use crate::error::{Error, Result};
 
 /// One square of a board, written `A1` to `Z26`: the letter is the column, and `A1` is top left.
@@ -37,7 +37,7 @@ impl Cell {
     }
 
     pub(crate) fn column_letter(self) -> char {
-        if usize::from(self.column) < MOST_SIDE { (b'A' + self.column).into() } else { '?' }
+        if usize::from(self.column) < MAX_SIDE { (b'A' + self.column).into() } else { '?' }
     }
 }
 

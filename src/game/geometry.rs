@@ -1,6 +1,6 @@
 //! How bitboards move on one board.
 
-use super::{Berth, Bits, Board, Cell, MOST_SIDE, Orientation, Shot, Spot, Touching};
+use super::{Berth, Bits, Board, Cell, CellIndex, MAX_SIDE, Orientation, Shot, Touching};
 
 /// One of the four ways from a cell to its sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub(crate) struct Geometry<B> {
     but_first_column: B,
     but_last_column: B,
     /// A ship at the top left, by orientation and length.
-    shapes: [[B; MOST_SIDE + 1]; 2],
+    shapes: [[B; MAX_SIDE + 1]; 2],
     /// The rows, and the columns.
     lines: [Vec<B>; 2],
     places: Vec<Place<B>>,
@@ -47,27 +47,28 @@ pub(crate) struct Geometry<B> {
 
 #[derive(Debug, Clone)]
 struct Place<B> {
-    only: B,
+    mask: B,
     sides: B,
-    neighbours: [Spot; 4],
+    neighbours: [CellIndex; 4],
     cell: Cell,
 }
 
 impl<B: Bits> Geometry<B> {
     pub fn new(board: Board) -> Self {
-        let select =
-            |test: &dyn Fn(Cell) -> bool| B::of(board.cells().filter(|&cell| test(cell)).map(|cell| board.spot(cell)));
+        let select = |test: &dyn Fn(Cell) -> bool| {
+            B::of(board.cells().filter(|&cell| test(cell)).map(|cell| board.index_of(cell)))
+        };
         let shape = |way, length: usize| {
             let cells = Berth::new(Cell::new(0, 0), way, length as u8).cells();
-            B::of(cells.filter(|&cell| board.contains(cell)).map(|cell| board.spot(cell)))
+            B::of(cells.filter(|&cell| board.contains(cell)).map(|cell| board.index_of(cell)))
         };
         let place = |cell: Cell| {
             let neighbours = [(0, -1), (0, 1), (-1, 0), (1, 0)].map(|(across, down)| {
                 let next = Cell::new(cell.column().wrapping_add_signed(across), cell.row().wrapping_add_signed(down));
-                board.spot(if board.contains(next) { next } else { cell })
+                board.index_of(if board.contains(next) { next } else { cell })
             });
-            let only = B::only(board.spot(cell));
-            Place { only, sides: B::of(neighbours) & !only, neighbours, cell }
+            let mask = B::single(board.index_of(cell));
+            Place { mask, sides: B::of(neighbours) & !mask, neighbours, cell }
         };
         Self {
             board,
@@ -84,11 +85,11 @@ impl<B: Bits> Geometry<B> {
     }
 
     pub fn select(&self, test: impl Fn(Cell) -> bool) -> B {
-        B::of(self.all.spots().filter(|&spot| test(self.cell(spot))))
+        B::of(self.all.iter().filter(|&spot| test(self.cell(spot))))
     }
 
     #[inline(always)]
-    pub fn cell(&self, spot: Spot) -> Cell {
+    pub fn cell(&self, spot: CellIndex) -> Cell {
         self.places[spot.index()].cell
     }
 
@@ -100,44 +101,45 @@ impl<B: Bits> Geometry<B> {
 
     /// The row and the column of `spot`.
     #[inline(always)]
-    pub fn lines_through(&self, spot: Spot) -> [B; 2] {
+    pub fn lines_through(&self, spot: CellIndex) -> [B; 2] {
         let cell = self.cell(spot);
         [self.lines[0][usize::from(cell.row())], self.lines[1][usize::from(cell.column())]]
     }
 
     #[inline(always)]
-    pub fn shot(&self, spot: Spot) -> Shot<B> {
-        Shot { spot, only: self.places[spot.index()].only }
+    pub fn shot(&self, spot: CellIndex) -> Shot<B> {
+        Shot { cell: spot, mask: self.places[spot.index()].mask }
     }
 
     /// The next spot in `direction`, or `spot` itself at the edge.
     #[inline(always)]
-    pub fn neighbour(&self, spot: Spot, direction: Direction) -> Spot {
+    pub fn neighbour(&self, spot: CellIndex, direction: Direction) -> CellIndex {
         self.neighbours(spot)[direction as usize]
     }
 
     /// [`Self::neighbour`] in each of [`Direction::ALL`].
     #[inline(always)]
-    pub fn neighbours(&self, spot: Spot) -> [Spot; 4] {
+    pub fn neighbours(&self, spot: CellIndex) -> [CellIndex; 4] {
         self.places[spot.index()].neighbours
     }
 
     #[inline(always)]
-    pub fn sides_of(&self, spot: Spot) -> B {
+    pub fn sides_of(&self, spot: CellIndex) -> B {
         self.places[spot.index()].sides
     }
 
     #[inline(always)]
     pub fn mask(&self, berth: Berth) -> B {
-        self.shapes[berth.orientation() as usize][usize::from(berth.length())].moved_to(self.board.spot(berth.start()))
+        self.shapes[berth.orientation() as usize][usize::from(berth.length())]
+            .moved_to(self.board.index_of(berth.start()))
     }
 
     /// `set` moved one cell right or down.
     #[inline(always)]
     pub fn onward(&self, set: B, orientation: Orientation) -> B {
         match orientation {
-            Orientation::Horizontal => set.forward(1) & self.but_first_column,
-            Orientation::Vertical => set.forward(self.board.columns.into()) & self.all,
+            Orientation::Horizontal => set.shift_forward(1) & self.but_first_column,
+            Orientation::Vertical => set.shift_forward(self.board.columns.into()) & self.all,
         }
     }
 
@@ -145,8 +147,8 @@ impl<B: Bits> Geometry<B> {
     #[inline(always)]
     pub fn backward(&self, set: B, orientation: Orientation) -> B {
         match orientation {
-            Orientation::Horizontal => set.back(1) & self.but_last_column,
-            Orientation::Vertical => set.back(self.board.columns.into()),
+            Orientation::Horizontal => set.shift_back(1) & self.but_last_column,
+            Orientation::Vertical => set.shift_back(self.board.columns.into()),
         }
     }
 
@@ -169,7 +171,7 @@ impl<B: Bits> Geometry<B> {
 
     /// A ship's cells, and those that no other ship may then take.
     #[inline(always)]
-    pub fn claim(&self, ship: B, touching: Touching) -> B {
+    pub fn exclusion_zone(&self, ship: B, touching: Touching) -> B {
         match touching {
             Touching::Allowed => ship,
             Touching::Corners => ship | self.sides(ship),
@@ -189,7 +191,7 @@ impl<B: Bits> Geometry<B> {
 
     /// The cells under some berth of `length` that lies wholly within `room`.
     #[inline(always)]
-    pub fn reach(&self, room: B, length: u8) -> B {
+    pub fn coverable(&self, room: B, length: u8) -> B {
         let mut reached = B::EMPTY;
         for orientation in Orientation::BOTH {
             let mut covered = self.starts(room, orientation, length);
@@ -204,15 +206,15 @@ impl<B: Bits> Geometry<B> {
     /// The berths of `length` that lie wholly within `room`.
     pub fn berths_within(&self, room: B, length: u8) -> impl Iterator<Item = Berth> {
         Orientation::of_length(length).iter().flat_map(move |&way| {
-            self.starts(room, way, length).spots().map(move |start| Berth::new(self.cell(start), way, length))
+            self.starts(room, way, length).iter().map(move |start| Berth::new(self.cell(start), way, length))
         })
     }
 
     /// The berths of `length` that cover `spot` and lie wholly within `room`.
-    pub fn berths_through(&self, spot: Spot, room: B, length: u8) -> impl Iterator<Item = Berth> {
+    pub fn berths_through(&self, spot: CellIndex, room: B, length: u8) -> impl Iterator<Item = Berth> {
         Orientation::of_length(length).iter().flat_map(move |&way| {
-            let near = (1..length).fold(B::only(spot), |near, _| near | self.backward(near, way));
-            (self.starts(room, way, length) & near).spots().map(move |start| Berth::new(self.cell(start), way, length))
+            let near = (1..length).fold(B::single(spot), |near, _| near | self.backward(near, way));
+            (self.starts(room, way, length) & near).iter().map(move |start| Berth::new(self.cell(start), way, length))
         })
     }
 }

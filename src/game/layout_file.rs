@@ -26,13 +26,13 @@ pub(crate) fn read(source: &Arc<Source>, rules: &Rules) -> Result<Vec<Berth>> {
         };
         let titles = if block[..first].iter().all(|line| is_prose(line) || is_empty_row(line)) { first } else { 0 };
         for line in block[titles..].iter().filter(|line| !is_empty_row(line)) {
-            berths.extend(Layout::parse(line, rules).map_err(|error| error.at(&source.place_of(line)))?.berths);
+            berths.extend(Layout::parse(line, rules).map_err(|error| error.at(&source.location_of(line)))?.berths);
         }
         title = None;
     }
     let help = "write one line of berths for each layout, such as `A1h5 C3v4 ...`, or draw it as a grid";
     match title {
-        Some(line) => Err(Error::input("this is not a layout").at(&source.place_of(line)).help(help)),
+        Some(line) => Err(Error::input("this is not a layout").at(&source.location_of(line)).help(help)),
         None if berths.is_empty() => Err(Error::input(format!("{} holds no layout", source.name)).help(help)),
         None => Ok(berths),
     }
@@ -81,7 +81,7 @@ fn drawn(source: &Arc<Source>, lines: &[&str], rules: &Rules) -> Result<Layout> 
             continue;
         }
         if !is_mark(mark) {
-            let error = Error::input(format!("`{mark}` is neither water nor a ship")).at(&source.place_of(mark));
+            let error = Error::input(format!("`{mark}` is neither water nor a ship")).at(&source.location_of(mark));
             return Err(error.help("draw water as `.`, and each ship with its own letter or digit"));
         }
         ships.entry(mark).or_default().push(cell);
@@ -90,12 +90,12 @@ fn drawn(source: &Arc<Source>, lines: &[&str], rules: &Rules) -> Result<Layout> 
         let berths = Orientation::BOTH.map(|way| Berth::new(cells[0], way, cells.len().min(255) as u8));
         berths.into_iter().find(|berth| berth.cells().eq(cells.iter().copied())).ok_or_else(|| {
             Error::input(format!("the cells marked `{mark}` are not one straight, unbroken ship"))
-                .at(&source.place_of(mark))
+                .at(&source.location_of(mark))
                 .help("give each ship its own letter or digit")
         })
     };
     let berths = ships.into_iter().map(berth).collect::<Result<_>>()?;
-    Layout::checked(berths, rules).map_err(|error| error.at(&source.place_of(lines[0])))
+    Layout::checked(berths, rules).map_err(|error| error.at(&source.location_of(lines[0])))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The shots that one side fired in one game.
 
-use super::{SLOTS, Spot};
+use super::{CellIndex, SLOTS};
 
 /// A shot that hit.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -13,43 +13,43 @@ pub(crate) struct Hit {
 
 /// Every shot of a game in order, and what truly happened, whatever the rules revealed.
 #[derive(Debug, Clone)]
-pub(crate) struct Log {
-    shots: [Spot; SLOTS],
+pub(crate) struct ShotLog {
+    shots: [CellIndex; SLOTS],
     hits: [Hit; SLOTS],
     shot_count: usize,
     hit_count: usize,
 }
 
-/// One line of a [`Log`].
+/// One line of a [`ShotLog`].
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Entry {
-    pub spot: Spot,
+pub(crate) struct LoggedShot {
+    pub cell: CellIndex,
     pub hit: bool,
     pub sunk_length: Option<u8>,
     /// Whether every earlier hit belongs to a ship that has sunk.
     pub hunting: bool,
 }
 
-impl Entry {
+impl LoggedShot {
     pub fn result(self) -> &'static str {
         ["miss", "hit", "sunk"][usize::from(self.hit) + usize::from(self.sunk_length.is_some())]
     }
 }
 
-impl Default for Log {
+impl Default for ShotLog {
     fn default() -> Self {
-        Self { shots: [Spot::default(); SLOTS], hits: [Hit::default(); SLOTS], shot_count: 0, hit_count: 0 }
+        Self { shots: [CellIndex::default(); SLOTS], hits: [Hit::default(); SLOTS], shot_count: 0, hit_count: 0 }
     }
 }
 
-impl Log {
+impl ShotLog {
     #[inline(always)]
     pub fn clear(&mut self) {
         (self.shot_count, self.hit_count) = (0, 0);
     }
 
     #[inline(always)]
-    pub fn push(&mut self, spot: Spot) {
+    pub fn push(&mut self, spot: CellIndex) {
         self.shots[self.shot_count % SLOTS] = spot;
         self.shot_count += 1;
     }
@@ -78,7 +78,7 @@ impl Log {
     }
 
     #[inline(always)]
-    pub fn shots(&self) -> &[Spot] {
+    pub fn shots(&self) -> &[CellIndex] {
         &self.shots[..self.shot_count]
     }
 
@@ -87,7 +87,7 @@ impl Log {
         &self.hits[..self.hit_count]
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = LoggedShot> {
         let mut hits = self.hits().iter().peekable();
         let mut unexplained = 0;
         self.shots().iter().enumerate().map(move |(shot, &spot)| {
@@ -95,7 +95,7 @@ impl Log {
             let hit = hits.next_if(|hit| usize::from(hit.shot) == shot);
             unexplained += hit.map_or(0, |hit| 1 - i32::from(hit.sunk_length));
             let sunk_length = hit.map(|hit| hit.sunk_length).filter(|&length| length > 0);
-            Entry { spot, hit: hit.is_some(), sunk_length, hunting }
+            LoggedShot { cell: spot, hit: hit.is_some(), sunk_length, hunting }
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Whether a fleet fits its board at all.
 
-use super::{Afloat, Berth, Bits, Geometry, Layout, Orientation, Rules, Touching, Wide};
+use super::{Berth, Bits, Geometry, Layout, Orientation, Rules, ShipCounts, Touching, Wide};
 use crate::error::{Error, Result};
 use crate::random::Random;
 
@@ -30,7 +30,7 @@ pub(crate) fn find_layout(rules: &Rules) -> Result<Layout> {
         Search { geometry: &geometry, touching: rules.touching, budget: SEARCH_BUDGET, berths: Vec::new() };
     let mut random = Random::fixed(0);
     let found = (0..RANDOM_ATTEMPTS).any(|attempt| search.pack(rules.fleet(), attempt, &mut random))
-        || search.fill(geometry.all, Afloat::of(rules.fleet()), rules.ship_cells());
+        || search.fill(geometry.all, ShipCounts::of(rules.fleet()), rules.ship_cells());
     match (found, search.budget) {
         (true, _) => Layout::checked(search.berths, rules),
         (false, 0) => {
@@ -64,18 +64,18 @@ impl Search<'_> {
                 self.berths.clear();
                 return false;
             };
-            room &= !self.geometry.claim(self.geometry.mask(berth), self.touching);
+            room &= !self.geometry.exclusion_zone(self.geometry.mask(berth), self.touching);
             self.berths.push(berth);
         }
         true
     }
 
     /// Tries everything: the first free cell either starts a ship or stays water.
-    fn fill(&mut self, mut room: Wide, afloat: Afloat, cells_needed: usize) -> bool {
+    fn fill(&mut self, mut room: Wide, afloat: ShipCounts, cells_needed: usize) -> bool {
         if cells_needed == 0 {
             return true;
         }
-        room = self.geometry.reach(room, afloat.shortest());
+        room = self.geometry.coverable(room, afloat.shortest());
         while room.count() >= cells_needed && self.budget > 0 {
             let before = room;
             let Some(start) = room.pop().map(|spot| self.geometry.cell(spot)) else { break };
@@ -83,13 +83,13 @@ impl Search<'_> {
                 for &way in Orientation::of_length(length) {
                     self.budget = self.budget.saturating_sub(1);
                     let berth = Berth::new(start, way, length);
-                    if !self.geometry.board.contains(berth.end()) || !self.geometry.mask(berth).within(before) {
+                    if !self.geometry.board.contains(berth.end()) || !self.geometry.mask(berth).is_subset_of(before) {
                         continue;
                     }
                     let mut rest = afloat;
                     rest.remove(length);
                     self.berths.push(berth);
-                    let left = room & !self.geometry.claim(self.geometry.mask(berth), self.touching);
+                    let left = room & !self.geometry.exclusion_zone(self.geometry.mask(berth), self.touching);
                     if self.fill(left, rest, cells_needed - usize::from(length)) {
                         return true;
                     }

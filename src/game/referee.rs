@@ -1,7 +1,8 @@
 //! The only part of a game that sees the layout.
 
 use super::{
-    Berth, Bits, Board, Cell, Geometry, Layout, Log, MOST_SHIPS, Orientation, Rules, SLOTS, Shot, Spot, SunkReport,
+    Berth, Bits, Board, Cell, CellIndex, Geometry, Layout, MAX_SHIPS, Orientation, Rules, SLOTS, Shot, ShotLog,
+    SunkReport,
 };
 
 /// The result of a shot, as far as the rules reveal it.
@@ -13,15 +14,15 @@ pub(crate) enum Outcome {
 }
 
 /// The cells under the ships. Only the referee can look inside.
-pub(crate) struct Target<B>(B);
+pub(crate) struct ShipCells<B>(B);
 
-impl<B: Bits> Target<B> {
+impl<B: Bits> ShipCells<B> {
     /// Fires `shot` if it is a miss, and returns whether it was.
     #[inline(always)]
-    pub fn fire_if_water(&self, shot: Shot<B>, log: &mut Log) -> bool {
-        let is_water = !self.0.meets(shot.only);
+    pub fn fire_if_water(&self, shot: Shot<B>, log: &mut ShotLog) -> bool {
+        let is_water = !self.0.intersects(shot.mask);
         if is_water {
-            log.push(shot.spot);
+            log.push(shot.cell);
         }
         is_water
     }
@@ -37,8 +38,8 @@ pub(crate) struct Referee {
     ship_cells: usize,
     /// The ship on each spot, or [`WATER`].
     ship_at: [u8; SLOTS],
-    berths: [Berth; MOST_SHIPS],
-    unhit: [u8; MOST_SHIPS],
+    berths: [Berth; MAX_SHIPS],
+    unhit: [u8; MAX_SHIPS],
 }
 
 impl Referee {
@@ -49,14 +50,14 @@ impl Referee {
             ships: rules.fleet().len(),
             ship_cells: rules.ship_cells(),
             ship_at: [WATER; SLOTS],
-            berths: [Berth::new(Cell::new(0, 0), Orientation::Horizontal, 1); MOST_SHIPS],
-            unhit: [0; MOST_SHIPS],
+            berths: [Berth::new(Cell::new(0, 0), Orientation::Horizontal, 1); MAX_SHIPS],
+            unhit: [0; MAX_SHIPS],
         }
     }
 
     /// Starts a game against `layout`, which must be legal, and empties `log`.
     #[inline(always)]
-    pub fn begin(&mut self, layout: &Layout, log: &mut Log) {
+    pub fn begin(&mut self, layout: &Layout, log: &mut ShotLog) {
         // A fixed length compiles to a few vector stores.
         if self.board.size() <= 128 {
             self.ship_at[..128].fill(WATER)
@@ -66,7 +67,7 @@ impl Referee {
         for (ship, &berth) in layout.berths.iter().enumerate() {
             self.berths[ship] = berth;
             self.unhit[ship] = berth.length();
-            for spot in self.board.spots(berth) {
+            for spot in self.board.indices_of(berth) {
                 self.ship_at[spot.index() % SLOTS] = ship as u8;
             }
         }
@@ -75,7 +76,7 @@ impl Referee {
 
     /// Fires at `spot`, which must be unshot, and writes the truth in `log`.
     #[inline(always)]
-    pub fn fire(&mut self, spot: Spot, log: &mut Log) -> Outcome {
+    pub fn fire(&mut self, spot: CellIndex, log: &mut ShotLog) -> Outcome {
         log.push(spot);
         if self.ship_at[spot.index() % SLOTS] == WATER {
             return Outcome::Miss;
@@ -85,8 +86,8 @@ impl Referee {
 
     /// What [`Self::fire_at`] needs for this game.
     #[inline(always)]
-    pub fn target<B: Bits>(&self, geometry: &Geometry<B>) -> Target<B> {
-        Target(self.berths[..self.ships].iter().fold(B::EMPTY, |ships, &berth| ships | geometry.mask(berth)))
+    pub fn target<B: Bits>(&self, geometry: &Geometry<B>) -> ShipCells<B> {
+        ShipCells(self.berths[..self.ships].iter().fold(B::EMPTY, |ships, &berth| ships | geometry.mask(berth)))
     }
 
     /// A quicker [`Self::fire`], which returns whether the fleet is now sunk. Each kind of outcome
@@ -94,17 +95,17 @@ impl Referee {
     #[inline(always)]
     pub fn fire_at<B: Bits>(
         &mut self,
-        target: &Target<B>,
+        target: &ShipCells<B>,
         shot: Shot<B>,
-        log: &mut Log,
+        log: &mut ShotLog,
         mut hear: impl FnMut(Outcome),
     ) -> bool {
-        log.push(shot.spot);
-        if !target.0.meets(shot.only) {
+        log.push(shot.cell);
+        if !target.0.intersects(shot.mask) {
             hear(Outcome::Miss);
             return false;
         }
-        let Some(berth) = self.strike(shot.spot, log) else {
+        let Some(berth) = self.strike(shot.cell, log) else {
             hear(Outcome::Hit);
             return false;
         };
@@ -114,8 +115,8 @@ impl Referee {
 
     /// Counts a hit, and returns the ship if it sank.
     #[inline(always)]
-    fn strike(&mut self, spot: Spot, log: &mut Log) -> Option<Berth> {
-        let ship = usize::from(self.ship_at[spot.index() % SLOTS]) % MOST_SHIPS;
+    fn strike(&mut self, spot: CellIndex, log: &mut ShotLog) -> Option<Berth> {
+        let ship = usize::from(self.ship_at[spot.index() % SLOTS]) % MAX_SHIPS;
         self.unhit[ship] -= 1;
         if self.unhit[ship] > 0 {
             log.mark_hit(0);
@@ -136,19 +137,19 @@ impl Referee {
     }
 
     #[inline(always)]
-    pub fn fleet_is_sunk(&self, log: &Log) -> bool {
+    pub fn fleet_is_sunk(&self, log: &ShotLog) -> bool {
         log.hit_count() == self.ship_cells
     }
 
     /// What the shooter was told about each shot in `log`, which must be this game's.
-    pub fn outcomes(&self, log: &Log) -> impl Iterator<Item = (Spot, Outcome)> {
+    pub fn outcomes(&self, log: &ShotLog) -> impl Iterator<Item = (CellIndex, Outcome)> {
         log.entries().map(|entry| {
             let outcome = match (entry.hit, entry.sunk_length) {
                 (false, _) => Outcome::Miss,
                 (true, None) => Outcome::Hit,
-                (true, Some(_)) => self.announce(self.berths[usize::from(self.ship_at[entry.spot.index()])]),
+                (true, Some(_)) => self.announce(self.berths[usize::from(self.ship_at[entry.cell.index()])]),
             };
-            (entry.spot, outcome)
+            (entry.cell, outcome)
         })
     }
 }

@@ -3,11 +3,11 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Berth, Board, Cell, MOST_SIDE};
+use super::{Berth, Board, Cell, MAX_SIDE};
 use crate::error::{Error, Result};
 use crate::input::choose;
 
-pub(crate) const MOST_SHIPS: usize = 32;
+pub(crate) const MAX_SHIPS: usize = 32;
 pub(crate) const RULE_KEYS: [&str; 4] = ["board", "fleet", "touching", "sunk"];
 
 /// The board, the fleet, how close ships may lie, and what a sinking reveals.
@@ -18,6 +18,37 @@ pub struct Rules {
     pub(crate) fleet: Fleet,
     pub(crate) touching: Touching,
     pub(crate) sunk: SunkReport,
+}
+
+/// One of the settings that make up [`Rules`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Rule {
+    Board,
+    Fleet,
+    Touching,
+    Sunk,
+}
+
+impl Rule {
+    pub const ALL: [Self; 4] = [Self::Board, Self::Fleet, Self::Touching, Self::Sunk];
+
+    /// Its key in an experiment file, and its flag.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Board => "board",
+            Self::Fleet => "fleet",
+            Self::Touching => "touching",
+            Self::Sunk => "sunk",
+        }
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        by_name("rule", typed, &Self::ALL.map(|rule| (rule.name(), rule)))
+    }
 }
 
 /// Ship lengths, longest first.
@@ -87,15 +118,25 @@ impl Rules {
         Self { touching: self.touching.max(Touching::Corners), ..self.clone() }
     }
 
-    /// Sets the rule named by one of [`RULE_KEYS`].
-    pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        match choose("rule", key, &RULE_KEYS)? {
-            "board" => self.board = value.parse()?,
-            "fleet" => self.fleet = value.parse()?,
-            "touching" => self.touching = by_name("touching rule", value, &Touching::NAMED)?,
-            _ => self.sunk = by_name("sunk report", value, &SunkReport::NAMED)?,
+    /// Sets `rule` from its value as a user would type it.
+    pub(crate) fn set(&mut self, rule: Rule, value: &str) -> Result<()> {
+        match rule {
+            Rule::Board => self.board = value.parse()?,
+            Rule::Fleet => self.fleet = value.parse()?,
+            Rule::Touching => self.touching = by_name("touching rule", value, &Touching::NAMED)?,
+            Rule::Sunk => self.sunk = by_name("sunk report", value, &SunkReport::NAMED)?,
         }
         Ok(())
+    }
+
+    /// The value of `rule`, spelled as [`Self::set`] reads it.
+    pub(crate) fn value(&self, rule: Rule) -> String {
+        match rule {
+            Rule::Board => self.board.to_string(),
+            Rule::Fleet => self.fleet.to_string(),
+            Rule::Touching => self.touching.name().into(),
+            Rule::Sunk => self.sunk.name().into(),
+        }
     }
 
     /// The values of [`RULE_KEYS`], as [`Self::set`] reads them.
@@ -157,12 +198,12 @@ impl FromStr for Fleet {
     fn from_str(typed: &str) -> Result<Self> {
         let refuse = |why: String| Error::input(why).help("a fleet is 1 to 32 lengths from 1 to 26, such as 5,4,3,3,2");
         let length = |word: &str| {
-            let length = word.parse().ok().filter(|&length: &u8| (1..=MOST_SIDE).contains(&length.into()));
+            let length = word.parse().ok().filter(|&length: &u8| (1..=MAX_SIDE).contains(&length.into()));
             length.ok_or_else(|| refuse(format!("`{word}` is not a ship's length")))
         };
         let words = typed.split([',', ';', ' ']).filter(|word| !word.is_empty());
         let mut lengths = words.map(length).collect::<Result<Vec<u8>>>()?;
-        if !(1..=MOST_SHIPS).contains(&lengths.len()) {
+        if !(1..=MAX_SHIPS).contains(&lengths.len()) {
             return Err(refuse(format!("the fleet has {} ships", lengths.len())));
         }
         lengths.sort_unstable_by(|a, b| b.cmp(a));
@@ -197,8 +238,8 @@ impl TryFrom<Spelled> for Rules {
 
     fn try_from(spelled: Spelled) -> Result<Self> {
         let mut rules = Self::default();
-        for (key, value) in RULE_KEYS.iter().zip([spelled.board, spelled.fleet, spelled.touching, spelled.sunk]) {
-            rules.set(key, &value)?;
+        for (rule, value) in Rule::ALL.into_iter().zip([spelled.board, spelled.fleet, spelled.touching, spelled.sunk]) {
+            rules.set(rule, &value)?;
         }
         Ok(rules)
     }

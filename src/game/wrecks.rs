@@ -5,12 +5,12 @@
 //! other hit. Hits that all candidates share therefore always close, and so do all hits when their
 //! number equals the sunk lengths. Only sunk ships are searched, never whole layouts.
 
-use super::{Afloat, Berth, Bits, Geometry, Spot};
+use super::{Berth, Bits, CellIndex, Geometry, ShipCounts};
 
 /// An announced sinking.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Sinking<B> {
-    pub spot: Spot,
+    pub cell: CellIndex,
     /// The ship's length, where the rules gave it away.
     pub length: Option<u8>,
     /// The ship lies within these cells.
@@ -33,16 +33,16 @@ struct Search<'a, B> {
 pub(super) fn suppose<B: Bits>(
     geometry: &Geometry<B>,
     sinkings: &mut [Sinking<B>],
-    fleet: Afloat,
+    fleet: ShipCounts,
     hits: B,
     unshot: B,
-) -> (B, Afloat) {
+) -> (B, ShipCounts) {
     let mut search = Search { geometry, hits, unshot, budget: BUDGET };
     search.assign(sinkings, B::EMPTY, fleet).unwrap_or_else(|| {
         let (mut wrecks, mut afloat) = (B::EMPTY, fleet);
         for sinking in sinkings {
             sinking.berth = candidates(geometry, *sinking, wrecks, afloat).next();
-            wrecks |= sinking.berth.map_or(B::only(sinking.spot), |berth| geometry.mask(berth));
+            wrecks |= sinking.berth.map_or(B::single(sinking.cell), |berth| geometry.mask(berth));
             if let Some(length) = sinking.berth.map(Berth::length).or(sinking.length) {
                 afloat.remove(length);
             }
@@ -55,16 +55,16 @@ fn candidates<B: Bits>(
     geometry: &Geometry<B>,
     sinking: Sinking<B>,
     taken: B,
-    afloat: Afloat,
+    afloat: ShipCounts,
 ) -> impl Iterator<Item = Berth> {
     (1..=afloat.longest())
         .rev()
         .filter(move |&length| afloat.ships(length) > 0 && sinking.length.is_none_or(|told| told == length))
-        .flat_map(move |length| geometry.berths_through(sinking.spot, sinking.room & !taken, length))
+        .flat_map(move |length| geometry.berths_through(sinking.cell, sinking.room & !taken, length))
 }
 
 impl<B: Bits> Search<'_, B> {
-    fn assign(&mut self, sinkings: &mut [Sinking<B>], wrecks: B, afloat: Afloat) -> Option<(B, Afloat)> {
+    fn assign(&mut self, sinkings: &mut [Sinking<B>], wrecks: B, afloat: ShipCounts) -> Option<(B, ShipCounts)> {
         let Some((sinking, later)) = sinkings.split_first_mut() else {
             return self.explains_the_rest(wrecks, afloat).then_some((wrecks, afloat));
         };
@@ -80,12 +80,12 @@ impl<B: Bits> Search<'_, B> {
         None
     }
 
-    fn explains_the_rest(&self, wrecks: B, afloat: Afloat) -> bool {
+    fn explains_the_rest(&self, wrecks: B, afloat: ShipCounts) -> bool {
         let open = self.hits & !wrecks;
-        open.spots().all(|hit| {
+        open.iter().all(|hit| {
             let mut berths =
                 afloat.lengths().flat_map(|length| self.geometry.berths_through(hit, open | self.unshot, length));
-            berths.any(|berth| self.geometry.mask(berth).meets(self.unshot))
+            berths.any(|berth| self.geometry.mask(berth).intersects(self.unshot))
         })
     }
 }

@@ -11,7 +11,7 @@ pub(crate) struct Decimal(i128);
 
 const UNIT: i128 = 10i128.pow(Decimal::PLACES);
 /// Keeps sums and differences clear of overflow, and still holds any `u64`.
-const MOST_DIGITS: i64 = 37;
+const MAX_DIGITS: i64 = 37;
 
 impl Decimal {
     pub const PLACES: u32 = 17;
@@ -82,7 +82,7 @@ impl FromStr for Decimal {
         if shift < 0 {
             return Err(Error::input(format!("`{typed}` has more than {} decimal places", Self::PLACES)));
         }
-        if shift + significant.len() as i64 > MOST_DIGITS {
+        if shift + significant.len() as i64 > MAX_DIGITS {
             return Err(Error::input(format!("`{typed}` is too large")));
         }
         let size = significant.parse::<i128>().map_err(|_| not_a_number())? * 10i128.pow(shift as u32);

@@ -114,7 +114,7 @@ pub(crate) fn cells<'a>(
         if !has_letters {
             let error = Error::input("the grid has empty rows above and below it, so it is unclear where it starts");
             return Err(error
-                .at(&source.place_of(above[kept].0))
+                .at(&source.location_of(above[kept].0))
                 .help("remove the spare rows, or write `.` in empty cells"));
         }
         rows.drain(..kept);
@@ -125,7 +125,7 @@ pub(crate) fn cells<'a>(
         rows.pop();
     }
     if rows.len() != shape.rows {
-        let place = source.place_of(rows.first().map_or(&source.text[..0], |row| row.0));
+        let place = source.location_of(rows.first().map_or(&source.text[..0], |row| row.0));
         return Err(Error::input(format!("the grid has {} rows, but {needed}", rows.len())).at(&place));
     }
     let too_wide = |rows: &[(&str, Vec<&str>)]| rows.iter().all(|row| row.1.len() > shape.columns);
@@ -137,7 +137,7 @@ pub(crate) fn cells<'a>(
     if too_wide(&rows) && first_empty && last_empty {
         let error = Error::input("the grid has empty columns on both sides, so it is unclear where it starts");
         return Err(error
-            .at(&source.place_of(rows[0].0))
+            .at(&source.location_of(rows[0].0))
             .help("remove the spare columns, or write `.` in empty cells"));
     }
     while too_wide(&rows) && rows.iter().all(|row| row.1[0].is_empty()) {
@@ -150,7 +150,7 @@ pub(crate) fn cells<'a>(
         }
         if cells.len() != shape.columns {
             let error =
-                Error::input(format!("this row has {} cells, but {needed}", cells.len())).at(&source.place_of(line));
+                Error::input(format!("this row has {} cells, but {needed}", cells.len())).at(&source.location_of(line));
             let ambiguous = separator == Some(',') && cells.len() > shape.columns;
             return Err(if ambiguous {
                 error.help("with decimal commas, separate the cells by semicolons")
@@ -182,10 +182,12 @@ pub(crate) fn numbers(source: &Arc<Source>, shape: Shape, check: fn(f64) -> Opti
         && cells.iter().filter(|cell| cell.contains(',')).all(|cell| may_be_grouped(&cell))
     {
         let error = Error::input(format!("in `{cell}` the comma may mark decimals or thousands"));
-        return Err(error.at(&source.place_of(cell)).help("write decimals with a point, and thousands with no mark"));
+        return Err(error
+            .at(&source.location_of(cell))
+            .help("write decimals with a point, and thousands with no mark"));
     }
     let read = |cell: &&str| {
-        let refuse = |why: &str| Error::input(format!("`{cell}` {why}")).at(&source.place_of(cell));
+        let refuse = |why: &str| Error::input(format!("`{cell}` {why}")).at(&source.location_of(cell));
         let value = number(cell).ok_or_else(|| refuse("is not a number").help("a cell is a number, `.` or empty"))?;
         check(value).map_or(Ok(value), |why| Err(refuse(why)))
     };

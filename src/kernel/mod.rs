@@ -17,7 +17,7 @@ pub(crate) use plain::{Plain, best_of};
 pub(crate) use tracker::GapTracker;
 
 use crate::error::Result;
-use crate::game::{Afloat, Bits, Board, Narrow, Orientation, Shot, Spot, Wide};
+use crate::game::{Bits, Board, CellIndex, Narrow, Orientation, ShipCounts, Shot, Wide};
 use crate::input::choose;
 use crate::random::Random;
 
@@ -80,7 +80,7 @@ pub(crate) struct Obstacle {
 
 impl Obstacle {
     #[inline(always)]
-    fn new(start: Spot, length: u8, orientation: Orientation) -> Self {
+    fn new(start: CellIndex, length: u8, orientation: Orientation) -> Self {
         Self { start: start.index(), shape: 2 * usize::from(length) + orientation as usize }
     }
 }
@@ -135,7 +135,7 @@ const FIT_BY_LENGTH: [[u16; 32]; 32] = {
 impl BerthCounts {
     /// Counts each length afloat as often as it has ships, but at `most_per_length` times.
     #[inline(always)]
-    pub fn new(afloat: &Afloat, fleet: &Afloat, most_per_length: u8) -> Self {
+    pub fn new(afloat: &ShipCounts, fleet: &ShipCounts, most_per_length: u8) -> Self {
         let mut fit = [0; 32];
         // The fleet's lengths, and not those afloat, make the loop's end predictable.
         for length in fleet.lengths() {
@@ -157,7 +157,7 @@ pub(crate) trait EngineTask {
 
 /// Which engine plays the boards that have a choice.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Path {
+pub(crate) enum Backend {
     /// Vectors where the processor has them.
     #[default]
     Fastest,
@@ -166,7 +166,7 @@ pub(crate) enum Path {
     Wide,
 }
 
-impl Path {
+impl Backend {
     /// The path that `SEATRIAL_PATH` names, by default the fastest.
     pub fn from_environment() -> Result<Self> {
         let Some(name) = std::env::var_os("SEATRIAL_PATH") else { return Ok(Self::Fastest) };

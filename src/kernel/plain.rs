@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{BerthCounts, Engine, Obstacle, Weight};
-use crate::game::{Bits, Board, Cell, Orientation, Shot, Spot};
+use crate::game::{Bits, Board, Cell, CellIndex, Orientation, Shot};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Plain<B>(PhantomData<B>);
@@ -28,13 +28,13 @@ pub(super) fn gaps_to_the_edges(board: Board, cell: Cell) -> [u8; 4] {
 
 /// The spots of `among` with the greatest `score`.
 #[inline]
-pub(crate) fn best_of<B: Bits, T: PartialOrd>(among: B, score: impl Fn(Spot) -> T) -> B {
-    let Some(first) = among.spots().next() else { return among };
+pub(crate) fn best_of<B: Bits, T: PartialOrd>(among: B, score: impl Fn(CellIndex) -> T) -> B {
+    let Some(first) = among.iter().next() else { return among };
     let (mut best, mut top) = (B::EMPTY, score(first));
     among.for_each(|spot| {
         let value = score(spot);
         if value >= top {
-            best = if value > top { B::only(spot) } else { best | B::only(spot) };
+            best = if value > top { B::single(spot) } else { best | B::single(spot) };
             top = value;
         }
     });
@@ -54,15 +54,15 @@ impl<B: Bits> Engine for Plain<B> {
     #[inline]
     fn nth(self, set: B, rank: usize) -> Shot<B> {
         let spot = set.nth(rank);
-        Shot { spot, only: B::only(spot) }
+        Shot { cell: spot, mask: B::single(spot) }
     }
 
     fn gather(self, set: B, line: B) -> u32 {
-        line.spots().enumerate().map(|(bit, spot)| u32::from(set.has(spot)) << bit).sum()
+        line.iter().enumerate().map(|(bit, spot)| u32::from(set.contains(spot)) << bit).sum()
     }
 
     fn scatter(self, bits: u32, line: B) -> B {
-        B::of(line.spots().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, spot)| spot))
+        B::of(line.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, spot)| spot))
     }
 
     fn gaps(self, board: Board) -> Gaps {
@@ -118,6 +118,6 @@ impl<B: Bits> Engine for Plain<B> {
     }
 
     fn raise<W: Weight>(self, weights: &mut [W], cells: B, gain: W) {
-        cells.spots().for_each(|spot| weights[spot.index()] = weights[spot.index()] + gain);
+        cells.iter().for_each(|spot| weights[spot.index()] = weights[spot.index()] + gain);
     }
 }

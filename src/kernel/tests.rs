@@ -1,14 +1,14 @@
 //! Every kernel of every path against a recount from the definition.
 
-use super::{BerthCounts, Engine, EngineTask, GapTracker, Path, Weight};
-use crate::game::{Afloat, Bits, Board, Direction, Geometry, Outcome, Spot};
+use super::{Backend, BerthCounts, Engine, EngineTask, GapTracker, Weight};
+use crate::game::{Bits, Board, CellIndex, Direction, Geometry, Outcome, ShipCounts};
 use crate::random::Random;
 
 struct Recount(Board, u64);
 
-fn greatest<B: Bits>(among: B, score: impl Fn(Spot) -> i64) -> B {
-    let top = among.spots().map(&score).max();
-    B::of(among.spots().filter(|&spot| Some(score(spot)) == top))
+fn greatest<B: Bits>(among: B, score: impl Fn(CellIndex) -> i64) -> B {
+    let top = among.iter().map(&score).max();
+    B::of(among.iter().filter(|&spot| Some(score(spot)) == top))
 }
 
 fn check_weights<E: Engine, W: Weight + Into<i64>>(engine: E, among: E::Bits, scale: i32, random: &mut Random) {
@@ -19,7 +19,7 @@ fn check_weights<E: Engine, W: Weight + Into<i64>>(engine: E, among: E::Bits, sc
     engine.raise(&mut changed, among, W::of(5));
     for index in 0..128 {
         let waved = if wave[index] < 0 { W::NONE.into() } else { weights[index].into() - 7 * i64::from(wave[index]) };
-        assert_eq!(changed[index].into(), waved + 5 * i64::from(among.has(Spot::new(index))));
+        assert_eq!(changed[index].into(), waved + 5 * i64::from(among.contains(CellIndex::new(index))));
     }
 }
 
@@ -31,26 +31,28 @@ impl EngineTask for Recount {
         let random = &mut Random::fixed(seed);
         let geometry = Geometry::<E::Bits>::new(board);
         let fleet: Vec<u8> = (0..=random.below(8)).map(|_| 1 + random.below(9) as u8).collect();
-        let afloat = Afloat::of(&fleet);
+        let afloat = ShipCounts::of(&fleet);
         let mut tracker = GapTracker::new(engine, &geometry);
         for kept in [1.0, 0.95, 0.8, 0.4] {
-            let mut passable = E::Bits::of(geometry.all.spots().filter(|_| random.chance(kept)));
+            let mut passable = E::Bits::of(geometry.all.iter().filter(|_| random.chance(kept)));
             for berth in board.berths(1 + random.below(12) as u8).filter(|_| random.chance(0.01)) {
-                tracker.observe(&geometry, board.spot(berth.end()), Outcome::Sunk { length: None, berth: Some(berth) });
+                tracker.observe(
+                    &geometry,
+                    board.index_of(berth.end()),
+                    Outcome::Sunk { length: None, berth: Some(berth) },
+                );
                 passable &= !geometry.mask(berth);
             }
-            let among = E::Bits::of(passable.spots().filter(|_| random.chance(kept)));
+            let among = E::Bits::of(passable.iter().filter(|_| random.chance(kept)));
             let gaps = tracker.follow(&geometry, passable);
             assert!(
-                (0..among.count())
-                    .map(|rank| engine.nth(among, rank))
-                    .eq(among.spots().map(|spot| geometry.shot(spot)))
+                (0..among.count()).map(|rank| engine.nth(among, rank)).eq(among.iter().map(|spot| geometry.shot(spot)))
             );
 
             let (row, column) = (random.below(board.rows.into()) as u8, random.below(board.columns.into()) as u8);
             for line in [geometry.select(|cell| cell.row() == row), geometry.select(|cell| cell.column() == column)] {
                 let bits = engine.gather(passable, line);
-                assert!(line.spots().enumerate().all(|(bit, spot)| passable.has(spot) == (bits >> bit & 1 == 1)));
+                assert!(line.iter().enumerate().all(|(bit, spot)| passable.contains(spot) == (bits >> bit & 1 == 1)));
                 assert_eq!(engine.scatter(bits, line), passable & line);
             }
 
@@ -63,8 +65,8 @@ impl EngineTask for Recount {
 
             let distance = 1 + random.below(26) as i64;
             let gap = |spot, direction| {
-                let next = |&at: &Spot| {
-                    Some(geometry.neighbour(at, direction)).filter(|&next| next != at && passable.has(next))
+                let next = |&at: &CellIndex| {
+                    Some(geometry.neighbour(at, direction)).filter(|&next| next != at && passable.contains(next))
                 };
                 std::iter::successors(Some(spot), next).count() as i64
             };
@@ -84,7 +86,7 @@ impl EngineTask for Recount {
 #[test]
 fn kernels_agree_with_a_recount() {
     for (columns, rows) in [(10, 10), (12, 10), (10, 12), (11, 11), (8, 8), (1, 12), (7, 1), (13, 5), (26, 26)] {
-        for path in [Path::Fastest, Path::Portable, Path::Wide] {
+        for path in [Backend::Fastest, Backend::Portable, Backend::Wide] {
             (0..20).for_each(|seed| path.run(Board { columns, rows }, Recount(Board { columns, rows }, seed)));
         }
     }

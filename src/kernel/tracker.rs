@@ -1,7 +1,7 @@
 //! Keeping [`Engine::Gaps`] up to date as cells are blocked.
 
 use super::{Engine, Obstacle};
-use crate::game::{Bits, Geometry, Orientation, Outcome, Spot};
+use crate::game::{Bits, CellIndex, Geometry, Orientation, Outcome};
 
 pub(crate) struct GapTracker<E: Engine> {
     engine: E,
@@ -19,11 +19,11 @@ impl<E: Engine> GapTracker<E> {
 
     /// Expects a miss or a sunk ship to be blocked next. That only saves [`Self::follow`] time.
     #[inline(always)]
-    pub fn observe(&mut self, geometry: &Geometry<E::Bits>, spot: Spot, outcome: Outcome) {
+    pub fn observe(&mut self, geometry: &Geometry<E::Bits>, spot: CellIndex, outcome: Outcome) {
         let (obstacle, cells) = match outcome {
-            Outcome::Miss => (Obstacle::new(spot, 1, Orientation::Horizontal), geometry.shot(spot).only),
+            Outcome::Miss => (Obstacle::new(spot, 1, Orientation::Horizontal), geometry.shot(spot).mask),
             Outcome::Sunk { berth: Some(berth), .. } => (
-                Obstacle::new(geometry.board.spot(berth.start()), berth.length(), berth.orientation()),
+                Obstacle::new(geometry.board.index_of(berth.start()), berth.length(), berth.orientation()),
                 geometry.mask(berth),
             ),
             _ => return,
@@ -38,11 +38,11 @@ impl<E: Engine> GapTracker<E> {
     #[inline(always)]
     pub fn follow(&mut self, geometry: &Geometry<E::Bits>, passable: E::Bits) -> &E::Gaps {
         if passable != self.passable {
-            if !passable.within(self.passable) {
+            if !passable.is_subset_of(self.passable) {
                 self.engine.unblock_all(&mut self.gaps);
                 (self.passable, self.pending) = (geometry.all, Obstacle::default());
             }
-            for start in (self.passable & !passable).spots() {
+            for start in (self.passable & !passable).iter() {
                 self.engine.block(&mut self.gaps, Obstacle::new(start, 1, Orientation::Horizontal));
             }
             self.passable = passable;

@@ -4,7 +4,7 @@ use fearless_simd::{Bytes, Level, Select, Simd, SimdBase, SimdMask, i8x32, mask8
 
 use super::plain::{best_of, gaps_to_the_edges};
 use super::{BerthCounts, Engine, Obstacle, Weight};
-use crate::game::{Board, Narrow, Orientation, Shot, Spot};
+use crate::game::{Board, CellIndex, Narrow, Orientation, Shot};
 
 #[cfg(target_arch = "x86_64")]
 type Unit = fearless_simd::Avx2;
@@ -137,8 +137,8 @@ impl Engine for Vector {
             let is_low = rank < in_low;
             let low = deposit(self.0, u64::from(is_low) << (rank & 63), set as u64);
             let high = deposit(self.0, u64::from(!is_low) << (rank.wrapping_sub(in_low) & 63), (set >> 64) as u64);
-            let spot = Spot::new(usize::from(!is_low) * 64 + (low | high).trailing_zeros() as usize);
-            Shot { spot, only: Narrow::from(low) | Narrow::from(high) << 64 }
+            let spot = CellIndex::new(usize::from(!is_low) * 64 + (low | high).trailing_zeros() as usize);
+            Shot { cell: spot, mask: Narrow::from(low) | Narrow::from(high) << 64 }
         }
         #[cfg(target_arch = "aarch64")]
         super::Plain::new().nth(set, rank)

@@ -16,14 +16,14 @@ pub use options::{Event, Options};
 use rayon::ThreadPool;
 pub(crate) use replay::{Pick, replay};
 pub use results::Results;
-pub(crate) use workers::{Campaign, locked};
+pub(crate) use workers::{Workload, locked};
 
 use crate::error::{Error, Result};
-use crate::experiment::{Design, Experiment, Fixture};
-use crate::report::{self, Analysis};
-use crate::simulate::{ForfeitedGame, STREAK};
-use crate::store::{Checkpointer, Folder, Ledger, Manifest, State, Stored};
-use crate::strategy::Conditions;
+use crate::experiment::{Design, Experiment, PreparedRow};
+use crate::export::{self, Analysis};
+use crate::simulate::{ForfeitedGame, MAX_FORFEIT_STREAK};
+use crate::store::{Checkpointer, Folder, Manifest, RowState, RunData, State};
+use crate::strategy::RuntimeOptions;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -45,7 +45,7 @@ pub fn run(experiment: &Experiment, options: &Options) -> Result<Results> {
         .and_then(|bot| bot.folder.join(".").canonicalize().ok())
         .filter(|path| path.to_str().is_some());
     let (mut stored, folder) = resume::begin(&plan, manifest, experiment.text.as_deref(), options)?;
-    play(&mut stored, &plan.fixtures, folder.as_ref(), &pool, &conditions, options)?;
+    play(&mut stored, &plan.rows, folder.as_ref(), &pool, &conditions, options)?;
     folder.iter().try_for_each(|folder| finish(&mut stored, folder, &pool, options))?;
     let results = Results::new(stored);
     results.concessions().iter().for_each(|warning| options.tell(Event::Warning(warning)));
@@ -53,11 +53,11 @@ pub fn run(experiment: &Experiment, options: &Options) -> Result<Results> {
 }
 
 /// Writes the report of a run that has all its games, and only then marks it as finished.
-pub(crate) fn finish(stored: &mut Stored, folder: &Folder, pool: &ThreadPool, options: &Options) -> Result<()> {
+pub(crate) fn finish(stored: &mut RunData, folder: &Folder, pool: &ThreadPool, options: &Options) -> Result<()> {
     let started = Instant::now();
     if stored.manifest.shard.is_none() {
         options.tell(Event::Reporting);
-        pool.install(|| report::write(&Analysis::new(stored), folder, &options.halt))?;
+        pool.install(|| export::write(&Analysis::new(stored), folder, &options.halt))?;
     }
     (stored.manifest.state, stored.manifest.timings.report) = (State::Finished, started.elapsed().as_secs_f64());
     stored.manifest.write(folder)
@@ -65,26 +65,26 @@ pub(crate) fn finish(stored: &mut Stored, folder: &Folder, pool: &ThreadPool, op
 
 fn streak_error(design: &Design, row: usize, last: &ForfeitedGame) -> Error {
     let (label, reason) = (&design.labels(row)[last.side as usize], last.forfeit.reason.name());
-    Error::failure(format!("`{label}` forfeited {STREAK} games in a row, so the run stops"))
+    Error::failure(format!("`{label}` forfeited {MAX_FORFEIT_STREAK} games in a row, so the run stops"))
         .help(format!("the last ({reason}): {}", last.forfeit.detail))
         .more_help("`seatrial bot check COMMAND` tests an outside bot step by step")
 }
 
 /// Plays the missing games. However that ends, what is finished is saved.
 fn play(
-    stored: &mut Stored,
-    fixtures: &[Fixture],
+    stored: &mut RunData,
+    rows: &[PreparedRow],
     folder: Option<&Folder>,
     pool: &ThreadPool,
-    conditions: &Conditions,
+    conditions: &RuntimeOptions,
     options: &Options,
 ) -> Result<()> {
-    let Stored { manifest, ledgers, journal } = stored;
+    let RunData { manifest, rows: states, journal } = stored;
     let (design, started) = (&manifest.experiment, Instant::now());
-    let shared: Vec<Mutex<Ledger>> = ledgers.drain(..).map(Mutex::new).collect();
+    let shared: Vec<Mutex<RowState>> = states.drain(..).map(Mutex::new).collect();
     let on_streak = |row, last: &_| Err(streak_error(design, row, last));
-    let campaign = Campaign { fixtures, ledgers: &shared, journal, on_streak: &on_streak };
-    let total = (0..fixtures.len())
+    let campaign = Workload { rows, states: &shared, journal, on_streak: &on_streak };
+    let total = (0..rows.len())
         .map(|row| manifest.share(row))
         .map(|share| (share.end - share.start) * design.size.games_per_unit())
         .sum();
@@ -105,7 +105,7 @@ fn play(
         saved = Instant::now();
         save()
     };
-    let outcome = match report::schedule(design) {
+    let outcome = match export::schedule(design) {
         None => campaign.play(pool, conditions, |row| manifest.share(row), &mut heartbeat),
         Some(schedule) => schedule.looks().try_for_each(|games| {
             let is_decided = schedule.decide(&locked(&shared[0]).tally, &locked(&shared[1]).tally).is_some();
@@ -113,7 +113,7 @@ fn play(
         }),
     };
     let saved = save();
-    *ledgers = shared.into_iter().map(|ledger| ledger.into_inner().unwrap_or_else(PoisonError::into_inner)).collect();
+    *states = shared.into_iter().map(|ledger| ledger.into_inner().unwrap_or_else(PoisonError::into_inner)).collect();
     manifest.timings.playing += started.elapsed().as_secs_f64();
     manifest.timings.checkpoints += saving.as_secs_f64();
     if outcome.is_err() && saved.is_ok() {

@@ -10,11 +10,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
 use crate::halt::Halt;
-use crate::kernel::Path;
+use crate::kernel::Backend;
 use crate::store::Shard;
-use crate::strategy::Conditions;
+use crate::strategy::RuntimeOptions;
 
-const MOST_THREADS: usize = 1024;
+const MAX_THREADS: usize = 1024;
 
 /// Where and how [`run`](crate::run()), [`tune`](crate::tune) and [`exploit`](crate::exploit) work.
 ///
@@ -114,15 +114,19 @@ impl Options {
         (self.listener)(event);
     }
 
-    pub(crate) fn conditions(&self) -> Result<Conditions> {
-        Ok(Conditions { path: Path::from_environment()?, move_timeout: self.move_timeout, halt: self.halt.clone() })
+    pub(crate) fn conditions(&self) -> Result<RuntimeOptions> {
+        Ok(RuntimeOptions {
+            backend: Backend::from_environment()?,
+            move_timeout: self.move_timeout,
+            halt: self.halt.clone(),
+        })
     }
 
     pub(crate) fn thread_count(&self) -> Result<usize> {
         match self.threads {
-            Some(threads @ 1..=MOST_THREADS) => Ok(threads),
+            Some(threads @ 1..=MAX_THREADS) => Ok(threads),
             Some(threads) => {
-                Err(Error::input(format!("cannot work on {threads} threads")).help(format!("give 1 to {MOST_THREADS}")))
+                Err(Error::input(format!("cannot work on {threads} threads")).help(format!("give 1 to {MAX_THREADS}")))
             }
             None => Ok(std::thread::available_parallelism().map_or(1, NonZero::get)),
         }

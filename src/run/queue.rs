@@ -6,7 +6,7 @@ use std::time::Duration;
 
 /// Long enough to hide the cost of a chunk, and short enough that workers finish together.
 const CHUNK_SECONDS: f64 = 0.01;
-const MOST_GROWTH: u64 = 32;
+const MAX_GROWTH: u64 = 32;
 
 struct Pending {
     ranges: VecDeque<Range<u64>>,
@@ -58,7 +58,7 @@ impl Queue {
     pub fn report(&mut self, row: usize, played: u64, time: Duration, rest: Range<u64>) {
         let pending = &mut self.rows[row];
         let fitting = (played as f64 * CHUNK_SECONDS / time.as_secs_f64().max(1e-9)) as u64;
-        pending.chunk = fitting.clamp(1, pending.chunk.saturating_mul(MOST_GROWTH));
+        pending.chunk = fitting.clamp(1, pending.chunk.saturating_mul(MAX_GROWTH));
         if !rest.is_empty() {
             pending.ranges.push_front(rest);
             if !self.open.contains(&row) {

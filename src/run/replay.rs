@@ -5,10 +5,10 @@ use std::path::Path;
 use super::Options;
 use crate::error::{Error, Result};
 use crate::experiment::{Design, Plan};
+use crate::export::Replay;
 use crate::input::with_commas;
-use crate::report::Replay;
 use crate::simulate::{SIMULATION_VERSION, Simulator};
-use crate::store::Stored;
+use crate::store::RunData;
 use crate::strategy::Catalogue;
 
 /// Which game of a row. Numbers count from 1.
@@ -27,7 +27,7 @@ fn index(what: &str, number: u64, count: u64) -> Result<u64> {
     })
 }
 
-fn find(stored: &Stored, row: usize, pick: Pick) -> Result<u64> {
+fn find(stored: &RunData, row: usize, pick: Pick) -> Result<u64> {
     let (size, tally) = (stored.design().size, stored.tally(row));
     let number = match pick {
         Pick::Numbered { match_number: Some(_), .. } if size.matches.is_none() => {
@@ -37,8 +37,8 @@ fn find(stored: &Stored, row: usize, pick: Pick) -> Result<u64> {
             index("match", match_number.unwrap_or(1), size.matches.unwrap_or(1))? * size.games
                 + index("game", game, size.games)?,
         ),
-        Pick::Best => tally.extremes.map(|[best, _]| best.number),
-        Pick::Worst => tally.extremes.map(|[_, worst]| worst.number),
+        Pick::Best => tally.extremes.map(|extremes| extremes.best.number),
+        Pick::Worst => tally.extremes.map(|extremes| extremes.worst.number),
     };
     number.filter(|number| tally.done.contains(number / size.games_per_unit())).ok_or_else(|| {
         Error::input("that game has not been played in this folder")
@@ -55,13 +55,13 @@ pub(crate) fn replay(
     catalogue: &Catalogue,
     options: &Options,
 ) -> Result<Replay> {
-    let stored = Stored::open(folder)?;
+    let stored = RunData::open(folder)?;
     let (design, manifest) = (stored.design(), &stored.manifest);
     let row = index("row", row, design.rows.len() as u64)? as usize;
     let number = find(&stored, row, pick)?;
     let mut recorded = None;
     if let Some(block) =
-        stored.ledgers[row].blocks.iter().find(|block| (block.first..block.first + block.games).contains(&number))
+        stored.rows[row].blocks.iter().find(|block| (block.first..block.first + block.games).contains(&number))
     {
         stored.visit(row, block, |visited, game| {
             recorded = recorded.take().or_else(|| (visited == number).then(|| game.clone()))
@@ -89,7 +89,7 @@ pub(crate) fn replay(
             let one_row = Design { rows: vec![design.rows[row]], ..design.clone() };
             let bot_folder = manifest.bot_folder.as_deref().filter(|path| path.is_dir()).unwrap_or(Path::new("."));
             let plan = Plan::restore(one_row, catalogue, stored.inputs(folder)?, bot_folder)?;
-            Simulator::new(&plan.fixtures[0], &options.conditions()?, None).replay(number)?
+            Simulator::new(&plan.rows[0], &options.conditions()?, None).replay(number)?
         }
     };
     Ok(Replay::new(design, row, number, game, evidence))

@@ -6,12 +6,12 @@ use std::path::Path;
 use polars::frame::DataFrame;
 
 use crate::error::Result;
-use crate::report::{self, Analysis, Table};
-use crate::store::Stored;
+use crate::export::{self, Analysis, Table};
+use crate::store::RunData;
 
 /// The results of a run: a verdict, and the tables of its report as polars frames.
 pub struct Results {
-    pub(crate) stored: Stored,
+    pub(crate) stored: RunData,
 }
 
 impl fmt::Debug for Results {
@@ -21,7 +21,7 @@ impl fmt::Debug for Results {
 }
 
 impl Results {
-    pub(crate) fn new(stored: Stored) -> Self {
+    pub(crate) fn new(stored: RunData) -> Self {
         Self { stored }
     }
 
@@ -30,7 +30,7 @@ impl Results {
     /// # Errors
     /// If the folder holds no run, or one that is damaged or from a newer release.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        Stored::open(folder.as_ref()).map(Self::new)
+        RunData::open(folder.as_ref()).map(Self::new)
     }
 
     /// Whether some of the experiment's games are not in here.
@@ -40,7 +40,7 @@ impl Results {
 
     /// What the results say, in a sentence or two a line. The wording may change between releases.
     pub fn verdict(&self) -> String {
-        report::verdict(&Analysis::new(&self.stored)).join("\n")
+        export::verdict(&Analysis::new(&self.stored)).join("\n")
     }
 
     /// One of the report's tables, whole and in memory.
@@ -52,6 +52,6 @@ impl Results {
     }
 
     pub(super) fn concessions(&self) -> Option<String> {
-        report::concessions(&self.stored)
+        export::concessions(&self.stored)
     }
 }

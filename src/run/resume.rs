@@ -6,7 +6,9 @@ use super::{Event, Options};
 use crate::error::{Error, Result};
 use crate::experiment::Plan;
 use crate::input::with_commas;
-use crate::store::{EXPERIMENT_COPY, Folder, Journal, Ledger, Manifest, Shard, Stored, end_of_records, input_copies};
+use crate::store::{
+    EXPERIMENT_COPY, Folder, Journal, Manifest, RowState, RunData, Shard, end_of_records, input_copies,
+};
 
 fn check_continuation(folder: &Path, manifest: &Manifest, stored: &Manifest) -> Result<()> {
     let mut changes = manifest.changes_from(stored);
@@ -39,20 +41,20 @@ pub(super) fn begin(
     mut manifest: Manifest,
     text: Option<&str>,
     options: &Options,
-) -> Result<(Stored, Option<Folder>)> {
-    let mut ledgers = vec![Ledger::default(); plan.fixtures.len()];
+) -> Result<(RunData, Option<Folder>)> {
+    let mut rows = vec![RowState::default(); plan.rows.len()];
     let folder = match &options.out {
         None if options.resume => {
             return Err(Error::input("there is no folder to resume in").help("name it with --out"));
         }
         None => {
             let journal = Journal::temporary(plan.design.record.games() > 0)?;
-            return Ok((Stored { manifest, ledgers, journal }, None));
+            return Ok((RunData { manifest, rows, journal }, None));
         }
         Some(path) if options.resume => {
             let (folder, holds_results) = Folder::enter(path)?;
             if holds_results {
-                let stored = Stored::open(path)?;
+                let stored = RunData::open(path)?;
                 check_continuation(path, &manifest, &stored.manifest)?;
                 stored.verify()?;
                 options.tell(Event::Note(&format!(
@@ -60,8 +62,7 @@ pub(super) fn begin(
                     path.display(),
                     with_commas(stored.games())
                 )));
-                (manifest.id, manifest.timings, ledgers) =
-                    (stored.manifest.id, stored.manifest.timings, stored.ledgers);
+                (manifest.id, manifest.timings, rows) = (stored.manifest.id, stored.manifest.timings, stored.rows);
             }
             folder
         }
@@ -71,6 +72,6 @@ pub(super) fn begin(
     manifest.write(&folder)?;
     input_copies(&plan.design).try_for_each(|(path, copy)| folder.write(copy, &plan.inputs[path].bytes))?;
     text.iter().try_for_each(|text| folder.write(EXPERIMENT_COPY, text.as_bytes()))?;
-    let journal = Journal::continue_at(&folder, end_of_records(&ledgers))?;
-    Ok((Stored { manifest, ledgers, journal }, Some(folder)))
+    let journal = Journal::continue_at(&folder, end_of_records(&rows))?;
+    Ok((RunData { manifest, rows, journal }, Some(folder)))
 }

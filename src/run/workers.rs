@@ -10,11 +10,11 @@ use rayon::ThreadPool;
 
 use super::queue::Queue;
 use crate::error::{Error, Result};
-use crate::experiment::Fixture;
+use crate::experiment::PreparedRow;
 use crate::halt::Halt;
-use crate::simulate::{ForfeitedGame, Harvest, Simulator, Stop};
-use crate::store::{Journal, Ledger};
-use crate::strategy::Conditions;
+use crate::simulate::{ChunkResult, ForfeitedGame, Simulator, Stop};
+use crate::store::{Journal, RowState};
+use crate::strategy::RuntimeOptions;
 
 const HEARTBEAT: Duration = Duration::from_millis(50);
 
@@ -24,19 +24,19 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Rows, and all that is known of them so far.
-pub(crate) struct Campaign<'a> {
-    pub fixtures: &'a [Fixture],
-    pub ledgers: &'a [Mutex<Ledger>],
+pub(crate) struct Workload<'a> {
+    pub rows: &'a [PreparedRow],
+    pub states: &'a [Mutex<RowState>],
     pub journal: &'a Journal,
     /// Hears of a streak of forfeits in a row. An error ends the work; otherwise only that row ends.
     pub on_streak: &'a (dyn Fn(usize, &ForfeitedGame) -> Result<()> + Sync),
 }
 
 struct Shift<'a> {
-    campaign: &'a Campaign<'a>,
+    campaign: &'a Workload<'a>,
     queue: Mutex<Queue>,
     /// Its halt stops these workers only.
-    conditions: Conditions,
+    conditions: RuntimeOptions,
     /// Workers hand in what they have when this changes, so that slow games are not held back.
     beat: AtomicU64,
     games: AtomicU64,
@@ -54,24 +54,24 @@ impl Drop for Alarm<'_> {
     }
 }
 
-impl Campaign<'_> {
+impl Workload<'_> {
     /// Plays what is missing of the `wanted` units of each row. Meanwhile `heartbeat` is called on
-    /// this thread with the games that the ledgers hold.
+    /// this thread with the games that the rows hold.
     pub fn play(
         &self,
         pool: &ThreadPool,
-        conditions: &Conditions,
+        conditions: &RuntimeOptions,
         wanted: impl Fn(usize) -> Range<u64>,
         mut heartbeat: impl FnMut(u64) -> Result<()>,
     ) -> Result<()> {
         let missing =
-            self.ledgers.iter().enumerate().map(|(row, ledger)| locked(ledger).tally.done.missing(wanted(row)));
+            self.states.iter().enumerate().map(|(row, ledger)| locked(ledger).tally.done.missing(wanted(row)));
         let shift = Shift {
             campaign: self,
             queue: Mutex::new(Queue::new(missing)),
-            conditions: Conditions { halt: Halt::default(), ..conditions.clone() },
+            conditions: RuntimeOptions { halt: Halt::default(), ..conditions.clone() },
             beat: AtomicU64::new(0),
-            games: AtomicU64::new(self.ledgers.iter().map(|ledger| locked(ledger).tally.games()).sum()),
+            games: AtomicU64::new(self.states.iter().map(|ledger| locked(ledger).tally.games()).sum()),
             failure: OnceLock::new(),
         };
         let mut beat = || {
@@ -114,9 +114,7 @@ impl Shift<'_> {
             let Some((row, units)) = locked(&self.queue).take(current.as_ref().map(|current| current.0)) else { break };
             let mut simulator = match current {
                 Some((same, simulator)) if same == row => simulator,
-                earlier => {
-                    Simulator::new(&self.campaign.fixtures[row], &self.conditions, earlier.map(|earlier| earlier.1))
-                }
+                earlier => Simulator::new(&self.campaign.rows[row], &self.conditions, earlier.map(|earlier| earlier.1)),
             };
             let (started, beat) = (Instant::now(), self.beat.load(Ordering::Relaxed));
             let harvest = simulator.play(units.clone(), || self.beat.load(Ordering::Relaxed) != beat);
@@ -127,13 +125,13 @@ impl Shift<'_> {
         }
     }
 
-    fn hand_in(&self, row: usize, harvest: Harvest, time: Duration) -> Result<()> {
-        let Campaign { fixtures, ledgers, journal, on_streak } = self.campaign;
-        let first = harvest.played.start * fixtures[row].games_per_unit;
+    fn hand_in(&self, row: usize, harvest: ChunkResult, time: Duration) -> Result<()> {
+        let Workload { rows, states, journal, on_streak } = self.campaign;
+        let first = harvest.played.start * rows[row].games_per_unit();
         let block =
             (harvest.recorded > 0).then(|| journal.append(first, harvest.recorded, &harvest.records)).transpose()?;
         self.games.fetch_add(harvest.tally.games(), Ordering::Relaxed);
-        let mut ledger = locked(&ledgers[row]);
+        let mut ledger = locked(&states[row]);
         block.into_iter().for_each(|block| ledger.add_block(block));
         ledger.time += time;
         let streak = ledger.tally.merge(harvest.tally);

@@ -5,13 +5,13 @@ use std::sync::Mutex;
 use rayon::ThreadPool;
 
 use crate::error::{Error, Result};
-use crate::experiment::{Fixture, Side};
+use crate::experiment::{PreparedRow, Side};
 use crate::random::{Purpose, Random, Seed};
-use crate::run::{Campaign, Event, Options, locked};
+use crate::run::{Event, Options, Workload, locked};
 use crate::simulate::{Batches, ForfeitedGame};
-use crate::stats::{Estimate, Risk, Sample};
-use crate::store::{Journal, Ledger};
-use crate::strategy::{Conditions, Forfeit};
+use crate::stats::{Alpha, Estimate, Sample};
+use crate::store::{Journal, RowState};
+use crate::strategy::{Forfeit, RuntimeOptions};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Aim {
@@ -21,7 +21,7 @@ pub(super) enum Aim {
 }
 
 /// The rows over which one candidate is averaged.
-pub(super) type Contender = Vec<Fixture>;
+pub(super) type Contender = Vec<PreparedRow>;
 
 /// How a contender did. Games that the other side forfeited are left out, so that it cannot gain by them.
 #[derive(Clone)]
@@ -38,7 +38,7 @@ pub(super) struct Arena<'a> {
     pub aim: Aim,
     options: &'a Options,
     pub pool: ThreadPool,
-    conditions: Conditions,
+    conditions: RuntimeOptions,
     seed: Seed,
     rounds: u64,
     pub spent: u64,
@@ -98,7 +98,7 @@ impl<'a> Arena<'a> {
         })
     }
 
-    pub fn conditions(&self) -> &Conditions {
+    pub fn conditions(&self) -> &RuntimeOptions {
         &self.conditions
     }
 
@@ -110,20 +110,16 @@ impl<'a> Arena<'a> {
     fn play(&mut self, contenders: &[Contender], units: u64, purpose: Purpose) -> Result<Vec<Score>> {
         self.rounds += 1;
         let seed = self.seed.derive(purpose, self.rounds);
-        let fixtures: Vec<Fixture> =
-            contenders.iter().flatten().map(|fixture| Fixture { seed, ..fixture.clone() }).collect();
-        let ledgers: Vec<Mutex<Ledger>> = fixtures.iter().map(|_| Mutex::default()).collect();
+        let rows: Vec<PreparedRow> =
+            contenders.iter().flatten().map(|fixture| PreparedRow { seed, ..fixture.clone() }).collect();
+        let states: Vec<Mutex<RowState>> = rows.iter().map(|_| Mutex::default()).collect();
         let streaks: Mutex<Vec<(usize, Forfeit)>> = Mutex::default();
         let on_streak = |row, last: &ForfeitedGame| {
             locked(&streaks).push((row, last.forfeit.clone()));
             Ok(())
         };
-        let campaign = Campaign {
-            fixtures: &fixtures,
-            ledgers: &ledgers,
-            journal: &Journal::temporary(false)?,
-            on_streak: &on_streak,
-        };
+        let campaign =
+            Workload { rows: &rows, states: &states, journal: &Journal::temporary(false)?, on_streak: &on_streak };
         campaign.play(
             &self.pool,
             &self.conditions,
@@ -133,13 +129,13 @@ impl<'a> Arena<'a> {
                 Ok(())
             },
         )?;
-        self.spent += fixtures.iter().map(|fixture| units * fixture.games_per_unit).sum::<u64>();
+        self.spent += rows.iter().map(|fixture| units * fixture.games_per_unit()).sum::<u64>();
         let empty = Score { batches: Batches::new(), forfeits: [0, 0], first_forfeit: None, has_failed: false };
         let (mut scores, own) = (vec![empty; contenders.len()], self.aim.own_side());
         let owners = contenders.iter().enumerate().flat_map(|(owner, rows)| rows.iter().map(move |_| owner));
         for (row, owner) in owners.enumerate() {
-            let (score, fixture, ledger) = (&mut scores[owner], &fixtures[row], locked(&ledgers[row]));
-            let step = if fixture.batches_by_match { fixture.games_per_unit } else { 1 };
+            let (score, fixture, ledger) = (&mut scores[owner], &rows[row], locked(&states[row]));
+            let step = fixture.games_per_batch_unit();
             score.batches.merge(&ledger.tally.batches_without(&[own.other()], &fixture.rules, step));
             for (count, side) in score.forfeits.iter_mut().zip([own, own.other()]) {
                 *count += ledger.tally.forfeits_by(side).count() as u64;
@@ -205,8 +201,8 @@ impl<'a> Arena<'a> {
         let (Some(first), Some(second)) = (scores[0].sample(span as f64), scores[1].sample(span as f64)) else {
             return Err(failure("the final measurement", &scores));
         };
-        let gain = second.minus(&first, Risk::USUAL).estimate.mapped(0.0, self.aim.sign());
-        Ok(Confirmation { means: [first.estimate(Risk::USUAL), second.estimate(Risk::USUAL)], gain, scores })
+        let gain = second.minus(&first, Alpha::DEFAULT).estimate.mapped(0.0, self.aim.sign());
+        Ok(Confirmation { means: [first.estimate(Alpha::DEFAULT), second.estimate(Alpha::DEFAULT)], gain, scores })
     }
 }
 

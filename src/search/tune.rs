@@ -1,32 +1,27 @@
 //! Searching numeric parameters for the best variant.
 
-use std::sync::Arc;
-
 use super::arena::{Aim, Arena, Contender};
 use super::check_budget;
 use super::evolution::Evolution;
 use super::findings::{Findings, Search};
 use super::space::{Candidate, Space, label};
 use crate::error::{Error, ErrorKind, Result};
-use crate::experiment::{Experiment, Fixture, PlayerSpec, Spec, Team, Variant, prepare};
+use crate::experiment::{Experiment, PlayerSpec, PlayerVariants, RowBuilder, Spec, Variant};
 use crate::game::Rules;
-use crate::input::Inputs;
 use crate::run::{Event, Options};
-use crate::strategy::{Preparation, Prepared, Role};
 
 /// The percentages of the budget that go to evolving and to the race. The rest confirms the winner.
 const EVOLVING: u64 = 55;
 const RACING: u64 = 25;
 const GENERATIONS: std::ops::RangeInclusive<u64> = 3..=14;
-const MOST_FINALISTS: usize = 16;
+const MAX_FINALISTS: usize = 16;
 
 /// What every candidate is measured against.
-struct Setting<'a> {
-    experiment: &'a Experiment,
-    preparation: Preparation,
+struct Setting {
+    builder: RowBuilder,
     games_per_unit: u64,
     /// For each row: its rules, and the attack and the defence of the other side.
-    rows: Vec<(Rules, [Option<Arc<Prepared>>; 2])>,
+    rows: Vec<(Rules, Candidate)>,
 }
 
 /// Searches the parameters that `experiment` gives as ranges with no step, within `budget` games.
@@ -100,39 +95,22 @@ fn sides<'a>(experiment: &'a Experiment, at_home: &'a [PlayerSpec], aim: Aim) ->
     }
 }
 
-impl Setting<'_> {
-    fn ready(&mut self, rules: &Rules, candidate: &Candidate) -> Result<[Option<Arc<Prepared>>; 2]> {
-        self.preparation.rules = rules.clone();
-        let mut one = |role: Role| {
-            candidate[role as usize]
-                .as_ref()
-                .map(|variant| prepare(&self.experiment.catalogue, role, variant, &mut self.preparation))
-                .transpose()
-        };
-        Ok([one(Role::Attack)?, one(Role::Defence)?])
-    }
-
+impl Setting {
     fn contender(&mut self, candidate: &Candidate) -> Result<Contender> {
-        let mut fixtures = Vec::new();
-        for (rules, other) in self.rows.clone() {
-            let (player, opponent) = match (self.ready(&rules, candidate)?, other) {
+        let mut rows = Vec::new();
+        for (rules, other) in &self.rows {
+            rows.push(match (candidate, other) {
                 ([Some(attack), Some(defence)], [Some(their_attack), Some(their_defence)]) => {
-                    (Team { attack, defence }, Some(Team { attack: their_attack, defence: their_defence }))
+                    let opponent = PlayerVariants { attack: their_attack, defence: their_defence };
+                    self.builder.match_row(rules, PlayerVariants { attack, defence }, opponent, self.games_per_unit)?
                 }
                 ([Some(attack), _], [_, Some(defence)]) | ([_, Some(defence)], [Some(attack), _]) => {
-                    (Team { attack, defence }, None)
+                    self.builder.solo_row(rules, PlayerVariants { attack, defence })?
                 }
                 _ => continue,
-            };
-            let solo = Fixture::solo(&rules, self.experiment.seed, player);
-            fixtures.push(Fixture {
-                batches_by_match: opponent.is_some(),
-                opponent,
-                games_per_unit: self.games_per_unit,
-                ..solo
             });
         }
-        Ok(fixtures)
+        Ok(rows)
     }
 
     fn contenders(&mut self, candidates: &[Candidate]) -> Result<Vec<Contender>> {
@@ -176,8 +154,7 @@ impl Setting<'_> {
             .into_iter()
             .chain(leaders.into_iter().rev())
         {
-            finalists
-                .extend((finalists.len() < MOST_FINALISTS && !finalists.contains(&candidate)).then_some(candidate));
+            finalists.extend((finalists.len() < MAX_FINALISTS && !finalists.contains(&candidate)).then_some(candidate));
         }
         let winner = &finalists[arena.race(&self.contenders(&finalists)?, 1, units * RACING / 100)?[0]];
         search.winner = label(winner);
@@ -196,15 +173,11 @@ pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options:
     let (aim, size, at_home) = (aim(experiment)?, experiment.size()?, experiment.at_home()?);
     experiment.count_rows()?;
     let [spaces, others] = sides(experiment, &at_home, aim);
-    let mut setting = Setting {
-        experiment,
-        preparation: Preparation::new(Inputs::new(&experiment.folder)),
-        games_per_unit: size.games_per_unit(),
-        rows: Vec::new(),
-    };
-    for rules in experiment.rule_sets(&mut setting.preparation)? {
+    let mut setting =
+        Setting { builder: experiment.row_builder(), games_per_unit: size.games_per_unit(), rows: Vec::new() };
+    for rules in experiment.rule_sets(&mut setting.builder)? {
         for other in &others {
-            let other = setting.ready(&rules, &other.start())?;
+            let other = other.start();
             setting.rows.push((rules.clone(), other));
         }
     }
@@ -237,7 +210,7 @@ pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options:
             "a search has no use for `record` or for the `games` of a solo experiment; --budget sets its size".into(),
         );
     }
-    warnings.append(&mut setting.preparation.warnings);
+    warnings.append(&mut setting.builder.preparation.warnings);
     warnings.dedup();
     let games_per_unit = size.games_per_unit() * (setting.rows.len() * spaces.len()) as u64;
     let fewest = spaces.iter().map(population).max().unwrap_or(0) as u64 * GENERATIONS.start() * setting.fewest_units();

@@ -3,8 +3,8 @@
 //! What holds over a stretch of shots or cells is marked only where it starts and ends, and summed
 //! up once for many games.
 
-use super::ShotTally;
-use crate::game::{Board, Layout, Log, Orientation, SLOTS};
+use super::{CellCounts, ShotCounts, ShotTally};
+use crate::game::{Board, Layout, Orientation, SLOTS, ShotLog};
 
 pub(super) struct Counter {
     board: Board,
@@ -38,7 +38,7 @@ impl Counter {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, target: &Layout, log: &Log) {
+    pub fn add(&mut self, target: &Layout, log: &ShotLog) {
         let counts = &mut *self.counts;
         for (index, spot) in log.shots().iter().enumerate() {
             counts.shots[spot.index() % SLOTS] += HIGH + 1 + index as u64;
@@ -57,7 +57,7 @@ impl Counter {
         counts.endings[log.len() % SLOTS] += HIGH + sunk;
         for berth in &target.berths {
             let (ships, start) =
-                (&mut counts.ships[berth.orientation() as usize], self.board.spot(berth.start()).index());
+                (&mut counts.ships[berth.orientation() as usize], self.board.index_of(berth.start()).index());
             ships[start % SLOTS] += 1;
             ships[(start + usize::from(berth.length()) * self.board.stride(berth.orientation())) % SLOTS] -= 1;
         }
@@ -73,7 +73,7 @@ impl Counter {
             let [hits, sinkings] = [1, FIELD].map(|unit| counts.hits[shot].div_euclid(unit).rem_euclid(FIELD) as u64);
             games -= ended;
             sunk = sunk + sinkings - sunk_in_those;
-            *line = [games, hits, games - chasing as u64, sunk];
+            *line = ShotCounts { games, hits, hunting: games - chasing as u64, ships_sunk: sunk };
             chasing += counts.hits[shot].div_euclid(FIELD * FIELD);
         }
         let mut ships = counts.ships;
@@ -82,7 +82,11 @@ impl Counter {
                 ships[way as usize][cell + self.board.stride(way)] += ships[way as usize][cell];
             }
             let (games, numbers) = halves(counts.shots[cell]);
-            *line = [games, numbers, (ships[0][cell] + ships[1][cell]) as u64];
+            *line = CellCounts {
+                shots: games,
+                shot_number_sum: numbers,
+                occupied: (ships[0][cell] + ships[1][cell]) as u64,
+            };
         }
     }
 }

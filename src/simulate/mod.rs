@@ -1,9 +1,9 @@
 //! From a row and a range of its games to tallies and records. It knows no threads and no files.
 
 mod counter;
+mod driver;
 mod ranges;
 mod record;
-mod table;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -11,27 +11,27 @@ mod tests;
 use std::ops::Range;
 
 use counter::Counter;
+use driver::GameDriver;
 pub(crate) use record::{Game, read_games};
-use table::Table;
-pub(crate) use tally::{BATCHES, Batches, ForfeitedGame, STREAK, ShotTally, Tally};
+pub(crate) use tally::{BATCHES, Batches, CellCounts, ForfeitedGame, MAX_FORFEIT_STREAK, ShotCounts, ShotTally, Tally};
 
 use crate::error::{Error, Result};
-use crate::experiment::{Fixture, Side};
+use crate::experiment::{PreparedRow, Side};
 use crate::halt::Halt;
-use crate::strategy::Conditions;
+use crate::strategy::RuntimeOptions;
 
 /// Raised by any change that gives other games for the same seed.
 pub(crate) const SIMULATION_VERSION: u32 = 1;
 
 /// Plays one row at a time, on one thread.
 pub(crate) struct Simulator {
-    fixture: Fixture,
-    table: Table,
+    fixture: PreparedRow,
+    table: GameDriver,
     halt: Halt,
 }
 
 /// What a range of solo games or whole matches gave.
-pub(crate) struct Harvest {
+pub(crate) struct ChunkResult {
     /// It may end sooner than was asked.
     pub played: Range<u64>,
     pub tally: Tally,
@@ -43,7 +43,7 @@ pub(crate) struct Harvest {
 
 /// Why a row cannot go on.
 pub(crate) enum Stop {
-    /// The last of [`STREAK`] forfeits in a row.
+    /// The last of [`MAX_FORFEIT_STREAK`] forfeits in a row.
     Streak(ForfeitedGame),
     Fatal(Error),
 }
@@ -54,33 +54,33 @@ impl From<Error> for Stop {
     }
 }
 
-impl Harvest {
-    fn new(fixture: &Fixture, first: u64) -> Self {
+impl ChunkResult {
+    fn new(fixture: &PreparedRow, first: u64) -> Self {
         Self { played: first..first, tally: Tally::new(fixture), records: Vec::new(), recorded: 0, stop: None }
     }
 }
 
 impl Simulator {
     /// The most games of one call to [`Self::play`], which counts in 32 bits.
-    pub const MOST_GAMES: u64 = 1 << 20;
+    pub const MAX_GAMES: u64 = 1 << 20;
 
     /// It takes over the sides of `earlier` that play on, so that their bots keep running.
-    pub fn new(fixture: &Fixture, conditions: &Conditions, earlier: Option<Self>) -> Self {
-        let table = Table::new(fixture, conditions, earlier.map(|earlier| (earlier.fixture, earlier.table)));
+    pub fn new(fixture: &PreparedRow, conditions: &RuntimeOptions, earlier: Option<Self>) -> Self {
+        let table = GameDriver::new(fixture, conditions, earlier.map(|earlier| (earlier.fixture, earlier.table)));
         Self { fixture: fixture.clone(), table, halt: conditions.halt.clone() }
     }
 
     /// Plays the solo games or the matches in `units`: at least one, and no more once `pause` says so.
-    pub fn play(&mut self, units: Range<u64>, pause: impl Fn() -> bool) -> Harvest {
-        let mut harvest = Harvest::new(&self.fixture, units.start);
+    pub fn play(&mut self, units: Range<u64>, pause: impl Fn() -> bool) -> ChunkResult {
+        let mut harvest = ChunkResult::new(&self.fixture, units.start);
         let mut counters: Vec<Counter> =
             harvest.tally.sides.iter().map(|_| Counter::new(self.fixture.rules.board)).collect();
-        for unit in units.take((Self::MOST_GAMES / self.fixture.games_per_unit) as usize) {
-            if self.fixture.opponent.is_none() {
+        for unit in units.take((Self::MAX_GAMES / self.fixture.games_per_unit()) as usize) {
+            if self.fixture.opponent().is_none() {
                 harvest.stop = self.play_solo(unit, &mut harvest, &mut counters).err();
             } else if let Err(stop) = self.play_match(unit, &mut harvest, &mut counters) {
                 // Half a match is in the counters, and cannot be taken out again.
-                return Harvest { stop: Some(stop), ..Harvest::new(&self.fixture, harvest.played.start) };
+                return ChunkResult { stop: Some(stop), ..ChunkResult::new(&self.fixture, harvest.played.start) };
             }
             if harvest.stop.is_some() || pause() {
                 break;
@@ -92,25 +92,30 @@ impl Simulator {
     }
 
     #[inline]
-    fn play_solo(&mut self, number: u64, harvest: &mut Harvest, counters: &mut [Counter]) -> Result<(), Stop> {
+    fn play_solo(&mut self, number: u64, harvest: &mut ChunkResult, counters: &mut [Counter]) -> Result<(), Stop> {
         self.table.play_solo(number)?;
         let score = self.table.game.score(&self.fixture.rules);
-        harvest.tally.scores[score] += 1;
+        harvest.tally.game_lengths[score] += 1;
         harvest.tally.batches.add(number, score as u64);
         harvest.played.end += 1;
         self.note(number, -(score as i32), harvest, counters)
     }
 
-    fn play_match(&mut self, match_index: u64, harvest: &mut Harvest, counters: &mut [Counter]) -> Result<(), Stop> {
-        let (games, mut wins) = (self.fixture.games_per_unit, 0);
+    fn play_match(
+        &mut self,
+        match_index: u64,
+        harvest: &mut ChunkResult,
+        counters: &mut [Counter],
+    ) -> Result<(), Stop> {
+        let (games, mut wins) = (self.fixture.games_per_unit(), 0);
         self.table.begin_match();
         for game_index in 0..games {
             self.play_in_match(match_index, game_index)?;
             let (game, number) = (&self.table.game, match_index * games + game_index);
             let won = u64::from(game.winner == Some(Side::Player));
             wins += won;
-            harvest.tally.wins_by_game[game_index as usize] += won;
-            harvest.tally.batches.add(if self.fixture.batches_by_match { match_index } else { number }, won);
+            harvest.tally.matches.wins_by_game[game_index as usize] += won;
+            harvest.tally.batches.add(number / self.fixture.games_per_batch_unit(), won);
             self.note(number, game.lead(&self.fixture.rules), harvest, counters)?;
         }
         harvest.tally.add_match(wins, games);
@@ -128,14 +133,14 @@ impl Simulator {
 
     /// Counts the game just played in the ways that solo games and matches share.
     #[inline(always)]
-    fn note(&self, number: u64, merit: i32, harvest: &mut Harvest, counters: &mut [Counter]) -> Result<(), Stop> {
+    fn note(&self, number: u64, merit: i32, harvest: &mut ChunkResult, counters: &mut [Counter]) -> Result<(), Stop> {
         let game = &self.table.game;
         for (counter, attempt) in counters.iter_mut().zip(&game.attempts) {
             counter.add(&attempt.target, &attempt.log);
         }
         harvest.tally.add_merit(number, merit);
-        harvest.tally.concessions += game.concessions;
-        if number < self.fixture.record {
+        harvest.tally.fallback_layouts += game.fallback_layouts;
+        if number < self.fixture.recorded_games {
             game.write(counters.len(), &mut harvest.records);
             harvest.recorded += 1;
         }
@@ -147,8 +152,8 @@ impl Simulator {
     /// Plays a row's game `number` again, after the earlier games of its match. Also returns the
     /// evidence of any forfeit.
     pub fn replay(mut self, number: u64) -> Result<(Game, Option<String>)> {
-        let games = self.fixture.games_per_unit;
-        if self.fixture.opponent.is_some() {
+        let games = self.fixture.games_per_unit();
+        if self.fixture.opponent().is_some() {
             self.table.begin_match();
             (0..=number % games).try_for_each(|game_index| self.play_in_match(number / games, game_index))?;
         } else {

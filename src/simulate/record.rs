@@ -1,7 +1,7 @@
 //! One game, and the bytes that it is kept as. `docs/formats.md` describes them.
 
 use crate::experiment::Side;
-use crate::game::{Berth, Cell, Layout, Log, Orientation, Referee, Rules, Spot};
+use crate::game::{Berth, Cell, CellIndex, Layout, Orientation, Referee, Rules, ShotLog};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Game {
@@ -11,7 +11,7 @@ pub(crate) struct Game {
     pub winner: Option<Side>,
     pub forfeited: Option<Side>,
     /// How many of its layouts gave up their defence's preferences. It is tallied, and not recorded.
-    pub concessions: u64,
+    pub fallback_layouts: u64,
 }
 
 /// One side's shots, and the layout that they were fired at.
@@ -19,7 +19,7 @@ pub(crate) struct Game {
 pub(crate) struct Attempt {
     /// Empty where the game was forfeited before the first shot.
     pub target: Layout,
-    pub log: Log,
+    pub log: ShotLog,
 }
 
 impl Attempt {
@@ -95,7 +95,7 @@ impl Game {
                 Some(if low < 0x80 { low } else { low & 0x7f | usize::from(bytes.next()?) << 7 })
             };
             for _ in 0..number().filter(|&shots| shots <= rules.board.size())? {
-                referee.fire(Spot::new(number().filter(|&index| index < rules.board.size())?), &mut attempt.log);
+                referee.fire(CellIndex::new(number().filter(|&index| index < rules.board.size())?), &mut attempt.log);
             }
         }
         Some(())

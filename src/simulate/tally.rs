@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::ranges::Ranges;
 use super::record::charge;
-use crate::experiment::{Fixture, Side};
+use crate::experiment::{PreparedRow, Side};
 use crate::game::Rules;
 use crate::strategy::Forfeit;
 
 pub(crate) const BATCHES: usize = 256;
 /// This many forfeits in a row end a run.
-pub(crate) const STREAK: usize = 10;
+pub(crate) const MAX_FORFEIT_STREAK: usize = 10;
 
 /// The default is the tally of no games, and takes no room.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,22 +20,17 @@ pub(crate) struct Tally {
     /// The solo games or the matches that are counted here.
     pub done: Ranges,
     /// Solo games, by the shots that they count as.
-    pub scores: Vec<u64>,
+    pub game_lengths: Vec<u64>,
     /// Of the shots of solo games, or of the player's wins.
     pub batches: Batches,
-    pub wins_by_game: Vec<u64>,
-    /// The sum over matches of the square of the player's wins.
-    pub squared_wins: u64,
-    pub matches_won: u64,
-    pub matches_lost: u64,
+    pub matches: MatchCounts,
     /// By [`Side`]. A solo game has only the first.
     pub sides: Vec<ShotTally>,
-    /// The earliest of the player's best games, and of its worst.
-    pub extremes: Option<[Extreme; 2]>,
+    pub extremes: Option<Extremes>,
     /// In the order of their games.
     pub forfeits: Vec<ForfeitedGame>,
     /// Layouts for which a defence gave up its preferences.
-    pub concessions: u64,
+    pub fallback_layouts: u64,
 }
 
 /// Sums over fixed classes of games. Two rows' batches hold the same games, which pairs them.
@@ -48,15 +43,57 @@ pub(crate) struct Batches {
 /// What one side's shots did.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ShotTally {
-    /// By shot: the games that fired it, and among those the hits, the hunting shots and the ships sunk so far.
-    pub by_shot: Vec<[u64; 4]>,
-    /// By cell: the games that shot it, the sum of those shots' numbers, and the layouts with a ship on it.
-    pub by_cell: Vec<[u64; 3]>,
+    /// By shot number, from the first.
+    pub by_shot: Vec<ShotCounts>,
+    /// By cell, in reading order.
+    pub by_cell: Vec<CellCounts>,
+}
+
+/// The counters of one shot number.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ShotCounts {
+    /// The games that lasted long enough to fire it. The other counters are over those games.
+    pub games: u64,
+    pub hits: u64,
+    /// The games in which no ship was both hit and afloat before it.
+    pub hunting: u64,
+    /// The ships sunk by it and by earlier shots.
+    pub ships_sunk: u64,
+}
+
+/// The counters of one cell.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct CellCounts {
+    /// The games in which it was shot.
+    pub shots: u64,
+    /// The sum of the numbers of those shots, counted from 1.
+    pub shot_number_sum: u64,
+    /// The layouts with a ship on it.
+    pub occupied: u64,
+}
+
+/// The counters of whole matches, from the player's side. A solo row leaves them empty.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct MatchCounts {
+    /// The player's wins, by the game's position in its match.
+    pub wins_by_game: Vec<u64>,
+    /// The sum over matches of the square of the player's wins.
+    pub squared_wins: u64,
+    pub won: u64,
+    pub lost: u64,
+}
+
+/// The earliest of the player's best games, and of its worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Extremes {
+    pub best: Extreme,
+    pub worst: Extreme,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Extreme {
-    merit: i32,
+    /// More is better for the player: minus the shots of a solo game, or the lead in hits.
+    pub merit: i32,
     pub number: u64,
 }
 
@@ -110,18 +147,22 @@ impl Batches {
 impl ShotTally {
     /// The layouts that it shot at. A game that was forfeited before the first shot has none.
     pub fn layouts(&self, rules: &Rules) -> u64 {
-        self.by_cell.iter().map(|counts| counts[2]).sum::<u64>() / rules.ship_cells() as u64
+        self.by_cell.iter().map(|counts| counts.occupied).sum::<u64>() / rules.ship_cells() as u64
     }
 }
 
 impl Tally {
-    pub(super) fn new(fixture: &Fixture) -> Self {
-        let (cells, is_match) = (fixture.rules.board.size(), fixture.opponent.is_some());
-        let side = ShotTally { by_shot: vec![[0; 4]; cells], by_cell: vec![[0; 3]; cells] };
+    pub(super) fn new(fixture: &PreparedRow) -> Self {
+        let (cells, is_match) = (fixture.rules.board.size(), fixture.opponent().is_some());
+        let side =
+            ShotTally { by_shot: vec![ShotCounts::default(); cells], by_cell: vec![CellCounts::default(); cells] };
         Self {
-            scores: vec![0; if is_match { 0 } else { cells + 1 }],
+            game_lengths: vec![0; if is_match { 0 } else { cells + 1 }],
             batches: Batches::new(),
-            wins_by_game: vec![0; if is_match { fixture.games_per_unit as usize } else { 0 }],
+            matches: MatchCounts {
+                wins_by_game: vec![0; if is_match { fixture.games_per_unit() as usize } else { 0 }],
+                ..MatchCounts::default()
+            },
             sides: vec![side; 1 + usize::from(is_match)],
             ..Self::default()
         }
@@ -132,15 +173,15 @@ impl Tally {
     }
 
     pub(super) fn add_match(&mut self, wins: u64, games: u64) {
-        self.squared_wins += wins * wins;
-        self.matches_won += u64::from(2 * wins > games);
-        self.matches_lost += u64::from(2 * wins < games);
+        self.matches.squared_wins += wins * wins;
+        self.matches.won += u64::from(2 * wins > games);
+        self.matches.lost += u64::from(2 * wins < games);
     }
 
     #[inline(always)]
     pub(super) fn add_merit(&mut self, number: u64, merit: i32) {
         let game = Extreme { merit, number };
-        let [best, worst] = self.extremes.get_or_insert([game; 2]);
+        let Extremes { best, worst } = self.extremes.get_or_insert(Extremes { best: game, worst: game });
         if merit > best.merit || (merit == best.merit && number < best.number) {
             *best = game;
         }
@@ -153,9 +194,10 @@ impl Tally {
     pub(super) fn add_forfeit(&mut self, game: ForfeitedGame) -> Option<ForfeitedGame> {
         let at = self.forfeits.partition_point(|earlier| earlier.number < game.number);
         self.forfeits.insert(at, game);
-        let near = &self.forfeits[at.saturating_sub(STREAK - 1)..self.forfeits.len().min(at + STREAK)];
+        let near =
+            &self.forfeits[at.saturating_sub(MAX_FORFEIT_STREAK - 1)..self.forfeits.len().min(at + MAX_FORFEIT_STREAK)];
         let follows = |a: &ForfeitedGame, b: &ForfeitedGame| a.side == b.side && a.number + 1 == b.number;
-        near.chunk_by(follows).find_map(|run| run.get(STREAK - 1)).cloned()
+        near.chunk_by(follows).find_map(|run| run.get(MAX_FORFEIT_STREAK - 1)).cloned()
     }
 
     /// Adds the tally of other games of the same row. Returns the end of a streak that this completes.
@@ -165,18 +207,31 @@ impl Tally {
             return None;
         }
         self.done.extend(&other.done);
-        add_all(&mut self.scores, &other.scores);
+        add_all(&mut self.game_lengths, &other.game_lengths);
         self.batches.merge(&other.batches);
-        add_all(&mut self.wins_by_game, &other.wins_by_game);
-        self.squared_wins += other.squared_wins;
-        self.matches_won += other.matches_won;
-        self.matches_lost += other.matches_lost;
-        self.concessions += other.concessions;
+        add_all(&mut self.matches.wins_by_game, &other.matches.wins_by_game);
+        self.matches.squared_wins += other.matches.squared_wins;
+        self.matches.won += other.matches.won;
+        self.matches.lost += other.matches.lost;
+        self.fallback_layouts += other.fallback_layouts;
         for (side, more) in self.sides.iter_mut().zip(&other.sides) {
-            add_all(side.by_shot.as_flattened_mut(), more.by_shot.as_flattened());
-            add_all(side.by_cell.as_flattened_mut(), more.by_cell.as_flattened());
+            for (counts, more) in side.by_shot.iter_mut().zip(&more.by_shot) {
+                counts.games += more.games;
+                counts.hits += more.hits;
+                counts.hunting += more.hunting;
+                counts.ships_sunk += more.ships_sunk;
+            }
+            for (counts, more) in side.by_cell.iter_mut().zip(&more.by_cell) {
+                counts.shots += more.shots;
+                counts.shot_number_sum += more.shot_number_sum;
+                counts.occupied += more.occupied;
+            }
         }
-        other.extremes.into_iter().flatten().for_each(|game| self.add_merit(game.number, game.merit));
+        other
+            .extremes
+            .into_iter()
+            .flat_map(|extremes| [extremes.best, extremes.worst])
+            .for_each(|game| self.add_merit(game.number, game.merit));
         other.forfeits.into_iter().filter_map(|game| self.add_forfeit(game)).reduce(|first, _| first)
     }
 

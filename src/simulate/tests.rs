@@ -8,7 +8,7 @@ use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use super::*;
 use crate::error::ErrorKind;
 use crate::game::{Layout, RULE_KEYS, Rules};
-use crate::kernel::Path;
+use crate::kernel::Backend;
 use crate::random::Random;
 use crate::strategy::Role;
 use crate::testing::{random_layout, rules};
@@ -37,21 +37,25 @@ fn random_rules(number: u64) -> Rules {
     rules(&format!("{columns}x{rows}"), &fleet.join(","), touching, sunk)
 }
 
-fn fixture(experiment: Result<Experiment>, rules: &Rules) -> Result<Fixture> {
+fn fixture(experiment: Result<Experiment>, rules: &Rules) -> Result<PreparedRow> {
     let ruled = RULE_KEYS
         .iter()
         .zip(rules.values())
         .try_fold(experiment?, |experiment, (key, value)| experiment.rule(key, &value));
-    Ok(ruled?.record(u64::MAX).plan()?.fixtures.remove(0))
+    Ok(ruled?.record(u64::MAX).plan()?.rows.remove(0))
 }
 
-fn simulator(fixture: &Fixture, path: Path) -> Simulator {
-    Simulator::new(fixture, &Conditions { path, move_timeout: Duration::from_secs(5), halt: Halt::default() }, None)
+fn simulator(fixture: &PreparedRow, path: Backend) -> Simulator {
+    Simulator::new(
+        fixture,
+        &RuntimeOptions { backend: path, move_timeout: Duration::from_secs(5), halt: Halt::default() },
+        None,
+    )
 }
 
-fn games(fixture: &Fixture, harvest: &Harvest) -> Vec<Game> {
+fn games(fixture: &PreparedRow, harvest: &ChunkResult) -> Vec<Game> {
     let mut games = Vec::new();
-    read_games(&harvest.records, harvest.recorded, fixture.opponent.is_some(), &fixture.rules, |_, game| {
+    read_games(&harvest.records, harvest.recorded, fixture.opponent().is_some(), &fixture.rules, |_, game| {
         games.push(game.clone())
     })
     .unwrap();
@@ -60,32 +64,37 @@ fn games(fixture: &Fixture, harvest: &Harvest) -> Vec<Game> {
 
 /// The tally of one side, counted shot by shot.
 fn recount(games: &[Game], side: usize, rules: &Rules) -> ShotTally {
-    let mut tally = ShotTally { by_shot: vec![[0; 4]; rules.board.size()], by_cell: vec![[0; 3]; rules.board.size()] };
+    let mut tally = ShotTally {
+        by_shot: vec![ShotCounts::default(); rules.board.size()],
+        by_cell: vec![CellCounts::default(); rules.board.size()],
+    };
     for attempt in games.iter().map(|game| &game.attempts[side]) {
         let ships: Vec<Vec<_>> =
-            attempt.target.berths.iter().map(|&berth| rules.board.spots(berth).collect()).collect();
-        ships.iter().flatten().for_each(|spot| tally.by_cell[spot.index()][2] += 1);
+            attempt.target.berths.iter().map(|&berth| rules.board.indices_of(berth).collect()).collect();
+        ships.iter().flatten().for_each(|spot| tally.by_cell[spot.index()].occupied += 1);
         for (index, spot) in attempt.log.shots().iter().enumerate() {
             let hits = |ship: &Vec<_>, shots: usize| {
                 ship.iter().filter(|cell| attempt.log.shots()[..shots].contains(cell)).count()
             };
             let is_hunting = ships.iter().all(|ship| [0, ship.len()].contains(&hits(ship, index)));
             let sunk = ships.iter().filter(|ship| hits(ship, index + 1) == ship.len()).count();
-            let counts =
-                [1, u64::from(ships.iter().flatten().any(|cell| cell == spot)), u64::from(is_hunting), sunk as u64];
-            tally.by_shot[index].iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
-            tally.by_cell[spot.index()][0] += 1;
-            tally.by_cell[spot.index()][1] += index as u64 + 1;
+            let counts = &mut tally.by_shot[index];
+            counts.games += 1;
+            counts.hits += u64::from(ships.iter().flatten().any(|cell| cell == spot));
+            counts.hunting += u64::from(is_hunting);
+            counts.ships_sunk += sunk as u64;
+            tally.by_cell[spot.index()].shots += 1;
+            tally.by_cell[spot.index()].shot_number_sum += index as u64 + 1;
         }
     }
     tally
 }
 
-fn check_contract(fixture: &Fixture, what: &str) {
+fn check_contract(fixture: &PreparedRow, what: &str) {
     let (rules, what) = (&fixture.rules, format!("{what} under {}", fixture.rules));
-    let whole = simulator(fixture, Path::Fastest).play(0..3, || false);
+    let whole = simulator(fixture, Backend::Fastest).play(0..3, || false);
     let played = games(fixture, &whole);
-    assert!(whole.stop.is_none() && played.len() as u64 == 3 * fixture.games_per_unit, "{what}");
+    assert!(whole.stop.is_none() && played.len() as u64 == 3 * fixture.games_per_unit(), "{what}");
     for game in &played {
         let attempts = &game.attempts[..whole.tally.sides.len()];
         let finished: Vec<bool> =
@@ -103,7 +112,7 @@ fn check_contract(fixture: &Fixture, what: &str) {
     }
     // Each unit alone, on another engine, and merged out of order.
     let (mut merged, mut records) = (Tally::default(), Vec::new());
-    for (unit, path) in [(2, Path::Fastest), (1, Path::Portable), (0, Path::Wide)] {
+    for (unit, path) in [(2, Backend::Fastest), (1, Backend::Portable), (0, Backend::Wide)] {
         let alone = simulator(fixture, path).play(unit..unit + 1, || false);
         records.splice(..0, alone.records);
         merged.merge(alone.tally);
@@ -181,16 +190,16 @@ fn a_ship_that_touches_a_sunk_ship_is_still_finished() {
             &Rules::default(),
         )
         .unwrap();
-        for game in games(&fixture, &simulator(&fixture, Path::Fastest).play(0..200, || false)) {
+        for game in games(&fixture, &simulator(&fixture, Backend::Fastest).play(0..200, || false)) {
             let (board, entries) = (fixture.rules.board, game.attempts[0].log.entries().collect::<Vec<_>>());
             for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| !entry.hunting) {
-                let cell = board.cell(entry.spot);
+                let cell = board.cell(entry.cell);
                 let distance =
                     |hit: crate::Cell| (hit.row().abs_diff(cell.row()), hit.column().abs_diff(cell.column()));
                 let mut hits = entries[..index]
                     .iter()
                     .filter(|earlier| earlier.hit)
-                    .map(|earlier| distance(board.cell(earlier.spot)));
+                    .map(|earlier| distance(board.cell(earlier.cell)));
                 assert!(
                     hits.any(|(down, across)| down + across == 1 || (sink == "density" && down.min(across) == 0)),
                     "{sink} left a hit open"

@@ -1,6 +1,6 @@
 //! Exact figures from the number of games of each length.
 
-use super::{Estimate, Risk, student};
+use super::{Alpha, Estimate, student};
 
 /// Games by their shots. It holds at least one.
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +41,7 @@ impl<'a> Histogram<'a> {
             .then(|| ((games * self.moment(2) - self.moment(1).pow(2)) as f64 / (games * (games - 1)) as f64).sqrt())
     }
 
-    pub fn mean(self, risk: Risk) -> Estimate {
+    pub fn mean(self, risk: Alpha) -> Estimate {
         let half_width = self
             .deviation()
             .map(|deviation| student::reach(risk, self.games - 1) * deviation / (self.games as f64).sqrt());
@@ -64,9 +64,9 @@ mod tests {
         let histogram = Histogram::new(&[0, 0, 1, 0, 3, 2, 0, 1, 0, 1, 0]).unwrap();
         assert_eq!([0, 50, 95, 100].map(|percent| histogram.percentile(percent)), [2, 4, 9, 9]);
         assert_eq!(histogram.deviation(), Some((32.0f64 / 7.0).sqrt()));
-        let mean = histogram.mean(Risk::USUAL);
+        let mean = histogram.mean(Alpha::DEFAULT);
         assert_eq!(mean.value, 5.0);
         assert!((mean.half_width().unwrap() - 1.7875).abs() < 1e-4);
-        assert_eq!(Histogram::new(&[0, 1]).unwrap().mean(Risk::USUAL).interval, None);
+        assert_eq!(Histogram::new(&[0, 1]).unwrap().mean(Alpha::DEFAULT).interval, None);
     }
 }

@@ -15,10 +15,10 @@ pub(crate) use sequential::{Decision, Schedule};
 
 /// The chance that an interval misses.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Risk(f64);
+pub(crate) struct Alpha(f64);
 
-impl Risk {
-    pub const USUAL: Self = Self(0.05);
+impl Alpha {
+    pub const DEFAULT: Self = Self(0.05);
 
     /// The risk that each of `claims` may run, for all to hold at this one (Bonferroni).
     pub fn shared_by(self, claims: usize) -> Self {
@@ -27,7 +27,7 @@ impl Risk {
 
     /// `p` adjusted, so that it is below 0.05 just where it is below this risk.
     fn adjust(self, p: f64) -> f64 {
-        (p * Self::USUAL.0 / self.0).min(1.0)
+        (p * Self::DEFAULT.0 / self.0).min(1.0)
     }
 }
 

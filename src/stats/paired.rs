@@ -1,6 +1,6 @@
 //! Differences between rows that played the same games.
 
-use super::{Estimate, Histogram, Risk, student};
+use super::{Alpha, Estimate, Histogram, student};
 use crate::simulate::{BATCHES, Batches, Tally};
 
 /// A row's mean, and how each batch pulls on it.
@@ -24,7 +24,7 @@ pub(crate) struct Difference {
 
 impl Sample {
     pub fn of(tally: &Tally) -> Option<Self> {
-        let span = Histogram::new(&tally.scores)
+        let span = Histogram::new(&tally.game_lengths)
             .map_or([0.0, 1.0], |games| [0, 100].map(|percent| games.percentile(percent) as f64));
         Self::new(&tally.batches, tally.done.count(), span)
     }
@@ -49,7 +49,7 @@ impl Sample {
         if scale > 0.0 { self.sum_over_batches(other, |a, b| a * b) / scale } else { 0.0 }
     }
 
-    fn interval(value: f64, squares: f64, batches: u64, risk: Risk) -> (Estimate, f64) {
+    fn interval(value: f64, squares: f64, batches: u64, risk: Alpha) -> (Estimate, f64) {
         let error = (squares * batches as f64 / (batches - 1) as f64).sqrt();
         (
             Estimate::around(value, Some(student::reach(risk, batches - 1) * error)),
@@ -58,7 +58,7 @@ impl Sample {
     }
 
     /// The mean with an interval from its batches.
-    pub fn estimate(&self, risk: Risk) -> Estimate {
+    pub fn estimate(&self, risk: Alpha) -> Estimate {
         match (self.batches(), self.sum_over_batches(self, |a, _| a * a)) {
             (batches @ 2.., squares) if squares > 0.0 => Self::interval(self.mean, squares, batches, risk).0,
             _ => Estimate::around(self.mean, None),
@@ -66,7 +66,7 @@ impl Sample {
     }
 
     /// This mean less the other, by Student's t on the differences of the batches.
-    pub fn minus(&self, other: &Self, risk: Risk) -> Difference {
+    pub fn minus(&self, other: &Self, risk: Alpha) -> Difference {
         let (value, batches) = (self.mean - other.mean, self.batches().min(other.batches()));
         if batches < 2 {
             return Difference { estimate: Estimate::around(value, None), p: None };
@@ -82,7 +82,7 @@ impl Sample {
 
     /// Where every batch differs alike, all that can be said is how rare an exception must be to
     /// have stayed unseen (the rule of three), and how much one could weigh.
-    fn without_spread(&self, other: &Self, value: f64, risk: Risk) -> (Estimate, f64) {
+    fn without_spread(&self, other: &Self, value: f64, risk: Alpha) -> (Estimate, f64) {
         let (units, widest) = (
             self.units.min(other.units).max(self.batches().min(other.batches())) as f64,
             self.span[1].max(other.span[1]) - self.span[0].min(other.span[0]),

@@ -1,10 +1,10 @@
 //! Win rates and other shares.
 
-use super::{Estimate, Histogram, Risk, Sample, student};
+use super::{Alpha, Estimate, Histogram, Sample, student};
 use crate::simulate::Tally;
 
 /// Wilson's score interval for a share seen in `trials` independent trials.
-pub(crate) fn wilson(share: f64, trials: f64, risk: Risk) -> Estimate {
+pub(crate) fn wilson(share: f64, trials: f64, risk: Alpha) -> Estimate {
     let z = student::normal_reach(risk);
     let pull = z * z / trials;
     let centre = (share + pull / 2.0) / (1.0 + pull);
@@ -14,14 +14,14 @@ pub(crate) fn wilson(share: f64, trials: f64, risk: Risk) -> Estimate {
 
 /// The independent trials that would give `variance`, lowered since that is itself an estimate
 /// (Korn and Graubard, 1998).
-fn effective_trials(share: f64, variance: f64, freedom: u64, risk: Risk) -> Option<f64> {
+fn effective_trials(share: f64, variance: f64, freedom: u64, risk: Alpha) -> Option<f64> {
     let trials =
         || share * (1.0 - share) / variance * (student::normal_reach(risk) / student::reach(risk, freedom)).powi(2);
     (variance > 0.0 && share > 0.0 && share < 1.0 && freedom > 0).then(trials)
 }
 
 /// The player's share of the games. Where a side `remembers`, the match is the unit.
-pub(crate) fn match_win_rate(tally: &Tally, remembers: bool, risk: Risk) -> Option<Estimate> {
+pub(crate) fn match_win_rate(tally: &Tally, remembers: bool, risk: Alpha) -> Option<Estimate> {
     let (share, games, matches) = (tally.batches.mean()?, tally.games() as f64, tally.done.count());
     if !remembers {
         return Some(wilson(share, games, risk));
@@ -29,7 +29,8 @@ pub(crate) fn match_win_rate(tally: &Tally, remembers: bool, risk: Risk) -> Opti
     if matches < 2 {
         return Some(Estimate::around(share, None));
     }
-    let spread = u128::from(matches) * u128::from(tally.squared_wins) - u128::from(tally.batches.total()).pow(2);
+    let spread =
+        u128::from(matches) * u128::from(tally.matches.squared_wins) - u128::from(tally.batches.total()).pow(2);
     let variance = spread as f64 / (matches - 1) as f64 / (games * games);
     let trials = effective_trials(share, variance, matches - 1, risk).unwrap_or(matches as f64);
     Some(wilson(share, trials.min(games), risk))
@@ -51,7 +52,7 @@ fn placements(own: Histogram, other: Histogram) -> (f64, f64) {
 /// How often a game of `a` is shorter than an independent game of `b`, with ties counting half.
 ///
 /// The variance is DeLong's (1988), less a covariance, since both rows met the same layouts.
-pub(crate) fn solo_win_rate(a: (Histogram, &Sample), b: (Histogram, &Sample), risk: Risk) -> Estimate {
+pub(crate) fn solo_win_rate(a: (Histogram, &Sample), b: (Histogram, &Sample), risk: Alpha) -> Estimate {
     let ((share, from_a), (_, from_b)) = (placements(a.0, b.0), placements(b.0, a.0));
     let batches = a.1.batches().min(b.1.batches());
     // A few batches can show a high correlation by chance, which would make the interval too narrow.
@@ -69,7 +70,7 @@ mod tests {
 
     #[test]
     fn six_wins_in_six() {
-        let [low, high] = wilson(1.0, 6.0, Risk::USUAL).ends();
+        let [low, high] = wilson(1.0, 6.0, Alpha::DEFAULT).ends();
         assert!((low - 0.6097).abs() < 1e-4 && high == 1.0);
     }
 

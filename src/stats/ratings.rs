@@ -1,6 +1,6 @@
 //! Bradley-Terry ratings on the Elo scale.
 
-use super::{Estimate, Risk, student};
+use super::{Alpha, Estimate, student};
 use crate::simulate::{BATCHES, Batches};
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
@@ -92,7 +92,7 @@ impl Fit<'_> {
 /// Their intervals come from a jackknife over the batches of all meetings at once, with one Newton
 /// step for each refit. A clean sweep has no spread to measure, so none is narrower than
 /// independent games would make it.
-pub(crate) fn ratings(players: usize, meetings: &[Meeting], risk: Risk) -> Vec<Estimate> {
+pub(crate) fn ratings(players: usize, meetings: &[Meeting], risk: Alpha) -> Vec<Estimate> {
     let total = |meeting: &Meeting| {
         (meeting.wins.total() as f64 + PRIOR_GAMES / 2.0, meeting.wins.count() as f64 + PRIOR_GAMES)
     };
@@ -130,7 +130,7 @@ mod tests {
         let wins = results.map(|(.., wins)| Batches { sums: vec![wins; BATCHES], games: vec![1010; BATCHES] });
         let meetings: Vec<_> =
             results.iter().zip(&wins).map(|(&(a, b, _), wins)| Meeting { players: [a, b], wins }).collect();
-        ratings(3, &meetings, Risk::USUAL)
+        ratings(3, &meetings, Alpha::DEFAULT)
     }
 
     #[test]

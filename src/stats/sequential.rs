@@ -1,6 +1,6 @@
 //! Looking at a comparison as it grows, without raising the chance of a false verdict.
 
-use super::{Risk, Sample};
+use super::{Alpha, Sample};
 use crate::simulate::{BATCHES, Tally};
 
 /// Looks after 256 games, 512, 1,024 and so on up to the most. They share the risk equally, so
@@ -24,8 +24,8 @@ impl Schedule {
         doubling.take_while(move |&games| games < self.most_games).chain([self.most_games])
     }
 
-    pub fn risk(self) -> Risk {
-        Risk::USUAL.shared_by(self.looks().count())
+    pub fn risk(self) -> Alpha {
+        Alpha::DEFAULT.shared_by(self.looks().count())
     }
 
     /// Why play stops here, if both rows stand at a look and it does.

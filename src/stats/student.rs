@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use statrs::function::beta::beta_reg;
 use statrs::function::erf::erfc_inv;
 
-use super::Risk;
+use super::Alpha;
 
 /// The chance of a t at least this far from 0.
 pub(super) fn two_sided_p(t: f64, freedom: u64) -> f64 {
@@ -15,12 +15,12 @@ pub(super) fn two_sided_p(t: f64, freedom: u64) -> f64 {
 }
 
 /// The number of standard errors on each side of a normal interval.
-pub(super) fn normal_reach(risk: Risk) -> f64 {
+pub(super) fn normal_reach(risk: Alpha) -> f64 {
     std::f64::consts::SQRT_2 * erfc_inv(risk.0)
 }
 
 /// The number of standard errors on each side of an interval. `freedom` is 1 or more.
-pub(super) fn reach(risk: Risk, freedom: u64) -> f64 {
+pub(super) fn reach(risk: Alpha, freedom: u64) -> f64 {
     thread_local!(static KNOWN: RefCell<HashMap<(u64, u64), f64>> = RefCell::default());
     if freedom > 2000 {
         // Abramowitz and Stegun 26.7.5. The beta function converges slowly out here.
@@ -46,8 +46,8 @@ mod tests {
         for (freedom, expected) in
             [(1, 12.7062), (5, 2.5706), (30, 2.0423), (2000, 1.9612), (2001, 1.9612), (1 << 40, 1.96)]
         {
-            assert!((reach(Risk::USUAL, freedom) - expected).abs() < 1e-4, "{freedom}");
+            assert!((reach(Alpha::DEFAULT, freedom) - expected).abs() < 1e-4, "{freedom}");
         }
-        assert!((reach(Risk::USUAL.shared_by(50), 10) - 4.5869).abs() < 1e-4);
+        assert!((reach(Alpha::DEFAULT.shared_by(50), 10) - 4.5869).abs() < 1e-4);
     }
 }

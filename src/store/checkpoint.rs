@@ -16,7 +16,7 @@ const MAGIC: &[u8; 8] = b"seatrial";
 
 /// All that is known of one row.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Ledger {
+pub(crate) struct RowState {
     pub tally: Tally,
     /// In the order of their games.
     pub blocks: Vec<Block>,
@@ -24,7 +24,7 @@ pub(crate) struct Ledger {
     pub time: Duration,
 }
 
-impl Ledger {
+impl RowState {
     pub fn add_block(&mut self, block: Block) {
         self.blocks.insert(self.blocks.partition_point(|earlier| earlier.first < block.first), block);
     }
@@ -44,19 +44,19 @@ pub(crate) struct Checkpointer {
 }
 
 impl Checkpointer {
-    /// Takes the ledgers one at a time, so that play goes on meanwhile.
+    /// Takes the rows one at a time, so that play goes on meanwhile.
     pub fn save(
         &mut self,
         folder: &Folder,
         manifest: &Manifest,
-        ledgers: impl Iterator<Item = impl Deref<Target = Ledger>>,
+        rows: impl Iterator<Item = impl Deref<Target = RowState>>,
         journal: &Journal,
     ) -> Result<()> {
         let path = folder.path().join(FILE);
         self.encoded.resize(manifest.experiment.rows.len(), (None, Vec::new()));
         let mut scratch = vec![0; 1 << 16];
         for (ledger, (games, bytes)) in
-            ledgers.zip(&mut self.encoded).filter(|(ledger, (games, _))| *games != Some(ledger.tally.games()))
+            rows.zip(&mut self.encoded).filter(|(ledger, (games, _))| *games != Some(ledger.tally.games()))
         {
             // Writing into a slice is quicker than into a growing vector.
             *bytes = match postcard::to_slice(&*ledger, &mut scratch) {
@@ -78,18 +78,18 @@ impl Checkpointer {
     }
 }
 
-pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Vec<Ledger>> {
-    let (path, rows) = (folder.join(FILE), manifest.experiment.rows.len());
+pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Vec<RowState>> {
+    let (path, count) = (folder.join(FILE), manifest.experiment.rows.len());
     let bytes = match std::fs::read(&path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(Error::io("read", &path, cause)),
-        Err(_) if manifest.state == State::Unfinished => return Ok(vec![Ledger::default(); rows]),
+        Err(_) if manifest.state == State::Unfinished => return Ok(vec![RowState::default(); count]),
         read => read.map_err(|_| damaged(&path, "it is missing"))?,
     };
     let parts = || {
         let (body, sum) = bytes.split_last_chunk::<4>()?;
-        let (header, ledgers) = body.strip_prefix(MAGIC)?.split_first_chunk::<16>()?;
+        let (header, rows) = body.strip_prefix(MAGIC)?.split_first_chunk::<16>()?;
         let header: Vec<u32> = header.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-        Some((header, ledgers, crc32fast::hash(body) == u32::from_le_bytes(*sum)))
+        Some((header, rows, crc32fast::hash(body) == u32::from_le_bytes(*sum)))
     };
     let (header, mut rest, is_whole) =
         parts().ok_or_else(|| damaged(&path, "it does not start as a checkpoint does"))?;
@@ -100,16 +100,16 @@ pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Vec<Ledger>> {
     if header[1..] != owner(manifest) {
         return Err(damaged(&path, "it belongs to another run"));
     }
-    let mut ledgers = Vec::with_capacity(rows);
-    for row in 0..rows {
-        let ledger: Ledger;
+    let mut rows = Vec::with_capacity(count);
+    for row in 0..count {
+        let ledger: RowState;
         (ledger, rest) = postcard::take_from_bytes(rest).map_err(|cause| damaged(&path, cause))?;
         let share = manifest.share(row);
         let missing: u64 = ledger.tally.done.missing(share.clone()).iter().map(|gap| gap.end - gap.start).sum();
         if ledger.tally.done.count() + missing != share.end - share.start {
             return Err(damaged(&path, "it has more games than run.json asks for"));
         }
-        ledgers.push(ledger);
+        rows.push(ledger);
     }
-    Ok(ledgers)
+    Ok(rows)
 }

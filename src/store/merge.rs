@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Checkpointer, Folder, Journal, Ledger, Manifest, Shard, State, Stored};
+use super::{Checkpointer, Folder, Journal, Manifest, RowState, RunData, Shard, State};
 use crate::error::{Error, Result};
 use crate::input::with_commas;
 
 /// Checks that `shards` are all the shards of one run, once each, and finished.
-fn check(shards: &[(&Path, Stored)]) -> Result<()> {
+fn check(shards: &[(&Path, RunData)]) -> Result<()> {
     let (first_path, first) = (shards[0].0.display(), &shards[0].1.manifest);
     let mut faults = Vec::new();
     let mut seen: Vec<(Shard, &Path)> = Vec::new();
@@ -55,9 +55,9 @@ fn check(shards: &[(&Path, Stored)]) -> Result<()> {
 }
 
 /// Writes the run that `paths` are the shards of into `out`, all but its report.
-pub(crate) fn merge(paths: &[PathBuf], out: &Path, tell: impl FnOnce(&str)) -> Result<(Stored, Folder)> {
-    let shards: Vec<(&Path, Stored)> =
-        paths.iter().map(|path| Ok((path.as_path(), Stored::open(path)?))).collect::<Result<_>>()?;
+pub(crate) fn merge(paths: &[PathBuf], out: &Path, tell: impl FnOnce(&str)) -> Result<(RunData, Folder)> {
+    let shards: Vec<(&Path, RunData)> =
+        paths.iter().map(|path| Ok((path.as_path(), RunData::open(path)?))).collect::<Result<_>>()?;
     let Some((first_path, first)) = shards.first() else { return Err(Error::input("there are no shards to merge")) };
     check(&shards)?;
     shards.iter().try_for_each(|(_, stored)| stored.verify())?;
@@ -80,9 +80,9 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, tell: impl FnOnce(&str)) -> R
         .iter()
         .try_for_each(|text| folder.write(super::EXPERIMENT_COPY, text))?;
     let journal = Journal::continue_at(&folder, 0)?;
-    let mut ledgers = vec![Ledger::default(); first.ledgers.len()];
+    let mut rows = vec![RowState::default(); first.rows.len()];
     for (_, stored) in shards {
-        for (whole, part) in ledgers.iter_mut().zip(stored.ledgers) {
+        for (whole, part) in rows.iter_mut().zip(stored.rows) {
             for block in &part.blocks {
                 whole.add_block(journal.append(block.first, block.games, &stored.journal.read(block)?)?);
             }
@@ -90,6 +90,6 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, tell: impl FnOnce(&str)) -> R
             whole.time += part.time;
         }
     }
-    Checkpointer::default().save(&folder, &manifest, ledgers.iter(), &journal)?;
-    Ok((Stored { manifest, ledgers, journal }, folder))
+    Checkpointer::default().save(&folder, &manifest, rows.iter(), &journal)?;
+    Ok((RunData { manifest, rows, journal }, folder))
 }

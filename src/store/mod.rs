@@ -9,7 +9,7 @@ mod shard;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use checkpoint::{Checkpointer, Ledger};
+pub(crate) use checkpoint::{Checkpointer, RowState};
 pub(crate) use folder::Folder;
 pub(crate) use journal::{Block, Journal};
 pub(crate) use manifest::{Manifest, State};
@@ -26,10 +26,10 @@ const FORMAT_VERSION: u32 = 1;
 pub(crate) const EXPERIMENT_COPY: &str = "experiment.toml";
 
 /// A run's results, finished or not, in memory or read back from its folder.
-pub(crate) struct Stored {
+pub(crate) struct RunData {
     pub manifest: Manifest,
     /// One for each row.
-    pub ledgers: Vec<Ledger>,
+    pub rows: Vec<RowState>,
     pub journal: Journal,
 }
 
@@ -59,17 +59,17 @@ pub(crate) fn input_copies(design: &Design) -> impl Iterator<Item = (&str, PathB
     })
 }
 
-impl Stored {
+impl RunData {
     pub fn open(folder: &Path) -> Result<Self> {
         let manifest = Manifest::read(folder)?;
-        let ledgers = checkpoint::read(folder, &manifest)?;
-        let journal = Journal::open(folder, end_of_records(&ledgers))?;
-        Ok(Self { manifest, ledgers, journal })
+        let rows = checkpoint::read(folder, &manifest)?;
+        let journal = Journal::open(folder, end_of_records(&rows))?;
+        Ok(Self { manifest, rows, journal })
     }
 
     /// Reads every recorded game's bytes, so that damage shows before anything is written.
     pub fn verify(&self) -> Result<()> {
-        self.ledgers.iter().flat_map(|ledger| &ledger.blocks).try_for_each(|block| self.journal.read(block).map(drop))
+        self.rows.iter().flat_map(|ledger| &ledger.blocks).try_for_each(|block| self.journal.read(block).map(drop))
     }
 
     pub fn design(&self) -> &Design {
@@ -77,18 +77,18 @@ impl Stored {
     }
 
     pub fn tally(&self, row: usize) -> &Tally {
-        &self.ledgers[row].tally
+        &self.rows[row].tally
     }
 
     pub fn games(&self) -> u64 {
-        self.ledgers.iter().map(|ledger| ledger.tally.games()).sum()
+        self.rows.iter().map(|ledger| ledger.tally.games()).sum()
     }
 
     /// Whether it has all the games that it was to play: a shard's share, or else the whole run.
     pub fn has_its_share(&self) -> bool {
         let has_share =
-            |(row, ledger): (usize, &Ledger)| ledger.tally.done.missing(self.manifest.share(row)).is_empty();
-        self.ledgers.iter().enumerate().all(has_share)
+            |(row, ledger): (usize, &RowState)| ledger.tally.done.missing(self.manifest.share(row)).is_empty();
+        self.rows.iter().enumerate().all(has_share)
     }
 
     /// Shows `visit` each game of a block of `row`, with its number.
@@ -119,6 +119,6 @@ impl Stored {
     }
 }
 
-pub(crate) fn end_of_records(ledgers: &[Ledger]) -> u64 {
-    ledgers.iter().flat_map(|ledger| &ledger.blocks).map(Block::end).max().unwrap_or(0)
+pub(crate) fn end_of_records(rows: &[RowState]) -> u64 {
+    rows.iter().flat_map(|ledger| &ledger.blocks).map(Block::end).max().unwrap_or(0)
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::outside::Program;
-use super::{Attack, Defence, Kind, Maker, Parameter, Preparation, Prepared, Settings, attack, custom, defence};
+use super::bot::Program;
+use super::{
+    Attack, Defence, Kind, Parameter, Preparation, PreparedStrategy, Settings, StrategyFactory, attack, custom, defence,
+};
 use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::input::{normalise, unknown};
@@ -22,11 +24,11 @@ impl Role {
     }
 }
 
-type Prepare = dyn Fn(&Settings, &mut Preparation) -> Result<Maker> + Send + Sync;
+type Prepare = dyn Fn(&Settings, &mut Preparation) -> Result<StrategyFactory> + Send + Sync;
 
 /// One strategy of the catalogue.
 #[derive(Clone)]
-pub(crate) struct Entry {
+pub(crate) struct StrategyEntry {
     pub role: Role,
     pub name: String,
     pub about: String,
@@ -42,13 +44,13 @@ pub(crate) struct Entry {
     prepare: Arc<Prepare>,
 }
 
-impl Entry {
+impl StrategyEntry {
     pub fn new(
         role: Role,
         name: &str,
         about: &str,
         mut parameters: Vec<Parameter>,
-        prepare: impl Fn(&Settings, &mut Preparation) -> Result<Maker> + Send + Sync + 'static,
+        prepare: impl Fn(&Settings, &mut Preparation) -> Result<StrategyFactory> + Send + Sync + 'static,
     ) -> Self {
         parameters.push(Parameter::salt());
         Self {
@@ -102,9 +104,9 @@ impl Entry {
         Settings(defaults.chain(set.clone()).collect())
     }
 
-    pub fn prepare(&self, settings: &Settings, preparation: &mut Preparation) -> Result<Prepared> {
+    pub fn prepare(&self, settings: &Settings, preparation: &mut Preparation) -> Result<PreparedStrategy> {
         let maker = (self.prepare)(settings, preparation)?;
-        Ok(Prepared { maker, salt: settings.number("salt") as u64, remembers: (self.remembers)(settings) })
+        Ok(PreparedStrategy { maker, salt: settings.number("salt") as u64, remembers: (self.remembers)(settings) })
     }
 }
 
@@ -120,7 +122,7 @@ fn not_a_name(what: &str, name: &str) -> Error {
 /// The strategies that experiments can name: the built-in ones, and any that you add.
 #[derive(Clone)]
 pub struct Catalogue {
-    entries: Vec<Entry>,
+    entries: Vec<StrategyEntry>,
 }
 
 impl Default for Catalogue {
@@ -152,7 +154,13 @@ impl Catalogue {
         let prepare = move |settings: &Settings, preparation: &mut Preparation| {
             Ok(custom::attack(make(settings, &preparation.rules)))
         };
-        self.add(Entry::new(Role::Attack, name, "added by this program", parameters.into_iter().collect(), prepare))
+        self.add(StrategyEntry::new(
+            Role::Attack,
+            name,
+            "added by this program",
+            parameters.into_iter().collect(),
+            prepare,
+        ))
     }
 
     /// Adds a defence, as [`Self::add_attack`] adds an attack.
@@ -168,19 +176,29 @@ impl Catalogue {
         let prepare = move |settings: &Settings, preparation: &mut Preparation| {
             Ok(custom::defence(make(settings, &preparation.rules)))
         };
-        self.add(Entry::new(Role::Defence, name, "added by this program", parameters.into_iter().collect(), prepare))
+        self.add(StrategyEntry::new(
+            Role::Defence,
+            name,
+            "added by this program",
+            parameters.into_iter().collect(),
+            prepare,
+        ))
     }
 
     pub(crate) fn add_bot(&mut self, program: &Program) -> Result<()> {
         [Role::Attack, Role::Defence].into_iter().try_for_each(|role| {
             let shared = program.clone();
-            let prepare = move |settings: &Settings, _: &mut Preparation| Ok(Maker::Outside(shared.with(settings)));
-            self.add(Entry { outside: true, ..Entry::new(role, &program.name, "an outside bot", Vec::new(), prepare) })
+            let prepare =
+                move |settings: &Settings, _: &mut Preparation| Ok(StrategyFactory::Outside(shared.with(settings)));
+            self.add(StrategyEntry {
+                outside: true,
+                ..StrategyEntry::new(role, &program.name, "an outside bot", Vec::new(), prepare)
+            })
         })
     }
 
     /// Nothing is known about an added strategy's memory, so it is taken to have one.
-    fn add(&mut self, mut entry: Entry) -> Result<()> {
+    fn add(&mut self, mut entry: StrategyEntry) -> Result<()> {
         if !is_name(&entry.name) {
             return Err(not_a_name("strategy", &entry.name));
         }
@@ -200,13 +218,13 @@ impl Catalogue {
         Ok(())
     }
 
-    pub(crate) fn entries(&self, role: Role) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn entries(&self, role: Role) -> impl Iterator<Item = &StrategyEntry> {
         self.entries.iter().filter(move |entry| entry.role == role)
     }
 
-    pub(crate) fn find(&self, role: Role, typed: &str) -> Result<&Entry> {
+    pub(crate) fn find(&self, role: Role, typed: &str) -> Result<&StrategyEntry> {
         let wanted = normalise(typed);
-        let is_meant = |entry: &&Entry| entry.name == wanted || normalise(&entry.name) == wanted;
+        let is_meant = |entry: &&StrategyEntry| entry.name == wanted || normalise(&entry.name) == wanted;
         self.entries(role).find(is_meant).ok_or_else(|| {
             let error =
                 unknown(role.name(), typed, &self.entries(role).map(|entry| entry.name.as_str()).collect::<Vec<_>>());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Maker, View};
+use super::{StrategyFactory, View};
 use crate::game::{Berth, Cell, Rules};
 use crate::random::Random;
 
@@ -69,10 +69,10 @@ impl<D: Defence + Clone + 'static> Renewable<dyn Defence> for Cloned<D> {
     }
 }
 
-pub(super) fn attack<A: Attack + Clone + Send + Sync + 'static>(original: A) -> Maker {
-    Maker::CustomAttack(Arc::new(move || Cloned::of(&original)))
+pub(super) fn attack<A: Attack + Clone + Send + Sync + 'static>(original: A) -> StrategyFactory {
+    StrategyFactory::CustomAttack(Arc::new(move || Cloned::of(&original)))
 }
 
-pub(super) fn defence<D: Defence + Clone + Send + Sync + 'static>(original: D) -> Maker {
-    Maker::CustomDefence(Arc::new(move || Cloned::of(&original)))
+pub(super) fn defence<D: Defence + Clone + Send + Sync + 'static>(original: D) -> StrategyFactory {
+    StrategyFactory::CustomDefence(Arc::new(move || Cloned::of(&original)))
 }

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::game::{Board, Cell, Spot};
+use crate::game::{Board, Cell, CellIndex};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Reason {
+pub(crate) enum ForfeitReason {
     Crash,
     Timeout,
     Nonsense,
@@ -15,7 +15,7 @@ pub(crate) enum Reason {
     IllegalLayout,
 }
 
-impl Reason {
+impl ForfeitReason {
     pub fn name(self) -> &'static str {
         ["crash", "timeout", "nonsense", "illegal-shot", "illegal-layout"][self as usize]
     }
@@ -23,7 +23,7 @@ impl Reason {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Forfeit {
-    pub reason: Reason,
+    pub reason: ForfeitReason,
     /// What happened in the first line, then any evidence.
     pub detail: String,
 }
@@ -37,7 +37,7 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    pub fn forfeit(reason: Reason, detail: impl Into<String>) -> Self {
+    pub fn forfeit(reason: ForfeitReason, detail: impl Into<String>) -> Self {
         Self::Forfeit(Forfeit { reason, detail: detail.into() })
     }
 }
@@ -50,12 +50,12 @@ impl From<Error> for Fault {
 
 /// The spot of `cell`, if it is on the board and not among those already shot.
 #[inline]
-pub(super) fn legal_shot(board: Board, cell: Cell, is_shot: impl Fn(Spot) -> bool) -> Result<Spot, Fault> {
+pub(super) fn legal_shot(board: Board, cell: Cell, is_shot: impl Fn(CellIndex) -> bool) -> Result<CellIndex, Fault> {
     if !board.contains(cell) {
-        return Err(Fault::forfeit(Reason::IllegalShot, format!("{cell} is off the {board} board")));
+        return Err(Fault::forfeit(ForfeitReason::IllegalShot, format!("{cell} is off the {board} board")));
     }
-    if is_shot(board.spot(cell)) {
-        return Err(Fault::forfeit(Reason::IllegalShot, format!("repeated shot: {cell} was already shot")));
+    if is_shot(board.index_of(cell)) {
+        return Err(Fault::forfeit(ForfeitReason::IllegalShot, format!("repeated shot: {cell} was already shot")));
     }
-    Ok(board.spot(cell))
+    Ok(board.index_of(cell))
 }

@@ -1,25 +1,27 @@
 //! Attacks and defences, their parameters, and the catalogue that names them.
 
 mod attack;
-mod catalogue;
-mod custom;
+pub(crate) mod bot;
+pub(crate) mod catalogue;
+pub(crate) mod custom;
 mod defence;
 mod forfeit;
-pub(crate) mod outside;
-mod parameter;
+mod hunt;
+pub(crate) mod parameter;
+mod participant;
 mod preparation;
-mod seat;
+mod shot_loop;
 mod sinker;
-mod view;
+pub(crate) mod view;
 
-pub(crate) use attack::Turn;
 pub use catalogue::Catalogue;
-pub(crate) use catalogue::{Entry, Role};
+pub(crate) use catalogue::{Role, StrategyEntry};
 pub use custom::{Attack, Defence};
-pub(crate) use defence::{Placer, Placing};
-pub(crate) use forfeit::{Fault, Forfeit, Reason};
+pub(crate) use defence::{BuiltinDefence, Placement};
+pub(crate) use forfeit::{Fault, Forfeit, ForfeitReason};
 pub(crate) use parameter::Kind;
 pub use parameter::{Parameter, Settings};
-pub(crate) use preparation::{Maker, Preparation, Prepared};
-pub(crate) use seat::{Conditions, Ending, Seat};
+pub(crate) use participant::{Ending, Participant, RuntimeOptions};
+pub(crate) use preparation::{Preparation, PreparedStrategy, StrategyFactory};
+pub(crate) use shot_loop::Turn;
 pub use view::{CellState, View};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
-use crate::game::{Cell, MOST_SIDE};
+use crate::game::{Cell, MAX_SIDE};
 use crate::input::{Decimal, choose, normalise};
 
 /// One setting of a strategy: its name, the values that it takes, and its default.
@@ -178,7 +178,7 @@ impl Parameter {
             }
             Kind::Distance => {
                 let distance =
-                    |word: &str| word.parse::<Decimal>().ok()?.to_u64().filter(|d| (1..=MOST_SIDE as u64).contains(d));
+                    |word: &str| word.parse::<Decimal>().ok()?.to_u64().filter(|d| (1..=MAX_SIDE as u64).contains(d));
                 let schedule = words().map(|word| distance(word).map(|d| d.to_string())).collect::<Option<Vec<_>>>();
                 Ok(schedule
                     .filter(|schedule| !schedule.is_empty())

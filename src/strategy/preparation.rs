@@ -4,38 +4,38 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Placer;
-use super::attack::Gunner;
+use super::BuiltinDefence;
+use super::bot::Program;
 use super::custom::Renewable;
-use super::outside::Program;
+use super::shot_loop::BuiltinAttack;
 use super::{Attack, Defence, Settings};
 use crate::error::{Error, Result, Source};
 use crate::game::{Layout, Rules, packing};
 use crate::input::Inputs;
-use crate::kernel::Path;
+use crate::kernel::Backend;
 
 type Make<T> = Arc<dyn Fn() -> Box<T> + Send + Sync>;
 
 /// Makes a fresh copy of a strategy for a worker.
 #[derive(Clone)]
-pub(crate) enum Maker {
-    Gunner(Arc<dyn Fn(Path) -> Box<dyn Gunner> + Send + Sync>),
-    Placer(Make<dyn Placer>),
+pub(crate) enum StrategyFactory {
+    BuiltinAttack(Arc<dyn Fn(Backend) -> Box<dyn BuiltinAttack> + Send + Sync>),
+    BuiltinDefence(Make<dyn BuiltinDefence>),
     CustomAttack(Make<dyn Renewable<dyn Attack>>),
     CustomDefence(Make<dyn Renewable<dyn Defence>>),
     Outside(Arc<Program>),
 }
 
-impl Maker {
-    pub fn placer<P: Placer + Clone + Send + Sync + 'static>(placer: P) -> Self {
-        Self::Placer(Arc::new(move || Box::new(placer.clone())))
+impl StrategyFactory {
+    pub fn placer<P: BuiltinDefence + Clone + Send + Sync + 'static>(placer: P) -> Self {
+        Self::BuiltinDefence(Arc::new(move || Box::new(placer.clone())))
     }
 }
 
 /// A variant that is ready to play under one set of rules.
 #[derive(Clone)]
-pub(crate) struct Prepared {
-    pub maker: Maker,
+pub(crate) struct PreparedStrategy {
+    pub maker: StrategyFactory,
     pub salt: u64,
     /// Whether one game of a match may depend on the earlier ones.
     pub remembers: bool,

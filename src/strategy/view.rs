@@ -1,6 +1,6 @@
 //! What an attack written outside this crate may see.
 
-use crate::game::{Bits, Cell, Knowledge, Narrow, Outcome, Rules, Spot, Wide};
+use crate::game::{Bits, Cell, CellIndex, Knowledge, Narrow, Outcome, Rules, Wide};
 use crate::random::Random;
 
 /// What is known about one cell.
@@ -35,18 +35,18 @@ enum Known {
     Wide(Box<Knowledge<Wide>>),
 }
 
-fn state<B: Bits>(knowledge: &Knowledge<B>, spot: Spot) -> CellState {
+fn state<B: Bits>(knowledge: &Knowledge<B>, spot: CellIndex) -> CellState {
     match () {
-        () if knowledge.free.has(spot) => CellState::Unknown,
-        () if knowledge.unshot.has(spot) => CellState::Water,
-        () if knowledge.open.has(spot) => CellState::Hit,
-        () if knowledge.hits.has(spot) => CellState::Sunk,
+        () if knowledge.free.contains(spot) => CellState::Unknown,
+        () if knowledge.unshot.contains(spot) => CellState::Water,
+        () if knowledge.open_hits.contains(spot) => CellState::Hit,
+        () if knowledge.hits.contains(spot) => CellState::Sunk,
         () => CellState::Miss,
     }
 }
 
 fn cells<B: Bits>(knowledge: &Knowledge<B>, set: B) -> impl Iterator<Item = Cell> {
-    set.spots().map(|spot| knowledge.geometry.cell(spot))
+    set.iter().map(|spot| knowledge.geometry.cell(spot))
 }
 
 fn random_cell<B: Bits>(knowledge: &Knowledge<B>, random: &mut Random) -> Cell {
@@ -94,8 +94,8 @@ impl View {
     pub(crate) fn record(&mut self, cell: Cell, outcome: Outcome) {
         self.shots.push(cell);
         match &mut self.known {
-            Known::Narrow(knowledge) => knowledge.record(self.rules.board.spot(cell), outcome),
-            Known::Wide(knowledge) => knowledge.record(self.rules.board.spot(cell), outcome),
+            Known::Narrow(knowledge) => knowledge.record(self.rules.board.index_of(cell), outcome),
+            Known::Wide(knowledge) => knowledge.record(self.rules.board.index_of(cell), outcome),
         }
     }
 
@@ -116,8 +116,8 @@ impl View {
     pub fn state(&self, cell: Cell) -> CellState {
         match &self.known {
             _ if !self.rules.board.contains(cell) => CellState::OffBoard,
-            Known::Narrow(knowledge) => state(knowledge, self.rules.board.spot(cell)),
-            Known::Wide(knowledge) => state(knowledge, self.rules.board.spot(cell)),
+            Known::Narrow(knowledge) => state(knowledge, self.rules.board.index_of(cell)),
+            Known::Wide(knowledge) => state(knowledge, self.rules.board.index_of(cell)),
         }
     }
 
@@ -134,8 +134,8 @@ impl View {
     #[inline]
     pub fn beside_hits(&self) -> impl Iterator<Item = Cell> {
         match &self.known {
-            Known::Narrow(knowledge) => OfWidth::Narrow(cells(knowledge, knowledge.leads())),
-            Known::Wide(knowledge) => OfWidth::Wide(cells(knowledge, knowledge.leads())),
+            Known::Narrow(knowledge) => OfWidth::Narrow(cells(knowledge, knowledge.beside_open_hits())),
+            Known::Wide(knowledge) => OfWidth::Wide(cells(knowledge, knowledge.beside_open_hits())),
         }
     }
 

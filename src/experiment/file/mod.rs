@@ -14,7 +14,7 @@ use crate::error::{Error, Result, Source};
 use crate::game::RULE_KEYS;
 use crate::input::{Decimal, normalise};
 use crate::random::Seed;
-use crate::strategy::outside::Program;
+use crate::strategy::bot::Program;
 use crate::strategy::{Kind, Parameter, Role};
 
 /// The keys at the top of a file. `bots` is read first, since the others may name them.
@@ -48,7 +48,7 @@ fn syntax_error(source: &Arc<Source>, fault: &toml::de::Error) -> Error {
     } else {
         "this is TOML: `key = value` lines, text in quotes (\"1M\", \"10x10\"), decimals with a point, lists in [ ]"
     };
-    Error::input(fault.message()).help(help).at(&source.place(span))
+    Error::input(fault.message()).help(help).at(&source.location(span))
 }
 
 fn names(error: &Error, keys: &[&str]) -> bool {

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use toml::de::DeValue;
 
-use crate::error::{Error, Place, Result, Source};
+use crate::error::{Error, Location, Result, Source};
 use crate::input::{Decimal, choose, parse_count};
 
 #[derive(Clone)]
 pub(super) struct Node<'a> {
     source: &'a Arc<Source>,
     value: &'a DeValue<'a>,
-    pub place: Place,
+    pub place: Location,
 }
 
 impl<'a> Node<'a> {
     pub fn new(source: &'a Arc<Source>, value: &'a DeValue<'a>, span: Range<usize>) -> Self {
-        Self { source, value, place: source.place(span) }
+        Self { source, value, place: source.location(span) }
     }
 
     pub fn is_list(&self) -> bool {
@@ -78,12 +78,12 @@ impl<'a> Node<'a> {
     }
 
     /// The keys of a table, each with its place and its value.
-    pub fn entries(&self) -> Result<Vec<(&'a str, Place, Self)>> {
+    pub fn entries(&self) -> Result<Vec<(&'a str, Location, Self)>> {
         let DeValue::Table(table) = self.value else { return Err(self.not("one table, with single brackets")) };
         let entries = table.iter().map(|(key, value)| {
             (
                 key.get_ref().as_ref(),
-                self.source.place(key.span()),
+                self.source.location(key.span()),
                 Self::new(self.source, value.get_ref(), value.span()),
             )
         });

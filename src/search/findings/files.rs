@@ -4,14 +4,14 @@ use serde_json::json;
 
 use super::{Findings, Round, Search};
 use crate::error::Result;
-use crate::game::{Layout, Log, Rules};
-use crate::report::draw::{Body, Chart, Curve, Curves, Dots, Panel};
-use crate::report::{Lines, Page, count_of, csv, json, picture_boards, text_board};
+use crate::export::draw::{Body, Chart, Curve, Curves, Dots, Panel};
+use crate::export::{Lines, Page, count_of, csv, json, picture_boards, text_board};
+use crate::game::{Layout, Rules, ShotLog};
 use crate::search::arena::Aim;
 use crate::stats::Estimate;
 use crate::store::Folder;
 
-const MOST_CHARTED: usize = 12;
+const MAX_CHARTED: usize = 12;
 
 impl Findings {
     fn chart(&self, name: &str, title: &str, note: &str, body: Body) -> Chart {
@@ -44,7 +44,7 @@ impl Findings {
             }
         };
         let curves = Curves {
-            panels: self.searches.iter().take(MOST_CHARTED).map(panel).collect(),
+            panels: self.searches.iter().take(MAX_CHARTED).map(panel).collect(),
             legend: vec!["best of the generation".into(), "median, and the middle half".into()],
             x_axis: "games played".into(),
             y_axis: self.measure(),
@@ -60,7 +60,7 @@ impl Findings {
 
     fn result(&self) -> Option<Chart> {
         let confirmed =
-            self.searches.iter().take(MOST_CHARTED).filter_map(|search| Some((search, search.confirmation.as_ref()?)));
+            self.searches.iter().take(MAX_CHARTED).filter_map(|search| Some((search, search.confirmation.as_ref()?)));
         let items = confirmed.flat_map(|(search, confirmed)| {
             [search.start.clone(), search.winner.clone()].into_iter().zip(confirmed.means)
         });
@@ -78,7 +78,7 @@ impl Findings {
 
     fn gallery(&self, attack: &str, rules: &Rules) -> Chart {
         let boards: Vec<_> =
-            self.layouts.iter().map(|layout| (layout.to_string(), layout.clone(), Log::default())).collect();
+            self.layouts.iter().map(|layout| (layout.to_string(), layout.clone(), ShotLog::default())).collect();
         self.chart(
             "layouts",
             &format!("Layouts that last long against {attack}"),
@@ -90,7 +90,7 @@ impl Findings {
     /// The layouts that were found, drawn in text.
     pub(crate) fn drawn_layouts(&self) -> String {
         let draw = |layout: &Layout| {
-            Some(format!("{layout}\n{}\n", text_board(self.exploited.as_ref()?.1.board, layout, &Log::default())))
+            Some(format!("{layout}\n{}\n", text_board(self.exploited.as_ref()?.1.board, layout, &ShotLog::default())))
         };
         self.layouts.iter().filter_map(draw).collect()
     }

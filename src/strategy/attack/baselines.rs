@@ -1,42 +1,43 @@
 //! The three attacks that every tutorial starts with.
 
-use super::{Hunt, Recipe, entry, gunner};
+use super::{Hunt, HuntConfig, entry};
 use crate::game::{Geometry, Knowledge};
 use crate::kernel::Engine;
 use crate::random::Random;
-use crate::strategy::Entry;
+use crate::strategy::StrategyEntry;
+use crate::strategy::shot_loop;
 use crate::strategy::sinker::Defaults;
 
-pub(super) fn random() -> Entry {
+pub(super) fn random() -> StrategyEntry {
     entry("random", "fires at any unshot cell", Defaults::sink("none"), Vec::new(), |settings, preparation| {
-        gunner::maker(Anywhere { heeds_water: false }, settings, preparation)
+        shot_loop::factory(Anywhere { deduces_water: false }, settings, preparation)
     })
 }
 
-pub(super) fn hunt_target() -> Entry {
+pub(super) fn hunt_target() -> StrategyEntry {
     let about = "fires at random, and at the sides of every hit";
     entry("hunt-target", about, Defaults::sink("neighbours"), Vec::new(), |settings, preparation| {
-        gunner::maker(Anywhere { heeds_water: true }, settings, preparation)
+        shot_loop::factory(Anywhere { deduces_water: true }, settings, preparation)
     })
 }
 
-pub(super) fn parity() -> Entry {
+pub(super) fn parity() -> StrategyEntry {
     let about = "hunts on one colour of the checkerboard, drawn each game";
     entry("parity", about, Defaults::sink("neighbours"), Vec::new(), |settings, preparation| {
-        gunner::maker(Checkerboard, settings, preparation)
+        shot_loop::factory(Checkerboard, settings, preparation)
     })
 }
 
 #[derive(Clone, Copy)]
 struct Anywhere {
-    heeds_water: bool,
+    deduces_water: bool,
 }
 
-impl Recipe for Anywhere {
+impl HuntConfig for Anywhere {
     type Hunt<E: Engine> = Self;
 
-    fn heeds_water(&self) -> bool {
-        self.heeds_water
+    fn deduces_water(&self) -> bool {
+        self.deduces_water
     }
 
     fn build<E: Engine>(&self, _: E, _: &Geometry<E::Bits>) -> Self {
@@ -58,7 +59,7 @@ struct OneColour<B> {
     drawn: B,
 }
 
-impl Recipe for Checkerboard {
+impl HuntConfig for Checkerboard {
     type Hunt<E: Engine> = OneColour<E::Bits>;
 
     fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> OneColour<E::Bits> {

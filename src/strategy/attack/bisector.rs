@@ -1,14 +1,15 @@
 //! bisector: weights that follow lines of hits, and then split the untouched runs.
 
 use super::weights::{CREDIT, Weights, gain, whole_gains};
-use super::{Hunt, Recipe, gunner};
-use crate::game::{Bits, Geometry, Knowledge, Orientation, Outcome, Spot};
+use super::{Hunt, HuntConfig};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, Orientation, Outcome};
 use crate::kernel::Engine;
 use crate::random::Random;
+use crate::strategy::shot_loop;
 use crate::strategy::sinker::Defaults;
-use crate::strategy::{Entry, Parameter};
+use crate::strategy::{Parameter, StrategyEntry};
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
         gain("hit_gain", 5.0).about("what a hit adds to its sides"),
         gain("miss_loss", 5.0).about("what a miss takes from its sides"),
@@ -33,7 +34,7 @@ pub(super) fn entry() -> Entry {
             jumps_misses: settings.flag("jump_misses"),
             always_centres: settings.is("centres", "always"),
         };
-        gunner::maker(gains, settings, preparation)
+        shot_loop::factory(gains, settings, preparation)
     })
     .credit(CREDIT)
     .home("spread")
@@ -57,11 +58,11 @@ struct Bisector<E> {
     counter: u8,
 }
 
-impl Recipe for Gains {
+impl HuntConfig for Gains {
     type Hunt<E: Engine> = Bisector<E>;
-    const AIMS_SLOWLY: bool = true;
+    const INTERLEAVES_GAMES: bool = true;
 
-    fn heeds_water(&self) -> bool {
+    fn deduces_water(&self) -> bool {
         false
     }
 
@@ -93,15 +94,15 @@ fn centres<B: Bits>(geometry: &Geometry<B>, mut cells: B, orientation: Orientati
 
 impl<E: Engine> Bisector<E> {
     #[inline(always)]
-    fn follow_line(&mut self, knowledge: &Knowledge<E::Bits>, hit: Spot) {
+    fn follow_line(&mut self, knowledge: &Knowledge<E::Bits>, hit: CellIndex) {
         let geometry = &knowledge.geometry;
-        if !geometry.sides_of(hit).meets(knowledge.hits) {
+        if !geometry.sides_of(hit).intersects(knowledge.hits) {
             return;
         }
         let [row, column] = geometry.lines_through(hit);
-        let line = if (geometry.sides_of(hit) & row).meets(knowledge.hits) { row } else { column };
+        let line = if (geometry.sides_of(hit) & row).intersects(knowledge.hits) { row } else { column };
         let passable = if self.gains.jumps_misses { !knowledge.unshot } else { knowledge.hits };
-        let (stops, at) = (self.engine.gather(!passable, line), self.engine.gather(geometry.shot(hit).only, line));
+        let (stops, at) = (self.engine.gather(!passable, line), self.engine.gather(geometry.shot(hit).mask, line));
         let (before, after) = (stops & (at - 1), stops & !(at - 1));
         let ends = (1 << (before | 1).ilog2()) & before | after & after.wrapping_neg();
         self.weights.raise(self.engine.scatter(ends, line) & knowledge.unshot, self.gains.line);
@@ -132,7 +133,7 @@ impl<E: Engine> Hunt<E> for Bisector<E> {
     }
 
     #[inline(always)]
-    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome) {
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: CellIndex, outcome: Outcome) {
         let is_hit = outcome != Outcome::Miss;
         self.weights.shoot(spot, self.gains.sides[usize::from(is_hit)]);
         if is_hit { self.follow_line(knowledge, spot) } else { self.lose_patience(knowledge) }
@@ -148,7 +149,7 @@ mod tests {
     fn centres_agree_with_a_walk_along_every_line() {
         let geometry = Geometry::<Narrow>::new(Board { columns: 10, rows: 1 });
         for cells in 0..1 << 10 {
-            let spots: Vec<Spot> = Bits::spots(cells).collect();
+            let spots: Vec<CellIndex> = Bits::iter(cells).collect();
             let runs = spots.chunk_by(|a, b| a.index() + 1 == b.index());
             assert_eq!(
                 centres(&geometry, cells, Orientation::Horizontal),

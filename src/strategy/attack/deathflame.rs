@@ -1,14 +1,15 @@
 //! Deathflame: shots a distance d apart.
 
-use super::{Hunt, Recipe, gunner};
+use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Bits, Geometry, Knowledge, MOST_SIDE, Outcome, Spot};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, MAX_SIDE, Outcome};
 use crate::kernel::{Engine, GapTracker};
 use crate::random::Random;
+use crate::strategy::shot_loop;
 use crate::strategy::sinker::Defaults;
-use crate::strategy::{Entry, Kind, Maker, Parameter, Preparation, Settings};
+use crate::strategy::{Kind, Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
         Parameter::new("distance", Kind::Distance, Some("shortest".into()))
             .about("d: a number, a length afloat, or a schedule by ships sunk"),
@@ -28,16 +29,16 @@ pub(super) fn entry() -> Entry {
     .credit("Deathflame 0.1.0.1 by Mauro Bellati")
 }
 
-fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
+fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let distance = match settings.word("distance") {
         "shortest" => Distance::Shortest,
         "longest" => Distance::Longest,
         schedule => Distance::BySinkings(schedule.split(' ').filter_map(|d| d.parse().ok()).collect()),
     };
     if settings.is("spacing", "gaps") {
-        gunner::maker(ByGaps(distance), settings, preparation)
+        shot_loop::factory(ByGaps(distance), settings, preparation)
     } else {
-        gunner::maker(ByLattice { distance, halves: settings.is("tighten", "halve") }, settings, preparation)
+        shot_loop::factory(ByLattice { distance, halves: settings.is("tighten", "halve") }, settings, preparation)
     }
 }
 
@@ -62,7 +63,7 @@ impl Distance {
 
 #[inline(always)]
 fn with_room<B: Bits>(knowledge: &Knowledge<B>, field: B) -> B {
-    knowledge.geometry.reach(field, knowledge.afloat.shortest())
+    knowledge.geometry.coverable(field, knowledge.afloat.shortest())
 }
 
 struct ByGaps(Distance);
@@ -72,9 +73,9 @@ struct WidestGaps<E: Engine> {
     tracker: GapTracker<E>,
 }
 
-impl Recipe for ByGaps {
+impl HuntConfig for ByGaps {
     type Hunt<E: Engine> = WidestGaps<E>;
-    const AIMS_SLOWLY: bool = true;
+    const INTERLEAVES_GAMES: bool = true;
 
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> WidestGaps<E> {
         WidestGaps { distance: self.0.clone(), tracker: GapTracker::new(engine, geometry) }
@@ -89,7 +90,7 @@ impl<E: Engine> Hunt<E> for WidestGaps<E> {
     }
 
     #[inline(always)]
-    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome) {
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: CellIndex, outcome: Outcome) {
         self.tracker.observe(&knowledge.geometry, spot, outcome);
     }
 }
@@ -110,14 +111,14 @@ struct Lattice<B> {
     offset: u64,
 }
 
-impl Recipe for ByLattice {
+impl HuntConfig for ByLattice {
     type Hunt<E: Engine> = Lattice<E::Bits>;
 
     fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> Lattice<E::Bits> {
-        let mut diagonals: Vec<_> = (0..=MOST_SIDE).map(|distance| vec![E::Bits::EMPTY; distance]).collect();
-        for spot in geometry.all.spots() {
+        let mut diagonals: Vec<_> = (0..=MAX_SIDE).map(|distance| vec![E::Bits::EMPTY; distance]).collect();
+        for spot in geometry.all.iter() {
             let sum = usize::from(geometry.cell(spot).row() + geometry.cell(spot).column());
-            (1..=MOST_SIDE).for_each(|distance| diagonals[distance][sum % distance] |= E::Bits::only(spot));
+            (1..=MAX_SIDE).for_each(|distance| diagonals[distance][sum % distance] |= E::Bits::single(spot));
         }
         Lattice { recipe: self.clone(), diagonals, offset: 0 }
     }

@@ -1,15 +1,16 @@
 //! Kobayashi Maru: a checkerboard in two tiers.
 
-use super::{Hunt, Recipe, gunner};
+use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Bits, Board, Cell, Geometry, Knowledge, Spot};
+use crate::game::{Bits, Board, Cell, CellIndex, Geometry, Knowledge};
 use crate::input::{MEGABYTE, grid};
 use crate::kernel::{Engine, best_of};
 use crate::random::Random;
+use crate::strategy::shot_loop;
 use crate::strategy::sinker::{self, Defaults};
-use crate::strategy::{Entry, Maker, Parameter, Preparation, Settings};
+use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let built_in = |parameter: Parameter| {
         parameter.only_with("no `pattern_file`", |settings| settings.get("pattern_file").is_none())
     };
@@ -71,7 +72,7 @@ fn pattern_30_20(board: Board) -> Vec<Tier> {
     })
 }
 
-fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
+fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let board = preparation.rules.board;
     let (patterns, mix) = match (settings.get("pattern_file"), settings.word("pattern")) {
         (Some(_), _) => {
@@ -92,7 +93,7 @@ fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> 
         learn_placement: settings.number("learn_placement"),
         decay: settings.number("decay"),
     };
-    gunner::maker(Patterns { patterns, odds }, settings, preparation)
+    shot_loop::factory(Patterns { patterns, odds }, settings, preparation)
 }
 
 #[derive(Clone, Copy)]
@@ -122,13 +123,13 @@ struct Kobayashi<B> {
     hit_counts: Vec<f64>,
 }
 
-impl Recipe for Patterns {
+impl HuntConfig for Patterns {
     type Hunt<E: Engine> = Kobayashi<E::Bits>;
 
     fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> Kobayashi<E::Bits> {
         let patterns = self.patterns.each_ref().map(|tiers| {
             [Tier::Primary, Tier::Secondary]
-                .map(|tier| geometry.select(|cell| tiers[geometry.board.spot(cell).index()] == tier))
+                .map(|tier| geometry.select(|cell| tiers[geometry.board.index_of(cell).index()] == tier))
         });
         let (empty, sides) = (
             E::Bits::EMPTY,
@@ -170,11 +171,11 @@ impl<E: Engine> Hunt<E> for Kobayashi<E::Bits> {
         self.hit_counts.clear();
     }
 
-    fn learn(&mut self, knowledge: &Knowledge<E::Bits>, _: &[Spot]) {
+    fn learn(&mut self, knowledge: &Knowledge<E::Bits>, _: &[CellIndex]) {
         if self.odds.learn_placement > 0.0 {
             self.hit_counts.resize(knowledge.geometry.board.size(), 0.0);
             self.hit_counts.iter_mut().for_each(|count| *count *= self.odds.decay);
-            knowledge.hits.spots().for_each(|spot| self.hit_counts[spot.index()] += 1.0);
+            knowledge.hits.iter().for_each(|spot| self.hit_counts[spot.index()] += 1.0);
         }
     }
 }

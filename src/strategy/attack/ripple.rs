@@ -1,14 +1,15 @@
 //! ripple: every shot sends a wave through a grid of weights.
 
 use super::weights::{CREDIT, Weights, gain, whole_gains};
-use super::{Hunt, Recipe, gunner};
-use crate::game::{Geometry, Knowledge, Outcome, Spot};
+use super::{Hunt, HuntConfig};
+use crate::game::{CellIndex, Geometry, Knowledge, Outcome};
 use crate::kernel::Engine;
 use crate::random::Random;
+use crate::strategy::shot_loop;
 use crate::strategy::sinker::Defaults;
-use crate::strategy::{Entry, Parameter};
+use crate::strategy::{Parameter, StrategyEntry};
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
         gain("start", 3.0).about("the first weight of the diagonals† that must find the longest ship").reconstructed(),
         Parameter::whole("reach", 5, 0..=25)
@@ -25,7 +26,7 @@ pub(super) fn entry() -> Entry {
             reach: settings.number("reach") as i8,
             changes: [-miss_loss, hit_gain],
         };
-        gunner::maker(recipe, settings, preparation)
+        shot_loop::factory(recipe, settings, preparation)
     })
     .credit(CREDIT)
     .home("spread")
@@ -44,11 +45,11 @@ struct Ripple<E> {
     changes: [i32; 2],
 }
 
-impl Recipe for Waves {
+impl HuntConfig for Waves {
     type Hunt<E: Engine> = Ripple<E>;
-    const AIMS_SLOWLY: bool = true;
+    const INTERLEAVES_GAMES: bool = true;
 
-    fn heeds_water(&self) -> bool {
+    fn deduces_water(&self) -> bool {
         false
     }
 
@@ -73,7 +74,7 @@ impl<E: Engine> Hunt<E> for Ripple<E> {
     }
 
     #[inline(always)]
-    fn observe(&mut self, _: &Knowledge<E::Bits>, spot: Spot, outcome: Outcome) {
+    fn observe(&mut self, _: &Knowledge<E::Bits>, spot: CellIndex, outcome: Outcome) {
         self.weights.shoot(spot, self.changes[usize::from(outcome != Outcome::Miss)]);
     }
 }

@@ -1,6 +1,6 @@
 //! What ripple and bisector share: a grid of weights, in fixed point so that ties are exact.
 
-use crate::game::{Bits, Direction, Geometry, Spot};
+use crate::game::{Bits, CellIndex, Direction, Geometry};
 use crate::kernel::{Engine, Weight};
 use crate::strategy::{Parameter, Settings};
 
@@ -50,10 +50,10 @@ impl<E: Engine> Weights<E> {
     ) -> Self {
         let padded_cells = geometry.board.size().next_multiple_of(128);
         let mut waves = vec![0; padded_cells * geometry.board.size()];
-        for (centre, wave) in geometry.all.spots().zip(waves.chunks_mut(padded_cells)) {
+        for (centre, wave) in geometry.all.iter().zip(waves.chunks_mut(padded_cells)) {
             wave[centre.index()] = -1;
             for direction in Direction::ALL {
-                let next = |&spot: &Spot| Some(geometry.neighbour(spot, direction)).filter(|&next| next != spot);
+                let next = |&spot: &CellIndex| Some(geometry.neighbour(spot, direction)).filter(|&next| next != spot);
                 let arm = std::iter::successors(next(&centre), next);
                 arm.zip((1..=reach).rev()).for_each(|(spot, strength)| wave[spot.index()] = strength);
             }
@@ -74,7 +74,7 @@ impl<E: Engine> Weights<E> {
 
     /// Takes `spot` out of play, and adds `change` times its wave.
     #[inline(always)]
-    pub fn shoot(&mut self, spot: Spot, change: i32) {
+    pub fn shoot(&mut self, spot: CellIndex, change: i32) {
         let wave = &self.waves[spot.index() * self.padded_cells..];
         match &mut self.grid {
             Grid::Small([now, _]) => self.engine.add_wave(now, wave, Weight::of(change)),

@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use super::sampler::Sampler;
 use super::sequential::{Shipyard, Vacancies, Wishes};
-use super::{Placer, Placing};
+use super::{BuiltinDefence, Placement};
 use crate::error::Result;
-use crate::game::{Berth, Bits, Board, Cell, Layout, Log, Narrow, Orientation, Rules, Wide};
+use crate::game::{Berth, Bits, Board, Cell, Layout, Narrow, Orientation, Rules, ShotLog, Wide};
 use crate::random::Random;
-use crate::strategy::{Entry, Maker, Parameter, Preparation, Settings};
+use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
 /// Before any game, the chance that the hunt fires at a cell in a corner, and what lying well
 /// inside adds. Most hunts go where most berths cross.
@@ -30,9 +30,9 @@ const GAIN_WANTED: f32 = 0.1;
 /// Below this nerve, more and more layouts are uniform: placing ship by ship is itself a habit.
 const TIMID: f32 = 0.3;
 /// Boards that take more tries than this for a uniform layout get none.
-const MOST_TRIES: u64 = 10_000;
+const MAX_TRIES: u64 = 10_000;
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
         Parameter::number("boldness", 60.0, 0.0..=80.0)
             .about("how strongly, at the most, it prefers berths that are hunted late"),
@@ -51,11 +51,11 @@ pub(super) fn entry() -> Entry {
     .remembers(|_| true)
 }
 
-fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
+fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let roster = Roster::new(&preparation.rules);
-    Ok(Maker::placer(Admiral::<B> {
+    Ok(StrategyFactory::placer(Admiral::<B> {
         yard: Shipyard::prepare(preparation)?,
-        sampler: Sampler::prepare(preparation, false).ok().filter(|sampler| sampler.tries_per_layout <= MOST_TRIES),
+        sampler: Sampler::prepare(preparation, false).ok().filter(|sampler| sampler.tries_per_layout <= MAX_TRIES),
         exposures: roster.first_exposures.clone(),
         roster: Arc::new(roster),
         boldness: settings.number("boldness") as f32,
@@ -100,7 +100,7 @@ impl Roster {
     }
 
     fn slot(&self, berth: Berth) -> usize {
-        self.base(berth.length(), berth.orientation()) + self.board.spot(berth.start()).index()
+        self.base(berth.length(), berth.orientation()) + self.board.index_of(berth.start()).index()
     }
 }
 
@@ -123,7 +123,7 @@ struct Admiral<B> {
 }
 
 impl<B: Bits> Admiral<B> {
-    fn hide(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
+    fn hide(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         let Self { yard, roster, exposures, draw, .. } = self;
         let steepness = self.boldness * self.nerve * self.nerve;
         let wishes = Wishes { chosen: true, shortest_first: true, ..Wishes::default() };
@@ -132,7 +132,7 @@ impl<B: Bits> Admiral<B> {
             for (way, starts) in Orientation::BOTH.into_iter().zip(starts) {
                 let exposures = &exposures[roster.base(length, way)..];
                 let berth = |start| Berth::new(yard.geometry.cell(start), way, length);
-                draw.extend(starts.spots().map(|start| (exposures[start.index()], berth(start))));
+                draw.extend(starts.iter().map(|start| (exposures[start.index()], berth(start))));
             }
             let mut sum = 0.0;
             for (number, _) in draw.iter_mut() {
@@ -145,8 +145,8 @@ impl<B: Bits> Admiral<B> {
     }
 }
 
-impl<B: Bits> Placer for Admiral<B> {
-    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
+impl<B: Bits> BuiltinDefence for Admiral<B> {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         let placing = match &self.sampler {
             Some(sampler) if !random.chance((self.nerve / TIMID).into()) => sampler.draw(random, layout),
             _ => self.hide(random, layout),
@@ -162,14 +162,14 @@ impl<B: Bits> Placer for Admiral<B> {
         (self.games, self.nerve) = (0.0, FIRST_NERVE);
     }
 
-    fn learn(&mut self, incoming: &Log) {
+    fn learn(&mut self, incoming: &ShotLog) {
         let hunt = || incoming.entries().filter(|entry| entry.hunting);
         let (board, shots) = (self.roster.board, hunt().count() as f32);
         let mut by_cell = vec![0.0; board.size()];
         for (shot, entry) in hunt().enumerate() {
-            by_cell[entry.spot.index()] = 1.0 - LATENESS * shot as f32 / shots;
+            by_cell[entry.cell.index()] = 1.0 - LATENESS * shot as f32 / shots;
         }
-        let exposure = |berth| board.spots(berth).map(|spot| by_cell[spot.index()]).fold(0.0, f32::max);
+        let exposure = |berth| board.indices_of(berth).map(|spot| by_cell[spot.index()]).fold(0.0, f32::max);
         self.games = self.games * self.decay + 1.0;
         let (rate, mut gain) = (1.0 / (self.games + FIRST_GAMES * self.decay), 0.0);
         for (&length, berths) in self.roster.lengths.iter().zip(&self.roster.berths) {

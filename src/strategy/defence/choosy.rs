@@ -3,23 +3,23 @@
 use std::sync::Arc;
 
 use super::sampler::{Sampler, TRIAL_TRIES};
-use super::{Placer, Placing};
+use super::{BuiltinDefence, Placement};
 use crate::error::Error;
 use crate::game::{Berth, Board, Cell, Layout};
 use crate::random::Random;
-use crate::strategy::{Entry, Maker, Parameter, Preparation, Role, Settings};
+use crate::strategy::{Parameter, Preparation, Role, Settings, StrategyEntry, StrategyFactory};
 
 type Taste = fn(&Layout, Board) -> i64;
 
-pub(super) fn spread() -> Entry {
+pub(super) fn spread() -> StrategyEntry {
     entry("spread", "the most spread out† of several uniform layouts", |layout, _| distances(layout))
 }
 
-pub(super) fn clustered() -> Entry {
+pub(super) fn clustered() -> StrategyEntry {
     entry("clustered", "the most huddled of several uniform layouts", |layout, _| -distances(layout))
 }
 
-pub(super) fn aligned() -> Entry {
+pub(super) fn aligned() -> StrategyEntry {
     entry("aligned", "of several uniform layouts, the one with most ships in common lines", |layout, _| {
         let overlap = |one: Berth, other: Berth, line: fn(Cell) -> u8| {
             line(one.start()) <= line(other.end()) && line(other.start()) <= line(one.end())
@@ -30,7 +30,7 @@ pub(super) fn aligned() -> Entry {
     })
 }
 
-pub(super) fn edges() -> Entry {
+pub(super) fn edges() -> StrategyEntry {
     entry("edges", "of several uniform layouts, the one with most cells on the rim", |layout, board| {
         let on_rim =
             |cell: &Cell| [0, board.rows - 1].contains(&cell.row()) || [0, board.columns - 1].contains(&cell.column());
@@ -58,16 +58,28 @@ fn distances(layout: &Layout) -> i64 {
     pairs(layout).map(distance).sum()
 }
 
-fn entry(name: &str, about: &str, taste: Taste) -> Entry {
+fn entry(name: &str, about: &str, taste: Taste) -> StrategyEntry {
     let tries = Parameter::whole("tries", 20, 1..=100_000).about("how many layouts are drawn");
-    Entry::new(Role::Defence, name, about, vec![tries], move |settings: &Settings, preparation: &mut Preparation| {
-        let (sampler, tries) = (Sampler::prepare(preparation, false)?, settings.number("tries") as u64);
-        if sampler.tries_per_layout * tries > 2 * TRIAL_TRIES {
-            return Err(Error::input(format!("the board is too crowded to sample {tries} uniform layouts a game"))
-                .help("lower `tries`, or use the defence `sequential`"));
-        }
-        Ok(Maker::placer(Choosy { sampler, board: preparation.rules.board, tries, taste, drawn: Layout::default() }))
-    })
+    StrategyEntry::new(
+        Role::Defence,
+        name,
+        about,
+        vec![tries],
+        move |settings: &Settings, preparation: &mut Preparation| {
+            let (sampler, tries) = (Sampler::prepare(preparation, false)?, settings.number("tries") as u64);
+            if sampler.tries_per_layout * tries > 2 * TRIAL_TRIES {
+                return Err(Error::input(format!("the board is too crowded to sample {tries} uniform layouts a game"))
+                    .help("lower `tries`, or use the defence `sequential`"));
+            }
+            Ok(StrategyFactory::placer(Choosy {
+                sampler,
+                board: preparation.rules.board,
+                tries,
+                taste,
+                drawn: Layout::default(),
+            }))
+        },
+    )
 }
 
 #[derive(Clone)]
@@ -79,10 +91,10 @@ struct Choosy {
     drawn: Layout,
 }
 
-impl Placer for Choosy {
+impl BuiltinDefence for Choosy {
     // The draws are independent, so keeping the first of equals breaks ties at random.
-    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
-        let mut best = (i64::MIN, Placing::AsWished);
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
+        let mut best = (i64::MIN, Placement::Preferred);
         for _ in 0..self.tries {
             let placing = self.sampler.draw(random, &mut self.drawn);
             let score = (self.taste)(&self.drawn, self.board);

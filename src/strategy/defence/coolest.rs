@@ -1,7 +1,7 @@
 //! Ranking a ship's free berths by the heat under them.
 
 use super::sequential::Vacancies;
-use crate::game::{Berth, Bits, Board, Geometry, Orientation, Rules, Spot};
+use crate::game::{Berth, Bits, Board, CellIndex, Geometry, Orientation, Rules};
 use crate::random::Random;
 
 #[derive(Clone)]
@@ -11,7 +11,7 @@ pub(super) struct Ranking {
     /// The heat under each berth, by orientation, length and first cell.
     sums: [Vec<f64>; 2],
     free: Vec<f64>,
-    tied: Vec<(Orientation, Spot)>,
+    tied: Vec<(Orientation, CellIndex)>,
 }
 
 impl Ranking {
@@ -81,7 +81,7 @@ mod tests {
         for (choices, length) in [(1, 2), (1, 5), (4, 3), (9, 4)] {
             let heat: Vec<f64> = (0..100).map(|_| random.below(4) as f64).collect();
             let room = geometry.select(|cell| cell.row() != 3);
-            let sum = |berth: Berth| rules.board.spots(berth).map(|spot| heat[spot.index()] as u32).sum::<u32>();
+            let sum = |berth: Berth| rules.board.indices_of(berth).map(|spot| heat[spot.index()] as u32).sum::<u32>();
             let mut sums: Vec<u32> = geometry.berths_within(room, length).map(sum).collect();
             sums.sort_unstable();
             let expected: BTreeSet<Berth> =

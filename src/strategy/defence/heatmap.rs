@@ -5,20 +5,20 @@ use std::sync::Arc;
 use super::coolest::Ranking;
 use super::sampler::Sampler;
 use super::sequential::{Shipyard, Wishes};
-use super::{Placer, Placing};
+use super::{BuiltinDefence, Placement};
 use crate::error::Result;
-use crate::game::{Bits, Layout, Log, Narrow, Wide};
+use crate::game::{Bits, Layout, Narrow, ShotLog, Wide};
 use crate::random::Random;
-use crate::strategy::{Entry, Maker, Parameter, Preparation, Settings};
+use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let about = "hides where the opponent has lately shot late or not at all";
     super::entry("heatmap", about, parameters(true), prepare)
         .credit("Kobayashi Maru 1.1.1 by Fabio Rocca")
         .needs_match()
 }
 
-pub(super) fn search_heat() -> Entry {
+pub(super) fn search_heat() -> StrategyEntry {
     super::entry("search-heat", "hides where the opponent has searched least", parameters(false), prepare)
         .credit("Terminator 2.0 by Andrea Angella and Valerio Vitacolonna")
         .needs_match()
@@ -45,7 +45,7 @@ fn parameters(kobayashi: bool) -> Vec<Parameter> {
     parameters
 }
 
-fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
+fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     if preparation.rules.board.is_narrow() {
         build::<Narrow>(settings, preparation)
     } else {
@@ -53,9 +53,9 @@ fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> 
     }
 }
 
-fn build<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
+fn build<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let (cells, gaps) = (preparation.rules.board.size(), settings.flag("gap"));
-    Ok(Maker::placer(Heatmap::<B> {
+    Ok(StrategyFactory::placer(Heatmap::<B> {
         yard: Shipyard::prepare(preparation)?,
         // Where gaps leave too little room to sample, the warm-up builds ship by ship instead.
         apart: gaps.then(|| Sampler::prepare(preparation, true).ok()).flatten(),
@@ -89,8 +89,8 @@ struct Heatmap<B> {
     ranking: Ranking,
 }
 
-impl<B: Bits> Placer for Heatmap<B> {
-    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
+impl<B: Bits> BuiltinDefence for Heatmap<B> {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         if self.games < self.warmup {
             return match &self.apart {
                 Some(sampler) => sampler.draw(random, layout),
@@ -111,7 +111,7 @@ impl<B: Bits> Placer for Heatmap<B> {
         self.heat.fill(0.0);
     }
 
-    fn learn(&mut self, incoming: &Log) {
+    fn learn(&mut self, incoming: &ShotLog) {
         self.games += 1;
         let (heat, shots) = (&mut self.heat, incoming.shots());
         // Heat that has faded to nothing is dropped: the smallest numbers are very slow to add.
@@ -128,7 +128,8 @@ impl<B: Bits> Placer for Heatmap<B> {
             let shot = usize::from(hit.shot);
             if !sinking {
                 let geometry = &self.yard.geometry;
-                if let Some(&next) = shots.get(shot + 1).filter(|&&next| geometry.sides_of(shots[shot]).has(next)) {
+                if let Some(&next) = shots.get(shot + 1).filter(|&&next| geometry.sides_of(shots[shot]).contains(next))
+                {
                     self.vertical = self
                         .vertical
                         .midpoint(f64::from(geometry.cell(next).row() == geometry.cell(shots[shot]).row()));

@@ -11,12 +11,12 @@ mod switching;
 mod uniform;
 mod weighted;
 
-use super::{Entry, Maker, Parameter, Preparation, Role, Settings};
+use super::{Parameter, Preparation, Role, Settings, StrategyEntry, StrategyFactory};
 use crate::error::Result;
-use crate::game::{Layout, Log};
+use crate::game::{Layout, ShotLog};
 use crate::random::Random;
 
-pub(super) fn entries() -> Vec<Entry> {
+pub(super) fn entries() -> Vec<StrategyEntry> {
     vec![
         uniform::entry(),
         sequential::entry(),
@@ -36,29 +36,29 @@ pub(super) fn entries() -> Vec<Entry> {
 }
 
 /// A built-in defence.
-pub(crate) trait Placer {
+pub(crate) trait BuiltinDefence {
     /// Overwrites `layout` with a legal one.
-    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing;
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement;
 
     /// Starts a match or a solo game.
     fn forget(&mut self) {}
 
     /// Hears the shots that the opponent fired in a game of a match.
-    fn learn(&mut self, _incoming: &Log) {}
+    fn learn(&mut self, _incoming: &ShotLog) {}
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Placing {
-    AsWished,
+pub(crate) enum Placement {
+    Preferred,
     /// The board was too tight for the defence's preferences.
-    Conceded,
+    Fallback,
 }
 
 fn entry(
     name: &str,
     about: &str,
     parameters: Vec<Parameter>,
-    prepare: fn(&Settings, &mut Preparation) -> Result<Maker>,
-) -> Entry {
-    Entry::new(Role::Defence, name, about, parameters, prepare)
+    prepare: fn(&Settings, &mut Preparation) -> Result<StrategyFactory>,
+) -> StrategyEntry {
+    StrategyEntry::new(Role::Defence, name, about, parameters, prepare)
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::Placing;
+use super::Placement;
 use crate::error::{Error, Result};
 use crate::game::{Berth, Bits, Geometry, Layout, Narrow, Rules, Wide};
 use crate::random::Random;
@@ -13,7 +13,7 @@ use crate::strategy::Preparation;
 const TRIAL_LAYOUTS: u64 = 20;
 pub(super) const TRIAL_TRIES: u64 = 20_000_000;
 /// With the odds that pass the trial, this many tries in a row do not fail in any real run.
-const MOST_TRIES: u64 = 200_000_000;
+const MAX_TRIES: u64 = 200_000_000;
 
 struct Candidate<B> {
     ship: B,
@@ -31,7 +31,7 @@ fn candidates<B: Bits>(rules: &Rules) -> Vec<Arc<[Candidate<B>]>> {
     let geometry = Geometry::<B>::new(rules.board);
     let candidate = |berth| Candidate {
         ship: geometry.mask(berth),
-        claim: geometry.claim(geometry.mask(berth), rules.touching),
+        claim: geometry.exclusion_zone(geometry.mask(berth), rules.touching),
         berth,
     };
     let equal_ships = rules.fleet().chunk_by(u8::eq);
@@ -49,7 +49,7 @@ fn attempt<B: Bits>(
     let mut claimed = B::EMPTY;
     for (ship, (candidates, berth)) in ships.iter().zip(berths).enumerate() {
         let candidate = &candidates[choose(ship, candidates.len())];
-        if candidate.ship.meets(claimed) {
+        if candidate.ship.intersects(claimed) {
             return false;
         }
         claimed |= candidate.claim;
@@ -112,16 +112,16 @@ impl Sampler {
     }
 
     #[inline(always)]
-    pub fn draw_by(&self, layout: &mut Layout, choose: impl FnMut(usize, usize) -> usize) -> Placing {
-        if self.search(layout, &mut { MOST_TRIES }, choose) {
-            return Placing::AsWished;
+    pub fn draw_by(&self, layout: &mut Layout, choose: impl FnMut(usize, usize) -> usize) -> Placement {
+        if self.search(layout, &mut { MAX_TRIES }, choose) {
+            return Placement::Preferred;
         }
         layout.set(&self.some_layout.berths);
-        Placing::Conceded
+        Placement::Fallback
     }
 
     /// Draws a uniform layout.
-    pub fn draw(&self, random: &mut Random, layout: &mut Layout) -> Placing {
+    pub fn draw(&self, random: &mut Random, layout: &mut Layout) -> Placement {
         self.draw_by(layout, |_, berths| random.below(berths))
     }
 }

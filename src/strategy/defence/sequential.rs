@@ -1,18 +1,18 @@
-//! Placing ship by ship, as most bots do.
+//! Placement ship by ship, as most bots do.
 
 use std::sync::Arc;
 
-use super::{Placer, Placing};
+use super::{BuiltinDefence, Placement};
 use crate::error::Result;
 use crate::game::{Berth, Bits, Geometry, Layout, Narrow, Orientation, Touching, Wide};
 use crate::random::Random;
-use crate::strategy::{Entry, Maker, Parameter, Preparation, Settings};
+use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
 /// Fresh starts before a preference is given up, and before plain placing is.
 const RESTARTS: usize = 100;
 const LAST_RESTARTS: usize = 2_000;
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let horizontal =
         Parameter::probability("horizontal", 0.5).unset().about("the chance that a ship lies horizontally");
     super::entry(
@@ -29,9 +29,9 @@ pub(super) fn entry() -> Entry {
     )
 }
 
-fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
+fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let horizontal = settings.get("horizontal").map(|_| settings.number("horizontal"));
-    Ok(Maker::placer(Sequential {
+    Ok(StrategyFactory::placer(Sequential {
         yard: Shipyard::<B>::prepare(preparation)?,
         wishes: Wishes { horizontal, ..Wishes::default() },
     }))
@@ -43,8 +43,8 @@ struct Sequential<B> {
     wishes: Wishes,
 }
 
-impl<B: Bits> Placer for Sequential<B> {
-    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
+impl<B: Bits> BuiltinDefence for Sequential<B> {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         self.yard.build_at_random(self.wishes, random, layout)
     }
 }
@@ -83,7 +83,7 @@ impl<B: Bits> Shipyard<B> {
         })
     }
 
-    pub fn build_at_random(&self, wishes: Wishes, random: &mut Random, layout: &mut Layout) -> Placing {
+    pub fn build_at_random(&self, wishes: Wishes, random: &mut Random, layout: &mut Layout) -> Placement {
         self.build(wishes, random, layout, |vacancies, random| self.any_of(vacancies, random))
     }
 
@@ -94,7 +94,7 @@ impl<B: Bits> Shipyard<B> {
         random: &mut Random,
         layout: &mut Layout,
         mut choose: impl FnMut(Vacancies<B>, &mut Random) -> Berth,
-    ) -> Placing {
+    ) -> Placement {
         layout.set(&self.some_layout.berths);
         let any_way = Wishes { horizontal: None, ..wishes };
         let stages = [wishes, any_way, Wishes { gaps: false, ..any_way }, Wishes::default()];
@@ -102,11 +102,11 @@ impl<B: Bits> Shipyard<B> {
             let is_new = index == 0 || stages[index - 1] != stage;
             let restarts = if stage == Wishes::default() { LAST_RESTARTS } else { RESTARTS };
             if is_new && (0..restarts).any(|_| self.attempt(stage, random, &mut layout.berths, &mut choose)) {
-                return if index == 0 { Placing::AsWished } else { Placing::Conceded };
+                return if index == 0 { Placement::Preferred } else { Placement::Fallback };
             }
         }
         layout.set(&self.some_layout.berths);
-        Placing::Conceded
+        Placement::Fallback
     }
 
     /// Moves every ship of `berths`, unless it comes to a dead end.
@@ -132,7 +132,7 @@ impl<B: Bits> Shipyard<B> {
             }
             let vacancies = Vacancies { length, starts };
             berths[ship] = if wishes.chosen { choose(vacancies, random) } else { self.any_of(vacancies, random) };
-            room &= !self.geometry.claim(self.geometry.mask(berths[ship]), touching);
+            room &= !self.geometry.exclusion_zone(self.geometry.mask(berths[ship]), touching);
         }
         true
     }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::sampler::Sampler;
-use super::{Placer, Placing};
+use super::{BuiltinDefence, Placement};
 use crate::game::Layout;
 use crate::random::Random;
-use crate::strategy::{Entry, Maker, Parameter};
+use crate::strategy::{Parameter, StrategyEntry, StrategyFactory};
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let every = Parameter::whole("every", 50, 1..=1_000_000_000).about("the games that a layout is kept for").learned();
     super::entry(
         "switching",
@@ -16,7 +16,7 @@ pub(super) fn entry() -> Entry {
         vec![every],
         |settings, preparation| {
             let sampler = Sampler::prepare(preparation, false)?;
-            Ok(Maker::placer(Switching {
+            Ok(StrategyFactory::placer(Switching {
                 sampler,
                 every: settings.number("every") as u64,
                 games: 0,
@@ -35,10 +35,10 @@ struct Switching {
     kept: Layout,
 }
 
-impl Placer for Switching {
-    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
+impl BuiltinDefence for Switching {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         let is_due = self.games.is_multiple_of(self.every);
-        let placing = if is_due { self.sampler.draw(random, &mut self.kept) } else { Placing::AsWished };
+        let placing = if is_due { self.sampler.draw(random, &mut self.kept) } else { Placement::Preferred };
         self.games += 1;
         layout.set(&self.kept.berths);
         placing

@@ -3,28 +3,28 @@
 use std::sync::Arc;
 
 use super::sampler::Sampler;
-use super::{Placer, Placing};
+use super::{BuiltinDefence, Placement};
 use crate::game::Layout;
 use crate::random::Random;
-use crate::strategy::{Entry, Maker};
+use crate::strategy::{StrategyEntry, StrategyFactory};
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     super::entry("uniform", "every legal layout is equally likely", Vec::new(), |_, preparation| {
-        Ok(Maker::placer(Uniform(Sampler::prepare(preparation, false)?)))
+        Ok(StrategyFactory::placer(Uniform(Sampler::prepare(preparation, false)?)))
     })
 }
 
-pub(super) fn apart() -> Entry {
+pub(super) fn apart() -> StrategyEntry {
     super::entry("apart", "uniform among the layouts where no ships share a side", Vec::new(), |_, preparation| {
-        Ok(Maker::placer(Uniform(Sampler::prepare(preparation, true)?)))
+        Ok(StrategyFactory::placer(Uniform(Sampler::prepare(preparation, true)?)))
     })
 }
 
 #[derive(Clone)]
 struct Uniform(Arc<Sampler>);
 
-impl Placer for Uniform {
-    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
+impl BuiltinDefence for Uniform {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         self.0.draw(random, layout)
     }
 }

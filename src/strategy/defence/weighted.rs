@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::sampler::{Sampler, TRIAL_TRIES};
-use super::{Placer, Placing};
+use super::{BuiltinDefence, Placement};
 use crate::error::{Error, Result};
-use crate::game::{Board, Cell, Layout, Rules, Spot};
+use crate::game::{Board, Cell, CellIndex, Layout, Rules};
 use crate::input::{MEGABYTE, grid};
 use crate::random::Random;
-use crate::strategy::{Entry, Maker, Parameter, Preparation};
+use crate::strategy::{Parameter, Preparation, StrategyEntry, StrategyFactory};
 
 /// Ships on each cell per 1,000 games, tallied from 59,708 games of people against a computer in
 /// C. Liam Brown's battleship-data (MIT licence).
@@ -32,20 +32,22 @@ const LAYOUTS_PER_ROUND: u32 = 150_000;
 const FEWEST_LAYOUTS: u32 = 100;
 const TOLERANCE: f64 = 0.01;
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let file = Parameter::file("file").about("a grid of how often each cell holds a ship, at any scale (required)");
     super::entry("weighted", "ships take each cell as often as a grid says", vec![file], |settings, preparation| {
         let source = preparation.file(settings, "file", MEGABYTE)?;
         let check = |number: f64| (number < 0.0).then_some("is negative");
         let wanted = grid::numbers(&source, preparation.rules.board.shape(), check)?;
-        Ok(Maker::placer(preparation.once(&source.name, |preparation| fit(&source.name, &wanted, preparation))?))
+        Ok(StrategyFactory::placer(
+            preparation.once(&source.name, |preparation| fit(&source.name, &wanted, preparation))?,
+        ))
     })
 }
 
-pub(super) fn human() -> Entry {
+pub(super) fn human() -> StrategyEntry {
     super::entry("human", "ships take each cell as often as people's do", Vec::new(), |_, preparation| {
         let wanted = stretched(preparation.rules.board);
-        Ok(Maker::placer(preparation.once("", |preparation| fit("human", &wanted, preparation))?))
+        Ok(StrategyFactory::placer(preparation.once("", |preparation| fit("human", &wanted, preparation))?))
     })
     .credit("a tally of C. Liam Brown's battleship-data (MIT licence)")
 }
@@ -87,15 +89,15 @@ impl Weighted {
         while layouts < LAYOUTS_PER_ROUND
             && self.sampler.search(&mut layout, &mut tries, |ship, _| self.choose(ship, random))
         {
-            layout.cells().for_each(|cell| taken[board.spot(cell).index()] += 1.0);
+            layout.cells().for_each(|cell| taken[board.index_of(cell).index()] += 1.0);
             layouts += 1;
         }
         (taken.into_iter().map(|count: f64| count / f64::from(layouts.max(1))).collect(), layouts)
     }
 }
 
-impl Placer for Weighted {
-    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placing {
+impl BuiltinDefence for Weighted {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         self.sampler.draw_by(layout, |ship, _| self.choose(ship, random))
     }
 }
@@ -104,7 +106,7 @@ impl Placer for Weighted {
 fn chances(rules: &Rules, factors: &[f64], length: u8) -> Vec<f64> {
     let products: Vec<f64> = rules
         .berths(length)
-        .map(|berth| rules.board.spots(berth).map(|spot| factors[spot.index()]).product())
+        .map(|berth| rules.board.indices_of(berth).map(|spot| factors[spot.index()]).product())
         .collect();
     let total = products.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     products.into_iter().map(|product| product / total).collect()
@@ -115,7 +117,7 @@ fn occupancy_alone(rules: &Rules, factors: &[f64]) -> Vec<f64> {
     let mut taken = vec![0.0; factors.len()];
     for ships in rules.fleet().chunk_by(u8::eq) {
         for (berth, chance) in rules.berths(ships[0]).zip(chances(rules, factors, ships[0])) {
-            rules.board.spots(berth).for_each(|spot| taken[spot.index()] += chance * ships.len() as f64);
+            rules.board.indices_of(berth).for_each(|spot| taken[spot.index()] += chance * ships.len() as f64);
         }
     }
     taken
@@ -130,7 +132,7 @@ fn fit(name: &str, wanted: &[f64], preparation: &mut Preparation) -> Result<Weig
     let mut factors: Vec<f64> = wanted.iter().map(|&weight| f64::from(weight > 0.0)).collect();
     let has_room =
         rules.fleet().iter().all(|&length| chances(rules, &factors, length).iter().any(|&chance| chance > 0.0));
-    let (mut random, mut best) = (Random::fixed(0), None::<(f64, Spot, Weighted)>);
+    let (mut random, mut best) = (Random::fixed(0), None::<(f64, CellIndex, Weighted)>);
     for _ in (0..=ROUNDS).take_while(|_| has_room) {
         let running_sum = |&length: &u8| {
             chances(rules, &factors, length)
@@ -147,7 +149,7 @@ fn fit(name: &str, wanted: &[f64], preparation: &mut Preparation) -> Result<Weig
         let errors = seen.iter().zip(&target).map(|(seen, target)| (seen - target).abs());
         let (spot, error) = errors.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
         if best.as_ref().is_none_or(|best| error < best.0) {
-            best = Some((error, Spot::new(spot), weighted));
+            best = Some((error, CellIndex::new(spot), weighted));
         }
         let pad = 1.0 / f64::from(layouts);
         let alone = occupancy_alone(rules, &factors);

@@ -1,7 +1,7 @@
 //! Extends a line of hits, or else tries a side.
 
 use super::Sinker;
-use crate::game::{Bits, Direction, Geometry, Knowledge, Orientation, Outcome, Rules, Shot, Spot};
+use crate::game::{Bits, CellIndex, Direction, Geometry, Knowledge, Orientation, Outcome, Rules, Shot};
 use crate::kernel::Engine;
 use crate::random::Random;
 
@@ -35,40 +35,40 @@ impl<B: Bits> Line<B> {
     /// The sides along `probe` go first.
     pub fn new(rules: &Rules, probe: Option<Orientation>) -> Self {
         let geometry = Geometry::<B>::new(rules.board);
-        let around = |spot: Spot| {
+        let around = |spot: CellIndex| {
             let line = |way: Direction| {
                 let (side, behind) = (geometry.neighbour(spot, way), geometry.neighbour(spot, way.opposite()));
-                (B::only(side) & !B::only(spot), [B::EMPTY, B::of([geometry.neighbour(side, way), behind])])
+                (B::single(side) & !B::single(spot), [B::EMPTY, B::of([geometry.neighbour(side, way), behind])])
             };
-            let first = probe.map_or(B::EMPTY, |axis| geometry.beside(B::only(spot), axis));
+            let first = probe.map_or(B::EMPTY, |axis| geometry.beside(B::single(spot), axis));
             Surroundings { lines: Direction::ALL.map(line), first, sides: geometry.sides_of(spot) }
         };
-        Self { surroundings: geometry.all.spots().map(around).collect(), targets: Self::NO_TARGETS }
+        Self { surroundings: geometry.all.iter().map(around).collect(), targets: Self::NO_TARGETS }
     }
 
     #[inline(always)]
     fn add(&mut self, hit: Shot<B>) {
-        let (around, targets) = (&self.surroundings[hit.spot.index()], &mut self.targets);
+        let (around, targets) = (&self.surroundings[hit.cell.index()], &mut self.targets);
         if !targets.open.is_empty() {
             for (side, ends) in &around.lines {
-                targets.ends |= ends[usize::from(side.meets(targets.open))];
+                targets.ends |= ends[usize::from(side.intersects(targets.open))];
             }
         }
         targets.first |= around.first;
         targets.sides |= around.sides;
-        targets.open |= hit.only;
+        targets.open |= hit.mask;
     }
 }
 
 impl<E: Engine> Sinker<E> for Line<E::Bits> {
     #[inline(always)]
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>> {
-        if knowledge.open.is_empty() {
+        if knowledge.open_hits.is_empty() {
             return None;
         }
-        if knowledge.open != self.targets.open {
+        if knowledge.open_hits != self.targets.open {
             self.targets = Self::NO_TARGETS;
-            for hit in knowledge.open.spots() {
+            for hit in knowledge.open_hits.iter() {
                 self.add(knowledge.geometry.shot(hit));
             }
         }

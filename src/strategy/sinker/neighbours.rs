@@ -1,7 +1,7 @@
 //! Fires at every side of every hit, the latest first.
 
 use super::Sinker;
-use crate::game::{Bits, Geometry, Knowledge, Outcome, Rules, Shot, Spot, Wide};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, Outcome, Rules, Shot, Wide};
 use crate::kernel::Engine;
 use crate::random::Random;
 
@@ -20,8 +20,8 @@ const ORDERS: [[u8; 4]; 24] = {
 
 pub(super) struct Neighbours {
     /// The sides of each spot, in each order.
-    sides: Box<[[[Spot; 4]; ORDERS.len()]]>,
-    stack: Box<[Spot]>,
+    sides: Box<[[[CellIndex; 4]; ORDERS.len()]]>,
+    stack: Box<[CellIndex]>,
     height: usize,
 }
 
@@ -30,8 +30,8 @@ impl Neighbours {
         let geometry = Geometry::<Wide>::new(rules.board);
         let ordered = |spot| ORDERS.map(|order| order.map(|which| geometry.neighbours(spot)[usize::from(which)]));
         Self {
-            sides: geometry.all.spots().map(ordered).collect(),
-            stack: vec![Spot::default(); 4 * rules.ship_cells() + 1].into(),
+            sides: geometry.all.iter().map(ordered).collect(),
+            stack: vec![CellIndex::default(); 4 * rules.ship_cells() + 1].into(),
             height: 0,
         }
     }
@@ -48,7 +48,7 @@ impl<E: Engine> Sinker<E> for Neighbours {
         while self.height > 0 {
             self.height -= 1;
             let shot = knowledge.geometry.shot(self.stack[self.height]);
-            if knowledge.free.has(shot.spot) {
+            if knowledge.free.contains(shot.cell) {
                 return Some(shot);
             }
         }
@@ -59,7 +59,7 @@ impl<E: Engine> Sinker<E> for Neighbours {
     fn observe(
         &mut self,
         knowledge: &Knowledge<E::Bits>,
-        Shot { spot, .. }: Shot<E::Bits>,
+        Shot { cell: spot, .. }: Shot<E::Bits>,
         outcome: Outcome,
         random: &mut Random,
     ) {
@@ -67,7 +67,7 @@ impl<E: Engine> Sinker<E> for Neighbours {
             let (top, free, mut pushed) = (&mut self.stack[self.height..][..4], knowledge.free, 0);
             for side in self.sides[spot.index()][random.below(ORDERS.len())] {
                 top[pushed % 4] = side;
-                pushed += usize::from(free.has(side));
+                pushed += usize::from(free.contains(side));
             }
             self.height += pushed;
         }

@@ -2,7 +2,7 @@
 
 use super::planes::{Scales, total};
 use crate::game::{Bits, Knowledge};
-use crate::strategy::attack::frame::Frame;
+use crate::strategy::attack::padded_grid::PaddedGrid;
 
 /// How an opponent is expected to place its ships.
 #[derive(Clone)]
@@ -16,7 +16,7 @@ pub(super) struct Prior {
 }
 
 impl Prior {
-    pub fn even(frame: &Frame) -> Self {
+    pub fn even(frame: &PaddedGrid) -> Self {
         let mut weights = frame.table();
         let berths = frame.lengths.iter().flat_map(|&length| frame.board.berths(length));
         berths.for_each(|berth| weights[frame.slot(berth)] = 1.0);
@@ -34,7 +34,7 @@ pub(super) struct Chart<B> {
 }
 
 impl<B: Bits> Chart<B> {
-    pub fn new(frame: &Frame) -> Self {
+    pub fn new(frame: &PaddedGrid) -> Self {
         Self { weights: frame.table(), is_even: true, passable: B::EMPTY, wrecks: B::EMPTY }
     }
 
@@ -44,40 +44,40 @@ impl<B: Bits> Chart<B> {
     }
 
     #[inline(always)]
-    pub fn follow(&mut self, frame: &Frame, prior: &Prior, knowledge: &Knowledge<B>, passable: B) {
-        if !passable.within(self.passable) {
+    pub fn follow(&mut self, frame: &PaddedGrid, prior: &Prior, knowledge: &Knowledge<B>, passable: B) {
+        if !passable.is_subset_of(self.passable) {
             self.weights.copy_from_slice(&prior.weights);
             (self.is_even, self.passable, self.wrecks) = (prior.is_even, knowledge.geometry.all, B::EMPTY);
         }
-        for spot in (self.passable & !passable).spots() {
+        for spot in (self.passable & !passable).iter() {
             for kind in frame.kinds() {
                 for &sheet in frame.sheets(kind) {
-                    Frame::slots_over(sheet, frame.place(spot)).for_each(|slot| self.weights[slot] = 0.0);
+                    PaddedGrid::slots_over(sheet, frame.place(spot)).for_each(|slot| self.weights[slot] = 0.0);
                 }
             }
         }
         self.passable = passable;
-        if prior.contact != 1.0 && self.wrecks != knowledge.wrecks() {
+        if prior.contact != 1.0 && self.wrecks != knowledge.sunk_cells() {
             self.weigh_contact(frame, knowledge, prior.contact);
         }
     }
 
     /// Weighs the berths that touch a wreck for the first time.
-    fn weigh_contact(&mut self, frame: &Frame, knowledge: &Knowledge<B>, contact: f32) {
+    fn weigh_contact(&mut self, frame: &PaddedGrid, knowledge: &Knowledge<B>, contact: f32) {
         let geometry = &knowledge.geometry;
-        let [before, now] = [self.wrecks, knowledge.wrecks()].map(|wrecks| self.passable & !geometry.sides(wrecks));
+        let [before, now] = [self.wrecks, knowledge.sunk_cells()].map(|wrecks| self.passable & !geometry.sides(wrecks));
         for sheet in frame.kinds().flat_map(|kind| frame.sheets(kind)) {
             let starts = |room| geometry.starts(room, sheet.way, sheet.length);
-            for start in (starts(before) & !starts(now)).spots() {
+            for start in (starts(before) & !starts(now)).iter() {
                 self.weights[sheet.base + frame.place(start)] *= contact;
             }
         }
-        self.wrecks = knowledge.wrecks();
+        self.wrecks = knowledge.sunk_cells();
     }
 
     /// What turns each kind's weights into the chance of a ship there.
     #[inline(always)]
-    pub fn chances(&self, frame: &Frame, knowledge: &Knowledge<B>) -> Scales {
+    pub fn chances(&self, frame: &PaddedGrid, knowledge: &Knowledge<B>) -> Scales {
         let mut scales = Scales::default();
         for kind in frame.kinds() {
             let ships = knowledge.afloat.ships(frame.lengths[kind]);

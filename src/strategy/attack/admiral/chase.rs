@@ -3,15 +3,15 @@
 use super::chart::Chart;
 use super::planes::Scales;
 use super::ships_afloat;
-use crate::game::{Bits, Knowledge, Orientation, Spot};
-use crate::strategy::attack::frame::Frame;
+use crate::game::{Bits, CellIndex, Knowledge, Orientation};
+use crate::strategy::attack::padded_grid::PaddedGrid;
 
 /// How much likelier one more hit is to be the same ship than another one.
 const SAME_SHIP: f32 = 25.0;
 /// The most that this can come to, as it does for the last ship.
 const SURELY_THE_SAME: f32 = 1000.0;
 /// Further hits add nothing, which keeps the powers finite.
-const MOST_HITS: usize = 8;
+const MAX_HITS: usize = 8;
 
 pub(super) struct Chase<B> {
     /// A plane with 1 for each of the `open` hits.
@@ -20,18 +20,18 @@ pub(super) struct Chase<B> {
     /// The cells that have an open hit beside them, by orientation.
     beside: [B; 2],
     reach: usize,
-    by_hits: [f32; MOST_HITS + 1],
+    by_hits: [f32; MAX_HITS + 1],
 }
 
 impl<B: Bits> Chase<B> {
-    pub fn new(frame: &Frame) -> Self {
-        Self { marks: frame.plane(), open: B::EMPTY, beside: [B::EMPTY; 2], reach: 0, by_hits: [0.0; MOST_HITS + 1] }
+    pub fn new(frame: &PaddedGrid) -> Self {
+        Self { marks: frame.plane(), open: B::EMPTY, beside: [B::EMPTY; 2], reach: 0, by_hits: [0.0; MAX_HITS + 1] }
     }
 
     #[inline(always)]
-    pub fn follow(&mut self, frame: &Frame, knowledge: &Knowledge<B>, contact: f32) {
-        let Knowledge { geometry, open, .. } = knowledge;
-        for spot in ((self.open | *open) & !(self.open & *open)).spots() {
+    pub fn follow(&mut self, frame: &PaddedGrid, knowledge: &Knowledge<B>, contact: f32) {
+        let Knowledge { geometry, open_hits: open, .. } = knowledge;
+        for spot in ((self.open | *open) & !(self.open & *open)).iter() {
             self.marks[frame.place(spot)] ^= 1;
         }
         self.open = *open;
@@ -48,10 +48,17 @@ impl<B: Bits> Chase<B> {
     /// Tells `add` how likely `spot` is to hold a ship of each kind that has been hit, up to a
     /// common factor.
     #[inline(always)]
-    pub fn odds(&self, frame: &Frame, chart: &Chart<B>, scales: &Scales, spot: Spot, mut add: impl FnMut(usize, f32)) {
+    pub fn odds(
+        &self,
+        frame: &PaddedGrid,
+        chart: &Chart<B>,
+        scales: &Scales,
+        spot: CellIndex,
+        mut add: impl FnMut(usize, f32),
+    ) {
         let place = frame.place(spot);
         for (way, step) in [(Orientation::Horizontal, 1), (Orientation::Vertical, frame.stride)] {
-            if !self.beside[way as usize].has(spot) {
+            if !self.beside[way as usize].contains(spot) {
                 continue;
             }
             // Bit `reach` is the spot itself.
@@ -62,9 +69,9 @@ impl<B: Bits> Chase<B> {
                 for &sheet in frame.sheets(kind) {
                     if sheet.way == way && scales[kind] > 0.0 {
                         let mut sum = 0.0;
-                        for (back, slot) in Frame::slots_over(sheet, place).enumerate() {
+                        for (back, slot) in PaddedGrid::slots_over(sheet, place).enumerate() {
                             let hits = (line >> (self.reach - back) & ((1 << sheet.length) - 1)).count_ones();
-                            sum += chart.weights[slot] * self.by_hits[(hits as usize).min(MOST_HITS)];
+                            sum += chart.weights[slot] * self.by_hits[(hits as usize).min(MAX_HITS)];
                         }
                         add(kind, sum * scales[kind]);
                     }

@@ -4,7 +4,7 @@
 //! live berths. Annealing starts from the best of a few greedy courses, and looks for a cheaper one.
 
 use super::lattice::is_on_lattice;
-use crate::game::{Bits, Cell, Geometry, Spot};
+use crate::game::{Bits, Cell, CellIndex, Geometry};
 use crate::random::Random;
 
 /// The changes that annealing tries, for each shot of the course.
@@ -43,7 +43,7 @@ struct Leg {
 /// The last ship's berths. Cells are numbered among those that it can reach.
 pub(super) struct Waters {
     length: u8,
-    cells: Vec<(Spot, Cell)>,
+    cells: Vec<(CellIndex, Cell)>,
     /// By cell, the berths over it.
     over: Vec<Berths>,
     /// By orientation and first cell, a berth's cells.
@@ -56,7 +56,7 @@ pub(super) struct Waters {
 impl Waters {
     /// Nothing, where there is no order to choose or there are too many cells.
     pub fn new<B: Bits>(geometry: &Geometry<B>, field: B, length: u8) -> Option<Self> {
-        let cells: Vec<_> = geometry.reach(field, length).spots().map(|spot| (spot, geometry.cell(spot))).collect();
+        let cells: Vec<_> = geometry.coverable(field, length).iter().map(|spot| (spot, geometry.cell(spot))).collect();
         if length == 1 || !(1..=u128::BITS as usize).contains(&cells.len()) {
             return None;
         }
@@ -64,7 +64,7 @@ impl Waters {
         let (mut over, mut under) = (vec![[0; 2]; cells.len()], [(); 2].map(|()| vec![Vec::new(); cells.len()]));
         for berth in geometry.berths_within(field, length) {
             let numbers: Vec<_> =
-                geometry.board.spots(berth).map(|spot| cells.partition_point(|cell| cell.0 < spot)).collect();
+                geometry.board.indices_of(berth).map(|spot| cells.partition_point(|cell| cell.0 < spot)).collect();
             let (way, first) = (berth.orientation() as usize, numbers[0]);
             start.left[way] |= 1 << first;
             start.berths_left += 1;
@@ -78,7 +78,7 @@ impl Waters {
 
     /// The best course found, last shot first.
     #[inline(always)]
-    pub fn plan(&self, random: &mut Random) -> Vec<Spot> {
+    pub fn plan(&self, random: &mut Random) -> Vec<CellIndex> {
         let mut course = self.best_greedy_course(random);
         let (mut best, mut order, mut tail) = (course.clone(), Vec::new(), Vec::new());
         let tries = TRIES_PER_SHOT * (course.len() - 1);
@@ -139,7 +139,7 @@ impl Waters {
         let mut best: Vec<Leg> = Vec::new();
         for pull in LATTICE_PULLS {
             for lattice in 0..2 * self.length {
-                let weight = |&(_, cell): &(Spot, Cell)| {
+                let weight = |&(_, cell): &(CellIndex, Cell)| {
                     let is_on = is_on_lattice(cell, self.length, lattice);
                     1000 * pull[usize::from(is_on)] + random.below(32)
                 };
@@ -228,7 +228,7 @@ mod tests {
         for (side, length, fewest) in [(3, 2, 54), (4, 3, 90)] {
             let geometry = Geometry::<Narrow>::new(Board { columns: side, rows: side });
             let waters = Waters::new(&geometry, geometry.all, length).unwrap();
-            let cells = waters.plan(&mut Random::fixed(1)).into_iter().rev().map(Spot::index);
+            let cells = waters.plan(&mut Random::fixed(1)).into_iter().rev().map(CellIndex::index);
             let end = cells.fold(waters.start, |leg, cell| waters.fire(&leg, cell).unwrap());
             assert_eq!((end.berths_left, end.cost + usize::from(length) * waters.start.berths_left), (0, fewest));
         }

@@ -7,12 +7,12 @@ use super::chart::{Chart, Prior};
 use super::course::Waters;
 use super::planes::Scales;
 use super::{Bridge, Podium, ships_afloat};
-use crate::game::{Bits, Knowledge, Rules, Spot, SunkReport, Touching};
+use crate::game::{Bits, CellIndex, Knowledge, Rules, SunkReport, Touching};
 use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::Preparation;
 use crate::strategy::attack::exact::{Census, Survey};
-use crate::strategy::attack::frame::Frame;
+use crate::strategy::attack::padded_grid::PaddedGrid;
 
 /// The most [`Survey::work`] for the odds of one shot, by effort.
 const MAX_WORK: u64 = 400_000;
@@ -49,11 +49,11 @@ pub(super) struct Deliberation<B> {
     weights: Vec<f32>,
     /// The hits that there were when the course was planned, and its remaining shots, last first.
     planned_at: Option<B>,
-    course: Vec<Spot>,
+    course: Vec<CellIndex>,
 }
 
 impl<B: Bits> Deliberation<B> {
-    pub fn new(frame: &Frame, budget: &Budget) -> Self {
+    pub fn new(frame: &PaddedGrid, budget: &Budget) -> Self {
         let (unfound, census) = (Chart::new(frame), budget.survey.clone().map(Census::new));
         Self { is_max: budget.is_max, unfound, census, weights: frame.table(), planned_at: None, course: Vec::new() }
     }
@@ -78,7 +78,7 @@ impl<B: Bits> Deliberation<B> {
             return self.count(engine, bridge, knowledge, field, learned);
         }
         let is_last = ships_afloat(knowledge) == 1;
-        if !is_last && (knowledge.leads() & field).count() > 1 {
+        if !is_last && (knowledge.beside_open_hits() & field).count() > 1 {
             engine.enter(
                 #[inline(always)]
                 || self.survey_afresh(bridge, knowledge, field, learned),
@@ -88,8 +88,8 @@ impl<B: Bits> Deliberation<B> {
         if learned.is_some() {
             return None;
         }
-        let planned = (is_last && knowledge.open.is_empty()).then(|| self.steer(engine, knowledge, field, random));
-        planned.flatten().map(B::only).or_else(|| self.count(engine, bridge, knowledge, field, None))
+        let planned = (is_last && knowledge.open_hits.is_empty()).then(|| self.steer(engine, knowledge, field, random));
+        planned.flatten().map(B::single).or_else(|| self.count(engine, bridge, knowledge, field, None))
     }
 
     /// Scores the cells for the hunt that will go on once the ship that was hit has sunk.
@@ -97,10 +97,10 @@ impl<B: Bits> Deliberation<B> {
     fn survey_afresh(&mut self, bridge: &mut Bridge<B>, knowledge: &Knowledge<B>, field: B, learned: Option<&Prior>) {
         let Bridge { orders, chart, lookout, chase } = bridge;
         let (frame, prior) = (&orders.frame, learned.unwrap_or(&orders.even));
-        chart.follow(frame, prior, knowledge, field | knowledge.open);
+        chart.follow(frame, prior, knowledge, field | knowledge.open_hits);
         chase.follow(frame, knowledge, prior.contact);
         let (chances, mut was_hit) = (chart.chances(frame, knowledge), Scales::default());
-        for spot in (knowledge.leads() & field).spots() {
+        for spot in (knowledge.beside_open_hits() & field).iter() {
             chase.odds(frame, chart, &chances, spot, |kind, odds| was_hit[kind] += odds);
         }
         self.unfound.follow(frame, prior, knowledge, field);
@@ -118,7 +118,7 @@ impl<B: Bits> Deliberation<B> {
         knowledge: &Knowledge<B>,
         field: B,
         random: &mut Random,
-    ) -> Option<Spot> {
+    ) -> Option<CellIndex> {
         if self.planned_at.replace(knowledge.hits) != Some(knowledge.hits) {
             self.course.clear();
             let waters = Waters::new(&knowledge.geometry, field, knowledge.afloat.shortest())?;
@@ -127,7 +127,7 @@ impl<B: Bits> Deliberation<B> {
                 || waters.plan(random),
             );
         }
-        std::iter::from_fn(|| self.course.pop()).find(|&spot| field.has(spot))
+        std::iter::from_fn(|| self.course.pop()).find(|&spot| field.contains(spot))
     }
 
     /// The best cells by the odds of whole layouts, where those are within reach.
@@ -143,9 +143,9 @@ impl<B: Bits> Deliberation<B> {
         let census = self.census.as_mut().filter(|census| census.is_within(knowledge, field, work))?;
         let share = 1.0 / Some(census.take(engine, knowledge, field)).filter(|&layouts| layouts > 0)? as f32;
         let (frame, scouting) = (&bridge.orders.frame, bridge.scouting(knowledge));
-        let unsettled = if knowledge.supposes() { knowledge.hits } else { knowledge.open };
+        let unsettled = if knowledge.is_guessing() { knowledge.hits } else { knowledge.open_hits };
         let (mut podium, mut likeliest) = (Podium::EMPTY, 0.0);
-        for spot in (knowledge.geometry.sides(unsettled) & field).spots() {
+        for spot in (knowledge.geometry.sides(unsettled) & field).iter() {
             let chance = census.holding(spot) as f32 * share;
             podium.offer(spot, chance * (1.0 + scouting * bridge.lookout.scouting(frame, spot)));
             likeliest = chance.max(likeliest);

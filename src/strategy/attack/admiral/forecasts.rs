@@ -1,8 +1,8 @@
 //! Rival guesses at where an opponent will put its ships next, each a table of berths.
 
 use super::planes::{RUN, Scales, dot, spread, total, under};
-use crate::game::{Bits, Knowledge, Orientation, Spot};
-use crate::strategy::attack::frame::{Frame, combine, window, window_mut};
+use crate::game::{Bits, CellIndex, Knowledge, Orientation};
+use crate::strategy::attack::padded_grid::{PaddedGrid, combine, window, window_mut};
 
 /// A long and a short memory of the opponent's berths.
 const MEMORIES: [Memory; 2] = [
@@ -40,7 +40,7 @@ pub(super) struct Forecasts {
 }
 
 /// Gives each berth the mean of `plane` under it.
-fn means(frame: &Frame, even: &[f32], plane: &[f32], table: &mut [f32]) {
+fn means(frame: &PaddedGrid, even: &[f32], plane: &[f32], table: &mut [f32]) {
     for &sheet in frame.kinds().flat_map(|kind| frame.sheets(kind)) {
         let share = 1.0 / f32::from(sheet.length);
         for place in frame.places.clone().step_by(RUN) {
@@ -56,7 +56,7 @@ fn fade(sums: &mut [f32], decay: f32) {
 }
 
 impl Forecasts {
-    pub fn new(frame: &Frame, even: &[f32]) -> Self {
+    pub fn new(frame: &PaddedGrid, even: &[f32]) -> Self {
         Self {
             guesses: vec![even.to_vec(); GUESSES],
             tallies: MEMORIES.map(|_| frame.table()),
@@ -66,25 +66,31 @@ impl Forecasts {
     }
 
     /// Takes in a game, in which `found` is the chance that a ship lay in each berth.
-    pub fn record<B: Bits>(&mut self, frame: &Frame, knowledge: &Knowledge<B>, shots: &[Spot], found: &[f32]) {
+    pub fn record<B: Bits>(
+        &mut self,
+        frame: &PaddedGrid,
+        knowledge: &Knowledge<B>,
+        shots: &[CellIndex],
+        found: &[f32],
+    ) {
         for (tally, memory) in self.tallies.iter_mut().zip(MEMORIES) {
             fade(tally, memory.decay);
             tally.iter_mut().zip(found).for_each(|(sum, chance)| *sum += chance);
         }
-        let sinkings = B::of(knowledge.sinkings.iter().map(|sinking| sinking.spot));
+        let sinkings = B::of(knowledge.sinkings.iter().map(|sinking| sinking.cell));
         for (heat, (decay, hunt_only)) in self.heats.iter_mut().zip(HEATS) {
             fade(heat, decay);
             let mut is_hunting = true;
             for (shot, &spot) in shots.iter().enumerate() {
                 let earliness = 1.0 - shot as f32 / frame.board.size() as f32;
                 heat[frame.place(spot)] += if hunt_only { f32::from(is_hunting) } else { earliness };
-                is_hunting = if knowledge.hits.has(spot) { sinkings.has(spot) } else { is_hunting };
+                is_hunting = if knowledge.hits.contains(spot) { sinkings.contains(spot) } else { is_hunting };
             }
         }
     }
 
     /// Works out every guess for the next game.
-    pub fn renew(&mut self, frame: &Frame) {
+    pub fn renew(&mut self, frame: &PaddedGrid) {
         let Some((even, guesses)) = self.guesses.split_first_mut() else { return };
         let (by_tally, by_heat) = guesses.split_at_mut(3 * MEMORIES.len());
         let habit = Habit { frame, even, berths: &self.berths };
@@ -104,7 +110,7 @@ impl Forecasts {
 
 /// Turns what was seen into guesses.
 struct Habit<'a> {
-    frame: &'a Frame,
+    frame: &'a PaddedGrid,
     even: &'a [f32],
     berths: &'a [f32],
 }

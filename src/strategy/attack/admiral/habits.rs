@@ -6,8 +6,8 @@
 use super::chart::Prior;
 use super::forecasts::{Forecasts, GUESSES};
 use super::planes::dot;
-use crate::game::{Berth, Bits, Knowledge, Spot, Touching};
-use crate::strategy::attack::frame::Frame;
+use crate::game::{Berth, Bits, CellIndex, Knowledge, Touching};
+use crate::strategy::attack::padded_grid::PaddedGrid;
 
 /// The guesses at [`Prior::contact`]. The first is that of no habit.
 const CONTACTS: [f32; 4] = [1.0, 0.02, 0.4, 2.5];
@@ -62,20 +62,20 @@ struct Evidence {
 
 impl Evidence {
     /// Fills in the slots of `kind`, for a ship that sank in `berth` or else is afloat.
-    fn gather<B: Bits>(&mut self, frame: &Frame, knowledge: &Knowledge<B>, kind: usize, berth: Option<Berth>) {
+    fn gather<B: Bits>(&mut self, frame: &PaddedGrid, knowledge: &Knowledge<B>, kind: usize, berth: Option<Berth>) {
         let geometry = &knowledge.geometry;
-        let others = knowledge.wrecks() & !berth.map_or(B::EMPTY, |berth| geometry.mask(berth));
+        let others = knowledge.sunk_cells() & !berth.map_or(B::EMPTY, |berth| geometry.mask(berth));
         for (table, touching) in [(&mut self.possible, knowledge.touching), (&mut self.apart, Touching::Corners)] {
             table[frame.slots_of(kind)].fill(0.0);
-            let room = geometry.all & !geometry.claim(others, touching.max(knowledge.touching));
+            let room = geometry.all & !geometry.exclusion_zone(others, touching.max(knowledge.touching));
             frame.slots_within(geometry, room, kind).for_each(|slot| table[slot] = 1.0);
         }
         self.fit[frame.slots_of(kind)].fill(0.0);
         match berth {
             Some(berth) => self.fit[frame.slot(berth)] = 1.0,
             None => {
-                for berth in geometry.berths_within(knowledge.free | knowledge.open, frame.lengths[kind]) {
-                    let hits = (geometry.mask(berth) & knowledge.open).count();
+                for berth in geometry.berths_within(knowledge.free | knowledge.open_hits, frame.lengths[kind]) {
+                    let hits = (geometry.mask(berth) & knowledge.open_hits).count();
                     self.fit[frame.slot(berth)] = (0..hits).fold(1.0, |odds, _| odds * HIT_ODDS);
                 }
             }
@@ -84,7 +84,7 @@ impl Evidence {
 }
 
 impl Habits {
-    pub fn new(frame: &Frame, even: &Prior) -> Self {
+    pub fn new(frame: &PaddedGrid, even: &Prior) -> Self {
         let forecasts = Forecasts::new(frame, &even.weights);
         Self { forecasts, in_berths: Trust::new(), in_contact: Trust::new(), prior: even.clone() }
     }
@@ -95,7 +95,7 @@ impl Habits {
         (self.in_berths.sees_a_habit() || self.in_contact.sees_a_habit()).then_some(&self.prior)
     }
 
-    pub fn learn<B: Bits>(&mut self, frame: &Frame, even: &Prior, knowledge: &Knowledge<B>, shots: &[Spot]) {
+    pub fn learn<B: Bits>(&mut self, frame: &PaddedGrid, even: &Prior, knowledge: &Knowledge<B>, shots: &[CellIndex]) {
         let mut evidence = Evidence { possible: frame.table(), apart: frame.table(), fit: frame.table() };
         let mut found = frame.table();
         let sunk =

@@ -7,8 +7,8 @@
 use super::lattice::Lattices;
 use super::planes::{RUN, Scales, TIE, greatest, spread, under};
 use super::{Constants, ships_afloat};
-use crate::game::{Bits, Geometry, Knowledge, Orientation, Spot};
-use crate::strategy::attack::frame::{Frame, combine, window, window_mut};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, Orientation};
+use crate::strategy::attack::padded_grid::{PaddedGrid, combine, window, window_mut};
 
 /// *Earliness* runs from 0, with one ship afloat, to 1, with this many more.
 const EARLY_SHIPS: u8 = 4;
@@ -64,7 +64,14 @@ impl<'a> Stage<'a> {
     /// Fills `worth` with `weights`, lowered for the short berths that lie among likely cells.
     /// `crowds` is a plane to work in.
     #[inline(always)]
-    fn discount_crowds(&self, frame: &Frame, weights: &[f32], scales: &Scales, crowds: &mut [f32], worth: &mut [f32]) {
+    fn discount_crowds(
+        &self,
+        frame: &PaddedGrid,
+        weights: &[f32],
+        scales: &Scales,
+        crowds: &mut [f32],
+        worth: &mut [f32],
+    ) {
         for place in frame.places.clone().step_by(RUN) {
             *window_mut(crowds, place) = spread(frame, weights, scales, &Orientation::BOTH, place);
         }
@@ -103,7 +110,7 @@ pub(super) struct Lookout<B> {
 }
 
 impl<B: Bits> Lookout<B> {
-    pub fn new(frame: &Frame, geometry: &Geometry<B>, constants: Constants) -> Self {
+    pub fn new(frame: &PaddedGrid, geometry: &Geometry<B>, constants: Constants) -> Self {
         let mut urgency = Scales::default();
         for (urgency, &length) in urgency.iter_mut().zip(&frame.lengths) {
             *urgency = libm::powf(length.into(), -constants.short_bias);
@@ -118,7 +125,14 @@ impl<B: Bits> Lookout<B> {
 
     /// Scores the cells of `room`. A berth's chance is its entry of `weights` times its kind's `scales`.
     #[inline(always)]
-    pub fn survey(&mut self, frame: &Frame, knowledge: &Knowledge<B>, room: B, weights: &[f32], mut scales: Scales) {
+    pub fn survey(
+        &mut self,
+        frame: &PaddedGrid,
+        knowledge: &Knowledge<B>,
+        room: B,
+        weights: &[f32],
+        mut scales: Scales,
+    ) {
         for kind in frame.kinds() {
             // The more berths a ship has left, the longer it will take to find.
             let mut berths = 0;
@@ -152,9 +166,9 @@ impl<B: Bits> Lookout<B> {
 
     /// The cells of `field` that the last survey scored highest.
     #[inline(always)]
-    pub fn best(&mut self, frame: &Frame, knowledge: &Knowledge<B>, field: B) -> B {
-        if !knowledge.open.is_empty() || knowledge.supposes() {
-            knowledge.hits.spots().for_each(|hit| self.scores[frame.place(hit)] = 0.0);
+    pub fn best(&mut self, frame: &PaddedGrid, knowledge: &Knowledge<B>, field: B) -> B {
+        if !knowledge.open_hits.is_empty() || knowledge.is_guessing() {
+            knowledge.hits.iter().for_each(|hit| self.scores[frame.place(hit)] = 0.0);
             self.top = greatest(&self.scores[frame.places.clone()]);
         }
         let (least, mut best) = (self.top * TIE, B::EMPTY);
@@ -163,8 +177,8 @@ impl<B: Bits> Lookout<B> {
             for (lane, &score) in window::<_, RUN>(&self.scores, place).iter().enumerate() {
                 marks |= u64::from(score > least) << lane;
             }
-            for lane in u128::from(marks).spots() {
-                best |= B::only(frame.spot(place + lane.index()));
+            for lane in u128::from(marks).iter() {
+                best |= B::single(frame.index_of(place + lane.index()));
             }
         }
         best & field
@@ -172,7 +186,7 @@ impl<B: Bits> Lookout<B> {
 
     /// How much a shot beside a hit also does for the hunt, from 0 to 1.
     #[inline(always)]
-    pub fn scouting(&self, frame: &Frame, spot: Spot) -> f32 {
+    pub fn scouting(&self, frame: &PaddedGrid, spot: CellIndex) -> f32 {
         if self.top == 0.0 {
             return 0.0;
         }

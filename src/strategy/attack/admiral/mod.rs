@@ -23,21 +23,22 @@ use lookout::Lookout;
 use planes::TIE;
 use repeats::Repeats;
 
-use super::frame::Frame;
-use super::{Hunt, Recipe, gunner};
+use super::padded_grid::PaddedGrid;
+use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Bits, Geometry, Knowledge, Rules, Spot, SunkReport, Touching};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, Rules, SunkReport, Touching};
 use crate::kernel::Engine;
 use crate::random::Random;
+use crate::strategy::shot_loop;
 use crate::strategy::sinker::{self, Defaults};
-use crate::strategy::{Entry, Maker, Parameter, Preparation, Settings};
+use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
 /// The share of `scouting` that applies where the scores are from before the hit.
 const STALE_SCOUTING: f32 = 0.2;
 /// More ships afloat than this add nothing to what a shot does for the hunt.
-const MOST_SCOUTED: u8 = 4;
+const MAX_SCOUTED: u8 = 4;
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
         Parameter::choice("effort", "fast", &["fast", "max"])
             .about("max thinks longer over each shot, and plans the hunt for the last ship"),
@@ -55,9 +56,9 @@ pub(super) fn entry() -> Entry {
         .remembers(|settings| settings.flag("learn") || sinker::remembers(settings))
 }
 
-fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
+fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let number = |name| settings.number(name) as f32;
-    let (frame, is_max) = (Frame::new(&preparation.rules), settings.is("effort", "max"));
+    let (frame, is_max) = (PaddedGrid::new(&preparation.rules), settings.is("effort", "max"));
     let orders = Orders {
         even: Prior::even(&frame),
         frame,
@@ -71,7 +72,7 @@ fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> 
         deliberation: Budget::of(is_max, preparation),
         learns: settings.flag("learn"),
     };
-    gunner::maker(Arc::new(orders), settings, preparation)
+    shot_loop::factory(Arc::new(orders), settings, preparation)
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +86,7 @@ struct Constants {
 /// What all workers share.
 struct Orders {
     rules: Rules,
-    frame: Frame,
+    frame: PaddedGrid,
     even: Prior,
     constants: Constants,
     deliberation: Option<Budget>,
@@ -107,7 +108,7 @@ struct Admiral<B> {
     memory: Option<Box<(Habits, Repeats<B>)>>,
 }
 
-impl Recipe for Arc<Orders> {
+impl HuntConfig for Arc<Orders> {
     type Hunt<E: Engine> = Admiral<E::Bits>;
 
     fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> Admiral<E::Bits> {
@@ -136,9 +137,9 @@ impl<B: Bits> Podium<B> {
     const EMPTY: Self = Self { cells: B::EMPTY, top: 0.0 };
 
     #[inline(always)]
-    fn offer(&mut self, spot: Spot, score: f32) {
+    fn offer(&mut self, spot: CellIndex, score: f32) {
         let keep_if = |stays: bool, cells: B| std::hint::select_unpredictable(stays, cells, B::EMPTY);
-        self.cells = keep_if(self.top >= score * TIE, self.cells) | keep_if(score > self.top * TIE, B::only(spot));
+        self.cells = keep_if(self.top >= score * TIE, self.cells) | keep_if(score > self.top * TIE, B::single(spot));
         self.top = self.top.max(score);
     }
 }
@@ -149,13 +150,13 @@ impl<B: Bits> Bridge<B> {
     #[inline(always)]
     fn estimate(&mut self, knowledge: &Knowledge<B>, field: B, learned: Option<&Prior>, trust: f32) -> B {
         let prior = learned.unwrap_or(&self.orders.even);
-        let (frame, passable) = (&self.orders.frame, field | knowledge.open);
+        let (frame, passable) = (&self.orders.frame, field | knowledge.open_hits);
         self.chart.follow(frame, prior, knowledge, passable);
-        let (chances, leads) = (self.chart.chances(frame, knowledge), knowledge.leads() & field);
+        let (chances, leads) = (self.chart.chances(frame, knowledge), knowledge.beside_open_hits() & field);
         if !leads.is_empty() {
             self.chase.follow(frame, knowledge, prior.contact);
             let (mut podium, scouting) = (Podium::EMPTY, trust * self.scouting(knowledge));
-            for spot in leads.spots() {
+            for spot in leads.iter() {
                 let mut odds = 0.0;
                 self.chase.odds(frame, &self.chart, &chances, spot, |_, more| odds += more);
                 podium.offer(spot, odds * (1.0 + scouting * self.lookout.scouting(frame, spot)));
@@ -175,7 +176,7 @@ impl<B: Bits> Bridge<B> {
         // Where ships may not touch, the sides of this one will be known water anyway.
         let is_useful = knowledge.report != SunkReport::None && knowledge.touching == Touching::Allowed;
         let ships = if is_useful { ships_afloat(knowledge).saturating_sub(1) } else { 0 };
-        self.orders.constants.scouting * f32::from(ships.min(MOST_SCOUTED))
+        self.orders.constants.scouting * f32::from(ships.min(MAX_SCOUTED))
     }
 }
 
@@ -217,7 +218,7 @@ impl<E: Engine> Hunt<E> for Admiral<E::Bits> {
         self.memory = None;
     }
 
-    fn learn(&mut self, knowledge: &Knowledge<E::Bits>, shots: &[Spot]) {
+    fn learn(&mut self, knowledge: &Knowledge<E::Bits>, shots: &[CellIndex]) {
         let Orders { rules, frame, even, learns, .. } = &*self.bridge.orders;
         if *learns {
             let memory = self.memory.get_or_insert_with(|| Box::new((Habits::new(frame, even), Repeats::new(rules))));

@@ -1,14 +1,14 @@
 //! Sums over planes of weights. Each fixes its order of addition, so that vectors of any width
 //! give the same bits.
 
-use crate::game::{MOST_SIDE, Orientation};
-use crate::strategy::attack::frame::{BLOCK, Frame, Sheet, combine, window};
+use crate::game::{MAX_SIDE, Orientation};
+use crate::strategy::attack::padded_grid::{BLOCK, BerthPlane, PaddedGrid, combine, window};
 
 /// As many weights as the vector registers hold.
 pub(super) const RUN: usize = BLOCK / 2;
 
 /// A factor for each kind of ship.
-pub(super) type Scales = [f32; MOST_SIDE];
+pub(super) type Scales = [f32; MAX_SIDE];
 
 /// Scores within this ratio differ only by rounding, as those of mirror images do.
 pub(super) const TIE: f32 = 0.9999;
@@ -47,14 +47,20 @@ pub(super) fn dot(weights: &[f32], others: &[f32]) -> f32 {
 
 /// For the cells from `place` on, the scaled weights of the berths over them that lie in `ways`.
 #[inline(always)]
-pub(super) fn spread(frame: &Frame, table: &[f32], scales: &Scales, ways: &[Orientation], place: usize) -> [f32; RUN] {
+pub(super) fn spread(
+    frame: &PaddedGrid,
+    table: &[f32],
+    scales: &Scales,
+    ways: &[Orientation],
+    place: usize,
+) -> [f32; RUN] {
     let mut cells = [0.0; RUN];
     for kind in frame.kinds() {
         if scales[kind] > 0.0 {
             let mut over = [0.0; RUN];
             for &sheet in frame.sheets(kind) {
                 if ways.len() > 1 || ways[0] == sheet.way {
-                    for slot in Frame::slots_over(sheet, place) {
+                    for slot in PaddedGrid::slots_over(sheet, place) {
                         combine(&mut over, window(table, slot), |sum, weight| sum + weight);
                     }
                 }
@@ -67,7 +73,7 @@ pub(super) fn spread(frame: &Frame, table: &[f32], scales: &Scales, ways: &[Orie
 
 /// For the berths of `sheet` from `place` on, the sum of `plane` under each.
 #[inline(always)]
-pub(super) fn under(plane: &[f32], sheet: Sheet, place: usize) -> [f32; RUN] {
+pub(super) fn under(plane: &[f32], sheet: BerthPlane, place: usize) -> [f32; RUN] {
     let mut sums = *window(plane, place);
     for steps in 1..usize::from(sheet.length) {
         combine(&mut sums, window(plane, place + steps * sheet.step), |sum, weight| sum + weight);

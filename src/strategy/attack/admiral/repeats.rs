@@ -3,7 +3,7 @@
 use super::Podium;
 use crate::game::{Bits, Knowledge, Rules};
 
-const MOST_LAYOUTS: usize = 256;
+const MAX_LAYOUTS: usize = 256;
 /// Where the fleet has fewer ways to lie than this, layouts come again by chance.
 const FEWEST_LAYOUTS: f64 = 1e6;
 /// The rates of repeats follow about this many games.
@@ -28,7 +28,7 @@ impl<B: Bits> Sighting<B> {
     }
 
     fn agrees_with(&self, other: &Self) -> bool {
-        !self.ships.meets(other.water) && !self.water.meets(other.ships)
+        !self.ships.intersects(other.water) && !self.water.intersects(other.ships)
     }
 }
 
@@ -66,7 +66,7 @@ impl<B: Bits> Repeats<B> {
         }
         if let Some(old) = same.map(|index| self.seen.remove(index)) {
             now = Sighting { ships: now.ships | old.ships, water: now.water | old.water, games: old.games + 1.0 };
-        } else if self.seen.len() == MOST_LAYOUTS {
+        } else if self.seen.len() == MAX_LAYOUTS {
             self.seen.remove(0);
         }
         if now.ships.count() == self.ship_cells {
@@ -89,10 +89,11 @@ impl<B: Bits> Repeats<B> {
                 * surprise(HIT_SURPRISE, old.ships & now.ships)
                 * surprise(MISS_SURPRISE, old.water & now.water);
             all_odds += likelihood;
-            (old.ships & field).spots().for_each(|spot| odds[spot.index()] += likelihood);
+            (old.ships & field).iter().for_each(|spot| odds[spot.index()] += likelihood);
         }
         let mut podium = Podium::EMPTY;
-        field.spots().for_each(|spot| podium.offer(spot, odds[spot.index()]));
-        (podium.top > all_odds * WORTH_A_SHOT[usize::from(!knowledge.leads().is_empty())]).then_some(podium.cells)
+        field.iter().for_each(|spot| podium.offer(spot, odds[spot.index()]));
+        (podium.top > all_odds * WORTH_A_SHOT[usize::from(!knowledge.beside_open_hits().is_empty())])
+            .then_some(podium.cells)
     }
 }

@@ -1,15 +1,15 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::game::{Layout, Log, Referee, Rules, Spot};
+use crate::game::{CellIndex, Layout, Referee, Rules, ShotLog};
 use crate::input::Inputs;
-use crate::kernel::Path;
+use crate::kernel::Backend;
 use crate::random::{Purpose, Seed};
-use crate::strategy::{Catalogue, Conditions, Preparation, Prepared, Role, Seat};
+use crate::strategy::{Catalogue, Participant, Preparation, PreparedStrategy, Role, RuntimeOptions};
 use crate::testing::rules;
 
 /// A variant written as `name` or `name key=value`.
-fn prepared(role: Role, variant: &str, rules: &Rules) -> Prepared {
+fn prepared(role: Role, variant: &str, rules: &Rules) -> PreparedStrategy {
     let (catalogue, mut words) = (Catalogue::default(), variant.split(' '));
     let entry = catalogue.find(role, words.next().unwrap()).unwrap();
     let set: BTreeMap<_, _> =
@@ -20,11 +20,11 @@ fn prepared(role: Role, variant: &str, rules: &Rules) -> Prepared {
 }
 
 /// The shots of each game, where both sides learn from whole games.
-fn series(rules: &Rules, attack: &str, defence: &str, games: u64, path: Path) -> Vec<Vec<Spot>> {
-    let conditions = Conditions { path, move_timeout: Duration::ZERO, halt: Default::default() };
+fn series(rules: &Rules, attack: &str, defence: &str, games: u64, path: Backend) -> Vec<Vec<CellIndex>> {
+    let conditions = RuntimeOptions { backend: path, move_timeout: Duration::ZERO, halt: Default::default() };
     let (attack, defence) = (prepared(Role::Attack, attack, rules), prepared(Role::Defence, defence, rules));
-    let mut seat = Seat::new(rules, Some(&attack), Some(&defence), &conditions);
-    let (mut referee, mut log, mut layout) = (Referee::new(rules), Log::default(), Layout::default());
+    let mut seat = Participant::new(rules, Some(&attack), Some(&defence), &conditions);
+    let (mut referee, mut log, mut layout) = (Referee::new(rules), ShotLog::default(), Layout::default());
     let play = |game| {
         let random = |purpose| Seed(1).streams(purpose, 0, 0).game(0, game);
         seat.place(&mut random(Purpose::Placing), &mut layout).unwrap();
@@ -38,7 +38,7 @@ fn series(rules: &Rules, attack: &str, defence: &str, games: u64, path: Path) ->
 }
 
 fn mean_shots(rules: &Rules, attack: &str, defence: &str, games: u64) -> f64 {
-    series(rules, attack, defence, games, Path::Fastest).iter().map(Vec::len).sum::<usize>() as f64 / games as f64
+    series(rules, attack, defence, games, Backend::Fastest).iter().map(Vec::len).sum::<usize>() as f64 / games as f64
 }
 
 #[test]
@@ -53,8 +53,8 @@ fn every_engine_fires_the_same_shots() {
     for (board, fleet, touching, sunk) in cases {
         let rules = rules(board, fleet, touching, sunk);
         for (attack, games) in [("admiral", 40), ("admiral effort=max", 4)] {
-            let [fastest, portable, wide] =
-                [Path::Fastest, Path::Portable, Path::Wide].map(|path| series(&rules, attack, "admiral", games, path));
+            let [fastest, portable, wide] = [Backend::Fastest, Backend::Portable, Backend::Wide]
+                .map(|path| series(&rules, attack, "admiral", games, path));
             assert!(fastest == portable && fastest == wide, "{attack} under {rules}");
         }
     }
@@ -73,7 +73,7 @@ fn it_learns_each_kind_of_habit() {
 #[test]
 fn it_seldom_sees_a_habit_where_there_is_none() {
     let [learning, plain] = ["admiral", "admiral learn=false"]
-        .map(|attack| series(&Rules::default(), attack, "uniform", 1000, Path::Fastest));
+        .map(|attack| series(&Rules::default(), attack, "uniform", 1000, Backend::Fastest));
     let changed = learning.iter().zip(&plain).filter(|(one, other)| one != other).count();
     assert!(changed < 150, "{changed} games changed");
 }

@@ -6,22 +6,22 @@
 use std::collections::HashMap;
 use std::sync::{PoisonError, RwLock};
 
-use crate::game::{Afloat, Bits, Board, Cell, Spot, Wide};
+use crate::game::{Bits, Board, Cell, CellIndex, ShipCounts, Wide};
 
 /// About 40 MB.
-const MOST_PAGES: usize = 100_000;
+const MAX_PAGES: usize = 100_000;
 
 /// All that a count depends on, where no sunk ship's place is in doubt.
 #[derive(PartialEq, Eq, Hash)]
 struct Position {
     barred: Wide,
     open: Wide,
-    afloat: Afloat,
+    afloat: ShipCounts,
 }
 
 pub(super) struct Book {
     /// Where each symmetry of the board takes each spot.
-    images: Vec<Vec<Spot>>,
+    images: Vec<Vec<CellIndex>>,
     pages: RwLock<HashMap<Position, Wide>>,
 }
 
@@ -31,28 +31,28 @@ impl Book {
     }
 
     /// The best of the `field`'s cells, from the book or else from `count`.
-    pub fn look_up<B: Bits>(&self, all: B, field: B, open: B, afloat: Afloat, count: &mut dyn FnMut() -> B) -> B {
-        let turned = |set: B, image: &[Spot]| Wide::of(set.spots().map(|spot| image[spot.index()]));
+    pub fn look_up<B: Bits>(&self, all: B, field: B, open: B, afloat: ShipCounts, count: &mut dyn FnMut() -> B) -> B {
+        let turned = |set: B, image: &[CellIndex]| Wide::of(set.iter().map(|spot| image[spot.index()]));
         let views = self.images.iter().map(|image| (turned(all & !field, image), turned(open, image), image));
         let Some((barred, open, image)) = views.min_by_key(|view| (view.0, view.1)) else { return count() };
         let position = Position { barred, open, afloat };
         if let Some(best) = self.pages.read().unwrap_or_else(PoisonError::into_inner).get(&position) {
-            return B::of(field.spots().filter(|spot| best.has(image[spot.index()])));
+            return B::of(field.iter().filter(|spot| best.contains(image[spot.index()])));
         }
         let best = count();
         let mut pages = self.pages.write().unwrap_or_else(PoisonError::into_inner);
-        if pages.len() < MOST_PAGES {
+        if pages.len() < MAX_PAGES {
             pages.insert(position, turned(best, image));
         }
         best
     }
 }
 
-fn images(board: Board) -> Vec<Vec<Spot>> {
+fn images(board: Board) -> Vec<Vec<CellIndex>> {
     let image = |symmetry: u8, cell: Cell| {
         let column = if symmetry & 1 == 0 { cell.column() } else { board.columns - 1 - cell.column() };
         let row = if symmetry & 2 == 0 { cell.row() } else { board.rows - 1 - cell.row() };
-        board.spot(if symmetry & 4 == 0 { Cell::new(column, row) } else { Cell::new(row, column) })
+        board.index_of(if symmetry & 4 == 0 { Cell::new(column, row) } else { Cell::new(row, column) })
     };
     let symmetries = if board.columns == board.rows { 8 } else { 4 };
     (0..symmetries).map(|symmetry| board.cells().map(|cell| image(symmetry, cell)).collect()).collect()

@@ -7,17 +7,17 @@ use std::sync::Arc;
 
 use super::clashes::{self, Clashes};
 use super::open_sea::OpenSea;
-use crate::game::{Afloat, Berth, Bits, Knowledge, Rules, Spot, SunkReport};
+use crate::game::{Berth, Bits, CellIndex, Knowledge, Rules, ShipCounts, SunkReport};
 use crate::kernel::Engine;
 use crate::strategy::Preparation;
-use crate::strategy::attack::frame::{BLOCK, Frame};
+use crate::strategy::attack::padded_grid::{BLOCK, PaddedGrid};
 
 /// What [`Survey::work`] charges for each step of a story, and for fewer than three ships.
 const STEP_WORK: u64 = 200;
 
 /// What counting needs to know about a set of rules.
 pub(in super::super) struct Survey {
-    frame: Frame,
+    frame: PaddedGrid,
     clashes: Vec<Vec<Clashes>>,
     berths: Vec<u64>,
     /// The work of counting three ships.
@@ -33,7 +33,7 @@ impl Survey {
     pub(super) fn new(rules: &Rules) -> Option<Self> {
         let berths = |&length: &u8| rules.berths(length).count() as u64;
         rules.fleet().iter().map(berths).try_fold(rules.fleet().len() as u64, u64::checked_mul)?;
-        let frame = Frame::new(rules);
+        let frame = PaddedGrid::new(rules);
         let clashes = clashes::by_kind(&frame, rules.touching, rules.fleet().len())?;
         let third = frame.kind(rules.fleet()[rules.fleet().len().saturating_sub(3)]);
         let triangles = clashes[third].iter().filter_map(|own| own.triangles.get(third)).flat_map(|with| &with[0]);
@@ -43,14 +43,14 @@ impl Survey {
     }
 
     /// About how many additions of blocks it takes to count `ships` in the open sea.
-    pub fn work(&self, ships: &Afloat) -> u64 {
+    pub fn work(&self, ships: &ShipCounts) -> u64 {
         let kinds = self.kinds(ships);
         let last = if kinds.len() < 3 { STEP_WORK } else { self.trio_work };
         kinds.iter().skip(3).fold(last, |work, &kind| work.saturating_mul(self.berths[kind]))
     }
 
     /// The kind of each ship, shortest first.
-    fn kinds(&self, ships: &Afloat) -> Vec<usize> {
+    fn kinds(&self, ships: &ShipCounts) -> Vec<usize> {
         let equal = |kind: usize| std::iter::repeat_n(kind, ships.ships(self.frame.lengths[kind]).into());
         self.frame.kinds().flat_map(equal).collect()
     }
@@ -66,7 +66,7 @@ impl Survey {
 struct Story<B> {
     /// The cells that the remaining ships may take.
     room: B,
-    unplaced: Afloat,
+    unplaced: ShipCounts,
     /// In how many ways equal ships can play its parts.
     weight: u64,
 }
@@ -84,9 +84,9 @@ struct Teller<'a, B> {
 impl<'a, B: Bits> Teller<'a, B> {
     /// Tells every story in which no ship lies on an unshot cell outside `field`, unless stopped.
     fn tell_all(knowledge: &'a Knowledge<B>, field: B, steps: u64, listener: &'a mut Listener<'a, B>) -> bool {
-        let (hits, unplaced, told) = match knowledge.supposes() {
+        let (hits, unplaced, told) = match knowledge.is_guessing() {
             true => (knowledge.hits, knowledge.fleet, 0),
-            false => (knowledge.open, knowledge.afloat, knowledge.sinkings.len()),
+            false => (knowledge.open_hits, knowledge.afloat, knowledge.sinkings.len()),
         };
         let mut teller = Self { knowledge, berths: Vec::new(), steps_left: steps, listener };
         teller.tell(Story { room: field | hits, unplaced, weight: 1 }, told)
@@ -97,7 +97,7 @@ impl<'a, B: Bits> Teller<'a, B> {
         let Knowledge { geometry, sinkings, hits, touching, report, .. } = self.knowledge;
         let sinking = sinkings.get(told);
         let (spot, within) = match (sinking, (story.room & *hits).pop()) {
-            (Some(sinking), _) => (sinking.spot, story.room & sinking.room),
+            (Some(sinking), _) => (sinking.cell, story.room & sinking.room),
             (None, Some(hit)) => (hit, story.room),
             (None, None) => return (self.listener)(&story, &self.berths),
         };
@@ -111,9 +111,9 @@ impl<'a, B: Bits> Teller<'a, B> {
             unplaced.remove(length);
             for berth in geometry.berths_through(spot, within, length) {
                 let ship = geometry.mask(berth);
-                let claim = geometry.claim(ship, *touching);
-                let sank_unheard = sinking.is_none() && *report != SunkReport::None && ship.within(*hits);
-                if sank_unheard || (claim & !ship).meets(*hits) {
+                let claim = geometry.exclusion_zone(ship, *touching);
+                let sank_unheard = sinking.is_none() && *report != SunkReport::None && ship.is_subset_of(*hits);
+                if sank_unheard || (claim & !ship).intersects(*hits) {
                     continue;
                 }
                 self.berths.push(berth);
@@ -176,10 +176,13 @@ impl Census {
     }
 
     /// How many of the layouts last counted have a ship on `spot`.
-    pub fn holding(&self, spot: Spot) -> u64 {
+    pub fn holding(&self, spot: CellIndex) -> u64 {
         let frame = &self.survey.frame;
         let sheets = frame.kinds().flat_map(|kind| frame.sheets(kind));
-        sheets.flat_map(|&sheet| Frame::slots_over(sheet, frame.place(spot))).map(|slot| self.sea.layouts[slot]).sum()
+        sheets
+            .flat_map(|&sheet| PaddedGrid::slots_over(sheet, frame.place(spot)))
+            .map(|slot| self.sea.layouts[slot])
+            .sum()
     }
 }
 

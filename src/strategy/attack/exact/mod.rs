@@ -12,32 +12,33 @@ use std::sync::Arc;
 use book::Book;
 pub(super) use census::{Census, Survey};
 
-use super::{Hunt, Recipe, gunner};
+use super::{Hunt, HuntConfig};
 use crate::error::{Error, Result};
-use crate::game::{Afloat, Bits, Geometry, Knowledge};
+use crate::game::{Bits, Geometry, Knowledge, ShipCounts};
 use crate::kernel::{Engine, best_of};
 use crate::random::Random;
+use crate::strategy::shot_loop;
 use crate::strategy::sinker::Defaults;
-use crate::strategy::{Entry, Maker, Preparation, Settings};
+use crate::strategy::{Preparation, Settings, StrategyEntry, StrategyFactory};
 
 /// The most [`Survey::work`] for the first shot, times the cells, since larger boards take more shots.
-const MOST_WORK: u64 = 20_000_000_000;
+const MAX_WORK: u64 = 20_000_000_000;
 /// Positions that take less work than this are not worth a page of the book.
 const BOOK_WORK: u64 = 50_000;
 
-pub(super) fn entry() -> Entry {
+pub(super) fn entry() -> StrategyEntry {
     let about = "fires at the cell held in most whole layouts that fit all it has seen";
     super::entry("exact", about, Defaults::sink("none"), Vec::new(), prepare)
 }
 
-fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Maker> {
-    let (fleet, most) = (Afloat::of(preparation.rules.fleet()), MOST_WORK / preparation.rules.board.size() as u64);
+fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
+    let (fleet, most) = (ShipCounts::of(preparation.rules.fleet()), MAX_WORK / preparation.rules.board.size() as u64);
     let Some(survey) = Survey::prepare(preparation).filter(|survey| survey.work(&fleet) <= most) else {
         return Err(Error::input(format!("there are too many layouts to count exactly: {}", preparation.rules))
             .help("use the attack `density` or `admiral`, or fewer or shorter ships, or a smaller board"));
     };
     let book = preparation.once("", |preparation| Arc::new(Book::new(preparation.rules.board)));
-    gunner::maker(Shared { survey, book }, settings, preparation)
+    shot_loop::factory(Shared { survey, book }, settings, preparation)
 }
 
 struct Shared {
@@ -50,7 +51,7 @@ struct Exact {
     book: Arc<Book>,
 }
 
-impl Recipe for Shared {
+impl HuntConfig for Shared {
     type Hunt<E: Engine> = Exact;
 
     fn build<E: Engine>(&self, _: E, _: &Geometry<E::Bits>) -> Exact {
@@ -61,14 +62,14 @@ impl Recipe for Shared {
 impl Exact {
     /// The likeliest cells if ships keep to `field`, or none where they cannot.
     fn likeliest<E: Engine>(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, field: E::Bits) -> E::Bits {
-        let is_in_doubt = knowledge.supposes() && !knowledge.sinkings.is_empty();
+        let is_in_doubt = knowledge.is_guessing() && !knowledge.sinkings.is_empty();
         let is_slow = !is_in_doubt && !self.census.is_within(knowledge, field, BOOK_WORK);
         let mut count = || match self.census.take(engine, knowledge, field) {
             0 => E::Bits::EMPTY,
             _ => best_of(field, |spot| self.census.holding(spot)),
         };
         if is_slow {
-            self.book.look_up(knowledge.geometry.all, field, knowledge.open, knowledge.afloat, &mut count)
+            self.book.look_up(knowledge.geometry.all, field, knowledge.open_hits, knowledge.afloat, &mut count)
         } else {
             count()
         }

@@ -5,7 +5,7 @@
 //! that clash. That takes a whole block of berths at a time.
 
 use super::clashes::{Clashes, Triangle};
-use crate::strategy::attack::frame::{BLOCK, Frame, combine, window, window_mut};
+use crate::strategy::attack::padded_grid::{BLOCK, PaddedGrid, combine, window, window_mut};
 
 type Block = [u16; BLOCK];
 
@@ -32,7 +32,7 @@ pub(super) struct OpenSea {
 }
 
 impl OpenSea {
-    pub fn new(frame: &Frame) -> Self {
+    pub fn new(frame: &PaddedGrid) -> Self {
         let rivals = frame.kinds().map(|_| frame.table()).collect();
         Self { vacant: frame.table(), layouts: frame.table(), taken: Vec::new(), rivals }
     }
@@ -62,7 +62,7 @@ impl OpenSea {
     /// The ways to place at most three ships of `kinds`, shortest first. Each adds `weight` to its
     /// berths in `layouts`.
     #[inline(always)]
-    pub fn count_few(&mut self, frame: &Frame, clashes: &[Vec<Clashes>], kinds: &[usize], weight: u64) -> u64 {
+    pub fn count_few(&mut self, frame: &PaddedGrid, clashes: &[Vec<Clashes>], kinds: &[usize], weight: u64) -> u64 {
         let mut vacancies = [0; 3];
         for (ship, &kind) in kinds.iter().enumerate() {
             vacancies[ship] = Self::total(frame, &self.vacant, kind);
@@ -105,7 +105,7 @@ impl OpenSea {
     }
 
     #[inline(always)]
-    fn total(frame: &Frame, table: &[u16], kind: usize) -> u32 {
+    fn total(frame: &PaddedGrid, table: &[u16], kind: usize) -> u32 {
         let mut total = 0;
         for &sheet in frame.sheets(kind) {
             total += table[frame.slots(sheet)].iter().map(|&number| u32::from(number)).sum::<u32>();
@@ -115,7 +115,7 @@ impl OpenSea {
 
     /// Fills `rivals` for the berths of one `ship` of `kinds`, against each of the others.
     #[inline(always)]
-    fn count_rivals(&mut self, frame: &Frame, sheets: &[Clashes], kinds: &[usize], ship: usize) {
+    fn count_rivals(&mut self, frame: &PaddedGrid, sheets: &[Clashes], kinds: &[usize], ship: usize) {
         let mut done = None;
         for (other, &kind) in kinds.iter().enumerate() {
             if other == ship || done.replace(kind) == Some(kind) {

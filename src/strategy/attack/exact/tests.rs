@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use super::{Census, Survey};
-use crate::game::{Berth, Bits, Knowledge, Layout, Log, Narrow, Outcome, Referee, Rules, Spot};
+use crate::game::{Berth, Bits, CellIndex, Knowledge, Layout, Narrow, Outcome, Referee, Rules, ShotLog};
 use crate::input::Inputs;
-use crate::kernel::{Engine, EngineTask, Path, Plain};
+use crate::kernel::{Backend, Engine, EngineTask, Plain};
 use crate::random::Random;
 use crate::strategy::Preparation;
 use crate::testing::{random_layout, rules};
@@ -21,7 +21,7 @@ fn all_layouts(rules: &Rules) -> Vec<Layout> {
     layouts.into_iter().map(|berths| Layout { berths }).collect()
 }
 
-fn last_outcome(referee: &mut Referee, layout: &Layout, shots: &[Spot], log: &mut Log) -> Option<Outcome> {
+fn last_outcome(referee: &mut Referee, layout: &Layout, shots: &[CellIndex], log: &mut ShotLog) -> Option<Outcome> {
     referee.begin(layout, log);
     shots.iter().map(|&spot| referee.fire(spot, log)).fold(None, |_, outcome| Some(outcome))
 }
@@ -34,7 +34,7 @@ impl EngineTask for BruteForce<'_> {
     fn with<E: Engine>(self, engine: E) {
         let Self(rules, layouts) = self;
         let mut census = Census::new(Arc::new(Survey::new(rules).unwrap()));
-        let (mut referee, mut log, mut random) = (Referee::new(rules), Log::default(), Random::fixed(1));
+        let (mut referee, mut log, mut random) = (Referee::new(rules), ShotLog::default(), Random::fixed(1));
         for seed in 0..4 {
             let (truth, mut fitting) = (random_layout(rules, seed), layouts.iter().collect::<Vec<_>>());
             let (mut knowledge, mut shots) = (Knowledge::<E::Bits>::new(rules, true), Vec::new());
@@ -44,14 +44,14 @@ impl EngineTask for BruteForce<'_> {
                 fitting
                     .iter()
                     .flat_map(|layout| layout.cells())
-                    .for_each(|cell| holding[rules.board.spot(cell).index()] += 1);
+                    .for_each(|cell| holding[rules.board.index_of(cell).index()] += 1);
                 // The census leaves out the ships that are known, and so the ways to swap them.
                 let swaps = fitting.len() as u64 / total;
                 assert!((1..=6).contains(&swaps) && swaps * total == fitting.len() as u64, "{rules}");
-                for spot in knowledge.unshot.spots() {
+                for spot in knowledge.unshot.iter() {
                     assert_eq!(census.holding(spot) * swaps, holding[spot.index()], "{rules} after {shots:?}");
                 }
-                let spot = engine.pick(knowledge.free, &mut random).unwrap().spot;
+                let spot = engine.pick(knowledge.free, &mut random).unwrap().cell;
                 shots.push(spot);
                 let outcome = last_outcome(&mut referee, &truth, &shots, &mut log);
                 knowledge.record(spot, outcome.unwrap());
@@ -76,9 +76,12 @@ fn counts_agree_with_brute_force() {
     ];
     for (board, fleet, touching) in cases {
         let layouts = all_layouts(&rules(board, fleet, touching, "cells"));
-        for (sunk, path) in
-            [("cells", Path::Fastest), ("length", Path::Portable), ("flag", Path::Fastest), ("none", Path::Wide)]
-        {
+        for (sunk, path) in [
+            ("cells", Backend::Fastest),
+            ("length", Backend::Portable),
+            ("flag", Backend::Fastest),
+            ("none", Backend::Wide),
+        ] {
             let rules = rules(board, fleet, touching, sunk);
             path.run(rules.board, BruteForce(&rules, &layouts));
         }
@@ -96,12 +99,12 @@ fn counts_are_the_known_ones() {
     // The census tells the two ships of length 3 apart.
     let (total, census) = first_count("10x10", "5,4,3,3,2", "allowed");
     assert_eq!(total, 2 * 15_046_987_768);
-    assert_eq!([0, 44].map(|spot| census.holding(Spot::new(spot))), [2 * 1_203_741_932, 2 * 3_214_027_020]);
+    assert_eq!([0, 44].map(|spot| census.holding(CellIndex::new(spot))), [2 * 1_203_741_932, 2 * 3_214_027_020]);
     assert_eq!(first_count("10x10", "5,4,3,3,2", "corners").0, 2 * 2_898_771_376);
     assert_eq!(first_count("10x10", "5,4,3,3,2", "never").0, 2 * 1_925_751_392);
     assert_eq!(first_count("6x6", "5,4,3,3,2", "allowed").0, 2 * 3_343_568);
     let (_, census) = first_count("6x1", "3,2", "allowed");
-    assert_eq!([0, 1, 2, 3, 4, 5].map(|spot| census.holding(Spot::new(spot))), [4, 6, 5, 5, 6, 4]);
+    assert_eq!([0, 1, 2, 3, 4, 5].map(|spot| census.holding(CellIndex::new(spot))), [4, 6, 5, 5, 6, 4]);
 }
 
 #[test]

@@ -1,0 +1,79 @@
+//! The things that an experiment can sweep.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Side;
+use crate::error::{Error, Result};
+use crate::game::Rule;
+use crate::strategy::Role;
+
+/// Something that can differ between rows. It is written as its column's name:
+/// `attack.pattern`, `opponent.defence.decay`, `rules.sunk`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) enum Factor {
+    Parameter { side: Side, role: Role, key: String },
+    Rule(Rule),
+}
+
+impl Factor {
+    pub fn parameter(side: Side, role: Role, key: &str) -> Self {
+        Self::Parameter { side, role, key: key.into() }
+    }
+
+    /// The name of the parameter or the rule alone.
+    pub fn key(&self) -> &str {
+        match self {
+            Self::Parameter { key, .. } => key,
+            Self::Rule(rule) => rule.name(),
+        }
+    }
+
+    pub fn is_opponents(&self) -> bool {
+        matches!(self, Self::Parameter { side: Side::Opponent, .. })
+    }
+}
+
+impl fmt::Display for Factor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Parameter { side: Side::Player, role, key } => write!(f, "{}.{key}", role.name()),
+            Self::Parameter { side: Side::Opponent, role, key } => write!(f, "opponent.{}.{key}", role.name()),
+            Self::Rule(rule) => write!(f, "rules.{}", rule.name()),
+        }
+    }
+}
+
+impl FromStr for Factor {
+    type Err = Error;
+
+    fn from_str(column: &str) -> Result<Self> {
+        let (side, rest) = match column.strip_prefix("opponent.") {
+            Some(rest) => (Side::Opponent, rest),
+            None => (Side::Player, column),
+        };
+        match rest.split_once('.') {
+            Some(("attack", key)) => Ok(Self::parameter(side, Role::Attack, key)),
+            Some(("defence", key)) => Ok(Self::parameter(side, Role::Defence, key)),
+            Some(("rules", key)) => key.parse().map(Self::Rule),
+            _ => Err(Error::input(format!("`{column}` is neither a parameter nor a rule"))),
+        }
+    }
+}
+
+impl From<Factor> for String {
+    fn from(factor: Factor) -> Self {
+        factor.to_string()
+    }
+}
+
+impl TryFrom<String> for Factor {
+    type Error = Error;
+
+    fn try_from(column: String) -> Result<Self> {
+        column.parse()
+    }
+}

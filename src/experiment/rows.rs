@@ -1,0 +1,181 @@
+//! Rows that are ready to play, and the one builder that makes them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Variant;
+use crate::error::{Location, Result};
+use crate::game::{Layout, Rules};
+use crate::input::Inputs;
+use crate::random::Seed;
+use crate::strategy::{Catalogue, Preparation, PreparedStrategy, Role, StrategyFactory};
+
+/// One row, ready to play.
+#[derive(Clone)]
+pub(crate) struct PreparedRow {
+    pub rules: Rules,
+    pub seed: Seed,
+    /// In a solo game, the attack and the defence that it shoots at.
+    pub player: PreparedPlayer,
+    pub kind: RowKind,
+    /// How many games, from the first, are kept shot by shot.
+    pub recorded_games: u64,
+}
+
+#[derive(Clone)]
+pub(crate) enum RowKind {
+    Solo,
+    Match { opponent: PreparedPlayer, games_per_match: u64, batch_unit: BatchUnit },
+}
+
+/// What a match row deals into its batches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BatchUnit {
+    Game,
+    /// For games that may depend on the earlier ones of their match.
+    Match,
+}
+
+#[derive(Clone)]
+pub(crate) struct PreparedPlayer {
+    pub attack: Arc<PreparedStrategy>,
+    pub defence: Arc<PreparedStrategy>,
+}
+
+impl PreparedRow {
+    pub fn opponent(&self) -> Option<&PreparedPlayer> {
+        match &self.kind {
+            RowKind::Solo => None,
+            RowKind::Match { opponent, .. } => Some(opponent),
+        }
+    }
+
+    /// A unit of work is a solo game or a whole match.
+    pub fn games_per_unit(&self) -> u64 {
+        match self.kind {
+            RowKind::Solo => 1,
+            RowKind::Match { games_per_match, .. } => games_per_match,
+        }
+    }
+
+    /// How many consecutive games go into the same batch.
+    pub fn games_per_batch_unit(&self) -> u64 {
+        match self.kind {
+            RowKind::Match { games_per_match, batch_unit: BatchUnit::Match, .. } => games_per_match,
+            _ => 1,
+        }
+    }
+
+    /// Whether one game may depend on the earlier ones of its match.
+    pub fn remembers(&self) -> bool {
+        self.opponent().is_some() && self.strategies().any(|strategy| strategy.remembers)
+    }
+
+    pub fn has_outside_bot(&self) -> bool {
+        self.strategies().any(|strategy| matches!(strategy.maker, StrategyFactory::Outside(_)))
+    }
+
+    /// This solo row, with a defence that picks one of `layouts` for each game.
+    pub fn against_layouts(&self, layouts: &[Layout]) -> Self {
+        let mut row = self.clone();
+        row.player.defence = Arc::new(PreparedStrategy::fixed(layouts));
+        row
+    }
+
+    pub fn set_batch_unit(&mut self, unit: BatchUnit) {
+        if let RowKind::Match { batch_unit, .. } = &mut self.kind {
+            *batch_unit = unit;
+        }
+    }
+
+    fn strategies(&self) -> impl Iterator<Item = &Arc<PreparedStrategy>> {
+        let players = [&self.player].into_iter().chain(self.opponent());
+        players.flat_map(|player| [&player.attack, &player.defence])
+    }
+}
+
+/// An attack and a defence, with every parameter fixed.
+#[derive(Clone, Copy)]
+pub(crate) struct PlayerVariants<'a> {
+    pub attack: &'a Variant,
+    pub defence: &'a Variant,
+}
+
+/// Makes the rows of runs, searches and replays. Each variant is prepared once for each set of rules.
+pub(crate) struct RowBuilder {
+    catalogue: Catalogue,
+    seed: Seed,
+    /// Holds the files that strategies have read, and their warnings.
+    pub preparation: Preparation,
+    prepared: HashMap<(Rules, Role, String), Arc<PreparedStrategy>>,
+    /// Where the user wrote each variant, by its role and label.
+    locations: HashMap<(Role, String), Location>,
+}
+
+impl RowBuilder {
+    pub fn new(catalogue: &Catalogue, seed: Seed, inputs: Inputs) -> Self {
+        Self {
+            catalogue: catalogue.clone(),
+            seed,
+            preparation: Preparation::new(inputs),
+            prepared: HashMap::new(),
+            locations: HashMap::new(),
+        }
+    }
+
+    /// Makes errors about `variant` point at `location`.
+    pub fn set_location(&mut self, role: Role, variant: &Variant, location: &Location) {
+        self.locations.insert((role, variant.to_string()), location.clone());
+    }
+
+    /// A row in which the attack of `player` shoots at its defence. It records no games.
+    pub fn solo_row(&mut self, rules: &Rules, player: PlayerVariants) -> Result<PreparedRow> {
+        let player = self.player(rules, player)?;
+        Ok(PreparedRow { rules: rules.clone(), seed: self.seed, player, kind: RowKind::Solo, recorded_games: 0 })
+    }
+
+    /// A row of matches. It records no games, and its batches are made of whole matches.
+    pub fn match_row(
+        &mut self,
+        rules: &Rules,
+        player: PlayerVariants,
+        opponent: PlayerVariants,
+        games_per_match: u64,
+    ) -> Result<PreparedRow> {
+        let mut row = self.solo_row(rules, player)?;
+        let opponent = self.player(rules, opponent)?;
+        row.kind = RowKind::Match { opponent, games_per_match, batch_unit: BatchUnit::Match };
+        Ok(row)
+    }
+
+    fn player(&mut self, rules: &Rules, player: PlayerVariants) -> Result<PreparedPlayer> {
+        let attack = self.strategy(rules, Role::Attack, player.attack)?;
+        let defence = self.strategy(rules, Role::Defence, player.defence)?;
+        Ok(PreparedPlayer { attack, defence })
+    }
+
+    fn strategy(&mut self, rules: &Rules, role: Role, variant: &Variant) -> Result<Arc<PreparedStrategy>> {
+        let key = (rules.clone(), role, variant.to_string());
+        if let Some(known) = self.prepared.get(&key) {
+            return Ok(Arc::clone(known));
+        }
+
+        let strategy = self.prepare(rules, role, variant).map_err(|error| {
+            match self.locations.get(&(role, variant.to_string())) {
+                Some(location) => error.at(location),
+                None => error,
+            }
+        })?;
+        let strategy = Arc::new(strategy);
+        self.prepared.insert(key, Arc::clone(&strategy));
+        Ok(strategy)
+    }
+
+    fn prepare(&mut self, rules: &Rules, role: Role, variant: &Variant) -> Result<PreparedStrategy> {
+        let entry = self.catalogue.find(role, &variant.strategy)?;
+        self.preparation.rules = rules.clone();
+        // Strategies may take it for granted that the fleet fits.
+        self.preparation.some_layout()?;
+        entry.prepare(&entry.settings(&variant.set), &mut self.preparation)
+    }
+}
