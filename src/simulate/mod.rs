@@ -12,8 +12,12 @@ use std::ops::Range;
 
 use counter::Counter;
 use driver::GameDriver;
+pub(crate) use ranges::Ranges;
 pub(crate) use record::{Game, read_games};
-pub(crate) use tally::{BATCHES, Batches, CellCounts, ForfeitedGame, MAX_FORFEIT_STREAK, ShotCounts, ShotTally, Tally};
+pub(crate) use tally::{
+    BATCHES, Batches, CellCounts, Extreme, Extremes, ForfeitedGame, MAX_FORFEIT_STREAK, MatchCounts, ShotCounts,
+    ShotTally, Tally,
+};
 
 use crate::error::{Error, Result};
 use crate::experiment::{PreparedRow, Side};

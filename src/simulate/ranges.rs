@@ -8,7 +8,23 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Ranges(Vec<Range<u64>>);
 
+impl FromIterator<Range<u64>> for Ranges {
+    /// The ranges may come in any order, but must not overlap.
+    fn from_iter<I: IntoIterator<Item = Range<u64>>>(ranges: I) -> Self {
+        let mut all = Self::default();
+        for range in ranges {
+            all.insert(range);
+        }
+        all
+    }
+}
+
 impl Ranges {
+    /// The ranges, in order.
+    pub fn iter(&self) -> impl Iterator<Item = Range<u64>> {
+        self.0.iter().cloned()
+    }
+
     /// Adds `range`, which must not overlap any that is here.
     pub fn insert(&mut self, range: Range<u64>) {
         if range.is_empty() {
@@ -25,7 +41,9 @@ impl Ranges {
     }
 
     pub fn extend(&mut self, other: &Self) {
-        other.0.iter().for_each(|range| self.insert(range.clone()));
+        for range in other.iter() {
+            self.insert(range);
+        }
     }
 
     pub fn count(&self) -> u64 {
