@@ -7,8 +7,8 @@
 
 use std::sync::Arc;
 
+use super::builder::{LayoutBuilder, Preferences, ShipOrder};
 use super::sampler::Sampler;
-use super::sequential::{Shipyard, Vacancies, Wishes};
 use super::{BuiltinDefence, Placement};
 use crate::error::Result;
 use crate::game::{Berth, Bits, Board, Cell, Layout, Narrow, Orientation, Rules, ShotLog, Wide};
@@ -54,8 +54,8 @@ pub(super) fn entry() -> StrategyEntry {
 fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let roster = Roster::new(&preparation.rules);
     Ok(StrategyFactory::placer(Admiral::<B> {
-        yard: Shipyard::prepare(preparation)?,
-        sampler: Sampler::prepare(preparation, false).ok().filter(|sampler| sampler.tries_per_layout <= MAX_TRIES),
+        yard: LayoutBuilder::prepare(preparation)?,
+        sampler: Sampler::prepare(preparation).ok().filter(|sampler| sampler.tries_per_layout <= MAX_TRIES),
         exposures: roster.first_exposures.clone(),
         roster: Arc::new(roster),
         boldness: settings.number("boldness") as f32,
@@ -106,7 +106,7 @@ impl Roster {
 
 #[derive(Clone)]
 struct Admiral<B> {
-    yard: Arc<Shipyard<B>>,
+    yard: Arc<LayoutBuilder<B>>,
     sampler: Option<Arc<Sampler>>,
     roster: Arc<Roster>,
     boldness: f32,
@@ -126,10 +126,12 @@ impl<B: Bits> Admiral<B> {
     fn hide(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         let Self { yard, roster, exposures, draw, .. } = self;
         let steepness = self.boldness * self.nerve * self.nerve;
-        let wishes = Wishes { chosen: true, shortest_first: true, ..Wishes::default() };
-        yard.build(wishes, random, layout, |Vacancies { length, starts }, random| {
+        let wishes = Preferences { order: ShipOrder::ShortestFirst, ..Preferences::default() };
+        yard.build(wishes, random, layout, |free, random| {
             draw.clear();
-            for (way, starts) in Orientation::BOTH.into_iter().zip(starts) {
+            let length = free.length;
+            for way in Orientation::BOTH {
+                let starts = free.starts(way);
                 let exposures = &exposures[roster.base(length, way)..];
                 let berth = |start| Berth::new(yard.geometry.cell(start), way, length);
                 draw.extend(starts.iter().map(|start| (exposures[start.index()], berth(start))));

@@ -1,4 +1,4 @@
-//! Layouts from a file.
+//! `fixed`: draws one layout from a given list.
 
 use std::sync::Arc;
 
@@ -7,44 +7,46 @@ use crate::error::Result;
 use crate::game::{Berth, Layout, layout_file};
 use crate::input::MEGABYTE;
 use crate::random::Random;
-use crate::strategy::{Parameter, Preparation, PreparedStrategy, StrategyEntry, StrategyFactory};
+use crate::strategy::{Parameter, Preparation, PreparedStrategy, Settings, StrategyEntry, StrategyFactory};
+
+const MAX_FILE_BYTES: u64 = 100 * MEGABYTE;
 
 pub(super) fn entry() -> StrategyEntry {
-    let file = Parameter::file("file").about("layouts, as lines of berths or drawn as grids (required)");
-    super::entry("fixed", "the layouts of a file, one at random each game", vec![file], |settings, preparation| {
-        let source = preparation.file(settings, "file", 100 * MEGABYTE)?;
-        let read = |preparation: &mut Preparation| -> Result<Arc<[Berth]>> {
-            Ok(layout_file::read(&source, &preparation.rules)?.into())
-        };
-        Ok(StrategyFactory::placer(Fixed {
-            berths: preparation.once(&source.name, read)?,
-            ships: preparation.rules.fleet().len(),
-        }))
-    })
+    let about = "draws one of the layouts in a file for each game";
+    let file = Parameter::file("file").about("the layouts, each a grid or a line such as \"A1h5 C3v4 ...\" (required)");
+    super::entry("fixed", about, vec![file], prepare)
+}
+
+fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
+    let source = preparation.file(settings, "file", MAX_FILE_BYTES)?;
+    let read = |preparation: &mut Preparation| -> Result<Arc<[Berth]>> {
+        Ok(layout_file::read(&source, &preparation.rules)?.into())
+    };
+    let berths = preparation.once(&source.name, read)?;
+    Ok(StrategyFactory::placer(Fixed { berths, fleet_size: preparation.rules.fleet().len() }))
 }
 
 impl PreparedStrategy {
-    /// The defence that takes one of `layouts` at random. There must be one.
+    /// The defence that takes one of `layouts` at random. There must be at least one.
     pub fn fixed(layouts: &[Layout]) -> Self {
         let berths = layouts.iter().flat_map(|layout| layout.berths.iter().copied()).collect();
-        Self {
-            maker: StrategyFactory::placer(Fixed { berths, ships: layouts[0].berths.len() }),
-            salt: 0,
-            remembers: false,
-        }
+        let defence = Fixed { berths, fleet_size: layouts[0].berths.len() };
+        Self { maker: StrategyFactory::placer(defence), salt: 0, remembers: false }
     }
 }
 
 #[derive(Clone)]
 struct Fixed {
-    /// One fleet after another.
+    /// The berths of all layouts, one layout after another.
     berths: Arc<[Berth]>,
-    ships: usize,
+    fleet_size: usize,
 }
 
 impl BuiltinDefence for Fixed {
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
-        layout.set(&self.berths[random.below(self.berths.len() / self.ships) * self.ships..][..self.ships]);
+        let layout_count = self.berths.len() / self.fleet_size;
+        let start = random.below(layout_count) * self.fleet_size;
+        layout.set(&self.berths[start..start + self.fleet_size]);
         Placement::Preferred
     }
 }

@@ -1,147 +1,242 @@
-//! Hiding where the opponent shoots late or seldom.
+//! `heatmap` and `search-heat`: place ships where the opponent has fired late or seldom.
+//!
+//! Each shot of the opponent adds *heat* to its cell, and each ship takes a berth with little heat. The two defences
+//! differ only in their defaults.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::coolest::Ranking;
+use super::builder::{LayoutBuilder, Preferences, ShipOrder, Spacing};
+use super::heat_ranking::HeatRanking;
 use super::sampler::Sampler;
-use super::sequential::{Shipyard, Wishes};
 use super::{BuiltinDefence, Placement};
 use crate::error::Result;
-use crate::game::{Bits, Layout, Narrow, ShotLog, Wide};
+use crate::game::{Bits, CellIndex, Layout, Narrow, ShotLog, Wide};
 use crate::random::Random;
 use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
+/// Less heat than this becomes 0, because arithmetic on subnormal numbers is very slow.
+const MIN_HEAT: f64 = 1e-200;
+
 pub(super) fn entry() -> StrategyEntry {
-    let about = "hides where the opponent has lately shot late or not at all";
-    super::entry("heatmap", about, parameters(true), prepare)
+    let about = "places ships where the opponent fired late or not at all in recent games";
+    let defaults = Defaults {
+        decay: 0.5,
+        earliness: 1.0,
+        count: "all",
+        order: "longest",
+        counter_orientation: true,
+        gap: true,
+        warmup: 1,
+    };
+    super::entry("heatmap", about, parameters(defaults), prepare)
         .credit("Kobayashi Maru 1.1.1 by Fabio Rocca")
         .needs_match()
 }
 
 pub(super) fn search_heat() -> StrategyEntry {
-    super::entry("search-heat", "hides where the opponent has searched least", parameters(false), prepare)
+    let about = "places ships where the opponent has fired least while hunting";
+    let defaults = Defaults {
+        decay: 1.0,
+        earliness: 0.0,
+        count: "search",
+        order: "shortest",
+        counter_orientation: false,
+        gap: false,
+        warmup: 10,
+    };
+    super::entry("search-heat", about, parameters(defaults), prepare)
         .credit("Terminator 2.0 by Andrea Angella and Valerio Vitacolonna")
         .needs_match()
 }
 
-/// The two defences are one mechanism with two sets of defaults.
-fn parameters(kobayashi: bool) -> Vec<Parameter> {
-    let (decay, earliness, count, order, warmup) =
-        if kobayashi { (0.5, 1.0, "all", "longest", 1) } else { (1.0, 0.0, "search", "shortest", 10) };
-    let learned = [
-        Parameter::probability("decay", decay)
-            .about("history across games: 0 keeps the last game only, 1 forgets nothing"),
-        Parameter::number("earliness", earliness, 0.0..=32.0).about("how much more an early shot counts"),
-        Parameter::choice("count", count, &["all", "search"])
-            .about("search leaves out the shots between a first hit and a sinking"),
-        Parameter::whole("choices", 1, 1..=10_000).about("a ship takes one of this many coolest berths"),
-        Parameter::choice("order", order, &["longest", "shortest"]).about("which ship goes first"),
-        Parameter::flag("counter_orientation", kobayashi).about("lie across the way that the opponent probes"),
-    ];
-    let mut parameters: Vec<Parameter> = learned.into_iter().map(Parameter::learned).collect();
-    parameters.push(Parameter::flag("gap", kobayashi).about("share no side with a placed ship"));
-    parameters
-        .push(Parameter::whole("warmup", warmup, 0..=1_000_000_000).about("games placed at random first").learned());
-    parameters
+/// The defaults of the parameters with these names.
+#[derive(Clone, Copy)]
+struct Defaults {
+    decay: f64,
+    earliness: f64,
+    count: &'static str,
+    order: &'static str,
+    counter_orientation: bool,
+    gap: bool,
+    warmup: i64,
+}
+
+fn parameters(defaults: Defaults) -> Vec<Parameter> {
+    vec![
+        Parameter::probability("decay", defaults.decay)
+            .about("the share of old heat kept after each game: 0 keeps none, 1 keeps all")
+            .learned(),
+        Parameter::number("earliness", defaults.earliness, 0.0..=32.0)
+            .about("how strongly early shots outweigh late ones; at 0 all add the same heat")
+            .learned(),
+        Parameter::choice("count", defaults.count, &["all", "search"])
+            .about("which shots add heat; search leaves out those from a hit to the next sinking")
+            .learned(),
+        Parameter::whole("choices", 1, 1..=10_000)
+            .about("a ship takes one of this many positions with the least heat")
+            .learned(),
+        Parameter::choice("order", defaults.order, &["longest", "shortest"])
+            .about("which ship is placed first")
+            .learned(),
+        Parameter::flag("counter_orientation", defaults.counter_orientation)
+            .about("lay ships across the direction that the opponent tries first after a hit")
+            .learned(),
+        Parameter::flag("gap", defaults.gap).about("keep ships from sharing a side"),
+        Parameter::whole("warmup", defaults.warmup, 0..=1_000_000_000)
+            .about("how many games at the start of a match use random layouts")
+            .learned(),
+    ]
 }
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     if preparation.rules.board.is_narrow() {
-        build::<Narrow>(settings, preparation)
+        Heatmap::<Narrow>::new(settings, preparation).map(StrategyFactory::placer)
     } else {
-        build::<Wide>(settings, preparation)
+        Heatmap::<Wide>::new(settings, preparation).map(StrategyFactory::placer)
     }
 }
 
-fn build<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
-    let (cells, gaps) = (preparation.rules.board.size(), settings.flag("gap"));
-    Ok(StrategyFactory::placer(Heatmap::<B> {
-        yard: Shipyard::prepare(preparation)?,
-        // Where gaps leave too little room to sample, the warm-up builds ship by ship instead.
-        apart: gaps.then(|| Sampler::prepare(preparation, true).ok()).flatten(),
-        wishes: Wishes { horizontal: None, gaps, chosen: true, shortest_first: settings.is("order", "shortest") },
-        counters_orientation: settings.flag("counter_orientation"),
-        counts_all: settings.is("count", "all"),
-        decay: settings.number("decay"),
-        heat_by_shot: (0..cells).map(|shot| libm::pow((cells - shot) as f64, settings.number("earliness"))).collect(),
-        warmup: settings.number("warmup") as u64,
-        games: 0,
-        vertical: 0.5,
-        heat: vec![0.0; cells],
-        ranking: Ranking::new(&preparation.rules, settings.number("choices") as usize),
-    }))
+/// Which of the opponent's shots add heat.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CountedShots {
+    All,
+    HuntOnly,
+}
+
+/// What the opponent seems to be doing. It sinks from a hit until the next sinking, and hunts otherwise.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Hunting,
+    Sinking,
 }
 
 #[derive(Clone)]
 struct Heatmap<B> {
-    yard: Arc<Shipyard<B>>,
-    apart: Option<Arc<Sampler>>,
-    wishes: Wishes,
+    builder: Arc<LayoutBuilder<B>>,
+    /// Draws the warm-up layouts where ships are kept apart. Without it, `builder` places them at random.
+    warmup_sampler: Option<Arc<Sampler>>,
+    warmup_games: u64,
+    spacing: Spacing,
+    order: ShipOrder,
     counters_orientation: bool,
-    counts_all: bool,
+    counted_shots: CountedShots,
     decay: f64,
+    /// The heat that a game's first shot adds, then its second, and so on.
     heat_by_shot: Vec<f64>,
-    warmup: u64,
-    games: u64,
-    /// The chance that a ship lies vertically.
-    vertical: f64,
-    heat: Vec<f64>,
-    ranking: Ranking,
+
+    games_played: u64,
+    /// A moving average of how often the opponent follows a first hit with a shot to its left or right.
+    horizontal_probe_rate: f64,
+    cell_heat: Vec<f64>,
+    ranking: HeatRanking,
+}
+
+impl<B: Bits> Heatmap<B> {
+    fn new(settings: &Settings, preparation: &mut Preparation) -> Result<Self> {
+        let builder = LayoutBuilder::prepare(preparation)?;
+        let spacing = if settings.flag("gap") { Spacing::Apart } else { Spacing::Any };
+        let warmup_sampler = match spacing {
+            // A board that is too crowded to sample is no error, since the builder can do the warm-up.
+            Spacing::Apart => Sampler::prepare_apart(preparation).ok(),
+            Spacing::Any => None,
+        };
+
+        let cell_count = preparation.rules.board.size();
+        let earliness = settings.number("earliness");
+        let heat_by_shot = (0..cell_count).map(|shot| libm::pow((cell_count - shot) as f64, earliness)).collect();
+
+        Ok(Self {
+            builder,
+            warmup_sampler,
+            warmup_games: settings.number("warmup") as u64,
+            spacing,
+            order: if settings.is("order", "shortest") { ShipOrder::ShortestFirst } else { ShipOrder::LongestFirst },
+            counters_orientation: settings.flag("counter_orientation"),
+            counted_shots: if settings.is("count", "all") { CountedShots::All } else { CountedShots::HuntOnly },
+            decay: settings.number("decay"),
+            heat_by_shot,
+            games_played: 0,
+            horizontal_probe_rate: 0.5,
+            cell_heat: vec![0.0; cell_count],
+            ranking: HeatRanking::new(&preparation.rules, settings.number("choices") as usize),
+        })
+    }
+
+    fn place_for_warmup(&self, random: &mut Random, layout: &mut Layout) -> Placement {
+        if let Some(sampler) = &self.warmup_sampler {
+            return sampler.draw(random, layout);
+        }
+        let preferences = Preferences { spacing: self.spacing, ..Preferences::default() };
+        self.builder.build_at_random(preferences, random, layout)
+    }
+
+    /// Adds the heat of `shots[range]`, all of which were fired in `phase`, if such shots count.
+    #[inline]
+    fn add_heat(&mut self, shots: &[CellIndex], range: Range<usize>, phase: Phase) {
+        if phase == Phase::Sinking && self.counted_shots == CountedShots::HuntOnly {
+            return;
+        }
+        let cell_heat = self.cell_heat.as_mut_slice();
+        for (cell, heat) in shots[range.clone()].iter().zip(&self.heat_by_shot[range]) {
+            cell_heat[cell.index()] += heat;
+        }
+    }
+
+    /// Notes the direction of the shot that followed a first hit, if it went to a side of that hit.
+    #[inline]
+    fn record_probe(&mut self, first_hit: CellIndex, next_shot: CellIndex) {
+        let geometry = &self.builder.geometry;
+        if geometry.sides_of(first_hit).contains(next_shot) {
+            let is_horizontal = geometry.cell(next_shot).row() == geometry.cell(first_hit).row();
+            self.horizontal_probe_rate = self.horizontal_probe_rate.midpoint(f64::from(is_horizontal));
+        }
+    }
 }
 
 impl<B: Bits> BuiltinDefence for Heatmap<B> {
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
-        if self.games < self.warmup {
-            return match &self.apart {
-                Some(sampler) => sampler.draw(random, layout),
-                None => {
-                    self.yard.build_at_random(Wishes { gaps: self.wishes.gaps, ..Wishes::default() }, random, layout)
-                }
-            };
+        if self.games_played < self.warmup_games {
+            return self.place_for_warmup(random, layout);
         }
-        let wishes = Wishes { horizontal: self.counters_orientation.then_some(1.0 - self.vertical), ..self.wishes };
-        self.ranking.sum_up(&self.heat);
-        self.yard.build(wishes, random, layout, |vacancies, random| {
-            self.ranking.choose(&self.yard.geometry, vacancies, random)
+
+        let horizontal_chance = self.counters_orientation.then_some(1.0 - self.horizontal_probe_rate);
+        let preferences = Preferences { horizontal_chance, spacing: self.spacing, order: self.order };
+        self.ranking.update(&self.cell_heat);
+        self.builder.build(preferences, random, layout, |free, random| {
+            self.ranking.choose(&self.builder.geometry, free, random)
         })
     }
 
     fn forget(&mut self) {
-        (self.games, self.vertical) = (0, 0.5);
-        self.heat.fill(0.0);
+        self.games_played = 0;
+        self.horizontal_probe_rate = 0.5;
+        self.cell_heat.fill(0.0);
     }
 
     fn learn(&mut self, incoming: &ShotLog) {
-        self.games += 1;
-        let (heat, shots) = (&mut self.heat, incoming.shots());
-        // Heat that has faded to nothing is dropped: the smallest numbers are very slow to add.
-        heat.iter_mut().for_each(|heat| *heat = if *heat < 1e-200 { 0.0 } else { *heat * self.decay });
-        let mut warm = |from: usize, to: usize| {
-            shots[from..to]
-                .iter()
-                .zip(&self.heat_by_shot[from..to])
-                .for_each(|(spot, gift)| heat[spot.index()] += gift);
-        };
-        // The shots from `counted` on are searching shots, unless the opponent is `sinking`.
-        let (mut counted, mut sinking) = (0, false);
+        self.games_played += 1;
+        let decay = self.decay;
+        for heat in &mut self.cell_heat {
+            *heat = if *heat < MIN_HEAT { 0.0 } else { *heat * decay };
+        }
+
+        // The phase changes only at a hit, so the shots are taken in runs that each end with one.
+        let shots = incoming.shots();
+        let mut phase = Phase::Hunting;
+        let mut run_start = 0;
         for hit in incoming.hits() {
             let shot = usize::from(hit.shot);
-            if !sinking {
-                let geometry = &self.yard.geometry;
-                if let Some(&next) = shots.get(shot + 1).filter(|&&next| geometry.sides_of(shots[shot]).contains(next))
-                {
-                    self.vertical = self
-                        .vertical
-                        .midpoint(f64::from(geometry.cell(next).row() == geometry.cell(shots[shot]).row()));
-                }
+            if phase == Phase::Hunting
+                && let Some(&next_shot) = shots.get(shot + 1)
+            {
+                self.record_probe(shots[shot], next_shot);
             }
-            if !sinking || self.counts_all {
-                warm(counted, shot + 1);
-            }
-            (counted, sinking) = (shot + 1, hit.sunk_length == 0);
+            self.add_heat(shots, run_start..shot + 1, phase);
+
+            run_start = shot + 1;
+            phase = if hit.sunk_length == 0 { Phase::Sinking } else { Phase::Hunting };
         }
-        if !sinking || self.counts_all {
-            warm(counted, shots.len());
-        }
+        self.add_heat(shots, run_start..shots.len(), phase);
     }
 }

@@ -1,9 +1,12 @@
-//! The built-in defences.
+//! The built-in defences. A defence places the fleet: it gives each ship a berth, which is a position on the board.
+//!
+//! Most are built on one of two parts. [`sampler`] draws whole layouts, and [`builder`] places one ship at a time.
 
 mod admiral;
-mod choosy;
-mod coolest;
+mod best_of;
+mod builder;
 mod fixed;
+mod heat_ranking;
 mod heatmap;
 mod sampler;
 mod sequential;
@@ -21,10 +24,10 @@ pub(super) fn entries() -> Vec<StrategyEntry> {
         uniform::entry(),
         sequential::entry(),
         uniform::apart(),
-        choosy::spread(),
-        choosy::clustered(),
-        choosy::aligned(),
-        choosy::edges(),
+        best_of::spread(),
+        best_of::clustered(),
+        best_of::aligned(),
+        best_of::edges(),
         fixed::entry(),
         weighted::entry(),
         weighted::human(),
@@ -37,28 +40,30 @@ pub(super) fn entries() -> Vec<StrategyEntry> {
 
 /// A built-in defence.
 pub(crate) trait BuiltinDefence {
-    /// Overwrites `layout` with a legal one.
+    /// Overwrites `layout` with a legal layout.
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement;
 
-    /// Starts a match or a solo game.
+    /// Clears what was learned. It is called before each match and each solo game.
     fn forget(&mut self) {}
 
-    /// Hears the shots that the opponent fired in a game of a match.
+    /// Learns from the shots that the opponent fired in one game of a match.
     fn learn(&mut self, _incoming: &ShotLog) {}
 }
 
+/// Whether a defence got the kind of layout that it wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Placement {
     Preferred,
-    /// The board was too tight for the defence's preferences.
+    /// The board was too crowded for the defence's preferences.
     Fallback,
 }
 
+/// The catalogue entry of a defence.
 fn entry(
     name: &str,
     about: &str,
     parameters: Vec<Parameter>,
-    prepare: fn(&Settings, &mut Preparation) -> Result<StrategyFactory>,
+    prepare: impl Fn(&Settings, &mut Preparation) -> Result<StrategyFactory> + Send + Sync + 'static,
 ) -> StrategyEntry {
     StrategyEntry::new(Role::Defence, name, about, parameters, prepare)
 }

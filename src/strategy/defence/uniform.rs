@@ -1,4 +1,4 @@
-//! Every legal layout equally likely.
+//! `uniform` and `apart`: every allowed layout is equally likely.
 
 use std::sync::Arc;
 
@@ -9,22 +9,28 @@ use crate::random::Random;
 use crate::strategy::{StrategyEntry, StrategyFactory};
 
 pub(super) fn entry() -> StrategyEntry {
-    super::entry("uniform", "every legal layout is equally likely", Vec::new(), |_, preparation| {
-        Ok(StrategyFactory::placer(Uniform(Sampler::prepare(preparation, false)?)))
+    let about = "draws a layout at random, with every legal one equally likely";
+    super::entry("uniform", about, Vec::new(), |_, preparation| {
+        let sampler = Sampler::prepare(preparation)?;
+        Ok(StrategyFactory::placer(Uniform { sampler }))
     })
 }
 
 pub(super) fn apart() -> StrategyEntry {
-    super::entry("apart", "uniform among the layouts where no ships share a side", Vec::new(), |_, preparation| {
-        Ok(StrategyFactory::placer(Uniform(Sampler::prepare(preparation, true)?)))
+    let about = "draws uniformly from the layouts in which no two ships share a side";
+    super::entry("apart", about, Vec::new(), |_, preparation| {
+        let sampler = Sampler::prepare_apart(preparation)?;
+        Ok(StrategyFactory::placer(Uniform { sampler }))
     })
 }
 
 #[derive(Clone)]
-struct Uniform(Arc<Sampler>);
+struct Uniform {
+    sampler: Arc<Sampler>,
+}
 
 impl BuiltinDefence for Uniform {
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
-        self.0.draw(random, layout)
+        self.sampler.draw(random, layout)
     }
 }

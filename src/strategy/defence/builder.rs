@@ -1,0 +1,213 @@
+//! Builds a layout one ship at a time, and starts again when a ship has no free berth.
+
+use std::sync::Arc;
+
+use super::Placement;
+use crate::error::Result;
+use crate::game::{Berth, Bits, Geometry, Layout, Orientation, Touching};
+use crate::random::Random;
+use crate::strategy::Preparation;
+
+/// How many attempts fail before a preference is dropped.
+const MAX_ATTEMPTS: usize = 100;
+/// How many attempts fail, with no preference left, before the fallback layout is used.
+const MAX_UNCONSTRAINED_ATTEMPTS: usize = 2_000;
+
+/// How a defence wants its ships placed, as far as the board allows.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct Preferences {
+    /// The chance that a ship lies horizontally. Without it, berths of both orientations are offered.
+    pub horizontal_chance: Option<f64>,
+    pub spacing: Spacing,
+    pub order: ShipOrder,
+}
+
+/// How close to each other ships are placed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Spacing {
+    /// As close as the rules allow.
+    #[default]
+    Any,
+    /// No two ships share a side.
+    Apart,
+}
+
+/// The order in which ships are placed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum ShipOrder {
+    #[default]
+    LongestFirst,
+    ShortestFirst,
+}
+
+/// The berths that the next ship may take. The builder offers them only if there is at least one.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct FreeBerths<B> {
+    pub length: u8,
+    /// The left cells of the horizontal berths.
+    pub horizontal: B,
+    /// The top cells of the vertical berths.
+    pub vertical: B,
+}
+
+impl<B: Bits> FreeBerths<B> {
+    /// The first cells of the berths that lie along `orientation`.
+    #[inline]
+    pub fn starts(&self, orientation: Orientation) -> B {
+        match orientation {
+            Orientation::Horizontal => self.horizontal,
+            Orientation::Vertical => self.vertical,
+        }
+    }
+}
+
+/// How one of a ship's free berths is selected.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Selection {
+    #[default]
+    AtRandom,
+    ByDefence,
+}
+
+/// The preferences that still apply. The default stage has none.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+struct Stage {
+    preferences: Preferences,
+    selection: Selection,
+}
+
+impl Stage {
+    /// This stage, and then those that drop the orientation, the spacing and everything else, in that order.
+    fn with_relaxations(self) -> [Self; 4] {
+        let mut any_orientation = self;
+        any_orientation.preferences.horizontal_chance = None;
+
+        let mut any_spacing = any_orientation;
+        any_spacing.preferences.spacing = Spacing::Any;
+
+        [self, any_orientation, any_spacing, Self::default()]
+    }
+}
+
+/// Places the ships of one fleet on one board.
+pub(super) struct LayoutBuilder<B> {
+    pub geometry: Geometry<B>,
+    touching: Touching,
+    /// A legal layout, which is used if every attempt fails.
+    fallback: Layout,
+}
+
+impl<B: Bits> LayoutBuilder<B> {
+    /// The builder for the current rules. It fails if the fleet does not fit the board.
+    pub fn prepare(preparation: &mut Preparation) -> Result<Arc<Self>> {
+        preparation.once("", |preparation| {
+            let fallback = preparation.some_layout()?;
+            let rules = &preparation.rules;
+            Ok(Arc::new(Self { geometry: Geometry::new(rules.board), touching: rules.touching, fallback }))
+        })
+    }
+
+    /// Overwrites `layout`, giving each ship the free berth that `choose` returns.
+    pub fn build(
+        &self,
+        preferences: Preferences,
+        random: &mut Random,
+        layout: &mut Layout,
+        choose: impl FnMut(FreeBerths<B>, &mut Random) -> Berth,
+    ) -> Placement {
+        let stage = Stage { preferences, selection: Selection::ByDefence };
+        self.build_in_stages(stage, random, layout, choose)
+    }
+
+    /// Overwrites `layout`, giving each ship a random free berth.
+    pub fn build_at_random(&self, preferences: Preferences, random: &mut Random, layout: &mut Layout) -> Placement {
+        let stage = Stage { preferences, selection: Selection::AtRandom };
+        self.build_in_stages(stage, random, layout, |free, random| self.random_berth(free, random))
+    }
+
+    fn build_in_stages(
+        &self,
+        preferred: Stage,
+        random: &mut Random,
+        layout: &mut Layout,
+        mut choose: impl FnMut(FreeBerths<B>, &mut Random) -> Berth,
+    ) -> Placement {
+        // An attempt reads the ships' lengths from the layout that it overwrites.
+        layout.set(&self.fallback.berths);
+
+        let mut failed_stage = None;
+        for stage in preferred.with_relaxations() {
+            if failed_stage == Some(stage) {
+                continue;
+            }
+            let attempts = if stage == Stage::default() { MAX_UNCONSTRAINED_ATTEMPTS } else { MAX_ATTEMPTS };
+            for _ in 0..attempts {
+                if self.try_place_fleet(stage, random, &mut layout.berths, &mut choose) {
+                    return if failed_stage.is_none() { Placement::Preferred } else { Placement::Fallback };
+                }
+            }
+            failed_stage = Some(stage);
+        }
+
+        layout.set(&self.fallback.berths);
+        Placement::Fallback
+    }
+
+    /// Gives every ship of `berths` a new berth. Returns false as soon as a ship has no free one.
+    fn try_place_fleet(
+        &self,
+        Stage { preferences, selection }: Stage,
+        random: &mut Random,
+        berths: &mut [Berth],
+        choose: &mut impl FnMut(FreeBerths<B>, &mut Random) -> Berth,
+    ) -> bool {
+        let touching = match preferences.spacing {
+            Spacing::Any => self.touching,
+            Spacing::Apart => self.touching.max(Touching::Corners),
+        };
+
+        let mut available = self.geometry.all;
+        for placed in 0..berths.len() {
+            let ship = match preferences.order {
+                ShipOrder::LongestFirst => placed,
+                ShipOrder::ShortestFirst => berths.len() - 1 - placed,
+            };
+            let length = berths[ship].length();
+            let required_orientation = if length == 1 {
+                Some(Orientation::Horizontal)
+            } else {
+                preferences.horizontal_chance.map(|chance| Orientation::horizontal_if(random.chance(chance)))
+            };
+            let Some(free) = self.free_berths(available, length, required_orientation) else {
+                return false;
+            };
+
+            berths[ship] = match selection {
+                Selection::AtRandom => self.random_berth(free, random),
+                Selection::ByDefence => choose(free, random),
+            };
+            available &= !self.geometry.exclusion_zone(self.geometry.mask(berths[ship]), touching);
+        }
+        true
+    }
+
+    /// The berths of `length` within `available`, if there are any.
+    #[inline]
+    fn free_berths(&self, available: B, length: u8, required: Option<Orientation>) -> Option<FreeBerths<B>> {
+        let starts = |orientation| match required {
+            Some(required) if required != orientation => B::EMPTY,
+            _ => self.geometry.starts(available, orientation, length),
+        };
+        let horizontal = starts(Orientation::Horizontal);
+        let vertical = starts(Orientation::Vertical);
+        if (horizontal | vertical).is_empty() { None } else { Some(FreeBerths { length, horizontal, vertical }) }
+    }
+
+    fn random_berth(&self, free: FreeBerths<B>, random: &mut Random) -> Berth {
+        let horizontal_count = free.horizontal.count();
+        let rank = random.below(horizontal_count + free.vertical.count());
+        let is_horizontal = rank < horizontal_count;
+        let start = if is_horizontal { free.horizontal.nth(rank) } else { free.vertical.nth(rank - horizontal_count) };
+        Berth::new(self.geometry.cell(start), Orientation::horizontal_if(is_horizontal), free.length)
+    }
+}

@@ -1,0 +1,65 @@
+//! `weighted` and `human`: draw layouts in which each cell holds a ship as often as a grid says.
+
+mod fit;
+mod human;
+
+use std::sync::Arc;
+
+use super::sampler::Sampler;
+use super::{BuiltinDefence, Placement};
+use crate::error::Result;
+use crate::game::Layout;
+use crate::input::{MEGABYTE, grid};
+use crate::random::Random;
+use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
+
+pub(super) fn entry() -> StrategyEntry {
+    let about = "puts a ship on each cell as often as a grid of weights says";
+    let file = Parameter::file("file").about("a grid of how often each cell holds a ship, at any scale (required)");
+    super::entry("weighted", about, vec![file], prepare_from_file)
+}
+
+pub(super) fn human() -> StrategyEntry {
+    super::entry("human", "puts a ship on each cell as often as people do", Vec::new(), prepare_human)
+        .credit("a tally of C. Liam Brown's battleship-data (MIT licence)")
+}
+
+fn prepare_from_file(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
+    let source = preparation.file(settings, "file", MEGABYTE)?;
+    let check = |number: f64| (number < 0.0).then_some("is negative");
+    let weights = grid::numbers(&source, preparation.rules.board.shape(), check)?;
+
+    let defence = preparation.once(&source.name, |preparation| fit::fit(&source.name, &weights, preparation))?;
+    Ok(StrategyFactory::placer(defence))
+}
+
+fn prepare_human(_: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
+    let weights = human::grid(preparation.rules.board);
+    let defence = preparation.once("", |preparation| fit::fit("human", &weights, preparation))?;
+    Ok(StrategyFactory::placer(defence))
+}
+
+/// Rejection sampling in which berths are not equally likely.
+#[derive(Clone)]
+struct Weighted {
+    sampler: Arc<Sampler>,
+    /// For each ship, the cumulative chances of its berths.
+    cumulative_chances: Arc<[Vec<f64>]>,
+}
+
+impl Weighted {
+    /// Draws the index of a berth for `ship`.
+    #[inline(always)]
+    fn draw_berth(&self, ship: usize, random: &mut Random) -> usize {
+        let cumulative = &self.cumulative_chances[ship];
+        let last = cumulative.len() - 1;
+        let drawn = random.fraction() * cumulative[last];
+        cumulative.partition_point(|&chance| chance <= drawn).min(last)
+    }
+}
+
+impl BuiltinDefence for Weighted {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
+        self.sampler.draw_with(layout, |ship, _| self.draw_berth(ship, random))
+    }
+}
