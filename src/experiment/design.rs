@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Factor, PlayerVariants, Variant};
 use crate::game::Rules;
 use crate::random::Seed;
 use crate::strategy::Role;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Design {
     pub title: String,
     pub seed: Seed,
@@ -28,7 +26,7 @@ pub(crate) struct Design {
     pub rows: Vec<Row>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Size {
     /// Of each row, or of each match.
     pub games: u64,
@@ -36,33 +34,31 @@ pub(crate) struct Size {
 }
 
 /// The games of each row that are kept shot by shot.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Record {
     First(u64),
     All,
 }
 
 /// Positions in the lists of a [`Design`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Row {
     pub rules: usize,
     /// In a solo game, the attack and the defence that it shoots at.
     pub player: Lineup,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opponent: Option<Lineup>,
     /// Whether one game may depend on the earlier ones of its match.
     pub remembers: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Lineup {
     pub attack: usize,
     pub defence: usize,
 }
 
 /// In a solo game the attack is the player, and the defence its opponent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Side {
     Player,
     Opponent,

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 use super::Side;
 use crate::error::{Error, Result};
 use crate::game::Rule;
@@ -12,8 +10,7 @@ use crate::strategy::Role;
 
 /// Something that can differ between rows. It is written as its column's name:
 /// `attack.pattern`, `opponent.defence.decay`, `rules.sunk`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Factor {
     Parameter { side: Side, role: Role, key: String },
     Rule(Rule),
@@ -61,19 +58,5 @@ impl FromStr for Factor {
             Some(("rules", key)) => key.parse().map(Self::Rule),
             _ => Err(Error::input(format!("`{column}` is neither a parameter nor a rule"))),
         }
-    }
-}
-
-impl From<Factor> for String {
-    fn from(factor: Factor) -> Self {
-        factor.to_string()
-    }
-}
-
-impl TryFrom<String> for Factor {
-    type Error = Error;
-
-    fn try_from(column: String) -> Result<Self> {
-        column.parse()
     }
 }

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use super::sweep::reads_as_itself;
 use crate::strategy::{Settings, StrategyEntry};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Variant {
     pub strategy: String,
     /// What the user set, each value in its one spelling.

@@ -1,4 +1,4 @@
-//! Getting a run's folder ready: afresh, or where an earlier run left off.
+//! Preparing the data and the folder of a run, whether it is new or resumed.
 
 use std::path::Path;
 
@@ -7,71 +7,94 @@ use crate::error::{Error, Result};
 use crate::experiment::Plan;
 use crate::input::with_commas;
 use crate::store::{
-    EXPERIMENT_COPY, Folder, Journal, Manifest, RowState, RunData, Shard, end_of_records, input_copies,
+    Contents, Folder, Journal, Manifest, RowState, RunData, Shard, write_experiment_copy, write_input_copy,
 };
 
-fn check_continuation(folder: &Path, manifest: &Manifest, stored: &Manifest) -> Result<()> {
-    let mut changes = manifest.changes_from(stored);
-    let shard = |shard: Option<Shard>| shard.map_or("none".into(), |shard| shard.to_string());
-    if manifest.shard != stored.shard {
-        changes.push(format!("the shard changed from {} to {}", shard(stored.shard), shard(manifest.shard)));
-    }
-    let (was, is) = (stored.experiment.size.units(), manifest.experiment.size.units());
-    let unit = if stored.experiment.is_match() { "matches" } else { "games" };
-    if changes.is_empty() && is < was {
-        changes.push(format!(
-            "the {unit} went down from {} to {}, and a run can only grow (--{unit} {was})",
-            with_commas(was),
-            with_commas(is)
-        ));
-    } else if changes.is_empty() && is > was && stored.shard.is_some() {
-        changes
-            .push(format!("the {unit} changed, and a shard cannot grow; merge the shards, and extend the merged run"));
-    }
-    if changes.is_empty() {
-        return Ok(());
-    }
-    Err(Error::input(format!("cannot resume the run in {}: {}", folder.display(), changes.join("; ")))
-        .help("undo the change, or drop --resume to start afresh; the earlier run then moves aside"))
-}
-
-/// The results so far, with a journal to add to, and their folder if there is one.
+/// Returns the games played so far, with a journal to add to, and the locked folder if the run has one.
+///
+/// `experiment_text` is the experiment file, of which the folder keeps a copy.
 pub(super) fn begin(
     plan: &Plan,
     mut manifest: Manifest,
-    text: Option<&str>,
+    experiment_text: Option<&str>,
     options: &Options,
 ) -> Result<(RunData, Option<Folder>)> {
     let mut rows = vec![RowState::default(); plan.rows.len()];
-    let folder = match &options.out {
-        None if options.resume => {
+
+    let Some(path) = &options.out else {
+        if options.resume {
             return Err(Error::input("there is no folder to resume in").help("name it with --out"));
         }
-        None => {
-            let journal = Journal::temporary(plan.design.record.games() > 0)?;
-            return Ok((RunData { manifest, rows, journal }, None));
-        }
-        Some(path) if options.resume => {
-            let (folder, holds_results) = Folder::enter(path)?;
-            if holds_results {
-                let stored = RunData::open(path)?;
-                check_continuation(path, &manifest, &stored.manifest)?;
-                stored.verify()?;
-                options.tell(Event::Note(&format!(
-                    "resuming {} after {} games",
-                    path.display(),
-                    with_commas(stored.games())
-                )));
-                (manifest.id, manifest.timings, rows) = (stored.manifest.id, stored.manifest.timings, stored.rows);
-            }
-            folder
-        }
-        Some(path) => Folder::fresh(path, |moved| options.tell(Event::Note(moved)))?,
+        let journal = Journal::temporary(plan.design.record.games() > 0)?;
+        return Ok((RunData { manifest, rows, journal }, None));
     };
-    // run.json goes first: it marks the folder as ours, wherever the process is killed.
+
+    let folder = if options.resume {
+        Folder::open(path)?
+    } else {
+        Folder::fresh(path, |message| options.tell(Event::Note(message)))?
+    };
+
+    if folder.contents()? == Contents::Results {
+        let stored = RunData::open(path)?;
+        check_resumable(path, &manifest, &stored.manifest)?;
+        stored.verify()?;
+
+        let message = format!("resuming {} after {} games", path.display(), with_commas(stored.games()));
+        options.tell(Event::Note(&message));
+        manifest.continue_from(&stored.manifest);
+        rows = stored.rows;
+    }
+
+    // run.json is written first, so that the folder is recognised as a run whenever the process is killed.
     manifest.write(&folder)?;
-    input_copies(&plan.design).try_for_each(|(path, copy)| folder.write(copy, &plan.inputs[path].bytes))?;
-    text.iter().try_for_each(|text| folder.write(EXPERIMENT_COPY, text.as_bytes()))?;
-    let journal = Journal::continue_at(&folder, end_of_records(&rows))?;
+    for (index, (original_path, file)) in plan.inputs.iter().enumerate() {
+        write_input_copy(&folder, index, original_path, &file.bytes)?;
+    }
+    if let Some(text) = experiment_text {
+        write_experiment_copy(&folder, text.as_bytes())?;
+    }
+
+    let journal = Journal::open_for_appending(&folder, &rows)?;
     Ok((RunData { manifest, rows, journal }, Some(folder)))
+}
+
+/// Checks that `manifest` asks for the same run as `stored`, or for a longer one.
+fn check_resumable(folder: &Path, manifest: &Manifest, stored: &Manifest) -> Result<()> {
+    let mut changes = manifest.changes_from(stored);
+    if manifest.shard != stored.shard {
+        changes.push(format!("the shard changed from {} to {}", shard_name(stored.shard), shard_name(manifest.shard)));
+    }
+
+    // The sizes of two different experiments are not worth comparing.
+    let reason = if changes.is_empty() { forbidden_size_change(manifest, stored) } else { Some(changes.join("; ")) };
+
+    match reason {
+        None => Ok(()),
+        Some(reason) => Err(Error::input(format!("cannot resume the run in {}: {reason}", folder.display()))
+            .help("undo the change, or leave out --resume to start again; the earlier run is then renamed")),
+    }
+}
+
+fn shard_name(shard: Option<Shard>) -> String {
+    shard.map_or("none".into(), |shard| shard.to_string())
+}
+
+/// Why the stored run cannot take the size in `manifest`, if it cannot.
+fn forbidden_size_change(manifest: &Manifest, stored: &Manifest) -> Option<String> {
+    let old = stored.experiment.size.units();
+    let new = manifest.experiment.size.units();
+    let unit = if stored.experiment.is_match() { "matches" } else { "games" };
+
+    if new < old {
+        Some(format!(
+            "the {unit} went down from {} to {}, and a run can only grow (--{unit} {old})",
+            with_commas(old),
+            with_commas(new)
+        ))
+    } else if new > old && stored.shard.is_some() {
+        Some(format!("the {unit} changed, and a shard cannot grow; merge the shards, and extend the merged run"))
+    } else {
+        None
+    }
 }

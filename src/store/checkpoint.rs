@@ -1,50 +1,80 @@
-//! checkpoint.bin: every row's tallies, and where its recorded games are.
+//! checkpoint.bin: a header, the state of every row, and a checksum.
 
 use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::Path;
-use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Block, FORMAT_VERSION, Folder, Journal, Manifest, State, check_format, damaged};
+use super::{Folder, Format, Journal, Manifest, RowState, State, corrupted};
 use crate::error::{Error, Result};
-use crate::simulate::Tally;
 
-pub(super) const FILE: &str = "checkpoint.bin";
+pub(super) const FILE_NAME: &str = "checkpoint.bin";
 const MAGIC: &[u8; 8] = b"seatrial";
+/// Room to encode a typical row.
+const SCRATCH_BYTES: usize = 1 << 16;
 
-/// All that is known of one row.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct RowState {
-    pub tally: Tally,
-    /// In the order of their games.
-    pub blocks: Vec<Block>,
-    /// The time that threads spent on its games.
-    pub time: Duration,
+/// The start of the file, which is laid out alike in every format.
+struct Header {
+    format_version: u32,
+    run: RunId,
 }
 
-impl RowState {
-    pub fn add_block(&mut self, block: Block) {
-        self.blocks.insert(self.blocks.partition_point(|earlier| earlier.first < block.first), block);
+/// Tells a checkpoint from those of other experiments and other shards.
+#[derive(PartialEq, Eq)]
+struct RunId {
+    experiment: u32,
+    /// This and `shard_count` are 0 for a run that is not a shard.
+    shard_index: u32,
+    shard_count: u32,
+}
+
+impl Header {
+    fn new(manifest: &Manifest) -> Self {
+        let run = RunId {
+            experiment: manifest.id,
+            shard_index: manifest.shard.map_or(0, |shard| shard.index),
+            shard_count: manifest.shard.map_or(0, |shard| shard.of),
+        };
+        Self { format_version: manifest.format.version(), run }
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        let mut bytes = MAGIC.to_vec();
+        for number in [self.format_version, self.run.experiment, self.run.shard_index, self.run.shard_count] {
+            bytes.extend(number.to_le_bytes());
+        }
+        bytes
+    }
+
+    /// Decodes the header at the start of `bytes`, and advances `bytes` past it.
+    fn decode(bytes: &mut &[u8]) -> Option<Self> {
+        *bytes = bytes.strip_prefix(MAGIC)?;
+        let format_version = take_u32(bytes)?;
+        let run = RunId { experiment: take_u32(bytes)?, shard_index: take_u32(bytes)?, shard_count: take_u32(bytes)? };
+        Some(Self { format_version, run })
     }
 }
 
-/// Tells the checkpoints of other experiments and of other shards apart.
-fn owner(manifest: &Manifest) -> [u32; 3] {
-    let (index, of) = manifest.shard.map_or((0, 0), |shard| (shard.index, shard.of));
-    [manifest.id, index, of]
+fn take_u32(bytes: &mut &[u8]) -> Option<u32> {
+    let (number, rest) = bytes.split_first_chunk()?;
+    *bytes = rest;
+    Some(u32::from_le_bytes(*number))
 }
 
-/// Writes the checkpoints of one run.
+/// Writes the successive checkpoints of one run.
 #[derive(Default)]
 pub(crate) struct Checkpointer {
-    /// Each row's games and bytes at the last one. Most rows of a sweep have not changed since.
-    encoded: Vec<(Option<u64>, Vec<u8>)>,
+    /// Each row as last encoded. Most rows of a sweep do not change between two checkpoints.
+    cache: Vec<Option<EncodedRow>>,
+}
+
+#[derive(Clone)]
+struct EncodedRow {
+    games: u64,
+    bytes: Vec<u8>,
 }
 
 impl Checkpointer {
-    /// Takes the rows one at a time, so that play goes on meanwhile.
+    /// Writes a checkpoint. `rows` may yield lock guards: only one is held at a time, so games go on.
     pub fn save(
         &mut self,
         folder: &Folder,
@@ -52,64 +82,79 @@ impl Checkpointer {
         rows: impl Iterator<Item = impl Deref<Target = RowState>>,
         journal: &Journal,
     ) -> Result<()> {
-        let path = folder.path().join(FILE);
-        self.encoded.resize(manifest.experiment.rows.len(), (None, Vec::new()));
-        let mut scratch = vec![0; 1 << 16];
-        for (ledger, (games, bytes)) in
-            rows.zip(&mut self.encoded).filter(|(ledger, (games, _))| *games != Some(ledger.tally.games()))
-        {
-            // Writing into a slice is quicker than into a growing vector.
-            *bytes = match postcard::to_slice(&*ledger, &mut scratch) {
-                Ok(written) => written.to_vec(),
-                Err(_) => postcard::to_stdvec(&*ledger).map_err(|cause| Error::io("write", &path, cause))?,
-            };
-            *games = Some(ledger.tally.games());
+        self.cache.resize(manifest.experiment.rows.len(), None);
+        self.update_cache(manifest.format, rows)
+            .map_err(|cause| Error::io("write", &folder.path().join(FILE_NAME), cause))?;
+
+        let header = Header::new(manifest).encode();
+        let mut parts = vec![header.as_slice()];
+        parts.extend(self.cache.iter().flatten().map(|row| row.bytes.as_slice()));
+
+        let mut hasher = crc32fast::Hasher::new();
+        for part in &parts {
+            hasher.update(part);
         }
-        let header: Vec<u8> = [FORMAT_VERSION].into_iter().chain(owner(manifest)).flat_map(u32::to_le_bytes).collect();
-        let mut parts: Vec<&[u8]> =
-            [MAGIC, &header[..]].into_iter().chain(self.encoded.iter().map(|row| &row.1[..])).collect();
-        let mut checksum = crc32fast::Hasher::new();
-        parts.iter().for_each(|part| checksum.update(part));
-        let checksum = checksum.finalize().to_le_bytes();
+        let checksum = hasher.finalize().to_le_bytes();
         parts.push(&checksum);
-        // The games that it points to must be on the disk before it is.
+
+        // The recorded games must reach the disk before the checkpoint that refers to them.
         journal.sync()?;
-        folder.write_parts(FILE, &parts)
+        folder.write_parts(FILE_NAME, &parts)
+    }
+
+    fn update_cache(
+        &mut self,
+        format: Format,
+        rows: impl Iterator<Item = impl Deref<Target = RowState>>,
+    ) -> postcard::Result<()> {
+        let mut scratch = vec![0; SCRATCH_BYTES];
+        for (row, cached) in rows.zip(&mut self.cache) {
+            let games = row.tally.games();
+            if cached.as_ref().is_none_or(|cached| cached.games != games) {
+                *cached = Some(EncodedRow { games, bytes: format.encode_row(&row, &mut scratch)? });
+            }
+        }
+        Ok(())
     }
 }
 
+/// Reads the state of every row of the run in `folder`.
 pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Vec<RowState>> {
-    let (path, count) = (folder.join(FILE), manifest.experiment.rows.len());
-    let bytes = match std::fs::read(&path) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(Error::io("read", &path, cause)),
-        Err(_) if manifest.state == State::Unfinished => return Ok(vec![RowState::default(); count]),
-        read => read.map_err(|_| damaged(&path, "it is missing"))?,
-    };
-    let parts = || {
-        let (body, sum) = bytes.split_last_chunk::<4>()?;
-        let (header, rows) = body.strip_prefix(MAGIC)?.split_first_chunk::<16>()?;
-        let header: Vec<u32> = header.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-        Some((header, rows, crc32fast::hash(body) == u32::from_le_bytes(*sum)))
-    };
-    let (header, mut rest, is_whole) =
-        parts().ok_or_else(|| damaged(&path, "it does not start as a checkpoint does"))?;
-    check_format(&path, header[0].into())?;
-    if !is_whole {
-        return Err(damaged(&path, "its checksum does not match"));
+    let path = folder.join(FILE_NAME);
+    match std::fs::read(&path) {
+        Ok(bytes) => decode(&bytes, manifest, &path),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => match manifest.state {
+            // The run stopped before its first checkpoint.
+            State::Unfinished => Ok(vec![RowState::default(); manifest.experiment.rows.len()]),
+            State::Finished => Err(corrupted(&path, "it is missing")),
+        },
+        Err(cause) => Err(Error::io("read", &path, cause)),
     }
-    if header[1..] != owner(manifest) {
-        return Err(damaged(&path, "it belongs to another run"));
+}
+
+fn decode(bytes: &[u8], manifest: &Manifest, path: &Path) -> Result<Vec<RowState>> {
+    let no_header = || corrupted(path, "it has no checkpoint header");
+    let (body, checksum) = bytes.split_last_chunk().ok_or_else(no_header)?;
+    let mut unread = body;
+    let header = Header::decode(&mut unread).ok_or_else(no_header)?;
+
+    let format = Format::from_version(header.format_version.into(), path)?;
+    if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
+        return Err(corrupted(path, "its checksum does not match"));
     }
-    let mut rows = Vec::with_capacity(count);
-    for row in 0..count {
-        let ledger: RowState;
-        (ledger, rest) = postcard::take_from_bytes(rest).map_err(|cause| damaged(&path, cause))?;
-        let share = manifest.share(row);
-        let missing: u64 = ledger.tally.done.missing(share.clone()).iter().map(|gap| gap.end - gap.start).sum();
-        if ledger.tally.done.count() + missing != share.end - share.start {
-            return Err(damaged(&path, "it has more games than run.json asks for"));
+    if header.run != Header::new(manifest).run {
+        return Err(corrupted(path, "it belongs to another run"));
+    }
+
+    let row_count = manifest.experiment.rows.len();
+    let mut rows = Vec::with_capacity(row_count);
+    for index in 0..row_count {
+        let row = format.decode_row(&mut unread).map_err(|cause| corrupted(path, cause))?;
+        let share = manifest.share(index);
+        if row.tally.done.iter().any(|played| played.start < share.start || played.end > share.end) {
+            return Err(corrupted(path, "it has more games than run.json asks for"));
         }
-        rows.push(ledger);
+        rows.push(row);
     }
     Ok(rows)
 }

@@ -1,78 +1,89 @@
-//! records.bin: the games that are kept shot by shot.
+//! records.bin: the games that are recorded shot by shot.
 //!
-//! It only grows, and only the blocks that the checkpoint names count. So a cut at any moment
-//! loses nothing, which Parquet cannot offer; the Parquet files are made from it.
+//! The file is append-only, and only the blocks that the checkpoint lists are valid. A crash at any
+//! moment therefore leaves it readable, which is not true of Parquet. The Parquet files are made from it.
 
 use std::fs::File;
+use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use serde::{Deserialize, Serialize};
-
-use super::{Folder, damaged};
+use super::{Folder, RowState, corrupted};
 use crate::error::{Error, Result};
 
-const FILE: &str = "records.bin";
+const FILE_NAME: &str = "records.bin";
 
+/// The file of recorded games. Several threads may append to it at once.
 pub(crate) struct Journal {
     path: PathBuf,
-    /// None where no game is recorded.
+    /// `None` if no game is recorded.
     file: Option<File>,
+    /// The offset of the next block.
     end: AtomicU64,
 }
 
-/// Consecutive games of one row.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+/// Where some consecutive games of one row are in the journal.
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Block {
+    /// The number of its first game in the row, from 0.
     pub first: u64,
     pub games: u64,
-    offset: u64,
+    pub(super) offset: u64,
+    /// In bytes.
     pub length: u64,
-    checksum: u32,
+    pub(super) checksum: u32,
 }
 
-impl Block {
-    pub(super) fn end(&self) -> u64 {
-        self.offset + self.length
-    }
+/// The offset just after the last block that `rows` list.
+fn end_of_blocks(rows: &[RowState]) -> u64 {
+    let blocks = rows.iter().flat_map(|row| &row.blocks);
+    blocks.map(|block| block.offset + block.length).max().unwrap_or(0)
 }
 
 impl Journal {
-    /// A journal that goes away with the process.
+    /// A journal that is deleted when it is dropped. Unless `is_needed`, it has no file and takes no games.
     pub fn temporary(is_needed: bool) -> Result<Self> {
         let path = std::env::temp_dir();
-        let file =
-            is_needed.then(tempfile::tempfile).transpose().map_err(|cause| Error::io("write in", &path, cause))?;
+        let mut file = None;
+        if is_needed {
+            file = Some(tempfile::tempfile().map_err(|cause| Error::io("write in", &path, cause))?);
+        }
         Ok(Self { path, file, end: AtomicU64::new(0) })
     }
 
-    /// Opens it to add to, and drops whatever lies beyond `end`.
-    pub fn continue_at(folder: &Folder, end: u64) -> Result<Self> {
-        let path = folder.path().join(FILE);
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+    /// Opens or creates the journal of `folder`, and discards whatever follows the blocks of `rows`.
+    pub fn open_for_appending(folder: &Folder, rows: &[RowState]) -> Result<Self> {
+        let path = folder.path().join(FILE_NAME);
+        let end = end_of_blocks(rows);
+        let cannot_write = |cause| Error::io("write", &path, cause);
+
         let file =
-            file.and_then(|file| file.set_len(end).map(|()| file)).map_err(|cause| Error::io("write", &path, cause))?;
+            File::options().read(true).write(true).create(true).truncate(false).open(&path).map_err(cannot_write)?;
+        file.set_len(end).map_err(cannot_write)?;
         Ok(Self { path, file: Some(file), end: AtomicU64::new(end) })
     }
 
-    pub(super) fn open(folder: &Path, end: u64) -> Result<Self> {
-        let path = folder.join(FILE);
-        let file = (end > 0).then(|| File::open(&path)).transpose().map_err(|cause| damaged(&path, cause))?;
-        if file.as_ref().and_then(|file| file.metadata().ok()).is_some_and(|about| about.len() < end) {
-            return Err(damaged(&path, "it is too short"));
+    /// Opens the journal of `folder`, which must be long enough to hold the blocks of `rows`.
+    pub(super) fn open_for_reading(folder: &Path, rows: &[RowState]) -> Result<Self> {
+        let path = folder.join(FILE_NAME);
+        let end = end_of_blocks(rows);
+        if end == 0 {
+            return Ok(Self { path, file: None, end: AtomicU64::new(0) });
         }
-        Ok(Self { path, file, end: AtomicU64::new(end) })
+
+        let file = File::open(&path).map_err(|cause| corrupted(&path, cause))?;
+        if file.metadata().is_ok_and(|metadata| metadata.len() < end) {
+            return Err(corrupted(&path, "it is too short"));
+        }
+        Ok(Self { path, file: Some(file), end: AtomicU64::new(end) })
     }
 
     pub(super) fn path(&self) -> &Path {
         &self.path
     }
 
-    fn file(&self) -> std::io::Result<&File> {
-        self.file.as_ref().ok_or(std::io::ErrorKind::NotFound.into())
-    }
-
+    /// Adds `bytes`, which encode `games` games of one row, starting with game number `first`.
     pub fn append(&self, first: u64, games: u64, bytes: &[u8]) -> Result<Block> {
         let length = bytes.len() as u64;
         let offset = self.end.fetch_add(length, Ordering::Relaxed);
@@ -82,19 +93,28 @@ impl Journal {
         Ok(Block { first, games, offset, length, checksum: crc32fast::hash(bytes) })
     }
 
-    pub fn read(&self, block: &Block) -> Result<Vec<u8>> {
+    /// The bytes of `block`, checked against its checksum.
+    pub(super) fn read(&self, block: &Block) -> Result<Vec<u8>> {
         let mut bytes = vec![0; block.length as usize];
         self.file()
             .and_then(|file| file.read_exact_at(&mut bytes, block.offset))
-            .map_err(|cause| damaged(&self.path, cause))?;
-        if crc32fast::hash(&bytes) == block.checksum {
-            Ok(bytes)
-        } else {
-            Err(damaged(&self.path, "a checksum does not match"))
+            .map_err(|cause| corrupted(&self.path, cause))?;
+
+        if crc32fast::hash(&bytes) != block.checksum {
+            return Err(corrupted(&self.path, "a checksum does not match"));
+        }
+        Ok(bytes)
+    }
+
+    /// Waits until every appended block is on the disk.
+    pub(super) fn sync(&self) -> Result<()> {
+        match &self.file {
+            Some(file) => file.sync_data().map_err(|cause| Error::io("write", &self.path, cause)),
+            None => Ok(()),
         }
     }
 
-    pub(super) fn sync(&self) -> Result<()> {
-        self.file.iter().try_for_each(File::sync_data).map_err(|cause| Error::io("write", &self.path, cause))
+    fn file(&self) -> io::Result<&File> {
+        self.file.as_ref().ok_or(io::ErrorKind::NotFound.into())
     }
 }

@@ -1,74 +1,70 @@
-//! run.json: what was asked for, and how far it got.
+//! run.json: the experiment that a run plays, and how far the run has got.
 
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
-use super::{FORMAT_VERSION, Folder, Shard, check_format, damaged};
+use super::{Folder, Format, Shard, corrupted};
 use crate::error::{Error, Result};
-use crate::experiment::{Design, Size};
+use crate::experiment::Design;
 use crate::input::decode;
-use crate::random::Seed;
 use crate::simulate::SIMULATION_VERSION;
 
-pub(super) const FILE: &str = "run.json";
+pub(super) const FILE_NAME: &str = "run.json";
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// Everything about a run except its games.
+#[derive(Debug, Clone)]
 pub(crate) struct Manifest {
-    program: String,
+    pub(super) format: Format,
+    /// The release that played the run. It is only shown, and never stops a resume or a merge.
     pub program_version: String,
-    format_version: u32,
     pub simulation_version: u32,
     /// Ties the checkpoint to this experiment. Extending the run keeps it.
-    pub id: u32,
+    pub(super) id: u32,
     pub state: State,
-    seed: Seed,
     pub shard: Option<Shard>,
     /// The command that reproduces the run.
     pub command: Option<String>,
-    /// Where the outside bots ran, if there were any.
+    /// The working directory of the outside bots, if there are any.
     pub bot_folder: Option<PathBuf>,
     pub timings: Timings,
     pub warnings: Vec<String>,
     pub experiment: Design,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum State {
     Unfinished,
     /// Every game is played and the report is written.
     Finished,
 }
 
-/// Seconds on the clock, summed over resumes and shards.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+/// Wall-clock seconds, summed over resumes and shards.
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Timings {
     pub playing: f64,
-    /// Checkpoints are written while the games go on.
+    /// This overlaps `playing`, because games go on while a checkpoint is written.
     pub checkpoints: f64,
     pub report: f64,
 }
 
-/// It covers the values and not the spacing, so the file survives an editor or other line ends.
-fn checksum(value: &impl Serialize) -> u32 {
+/// The CRC-32 of `value` as compact JSON. A change of indentation or line endings does not affect it.
+pub(super) fn json_checksum(value: &impl Serialize) -> u32 {
     crc32fast::hash(&serde_json::to_vec(value).unwrap_or_default())
 }
 
 impl Manifest {
     pub fn new(experiment: Design) -> Self {
-        let one_unit = Size { games: experiment.size.games_per_unit(), matches: experiment.size.matches.map(|_| 1) };
+        let format = Format::LATEST;
         Self {
-            program: env!("CARGO_PKG_NAME").into(),
+            format,
             program_version: env!("CARGO_PKG_VERSION").into(),
-            format_version: FORMAT_VERSION,
             simulation_version: SIMULATION_VERSION,
-            id: checksum(&Design { size: one_unit, ..experiment.clone() }),
+            id: format.experiment_id(&experiment),
             state: State::Unfinished,
-            seed: experiment.seed,
             shard: None,
             command: None,
             bot_folder: None,
@@ -78,29 +74,44 @@ impl Manifest {
         }
     }
 
-    /// The solo games or matches of `row` that are this folder's to play.
-    pub fn share(&self, row: usize) -> Range<u64> {
-        let units = self.experiment.size.units();
-        self.shard.map_or(0..units, |shard| shard.share(row, units))
+    /// Makes this run the continuation of `stored`, whose checkpoint then stays valid.
+    pub fn continue_from(&mut self, stored: &Self) {
+        self.format = stored.format;
+        self.id = stored.id;
+        self.timings = stored.timings;
     }
 
-    /// What keeps the games of this run from being added to those of `stored`. Sizes are not compared.
+    /// The solo games or matches of `row` that this run must play: all of them, unless it is a shard.
+    pub fn share(&self, row: usize) -> Range<u64> {
+        let units = self.experiment.size.units();
+        match self.shard {
+            Some(shard) => shard.share(row, units),
+            None => 0..units,
+        }
+    }
+
+    /// The differences that prevent adding this run's games to those of `stored`, as clauses for a
+    /// message. The numbers of solo games or matches are not compared.
     pub fn changes_from(&self, stored: &Self) -> Vec<String> {
         let mut changes = self.experiment.changes_from(&stored.experiment);
-        let (was, is) = (stored.simulation_version, self.simulation_version);
-        changes.extend((was != is).then(|| format!("the simulation version changed from {was} to {is}")));
+        if self.simulation_version != stored.simulation_version {
+            changes.push(format!(
+                "the simulation version changed from {} to {}",
+                stored.simulation_version, self.simulation_version
+            ));
+        }
         changes
     }
 
     pub fn write(&self, folder: &Folder) -> Result<()> {
-        let mut value =
-            serde_json::to_value(self).map_err(|cause| Error::io("write", &folder.path().join(FILE), cause))?;
-        value["checksum"] = checksum(&value).into();
-        folder.write(FILE, format!("{value:#}\n").as_bytes())
+        let path = folder.path().join(FILE_NAME);
+        let mut fields = self.format.encode_manifest(self).map_err(|cause| Error::io("write", &path, cause))?;
+        fields["checksum"] = json_checksum(&fields).into();
+        folder.write(FILE_NAME, format!("{fields:#}\n").as_bytes())
     }
 
     pub(super) fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE);
+        let path = folder.join(FILE_NAME);
         let bytes = std::fs::read(&path).map_err(|cause| match cause.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => {
                 Error::input(format!("there is no run in {}", folder.display()))
@@ -108,13 +119,18 @@ impl Manifest {
             }
             _ => Error::io("read", &path, cause),
         })?;
-        let text = decode(&bytes, FILE).map_err(|_| damaged(&path, "it is not text"))?;
-        let mut value: Value = serde_json::from_str(&text).map_err(|cause| damaged(&path, cause))?;
-        check_format(&path, value.get("format_version").and_then(Value::as_u64).unwrap_or(0))?;
-        let stated = value.as_object_mut().and_then(|fields| fields.shift_remove("checksum"));
-        if stated != Some(checksum(&value).into()) {
-            return Err(damaged(&path, "its checksum does not match"));
+        let text = decode(&bytes, FILE_NAME).map_err(|_| corrupted(&path, "it is not text"))?;
+        let mut fields: Value = serde_json::from_str(&text).map_err(|cause| corrupted(&path, cause))?;
+
+        // The version is checked first, because a newer format may compute its checksum differently.
+        let version = fields.get("format_version").and_then(Value::as_u64).unwrap_or(0);
+        let format = Format::from_version(version, &path)?;
+
+        let stated_checksum = fields.as_object_mut().and_then(|fields| fields.shift_remove("checksum"));
+        if stated_checksum != Some(json_checksum(&fields).into()) {
+            return Err(corrupted(&path, "its checksum does not match"));
         }
-        serde_json::from_value(value).map_err(|cause| damaged(&path, cause))
+
+        format.decode_manifest(fields).map_err(|error| corrupted(&path, error.message()))
     }
 }

@@ -1,41 +1,46 @@
-//! One machine's share of a run.
+//! One machine's part of a run.
 
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 use crate::error::{Error, Result};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// Part `index` of a run that is split into `of` parts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Shard {
-    /// From 1.
+    /// Counted from 1.
     pub index: u32,
     pub of: u32,
 }
 
 impl Shard {
-    /// Its part of the `units` of `row`. The parts go round from row to row, so that many shards
-    /// share the work even where a row has few matches.
+    /// The solo games or matches that this shard plays, out of the `units` of `row`.
+    ///
+    /// The parts rotate from row to row, so that the work is even when rows have fewer matches than
+    /// there are shards.
     pub fn share(self, row: usize, units: u64) -> Range<u64> {
-        let part = (u128::from(self.index) - 1 + row as u128) % u128::from(self.of);
-        let boundary = |part: u128| (part * u128::from(units) / u128::from(self.of)) as u64;
-        boundary(part)..boundary(part + 1)
+        let parts = u128::from(self.of);
+        let part = (u128::from(self.index) - 1 + row as u128) % parts;
+        let start_of = |part: u128| (part * u128::from(units) / parts) as u64;
+        start_of(part)..start_of(part + 1)
     }
 }
 
 impl FromStr for Shard {
     type Err = Error;
 
-    fn from_str(typed: &str) -> Result<Self> {
-        let read = || {
-            let (index, of) = typed.split_once('/')?;
-            Some(Self { index: index.trim().parse().ok()?, of: of.trim().parse().ok()? })
-        };
-        read().filter(|shard| (1..=shard.of).contains(&shard.index)).ok_or_else(|| {
-            Error::input(format!("`{typed}` is not a shard")).help("write I/N, with I from 1 to N, such as 2/8")
-        })
+    fn from_str(text: &str) -> Result<Self> {
+        let invalid =
+            || Error::input(format!("`{text}` is not a shard")).help("write I/N, with I from 1 to N, such as 2/8");
+
+        let (index, of) = text.split_once('/').ok_or_else(invalid)?;
+        let index = index.trim().parse().map_err(|_| invalid())?;
+        let of = of.trim().parse().map_err(|_| invalid())?;
+        if !(1..=of).contains(&index) {
+            return Err(invalid());
+        }
+        Ok(Self { index, of })
     }
 }
 

@@ -115,8 +115,8 @@ fn a_cut_or_corrupted_file_is_named() {
         flipped[(whole.len() / 2..).find(|&at| whole[at].is_ascii_digit()).unwrap()] ^= 1;
         for damaged in [&whole[..whole.len() / 2], &[], &flipped] {
             sandbox.write(file, damaged);
-            sandbox.fails("report r", 2, &[file, "cut or corrupted"]);
-            sandbox.fails("run x.toml --out r --resume", 2, &[file, "cut or corrupted"]);
+            sandbox.fails("report r", 2, &[file, "truncated or corrupted"]);
+            sandbox.fails("run x.toml --out r --resume", 2, &[file, "truncated or corrupted"]);
         }
         sandbox.write(file, whole);
     }
@@ -146,7 +146,7 @@ fn merge_names_a_wrong_shard_and_writes_nothing() {
     restamp(&sandbox, "cut/run.json", "format_version", 1);
     for (shards, fault) in [
         ("a", "shard 2/2 is missing"),
-        ("a b b", "shard 2/2 is doubled"),
+        ("a b b", "shard 2/2 is given twice"),
         ("a seeded", "seeded is from another experiment"),
         ("a third", "another split"),
         ("a cut", "in cut is unfinished"),

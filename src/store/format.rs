@@ -1,0 +1,74 @@
+//! The versions of the stored format, and the choice of the code that reads and writes each.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{Manifest, RowState, corrupted, format1};
+use crate::error::{Error, Result};
+use crate::experiment::Design;
+
+/// A version of run.json, checkpoint.bin and records.bin.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Format {
+    V1,
+}
+
+impl Format {
+    /// The format of new runs. A resumed or merged run keeps the format that it has.
+    pub const LATEST: Self = Self::V1;
+
+    pub fn version(self) -> u32 {
+        match self {
+            Self::V1 => format1::VERSION,
+        }
+    }
+
+    /// The format of the file at `path`, which states `version`.
+    pub fn from_version(version: u64, path: &Path) -> Result<Self> {
+        match version {
+            0 => Err(corrupted(path, "it has no format version")),
+            1 => Ok(Self::V1),
+            _ => {
+                let latest = Self::LATEST.version();
+                let message =
+                    format!("{} has format version {version}, and this seatrial reads up to {latest}", path.display());
+                Err(Error::input(message).help("a newer seatrial wrote it: upgrade to open it"))
+            }
+        }
+    }
+
+    /// The value of [`Manifest::id`] for a new run of `design`.
+    pub fn experiment_id(self, design: &Design) -> u32 {
+        match self {
+            Self::V1 => format1::experiment_id(design),
+        }
+    }
+
+    /// The fields of run.json, without its checksum.
+    pub fn encode_manifest(self, manifest: &Manifest) -> serde_json::Result<Value> {
+        match self {
+            Self::V1 => format1::encode_manifest(manifest),
+        }
+    }
+
+    pub fn decode_manifest(self, fields: Value) -> Result<Manifest> {
+        match self {
+            Self::V1 => format1::decode_manifest(fields),
+        }
+    }
+
+    /// The bytes of one row in checkpoint.bin. `scratch` is working space of any size.
+    pub fn encode_row(self, row: &RowState, scratch: &mut [u8]) -> postcard::Result<Vec<u8>> {
+        match self {
+            Self::V1 => format1::encode_row(row, scratch),
+        }
+    }
+
+    /// Decodes the row at the start of `bytes`, and advances `bytes` past it.
+    pub fn decode_row(self, bytes: &mut &[u8]) -> postcard::Result<RowState> {
+        match self {
+            Self::V1 => format1::decode_row(bytes),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! A run in memory: its manifest, the state of each row, and its recorded games.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::input_copies::read_input_copies;
+use super::{Block, Journal, Manifest, checkpoint, corrupted};
+use crate::error::Result;
+use crate::experiment::Design;
+use crate::input::Inputs;
+use crate::simulate::{Game, Tally, read_games};
+
+/// The raw results of a run, finished or not.
+pub(crate) struct RunData {
+    pub manifest: Manifest,
+    /// One for each row of the design.
+    pub rows: Vec<RowState>,
+    pub journal: Journal,
+}
+
+/// The games of one row that are finished so far.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct RowState {
+    pub tally: Tally,
+    /// Its recorded games, sorted by game number.
+    pub blocks: Vec<Block>,
+    /// The time spent on its games, summed over threads.
+    pub time: Duration,
+}
+
+impl RowState {
+    pub fn add_block(&mut self, block: Block) {
+        let index = self.blocks.partition_point(|earlier| earlier.first < block.first);
+        self.blocks.insert(index, block);
+    }
+}
+
+impl RunData {
+    /// Reads the run in `folder`, as of its last checkpoint. It takes no lock.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let manifest = Manifest::read(folder)?;
+        let rows = checkpoint::read(folder, &manifest)?;
+        let journal = Journal::open_for_reading(folder, &rows)?;
+        Ok(Self { manifest, rows, journal })
+    }
+
+    /// Checks the checksum of every recorded game, so that corruption is found before anything is written.
+    pub fn verify(&self) -> Result<()> {
+        for block in self.rows.iter().flat_map(|row| &row.blocks) {
+            self.journal.read(block)?;
+        }
+        Ok(())
+    }
+
+    pub fn design(&self) -> &Design {
+        &self.manifest.experiment
+    }
+
+    pub fn tally(&self, row: usize) -> &Tally {
+        &self.rows[row].tally
+    }
+
+    /// The finished games of all rows.
+    pub fn games(&self) -> u64 {
+        self.rows.iter().map(|row| row.tally.games()).sum()
+    }
+
+    /// Whether every game of [`Manifest::share`] is played.
+    pub fn has_its_share(&self) -> bool {
+        (0..self.rows.len()).all(|row| self.tally(row).done.missing(self.manifest.share(row)).is_empty())
+    }
+
+    /// Calls `visit` with the number and the record of each game in `block`, which belongs to `row`.
+    pub fn visit(&self, row: usize, block: &Block, mut visit: impl FnMut(u64, &Game)) -> Result<()> {
+        let bytes = self.journal.read(block)?;
+        let design = self.design();
+        read_games(&bytes, block.games, design.is_match(), design.rules_of(row), |index, game| {
+            visit(block.first + index, game)
+        })
+        .ok_or_else(|| corrupted(self.journal.path(), "a game in it breaks the rules"))
+    }
+
+    /// The grid and layout files that the run read, from their copies in `folder`.
+    pub fn inputs(&self, folder: &Path) -> Result<Inputs> {
+        let mut inputs = Inputs::default();
+        for copy in read_input_copies(folder, self.design())? {
+            inputs.supply(&copy.original_path, copy.bytes)?;
+        }
+        Ok(inputs)
+    }
+}
