@@ -55,8 +55,8 @@ impl Sweep {
             let message = format!("the range from {from} to {to} in steps of {step} is empty");
             return Err(Error::input(message).help("swap its ends"));
         }
-        let (steps, lands) = from.steps_to(to, step);
-        if !lands {
+        let steps = from.steps_to(to, step)?;
+        if from.after(steps, step) != to {
             let (short, beyond) = (from.after(steps, step), from.after(steps + 1, step));
             return Err(Error::input(format!("steps of {step} from {from} do not land on {to}"))
                 .help(format!("a range includes both ends: end it at {short} or {beyond}, or change the step")));

@@ -1,28 +1,36 @@
-//! Counts as people type and read them.
+//! Parsing and printing counts.
 
 use super::Decimal;
 use crate::error::{Error, Result};
 
-/// Reads `1000000`, `1_000_000`, `1e6`, `1M` or `2.5k`.
+/// Parses `1000000`, `1_000_000`, `1e6`, `1M` or `2.5k`.
 pub(crate) fn parse_count(typed: &str) -> Result<u64> {
-    let text = typed.trim();
-    let (number, factor) = match text.chars().last().map(|last| last.to_ascii_lowercase()) {
-        Some('k') => (&text[..text.len() - 1], 1_000),
-        Some('m') => (&text[..text.len() - 1], 1_000_000),
-        Some('g' | 'b') => (&text[..text.len() - 1], 1_000_000_000),
-        _ => (text, 1),
-    };
-    number.parse::<Decimal>().ok().and_then(|number| number.times(factor)?.to_u64()).ok_or_else(|| {
+    let (number, factor) = split_suffix(typed.trim());
+    let count = number.parse::<Decimal>().ok().and_then(|number| number.times(factor)?.to_u64());
+    count.ok_or_else(|| {
         Error::input(format!("`{typed}` is not a count"))
             .help("write a whole number such as 1000000, 1_000_000, 1e6 or 1M")
     })
 }
 
-/// `1234567` as `1,234,567`.
+/// The text without its suffix, and the factor that the suffix stands for.
+fn split_suffix(text: &str) -> (&str, u64) {
+    let factor = match text.chars().last() {
+        Some('k' | 'K') => 1_000,
+        Some('m' | 'M') => 1_000_000,
+        Some('g' | 'G' | 'b' | 'B') => 1_000_000_000,
+        _ => return (text, 1),
+    };
+    (&text[..text.len() - 1], factor)
+}
+
+/// Prints `1234567` as `1,234,567`.
 pub(crate) fn with_commas(count: impl ToString) -> String {
     let mut text = count.to_string();
-    for at in (1..text.len().saturating_sub(2)).rev().step_by(3) {
-        text.insert(at, ',');
+    let mut position = text.len();
+    while position > 3 {
+        position -= 3;
+        text.insert(position, ',');
     }
     text
 }

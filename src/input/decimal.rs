@@ -3,101 +3,128 @@
 use std::fmt;
 use std::str::FromStr;
 
+use rust_decimal::prelude::ToPrimitive;
+
 use crate::error::{Error, Result};
 
-/// A number with at most [`Decimal::PLACES`] decimal places.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Decimal(i128);
+/// The most significant digits that `rust_decimal` holds without rounding.
+const MAX_DIGITS: u32 = 28;
+/// The most digits before the point. It is enough for any `u64`.
+const MAX_WHOLE_DIGITS: u32 = 20;
+/// The parser of `rust_decimal` recurses once a character, so it must not be given a long text.
+const MAX_TEXT_LENGTH: usize = 200;
 
-const UNIT: i128 = 10i128.pow(Decimal::PLACES);
-/// Keeps sums and differences clear of overflow, and still holds any `u64`.
-const MAX_DIGITS: i64 = 37;
+/// A number with at most [`Decimal::PLACES`] decimal places. It prints in its shortest form.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Decimal(rust_decimal::Decimal);
 
 impl Decimal {
     pub const PLACES: u32 = 17;
-    pub const ZERO: Self = Self(0);
+    pub const ZERO: Self = Self(rust_decimal::Decimal::ZERO);
 
-    pub const fn whole(number: i64) -> Self {
-        Self(number as i128 * UNIT)
+    fn new(number: rust_decimal::Decimal) -> Self {
+        Self(number.normalize())
     }
 
-    /// `number` rounded to `places`, unless it is not finite or far too large.
+    pub fn whole(number: i64) -> Self {
+        Self::new(number.into())
+    }
+
+    /// `number` rounded to `places`, or `None` if it is too large or not finite.
     pub fn rounded(number: f64, places: u32) -> Option<Self> {
-        let shortest = number.to_string().parse::<Self>().ok().filter(|exact| exact.places() <= places);
-        shortest.or_else(|| format!("{number:.*}", places as usize).parse().ok())
+        // The shortest form goes first, since 0.1 printed to 17 places is 0.10000000000000001.
+        match number.to_string().parse::<Self>() {
+            Ok(shortest) if shortest.places() <= places => Some(shortest),
+            _ => format!("{number:.*}", places as usize).parse().ok(),
+        }
     }
 
     pub fn to_f64(self) -> f64 {
-        // Parsing rounds once; dividing would round twice.
+        // Parsing rounds once, where dividing by a power of ten would round twice.
         self.to_string().parse().unwrap_or_default()
     }
 
+    /// The number, if it is whole and in range.
     pub fn to_u64(self) -> Option<u64> {
-        u64::try_from(self.0 / UNIT).ok().filter(|_| self.places() == 0)
+        if self.0.is_integer() { self.0.to_u64() } else { None }
     }
 
-    /// The number of decimal places in the shortest spelling.
+    /// The number of decimal places in the shortest form.
     pub fn places(self) -> u32 {
-        (0..Self::PLACES).find(|places| self.0 % 10i128.pow(Self::PLACES - places) == 0).unwrap_or(Self::PLACES)
+        self.0.scale()
     }
 
     pub fn times(self, factor: u64) -> Option<Self> {
-        self.0.checked_mul(factor.into()).map(Self)
+        self.0.checked_mul(factor.into()).map(Self::new)
     }
 
-    /// How many whole `step`s lead from here towards `end`, and whether they land on it.
-    pub fn steps_to(self, end: Self, step: Self) -> (i128, bool) {
+    /// How many whole steps fit between this number and `end`. `step` must not be 0.
+    ///
+    /// It fails if a value of the range would have to be rounded.
+    pub fn steps_to(self, end: Self, step: Self) -> Result<i128> {
+        let places = self.places().max(end.places()).max(step.places());
+        let largest = self.0.abs().max(end.0.abs()).max(step.0.abs());
+        if largest >= power_of_ten(MAX_DIGITS - places) {
+            let message = format!("steps of {step} from {self} to {end} need more than {MAX_DIGITS} digits");
+            return Err(Error::input(message).help("use a larger step"));
+        }
+
         let distance = end.0 - self.0;
-        (distance / step.0, distance % step.0 == 0)
+        let steps = (distance - distance % step.0) / step.0;
+        Ok(steps.normalize().mantissa())
     }
 
+    /// The value after `steps` steps, which may be at most one more than [`Self::steps_to`] gave.
     pub fn after(self, steps: i128, step: Self) -> Self {
-        Self(self.0 + steps * step.0)
+        Self::new(self.0 + step.0 * rust_decimal::Decimal::from(steps))
     }
+}
+
+fn power_of_ten(exponent: u32) -> rust_decimal::Decimal {
+    10i128.pow(exponent).into()
+}
+
+/// Parses a lower-case number with an optional exponent, or gives `None` if it would have to be rounded.
+fn parse_exact(text: &str) -> Option<rust_decimal::Decimal> {
+    if text.len() > MAX_TEXT_LENGTH {
+        return None;
+    }
+
+    // `from_scientific` would round a long mantissa, so the mantissa is checked first.
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    let mantissa = rust_decimal::Decimal::from_str_exact(mantissa).ok()?.normalize();
+    rust_decimal::Decimal::from_scientific(&format!("{mantissa}e{exponent}")).ok()
 }
 
 impl FromStr for Decimal {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self> {
-        let not_a_number = || {
-            let error = Error::input(format!("`{typed}` is not a number"));
-            if typed.contains(',') { error.help("write decimals with a point, and no commas") } else { error }
-        };
         let text = typed.trim().replace('_', "").replace('−', "-").to_ascii_lowercase();
-        let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-        let exponent: i32 = exponent.parse().map_err(|_| not_a_number())?;
-        let unsigned = mantissa.strip_prefix(['-', '+']).unwrap_or(mantissa);
-        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-        let digits = format!("{whole}{fraction}");
-        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Err(not_a_number());
+
+        // `f64` has the same syntax, but also reads `inf` and `nan`.
+        let has_digit = text.contains(|character: char| character.is_ascii_digit());
+        if !has_digit || text.parse::<f64>().is_err() {
+            let error = Error::input(format!("`{typed}` is not a number"));
+            if typed.contains(',') {
+                return Err(error.help("write decimals with a point, and no commas"));
+            }
+            return Err(error);
         }
-        let significant = digits.trim_matches('0');
-        if significant.is_empty() {
-            return Ok(Self::ZERO);
-        }
-        let zeros = digits.len() - digits.trim_end_matches('0').len();
-        let shift = i64::from(exponent) + i64::from(Self::PLACES) + zeros as i64 - fraction.len() as i64;
-        if shift < 0 {
-            return Err(Error::input(format!("`{typed}` has more than {} decimal places", Self::PLACES)));
-        }
-        if shift + significant.len() as i64 > MAX_DIGITS {
-            return Err(Error::input(format!("`{typed}` is too large")));
-        }
-        let size = significant.parse::<i128>().map_err(|_| not_a_number())? * 10i128.pow(shift as u32);
-        Ok(Self(if mantissa.starts_with('-') { -size } else { size }))
+
+        let problem = match parse_exact(&text).map(Self::new) {
+            Some(number) if number.0.abs() >= power_of_ten(MAX_WHOLE_DIGITS) => "is too large".into(),
+            Some(number) if number.places() > Self::PLACES => format!("has more than {} decimal places", Self::PLACES),
+            Some(number) => return Ok(number),
+            None => format!("has more than {MAX_DIGITS} digits when written in full"),
+        };
+        Err(Error::input(format!("`{typed}` {problem}")))
     }
 }
 
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sign = if self.0 < 0 { "-" } else { "" };
-        write!(f, "{sign}{}", self.0.abs() / UNIT)?;
-        match self.0.abs() % UNIT {
-            0 => Ok(()),
-            part => write!(f, ".{}", format!("{part:0>0$}", Self::PLACES as usize).trim_end_matches('0')),
-        }
+        write!(f, "{}", self.0)
     }
 }
 
@@ -107,14 +134,59 @@ mod tests {
 
     use super::*;
 
+    fn number(text: &str) -> Decimal {
+        text.parse().unwrap()
+    }
+
+    /// `units` divided by 10 to the power of `places`, printed with integer arithmetic alone.
+    fn label(units: i128, places: u32) -> String {
+        let sign = if units < 0 { "-" } else { "" };
+        let whole = units.abs() / 10i128.pow(places);
+        let fraction = units.abs() % 10i128.pow(places);
+        let text = format!("{sign}{whole}.{fraction:0>0$}", places as usize);
+        text.trim_end_matches('0').trim_end_matches('.').into()
+    }
+
     #[test]
-    fn spellings_shorten() {
-        for (typed, shortest) in [("1.0", "1"), ("+.50", "0.5"), ("1e3", "1000"), ("-2_5e-3", "-0.025"), ("-0", "0")] {
-            assert_eq!(typed.parse::<Decimal>().unwrap().to_string(), shortest);
+    fn numbers_print_in_their_shortest_form() {
+        for (typed, shortest) in [
+            ("1.0", "1"),
+            ("+.50", "0.5"),
+            ("5.", "5"),
+            ("1e3", "1000"),
+            ("1.5E+3", "1500"),
+            ("-2_5e-3", "-0.025"),
+            ("-0", "0"),
+            ("\u{a0}−1\u{a0}", "-1"),
+            ("100e-19", "0.00000000000000001"),
+            ("99999999999999999999", "99999999999999999999"),
+        ] {
+            assert_eq!(number(typed).to_string(), shortest);
         }
-        for typed in ["", "nan", "inf", "1e", "1e99", "1e-99", "0,5", "1.2.3", "--1"] {
-            assert!(typed.parse::<Decimal>().is_err(), "{typed}");
+    }
+
+    #[test]
+    fn errors_name_the_cause() {
+        for typed in ["", ".", "nan", "inf", "1e", "0,5", "1.2.3", "--1"] {
+            assert!(typed.parse::<Decimal>().unwrap_err().message().contains("is not a number"), "{typed}");
         }
+        for (typed, cause) in [
+            ("1e20", "too large"),
+            ("1e-18", "17 decimal places"),
+            ("1e99", "28 digits"),
+            ("1e-99", "28 digits"),
+            ("1.00000000000000000000000000000001e2", "28 digits"),
+            (&"0".repeat(1_000_000), "28 digits"),
+        ] {
+            assert!(typed.parse::<Decimal>().unwrap_err().message().contains(cause), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_range_is_refused_rather_than_rounded() {
+        let step = number("1e-17");
+        assert!(Decimal::ZERO.steps_to(number("1e19"), step).is_err());
+        assert_eq!(number("-9e10").steps_to(number("9e10"), step).unwrap(), 18 * 10i128.pow(27));
     }
 
     proptest! {
@@ -124,6 +196,22 @@ mod tests {
         fn what_is_printed_reads_back(text in "[-+]?[0-9_]{0,24}[.]?[0-9]{0,20}(e-?[0-9]{1,11})?|\\PC{0,8}") {
             if let Ok(number) = text.parse::<Decimal>() {
                 prop_assert_eq!(number.to_string().parse::<Decimal>().unwrap(), number);
+            }
+        }
+
+        #[test]
+        fn ranges_agree_with_integer_arithmetic(from: i64, to: i64, step in 1i128..1 << 40, places in 0u32..=17) {
+            let from = i128::from(from);
+            let to = i128::from(to);
+            let step = if to < from { -step } else { step };
+            let decimal = |units| number(&label(units, places));
+
+            let steps = decimal(from).steps_to(decimal(to), decimal(step)).unwrap();
+            prop_assert_eq!(steps, (to - from) / step);
+
+            for index in [0, 1, steps / 2, steps, steps + 1] {
+                let value = decimal(from).after(index, decimal(step));
+                prop_assert_eq!(value.to_string(), label(from + index * step, places));
             }
         }
     }

@@ -1,19 +1,20 @@
-//! The grid and layout files of a run, each read once and kept for the report's folder.
+//! The grid and layout files of a run. Each is read once, and kept so that the report's folder gets a copy.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{decode, read_bytes};
-use crate::error::{Error, Result, Source};
+use crate::error::{Result, Source};
 
+/// A file's bytes, and the text that they decode to.
 #[derive(Debug, Clone)]
 pub(crate) struct InputFile {
     pub bytes: Arc<[u8]>,
     source: Arc<Source>,
 }
 
-/// Files by the path that the user wrote.
+/// A cache of files, keyed by the path that the user wrote.
 #[derive(Debug, Default)]
 pub(crate) struct Inputs {
     base: PathBuf,
@@ -21,12 +22,12 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
-    /// Relative paths start from `base`.
+    /// An empty cache, whose relative paths start from `base`.
     pub fn new(base: &Path) -> Self {
         Self { base: base.into(), files: BTreeMap::new() }
     }
 
-    /// Answers for `path` with `bytes` from now on, whatever is on the disk.
+    /// Caches `bytes` as the contents of `path`, whatever is on the disk.
     pub fn supply(&mut self, path: &str, bytes: Vec<u8>) -> Result<()> {
         let name = self.base.join(path).display().to_string();
         let source = Source::new(&name, decode(&bytes, &name)?);
@@ -34,18 +35,21 @@ impl Inputs {
         Ok(())
     }
 
+    /// The text of `path`. A file that is not cached yet may have at most `limit` bytes.
     pub fn read(&mut self, path: &str, limit: u64) -> Result<Arc<Source>> {
         if !self.files.contains_key(path) {
-            let explain = |error: Error| {
-                if self.base.as_os_str().is_empty() {
-                    error
-                } else {
-                    error.help("paths in an experiment file start from that file's folder")
-                }
-            };
-            self.supply(path, read_bytes(&self.base.join(path), limit).map_err(explain)?)?;
+            let bytes = self.read_from_disk(path, limit)?;
+            self.supply(path, bytes)?;
         }
         Ok(Arc::clone(&self.files[path].source))
+    }
+
+    fn read_from_disk(&self, path: &str, limit: u64) -> Result<Vec<u8>> {
+        let bytes = read_bytes(&self.base.join(path), limit);
+        if self.base.as_os_str().is_empty() {
+            return bytes;
+        }
+        bytes.map_err(|error| error.help("paths in an experiment file start from that file's folder"))
     }
 
     pub fn into_files(self) -> BTreeMap<String, InputFile> {

@@ -1,4 +1,4 @@
-//! Reading what people type and save: text files, numbers, names and grids.
+//! Reading what users type and save: text files, numbers, names and grids.
 
 mod count;
 mod decimal;
@@ -10,5 +10,11 @@ mod text;
 pub(crate) use count::{parse_count, with_commas};
 pub(crate) use decimal::Decimal;
 pub(crate) use files::{InputFile, Inputs};
-pub(crate) use names::{choose, normalise, unknown};
+pub(crate) use names::{choose, choose_by, normalise, unknown};
 pub(crate) use text::{MEGABYTE, decode, read_bytes};
+
+/// The items of a list that is separated by commas, semicolons or white space.
+pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |character: char| character.is_whitespace() || matches!(character, ',' | ';');
+    text.split(is_separator).filter(|item| !item.is_empty())
+}

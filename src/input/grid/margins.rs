@@ -1,0 +1,110 @@
+//! Removing the titles, labels and empty cells around a grid.
+//!
+//! Rows and columns are removed only while there are too many, so a grid of the right size is never cut.
+
+use std::sync::Arc;
+
+use super::{Row, Shape};
+use crate::error::{Error, Result, Source};
+
+/// Removes the headings above the grid, and the empty rows above or below it.
+pub(super) fn remove_extra_rows(
+    source: &Arc<Source>,
+    rows: &mut Vec<Row>,
+    shape: Shape,
+    is_cell: fn(&str) -> bool,
+) -> Result<()> {
+    let extra = rows.len().saturating_sub(shape.rows);
+    let mut top = rows[..extra].iter().take_while(|row| is_heading(row, shape, is_cell)).count();
+
+    // With empty rows at both ends, only column labels can show where the grid starts.
+    let headings = &rows[..top];
+    if headings.last().is_some_and(Row::is_empty) && rows.last().is_some_and(Row::is_empty) {
+        top -= headings.iter().rev().take_while(|row| row.is_empty()).count();
+        let has_column_labels = rows[..top].last().is_some_and(|row| row.filled_cells().len() >= shape.columns);
+        if !has_column_labels {
+            return Err(Error::input("the grid has empty rows above and below it, so it is unclear where it starts")
+                .at(&source.location_of(rows[top].line))
+                .help("remove the extra rows, or write `.` in empty cells"));
+        }
+    }
+
+    rows.drain(..top);
+    while rows.len() > shape.rows && rows.last().is_some_and(Row::is_empty) {
+        rows.pop();
+    }
+    Ok(())
+}
+
+/// Removes the row labels, and the empty columns to the left or right of the grid.
+pub(super) fn remove_extra_columns(source: &Arc<Source>, rows: &mut [Row], shape: Shape) -> Result<()> {
+    if count_extra_columns(rows, shape) > 0 {
+        let first_column: Vec<&str> = rows.iter().map(|row| row.cells[0]).collect();
+        if are_labels(&first_column) {
+            remove_first_columns(rows, 1);
+        }
+    }
+
+    let is_empty_column = |column: &usize| rows.iter().all(|row| row.cells[*column].is_empty());
+    let empty_on_left = (0..count_extra_columns(rows, shape)).take_while(is_empty_column).count();
+    if empty_on_left > 0 && rows.iter().all(|row| row.cells.last() == Some(&"")) {
+        return Err(Error::input("the grid has empty columns on both sides, so it is unclear where it starts")
+            .at(&source.location_of(rows[0].line))
+            .help("remove the extra columns, or write `.` in empty cells"));
+    }
+    remove_first_columns(rows, empty_on_left);
+
+    for row in rows {
+        while row.cells.len() > shape.columns && row.cells.last() == Some(&"") {
+            row.cells.pop();
+        }
+    }
+    Ok(())
+}
+
+/// The number of cells that every row has beyond the board's width.
+fn count_extra_columns(rows: &[Row], shape: Shape) -> usize {
+    let narrowest = rows.iter().map(|row| row.cells.len()).min().unwrap_or(0);
+    narrowest.saturating_sub(shape.columns)
+}
+
+fn remove_first_columns(rows: &mut [Row], count: usize) {
+    for row in rows {
+        row.cells.drain(..count);
+    }
+}
+
+fn is_heading(row: &Row, shape: Shape, is_cell: fn(&str) -> bool) -> bool {
+    row.is_empty() || is_column_labels(row, shape) || is_title(row, shape, is_cell)
+}
+
+fn is_column_labels(row: &Row, shape: Shape) -> bool {
+    let cells = row.filled_cells();
+
+    // The corner above the row labels may hold any text.
+    let labels = if cells.len() > shape.columns { &cells[1..] } else { &cells };
+    labels.len() == shape.columns && are_labels(labels)
+}
+
+fn is_title(row: &Row, shape: Shape, is_cell: fn(&str) -> bool) -> bool {
+    let letters = row.line.chars().filter(|character| character.is_alphabetic()).count();
+    let could_be_cells = row.cells.len() >= shape.columns && row.filled_cells().into_iter().all(is_cell);
+
+    // A title of one word is split into letters, and each letter may be a valid cell.
+    let is_split_word = row.cells.len() != shape.columns && 2 * letters > row.cells.len();
+    (letters > 0 && !could_be_cells) || is_split_word
+}
+
+/// Whether `cells` run A, B, C or 1, 2, 3 or 0, 1, 2.
+fn are_labels(cells: &[&str]) -> bool {
+    let counts_from = |first: usize| {
+        cells.iter().enumerate().all(|(index, cell)| cell.parse() == Ok(first + index) || is_letter(cell, index))
+    };
+    counts_from(0) || counts_from(1)
+}
+
+/// Whether `cell` is the letter at `index` in the alphabet.
+fn is_letter(cell: &str, index: usize) -> bool {
+    let letter = b'A' + (index % 26) as u8;
+    cell.as_bytes().eq_ignore_ascii_case(&[letter])
+}

@@ -1,0 +1,80 @@
+//! Grids, as typed in an editor or saved from a spreadsheet.
+//!
+//! A file is cut into [`blocks`] of lines, each line is split into cells, and titles, labels and empty margins are
+//! removed. The expected [`Shape`] decides whatever the text leaves open.
+
+mod lines;
+mod margins;
+mod numbers;
+mod split;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use lines::blocks;
+pub(crate) use numbers::numbers;
+use split::Separator;
+
+use crate::error::{Error, Result, Source};
+
+/// The size that a grid must have.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Shape {
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} columns and {} rows", self.columns, self.rows)
+    }
+}
+
+/// A line and its cells. All are slices of the source, so that an error can point at them.
+struct Row<'a> {
+    line: &'a str,
+    cells: Vec<&'a str>,
+}
+
+impl<'a> Row<'a> {
+    fn filled_cells(&self) -> Vec<&'a str> {
+        self.cells.iter().copied().filter(|cell| !cell.is_empty()).collect()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.cells.iter().all(|cell| cell.is_empty())
+    }
+}
+
+/// The cells of the grid in `lines`, in reading order, without titles and labels.
+///
+/// `is_cell` recognises a valid cell, which tells a row of the grid from a title.
+pub(crate) fn cells<'a>(
+    source: &Arc<Source>,
+    lines: &[&'a str],
+    shape: Shape,
+    is_cell: fn(&str) -> bool,
+) -> Result<Vec<&'a str>> {
+    // Titles come first and may contain any punctuation, so only the last lines show the separator.
+    let last_lines = &lines[lines.len().saturating_sub(shape.rows)..];
+    let separator = Separator::detect(last_lines, shape);
+    let mut rows: Vec<Row> = lines.iter().map(|&line| Row { line, cells: separator.split(line, shape) }).collect();
+
+    margins::remove_extra_rows(source, &mut rows, shape, is_cell)?;
+    if rows.len() != shape.rows {
+        let location = rows.first().map_or_else(|| source.location(0..0), |row| source.location_of(row.line));
+        return Err(Error::input(format!("the grid has {} rows, but the board has {shape}", rows.len())).at(&location));
+    }
+
+    margins::remove_extra_columns(source, &mut rows, shape)?;
+    if let Some(row) = rows.iter().find(|row| row.cells.len() != shape.columns) {
+        let message = format!("this row has {} cells, but the board has {shape}", row.cells.len());
+        let error = Error::input(message).at(&source.location_of(row.line));
+        if separator == Separator::Character(',') && row.cells.len() > shape.columns {
+            return Err(error.help("with decimal commas, separate the cells by semicolons"));
+        }
+        return Err(error);
+    }
+
+    Ok(rows.into_iter().flat_map(|row| row.cells).collect())
+}

@@ -1,0 +1,71 @@
+//! Splitting a line into cells.
+
+use super::Shape;
+
+/// What separates the cells of a row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Separator {
+    /// A semicolon, a tab or a comma. Cells may be empty or quoted.
+    Character(char),
+    /// White space, or nothing if each cell is one character.
+    Space,
+}
+
+impl Separator {
+    /// The separator that most of `lines` use. The comma is tried last, since it may be a decimal comma.
+    pub fn detect(lines: &[&str], shape: Shape) -> Self {
+        let separators_per_row = (shape.columns - 1).max(1);
+        for character in [';', '\t'] {
+            if is_true_of_most(lines, |line| line.matches(character).count() >= separators_per_row) {
+                return Self::Character(character);
+            }
+        }
+
+        if is_true_of_most(lines, |line| line.contains(';')) {
+            Self::Character(';')
+        } else if is_true_of_most(lines, |line| line.contains(',') && !is_space_separated(line, shape)) {
+            Self::Character(',')
+        } else {
+            Self::Space
+        }
+    }
+
+    pub fn split(self, line: &str, shape: Shape) -> Vec<&str> {
+        match self {
+            Self::Character(separator) => split_at_character(line, separator),
+            Self::Space => split_at_spaces(line, shape),
+        }
+    }
+}
+
+fn is_true_of_most(lines: &[&str], test: impl Fn(&str) -> bool) -> bool {
+    2 * lines.iter().filter(|line| test(line)).count() > lines.len()
+}
+
+/// Whether spaces alone give a full row, with any commas inside its cells.
+fn is_space_separated(line: &str, shape: Shape) -> bool {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    words.len() >= shape.columns && !words.iter().any(|word| word.starts_with(',') || word.ends_with(','))
+}
+
+fn split_at_character(line: &str, separator: char) -> Vec<&str> {
+    let mut is_quoted = false;
+    let ends_cell = |character: char| {
+        if character == '"' {
+            is_quoted = !is_quoted;
+        }
+        character == separator && !is_quoted
+    };
+    line.split(ends_cell).map(|cell| cell.trim().trim_matches('"').trim()).collect()
+}
+
+fn split_at_spaces(line: &str, shape: Shape) -> Vec<&str> {
+    let mut cells: Vec<&str> = line.split_whitespace().collect();
+
+    // One word, perhaps after a row label, is a row with one character for each cell.
+    let is_compact = cells.len() <= 2 && cells.len() < shape.columns;
+    if is_compact && let Some(word) = cells.pop() {
+        cells.extend(word.split_inclusive(|_: char| true));
+    }
+    cells
+}
