@@ -3,6 +3,8 @@
 mod bad_input;
 mod bots;
 mod calibration;
+mod compatible_api;
+mod compatible_commands;
 mod durability;
 mod known_answers;
 mod library;
