@@ -1,6 +1,6 @@
 use seatrial::{Attack, Catalogue, Cell, Experiment, Options, Parameter, Random, Table, View};
 
-/// Fires beside a hit if it can, and otherwise on every `spacing`-th diagonal.
+/// Fires next to a hit if it can, and otherwise on every `spacing`-th diagonal.
 #[derive(Clone)]
 struct Diagonals {
     spacing: u8,
@@ -12,13 +12,19 @@ impl Attack for Diagonals {
         let target = view.beside_hits().next().or_else(|| view.unknown().find(on_a_diagonal));
         target.unwrap_or_else(|| view.random_unknown(random))
     }
+
+    fn has_memory(&self) -> bool {
+        false
+    }
 }
 
 fn main() -> seatrial::Result<()> {
     let mut catalogue = Catalogue::default();
     let spacing = Parameter::whole("spacing", 2, 1..=9);
-    catalogue
-        .add_attack("diagonals", [spacing], |settings, _| Diagonals { spacing: settings.number("spacing") as u8 })?;
+    catalogue.try_add_attack("diagonals", [spacing], |settings, _rules| {
+        let spacing = settings.parse("spacing")?;
+        Ok(Diagonals { spacing })
+    })?;
 
     let experiment = Experiment::compare(&["diagonals:spacing=2/3/4", "parity"], &catalogue)?.games(20_000);
     let results = seatrial::run(&experiment, &Options::default())?;

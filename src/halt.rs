@@ -1,24 +1,40 @@
-//! Asking long work to stop.
+//! Asking a run or a search to stop.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// A switch that stops a run or a search from another thread. Clones share the switch.
+/// A flag that stops a run or a search from another thread. Clones share the flag.
+///
+/// ```
+/// use seatrial::{Catalogue, Event, Experiment, Halt, Options};
+///
+/// let halt = Halt::default();
+/// let stopper = halt.clone();
+/// let options = Options::default().halt(&halt).on_event(move |event| match event {
+///     Event::Progress { played, .. } if played >= 1000 => stopper.request(),
+///     _ => {}
+/// });
+///
+/// let experiment = Experiment::compare(&["parity"], &Catalogue::default())?.games(1_000_000_000);
+/// assert!(seatrial::run(&experiment, &options)?.is_partial());
+/// # Ok::<(), seatrial::Error>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Halt(Arc<AtomicBool>);
 
 impl Halt {
-    /// Asks the work to stop. It keeps what is finished.
+    /// Asks the work to stop. The games that are finished are kept.
     pub fn request(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.0)
-    }
-
-    /// Whether a stop has been asked for.
+    /// Whether a stop has been requested.
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+
+    /// The shared flag, for a signal handler to set.
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0)
     }
 }

@@ -8,6 +8,11 @@
 #![doc = include_str!("../examples/own_attack.rs")]
 //! ```
 //!
+//! **Build with `--release`.** Games are many times slower in a debug build.
+//!
+//! To test a strategy without a run, parse some [`Rules`], and give it a [`View::after`] chosen shots and a
+//! [`Random::new`]. [`Attack`] and [`Defence`] each show such a test.
+//!
 //! [`tune`] searches for the best parameters, and [`exploit`] for the layouts that last longest.
 //! [`command_line`] gives your own program all of `seatrial`'s commands, with your strategies in them.
 
@@ -39,10 +44,12 @@ pub use cli::command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use experiment::Experiment;
 pub use export::Table;
-pub use game::{Berth, Cell, Orientation, Rules};
+pub use game::{Berth, Cell, Orientation, Rules, SunkReport, Touching};
 pub use halt::Halt;
 /// The version of polars that the frames are from.
 pub use polars;
+/// The version of rand whose traits [`Random`] implements.
+pub use rand;
 pub use random::Random;
 pub use run::{Event, Options, Results, run};
 pub use search::{Findings, exploit, tune};

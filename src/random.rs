@@ -1,4 +1,6 @@
-//! Random streams, each keyed by what it is for.
+//! Random streams, each keyed by the run's seed, its purpose, the side and the game.
+//!
+//! No stream depends on another, so any game can be played alone, on any thread.
 
 use std::convert::Infallible;
 
@@ -8,15 +10,29 @@ use serde::{Deserialize, Serialize};
 
 /// The random numbers of one side in one game.
 ///
-/// A strategy that draws only from here is reproducible. It is also a [`rand::Rng`].
+/// A strategy that uses no other randomness is reproducible. This is a [`rand::Rng`], so the re-exported
+/// [`rand`] works with it.
+///
+/// ```
+/// use seatrial::Random;
+/// use seatrial::rand::RngExt;
+/// use seatrial::rand::seq::SliceRandom;
+///
+/// let mut random = Random::new(7);
+/// assert_eq!(random.below(1000), Random::new(7).below(1000));
+/// assert!((1..=6).contains(&random.random_range(1..=6)));
+///
+/// let mut lengths = [5, 4, 3, 3, 2];
+/// lengths.shuffle(&mut random);
+/// ```
 #[derive(Debug, Clone)]
 pub struct Random(Xoshiro256PlusPlus);
 
-/// The number that fixes every game of a run.
+/// The number that determines every game of a run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Seed(pub u64);
 
-/// What a stream is for. The numbers go into the key, so they never change.
+/// What a stream is for. The numbers are part of the key, so changing one would change every game.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Purpose {
     Placing = 1,
@@ -30,9 +46,9 @@ pub(crate) enum Purpose {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Streams(u64);
 
-/// Folds `word` into `key` with SplitMix64's finaliser, so that near keys give unrelated streams.
+/// Hashes `word` into `key` with SplitMix64's finaliser, so that similar keys give unrelated streams.
 #[inline(always)]
-fn absorb(key: u64, word: u64) -> u64 {
+fn mix(key: u64, word: u64) -> u64 {
     let mut mixed = (key ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
     mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -40,25 +56,33 @@ fn absorb(key: u64, word: u64) -> u64 {
 }
 
 impl Seed {
+    /// `salt` is the strategy's parameter of that name.
     pub fn streams(self, purpose: Purpose, side: usize, salt: u64) -> Streams {
-        Streams([self.0, purpose as u64, side as u64, salt].into_iter().fold(0, absorb))
+        let words = [self.0, purpose as u64, side as u64, salt];
+        Streams(words.into_iter().fold(0, mix))
     }
 
-    /// A seed whose games have nothing in common with this one's.
+    /// A seed whose games are independent of this one's.
     pub fn derive(self, purpose: Purpose, round: u64) -> Self {
-        Self(absorb(self.streams(purpose, 0, 0).0, round))
+        Self(mix(self.streams(purpose, 0, 0).0, round))
     }
 }
 
 impl Streams {
     #[inline(always)]
     pub fn game(self, match_index: u64, game_index: u64) -> Random {
-        Random(Xoshiro256PlusPlus::seed_from_u64(absorb(absorb(self.0, match_index), game_index)))
+        let key = mix(mix(self.0, match_index), game_index);
+        Random(Xoshiro256PlusPlus::seed_from_u64(key))
     }
 }
 
 impl Random {
-    /// A stream for work that must come out the same whatever the run's seed.
+    /// A stream for a unit test. The same seed always gives the same numbers.
+    pub fn new(seed: u64) -> Self {
+        Self::fixed(seed)
+    }
+
+    /// A stream for work whose result must not depend on the run's seed.
     pub(crate) fn fixed(number: u64) -> Self {
         Seed(number).streams(Purpose::Preparing, 0, 0).game(0, 0)
     }
@@ -78,15 +102,17 @@ impl Random {
     /// A number from 0 up to but not including 1.
     #[inline(always)]
     pub(crate) fn fraction(&mut self) -> f64 {
+        // 53 bits fill an `f64`. Converting from a signed integer is one instruction on x86-64.
         (self.word() >> 11) as i64 as f64 / (1u64 << 53) as f64
     }
 
+    /// 64 random bits.
     #[inline(always)]
     pub(crate) fn word(&mut self) -> u64 {
         self.0.next_u64()
     }
 
-    /// A standard normal number, by the method of Box and Muller.
+    /// A standard normal number, by the Box-Muller transform.
     pub(crate) fn normal(&mut self) -> f64 {
         let radius = (-2.0 * libm::log(1.0 - self.fraction())).sqrt();
         radius * libm::cos(std::f64::consts::TAU * self.fraction())

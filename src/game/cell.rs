@@ -1,3 +1,5 @@
+//! A cell of a board, and how it is written.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -13,6 +15,7 @@ use crate::error::{Error, Result};
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
+    // The row comes first, so that cells sort in reading order.
     row: u8,
     column: u8,
 }
@@ -36,6 +39,7 @@ impl Cell {
         self.row
     }
 
+    /// The column's letter, or `?` beyond Z.
     pub(crate) fn column_letter(self) -> char {
         if usize::from(self.column) < MAX_SIDE { (b'A' + self.column).into() } else { '?' }
     }
@@ -45,18 +49,24 @@ impl FromStr for Cell {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self> {
-        let read = || {
-            let (letter, number) = typed.trim().split_at_checked(1)?;
-            let letter = letter.as_bytes()[0].to_ascii_uppercase();
-            let number = number.trim_start();
-            let row = number.parse::<u8>().ok().filter(|_| !number.starts_with('+'))?.checked_sub(1)?;
-            letter.is_ascii_uppercase().then(|| Self::new(letter - b'A', row))
-        };
-        read().ok_or_else(|| {
+        parse(typed.trim()).ok_or_else(|| {
             Error::input(format!("`{typed}` is not a cell"))
                 .help("a cell is a column letter and a row number, such as B7")
         })
     }
+}
+
+fn parse(text: &str) -> Option<Cell> {
+    let letter = text.bytes().next().filter(u8::is_ascii_alphabetic)?;
+    let column = letter.to_ascii_uppercase() - b'A';
+
+    // `u8::from_str` would accept a plus sign.
+    let number = text[1..].trim_start();
+    if number.starts_with('+') {
+        return None;
+    }
+    let row = number.parse::<u8>().ok()?.checked_sub(1)?;
+    Some(Cell::new(column, row))
 }
 
 impl fmt::Display for Cell {

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use super::rules::Conflict;
 use super::{Berth, Cell, Rules};
 use crate::error::{Error, Result};
 
@@ -30,9 +31,11 @@ impl Layout {
                 return Err(Error::input(format!("{berth} leaves the {} board at {cell}", rules.board)));
             }
             for &other in &berths[..index] {
-                match rules.touching.clash(berth, other) {
-                    Some((cell, true)) => return Err(Error::input(format!("{other} and {berth} overlap at {cell}"))),
-                    Some((cell, false)) => {
+                match rules.touching.conflict(berth, other) {
+                    Some(Conflict::Overlap(cell)) => {
+                        return Err(Error::input(format!("{other} and {berth} overlap at {cell}")));
+                    }
+                    Some(Conflict::Touch(cell)) => {
                         let rule = rules.touching.name();
                         return Err(Error::input(format!(
                             "{other} and {berth} touch at {cell}, but touching is `{rule}`"

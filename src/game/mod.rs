@@ -23,5 +23,5 @@ pub(crate) use knowledge::{Knowledge, ShipCounts};
 pub(crate) use layout::Layout;
 pub(crate) use log::ShotLog;
 pub(crate) use referee::{Outcome, Referee, ShipCells};
-pub use rules::Rules;
-pub(crate) use rules::{MAX_SHIPS, RULE_KEYS, Rule, SunkReport, Touching};
+pub(crate) use rules::{MAX_SHIPS, RULE_KEYS, Rule};
+pub use rules::{Rules, SunkReport, Touching};

@@ -1,75 +1,40 @@
+//! The rules of a game, and how they are written.
+
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Berth, Board, Cell, MAX_SIDE};
+use super::{Berth, Board, Cell, Layout, MAX_SIDE};
 use crate::error::{Error, Result};
-use crate::input::choose;
+use crate::input::{choose_by, list_items};
 
 pub(crate) const MAX_SHIPS: usize = 32;
 pub(crate) const RULE_KEYS: [&str; 4] = ["board", "fleet", "touching", "sunk"];
 
 /// The board, the fleet, how close ships may lie, and what a sinking reveals.
+///
+/// Rules parse from the `key=value` words that they print as. A rule that is left out keeps its default.
+///
+/// ```
+/// use seatrial::{Rules, SunkReport, Touching};
+///
+/// let rules: Rules = "board=8x6 fleet=2,4 touching=never".parse()?;
+/// assert_eq!((rules.columns(), rules.rows()), (8, 6));
+/// assert_eq!(rules.fleet(), [4, 2]);
+/// assert_eq!(rules.touching(), Touching::Never);
+/// assert_eq!(rules.sunk(), SunkReport::Cells);
+///
+/// assert_eq!(Rules::default().to_string(), "board=10x10 fleet=5,4,3,3,2 touching=allowed sunk=cells");
+/// # Ok::<(), seatrial::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "Spelled", try_from = "Spelled")]
+#[serde(into = "SerializedRules", try_from = "SerializedRules")]
 pub struct Rules {
     pub(crate) board: Board,
     pub(crate) fleet: Fleet,
     pub(crate) touching: Touching,
     pub(crate) sunk: SunkReport,
-}
-
-/// One of the settings that make up [`Rules`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Rule {
-    Board,
-    Fleet,
-    Touching,
-    Sunk,
-}
-
-impl Rule {
-    pub const ALL: [Self; 4] = [Self::Board, Self::Fleet, Self::Touching, Self::Sunk];
-
-    /// Its key in an experiment file, and its flag.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Board => "board",
-            Self::Fleet => "fleet",
-            Self::Touching => "touching",
-            Self::Sunk => "sunk",
-        }
-    }
-}
-
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(typed: &str) -> Result<Self> {
-        by_name("rule", typed, &Self::ALL.map(|rule| (rule.name(), rule)))
-    }
-}
-
-/// Ship lengths, longest first.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Fleet(Vec<u8>);
-
-/// How close two ships may lie, from the loosest rule to the strictest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Touching {
-    Allowed,
-    Corners,
-    Never,
-}
-
-/// What the last hit on a ship reveals.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum SunkReport {
-    None,
-    Flag,
-    Length,
-    Cells,
 }
 
 impl Default for Rules {
@@ -99,6 +64,16 @@ impl Rules {
         &self.fleet.0
     }
 
+    /// How close two ships may lie.
+    pub fn touching(&self) -> Touching {
+        self.touching
+    }
+
+    /// What the shooter is told when a ship sinks.
+    pub fn sunk(&self) -> SunkReport {
+        self.sunk
+    }
+
     /// Every position that a ship of `length` can take on the empty board.
     pub fn berths(&self, length: u8) -> impl Iterator<Item = Berth> + use<> {
         self.board.berths(length)
@@ -106,14 +81,24 @@ impl Rules {
 
     /// Whether two ships may lie in these berths at once.
     pub fn allow_together(&self, one: Berth, other: Berth) -> bool {
-        self.touching.clash(one, other).is_none()
+        self.touching.conflict(one, other).is_none()
     }
 
+    /// Checks that `layout` is legal. Its ships may be in any order.
+    ///
+    /// # Errors
+    /// If the ships are not those of the fleet, or one leaves the board or lies too close to another.
+    pub fn check_layout(&self, layout: &[Berth]) -> Result<()> {
+        Layout::checked(layout.to_vec(), self)?;
+        Ok(())
+    }
+
+    /// The number of cells that the fleet covers.
     pub(crate) fn ship_cells(&self) -> usize {
         self.fleet().iter().map(|&length| usize::from(length)).sum()
     }
 
-    /// The same rules, but ships share no side.
+    /// The same rules, except that ships may not share a side.
     pub(crate) fn with_gaps(&self) -> Self {
         Self { touching: self.touching.max(Touching::Corners), ..self.clone() }
     }
@@ -123,13 +108,13 @@ impl Rules {
         match rule {
             Rule::Board => self.board = value.parse()?,
             Rule::Fleet => self.fleet = value.parse()?,
-            Rule::Touching => self.touching = by_name("touching rule", value, &Touching::NAMED)?,
-            Rule::Sunk => self.sunk = by_name("sunk report", value, &SunkReport::NAMED)?,
+            Rule::Touching => self.touching = choose_by("touching rule", value, &Touching::ALL, Touching::name)?,
+            Rule::Sunk => self.sunk = choose_by("sunk report", value, &SunkReport::ALL, SunkReport::name)?,
         }
         Ok(())
     }
 
-    /// The value of `rule`, spelled as [`Self::set`] reads it.
+    /// The value of `rule`, in the form that [`Self::set`] reads.
     pub(crate) fn value(&self, rule: Rule) -> String {
         match rule {
             Rule::Board => self.board.to_string(),
@@ -139,73 +124,210 @@ impl Rules {
         }
     }
 
-    /// The values of [`RULE_KEYS`], as [`Self::set`] reads them.
+    /// The values of [`RULE_KEYS`], in the form that [`Self::set`] reads.
     pub(crate) fn values(&self) -> [String; 4] {
-        [self.board.to_string(), self.fleet.to_string(), self.touching.name().into(), self.sunk.name().into()]
+        Rule::ALL.map(|rule| self.value(rule))
+    }
+}
+
+impl FromStr for Rules {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        let mut rules = Self::default();
+        let mut seen = Vec::new();
+        for word in typed.split_whitespace() {
+            let Some((key, value)) = word.split_once('=') else {
+                return Err(Error::input(format!("`{word}` is not a rule and its value"))
+                    .help("write key=value with no spaces inside, as in `board=8x8 fleet=4,3,2`"));
+            };
+
+            let rule: Rule = key.parse()?;
+            if seen.contains(&rule) {
+                return Err(Error::input(format!("`{}` is set twice", rule.name())));
+            }
+            seen.push(rule);
+            rules.set(rule, value)?;
+        }
+        Ok(rules)
     }
 }
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [board, fleet, touching, sunk] = self.values();
-        write!(f, "board={board} fleet={fleet} touching={touching} sunk={sunk}")
+        let words = Rule::ALL.map(|rule| format!("{}={}", rule.name(), self.value(rule)));
+        f.write_str(&words.join(" "))
     }
 }
 
-fn by_name<T: Copy>(what: &str, typed: &str, named: &[(&str, T)]) -> Result<T> {
-    let names: Vec<&str> = named.iter().map(|pair| pair.0).collect();
-    let name = choose(what, typed, &names)?;
-    Ok(named.iter().find(|pair| pair.0 == name).unwrap_or(&named[0]).1)
+/// One of the settings that make up [`Rules`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Rule {
+    Board,
+    Fleet,
+    Touching,
+    Sunk,
+}
+
+impl Rule {
+    pub const ALL: [Self; 4] = [Self::Board, Self::Fleet, Self::Touching, Self::Sunk];
+
+    /// The rule's key in an experiment file, which is also its flag.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Board => "board",
+            Self::Fleet => "fleet",
+            Self::Touching => "touching",
+            Self::Sunk => "sunk",
+        }
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        choose_by("rule", typed, &Self::ALL, Self::name)
+    }
+}
+
+/// How close two ships may lie. The variants are ordered from the loosest to the strictest.
+///
+/// ```
+/// use seatrial::{Rules, Touching};
+///
+/// let rules: Rules = "touching=corners".parse()?;
+/// assert_eq!(rules.touching(), Touching::Corners);
+/// assert!(rules.allow_together("A1h2".parse()?, "C2h3".parse()?));
+/// assert!(!rules.allow_together("A1h2".parse()?, "B2h3".parse()?));
+/// # Ok::<(), seatrial::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Touching {
+    /// Ships may share a side.
+    Allowed,
+    /// Ships may share a corner, but not a side.
+    Corners,
+    /// Ships may share neither a side nor a corner.
+    Never,
+}
+
+/// Why two ships cannot both be placed, and the cell of the first where that shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Conflict {
+    Overlap(Cell),
+    Touch(Cell),
 }
 
 impl Touching {
-    const NAMED: [(&str, Self); 3] = [("allowed", Self::Allowed), ("corners", Self::Corners), ("never", Self::Never)];
+    const ALL: [Self; 3] = [Self::Allowed, Self::Corners, Self::Never];
 
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Allowed => "allowed",
+            Self::Corners => "corners",
+            Self::Never => "never",
+        }
     }
 
-    /// A cell of `one` that is too close to `other`, and whether the two overlap there.
-    pub fn clash(self, one: Berth, other: Berth) -> Option<(Cell, bool)> {
-        let gap = |at: u8, from: u8, to: u8| u16::from(from.saturating_sub(at).max(at.saturating_sub(to)));
-        let gaps = |cell: Cell| {
-            let (from, to) = (other.start(), other.end());
-            (gap(cell.column(), from.column(), to.column()), gap(cell.row(), from.row(), to.row()))
+    pub(crate) fn conflict(self, one: Berth, other: Berth) -> Option<Conflict> {
+        let nearest = one.cells().min_by_key(|&cell| Distance::between(cell, other).steps())?;
+        let distance = Distance::between(nearest, other);
+        if distance.steps() == 0 {
+            return Some(Conflict::Overlap(nearest));
+        }
+
+        let is_too_close = match self {
+            Self::Allowed => false,
+            Self::Corners => distance.steps() == 1,
+            Self::Never => distance.columns <= 1 && distance.rows <= 1,
         };
-        let nearest = one.cells().min_by_key(|&cell| gaps(cell).0 + gaps(cell).1)?;
-        let (across, down) = gaps(nearest);
-        let too_close = match self {
-            Self::Allowed => across + down == 0,
-            Self::Corners => across + down <= 1,
-            Self::Never => across.max(down) <= 1,
-        };
-        too_close.then_some((nearest, across + down == 0))
+        is_too_close.then_some(Conflict::Touch(nearest))
     }
+}
+
+/// How far a cell is from the nearest cell of a berth.
+struct Distance {
+    columns: u8,
+    rows: u8,
+}
+
+impl Distance {
+    fn between(cell: Cell, berth: Berth) -> Self {
+        let outside = |position: u8, first: u8, last: u8| position.abs_diff(position.max(first).min(last));
+        Self {
+            columns: outside(cell.column(), berth.start().column(), berth.end().column()),
+            rows: outside(cell.row(), berth.start().row(), berth.end().row()),
+        }
+    }
+
+    /// The Manhattan distance.
+    fn steps(&self) -> u16 {
+        u16::from(self.columns) + u16::from(self.rows)
+    }
+}
+
+/// What the shooter is told when a ship sinks.
+///
+/// ```
+/// use seatrial::{CellState, Rules, SunkReport, View};
+///
+/// let rules: Rules = "fleet=2,1 sunk=none".parse()?;
+/// assert_eq!(rules.sunk(), SunkReport::None);
+///
+/// // The ship at C3 has sunk, but the shooter sees only a hit.
+/// let view = View::after(&rules, &["A1h2".parse()?, "C3h1".parse()?], &["C3".parse()?])?;
+/// assert_eq!(view.state("C3".parse()?), CellState::Hit);
+/// # Ok::<(), seatrial::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SunkReport {
+    /// Only that the shot was a hit.
+    None,
+    /// That a ship sank.
+    Flag,
+    /// That a ship sank, and its length.
+    Length,
+    /// That a ship sank, and the cells that it covered.
+    Cells,
 }
 
 impl SunkReport {
-    const NAMED: [(&str, Self); 4] =
-        [("none", Self::None), ("flag", Self::Flag), ("length", Self::Length), ("cells", Self::Cells)];
+    const ALL: [Self; 4] = [Self::None, Self::Flag, Self::Length, Self::Cells];
 
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Flag => "flag",
+            Self::Length => "length",
+            Self::Cells => "cells",
+        }
     }
 }
+
+/// Ship lengths, longest first.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Fleet(Vec<u8>);
 
 impl FromStr for Fleet {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self> {
-        let refuse = |why: String| Error::input(why).help("a fleet is 1 to 32 lengths from 1 to 26, such as 5,4,3,3,2");
-        let length = |word: &str| {
-            let length = word.parse().ok().filter(|&length: &u8| (1..=MAX_SIDE).contains(&length.into()));
-            length.ok_or_else(|| refuse(format!("`{word}` is not a ship's length")))
-        };
-        let words = typed.split([',', ';', ' ']).filter(|word| !word.is_empty());
-        let mut lengths = words.map(length).collect::<Result<Vec<u8>>>()?;
-        if !(1..=MAX_SHIPS).contains(&lengths.len()) {
-            return Err(refuse(format!("the fleet has {} ships", lengths.len())));
+        let help = || format!("a fleet is 1 to {MAX_SHIPS} lengths from 1 to {MAX_SIDE}, such as 5,4,3,3,2");
+
+        let mut lengths = Vec::new();
+        for word in list_items(typed) {
+            match word.parse::<u8>() {
+                Ok(length) if (1..=MAX_SIDE).contains(&length.into()) => lengths.push(length),
+                _ => return Err(Error::input(format!("`{word}` is not a ship's length")).help(help())),
+            }
         }
+        if !(1..=MAX_SHIPS).contains(&lengths.len()) {
+            return Err(Error::input(format!("the fleet has {} ships", lengths.len())).help(help()));
+        }
+
         lengths.sort_unstable_by(|a, b| b.cmp(a));
         Ok(Self(lengths))
     }
@@ -213,34 +335,90 @@ impl FromStr for Fleet {
 
 impl fmt::Display for Fleet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(u8::to_string).collect::<Vec<_>>().join(","))
+        let lengths: Vec<String> = self.0.iter().map(u8::to_string).collect();
+        f.write_str(&lengths.join(","))
     }
 }
 
-/// The rules as they are stored.
+/// The serde form of [`Rules`]: each value as text, so that reading it checks it.
 #[derive(Serialize, Deserialize)]
-struct Spelled {
+struct SerializedRules {
     board: String,
     fleet: String,
     touching: String,
     sunk: String,
 }
 
-impl From<Rules> for Spelled {
+impl From<Rules> for SerializedRules {
     fn from(rules: Rules) -> Self {
-        let [board, fleet, touching, sunk] = rules.values();
-        Self { board, fleet, touching, sunk }
+        Self {
+            board: rules.value(Rule::Board),
+            fleet: rules.value(Rule::Fleet),
+            touching: rules.value(Rule::Touching),
+            sunk: rules.value(Rule::Sunk),
+        }
     }
 }
 
-impl TryFrom<Spelled> for Rules {
+impl TryFrom<SerializedRules> for Rules {
     type Error = Error;
 
-    fn try_from(spelled: Spelled) -> Result<Self> {
+    fn try_from(serialized: SerializedRules) -> Result<Self> {
         let mut rules = Self::default();
-        for (rule, value) in Rule::ALL.into_iter().zip([spelled.board, spelled.fleet, spelled.touching, spelled.sunk]) {
-            rules.set(rule, &value)?;
-        }
+        rules.set(Rule::Board, &serialized.board)?;
+        rules.set(Rule::Fleet, &serialized.fleet)?;
+        rules.set(Rule::Touching, &serialized.touching)?;
+        rules.set(Rule::Sunk, &serialized.sunk)?;
         Ok(rules)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn printed_rules_read_back() {
+        for touching in Touching::ALL {
+            for sunk in SunkReport::ALL {
+                let rules = Rules { touching, sunk, ..Rules::default() };
+                assert_eq!(rules.to_string().parse::<Rules>().unwrap(), rules);
+            }
+        }
+        assert_eq!("".parse::<Rules>().unwrap(), Rules::default());
+    }
+
+    #[test]
+    fn errors_name_the_cause() {
+        for (typed, cause) in [
+            ("bord=8x8", "did you mean `board`"),
+            ("fleet=3, 2", "`2` is not a rule and its value"),
+            ("fleet=", "0 ships"),
+            ("fleet=27", "`27` is not a ship's length"),
+            ("sunk=flag sunk=none", "set twice"),
+        ] {
+            let error = typed.parse::<Rules>().unwrap_err();
+            assert!(error.to_string().contains(cause), "{typed}: {error}");
+        }
+    }
+
+    #[test]
+    fn touching_agrees_with_a_comparison_of_every_pair_of_cells() {
+        let board = Board { columns: 5, rows: 4 };
+        let berths: Vec<Berth> = (1..=3).flat_map(|length| board.berths(length)).collect();
+        for touching in Touching::ALL {
+            let are_too_close = |a: Cell, b: Cell| match (a.column().abs_diff(b.column()), a.row().abs_diff(b.row())) {
+                (0, 0) => true,
+                (0, 1) | (1, 0) => touching != Touching::Allowed,
+                (1, 1) => touching == Touching::Never,
+                _ => false,
+            };
+            for &one in &berths {
+                for &other in &berths {
+                    let expected = one.cells().any(|a| other.cells().any(|b| are_too_close(a, b)));
+                    assert_eq!(touching.conflict(one, other).is_some(), expected, "{touching:?} {one} {other}");
+                }
+            }
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The traits for strategies written in Rust outside this crate.
+//! The public traits for strategies written in Rust, and the wrapper through which they are played.
 
 use std::sync::Arc;
 
@@ -6,22 +6,79 @@ use super::{StrategyFactory, View};
 use crate::game::{Berth, Cell, Rules};
 use crate::random::Random;
 
-/// A way to shoot. Add one with [`Catalogue::add_attack`](crate::Catalogue::add_attack).
+/// A strategy for shooting. Add one with [`Catalogue::add_attack`](crate::Catalogue::add_attack).
 ///
-/// Its fields last for one solo game or one match, so they are its memory.
+/// The value lasts for one solo game or one match, so its fields are its memory.
+///
+/// ```
+/// use seatrial::{Attack, Cell, Random, Rules, View};
+///
+/// #[derive(Clone)]
+/// struct HuntAndTarget;
+///
+/// impl Attack for HuntAndTarget {
+///     fn shoot(&mut self, view: &View, random: &mut Random) -> Cell {
+///         view.beside_hits().next().unwrap_or_else(|| view.random_unknown(random))
+///     }
+///
+///     fn has_memory(&self) -> bool {
+///         false
+///     }
+/// }
+///
+/// // A unit test: after a hit at A1 and a miss at B1, the attack fires at A2.
+/// let rules: Rules = "board=4x4 fleet=3".parse()?;
+/// let view = View::after(&rules, &["A1v3".parse()?], &["A1".parse()?, "B1".parse()?])?;
+/// assert_eq!(HuntAndTarget.shoot(&view, &mut Random::new(1)), "A2".parse()?);
+/// # Ok::<(), seatrial::Error>(())
+/// ```
 pub trait Attack {
-    /// The next shot. A cell that is off the board or already shot forfeits the game.
+    /// Chooses the next shot. A cell that is off the board or already shot forfeits the game.
     fn shoot(&mut self, view: &View, random: &mut Random) -> Cell;
 
     /// Called after each game of a match, with the board as it was left.
     fn game_over(&mut self, view: &View, won: bool) {
         let _ = (view, won);
     }
+
+    /// Whether a game of a match may depend on the earlier games. It is asked before the first game.
+    ///
+    /// If not, every game starts from a fresh clone. When no strategy in a match has a memory, its games are
+    /// independent, and a win rate gets its interval from the games rather than from the few matches.
+    fn has_memory(&self) -> bool {
+        true
+    }
 }
 
-/// A way to place ships. Add one with [`Catalogue::add_defence`](crate::Catalogue::add_defence).
+/// A strategy for placing ships. Add one with [`Catalogue::add_defence`](crate::Catalogue::add_defence).
 ///
-/// Its fields last for one solo game or one match, so they are its memory.
+/// The value lasts for one solo game or one match, so its fields are its memory.
+///
+/// ```
+/// use seatrial::rand::seq::IteratorRandom;
+/// use seatrial::{Berth, Defence, Random, Rules};
+///
+/// #[derive(Clone)]
+/// struct OneByOne;
+///
+/// impl Defence for OneByOne {
+///     fn place(&mut self, rules: &Rules, random: &mut Random, layout: &mut Vec<Berth>) {
+///         for &length in rules.fleet() {
+///             let fits = |&berth: &Berth| layout.iter().all(|&other| rules.allow_together(berth, other));
+///             if let Some(berth) = rules.berths(length).filter(fits).choose(random) {
+///                 layout.push(berth);
+///             }
+///         }
+///     }
+/// }
+///
+/// // A unit test: the layout is legal.
+/// let rules = Rules::default();
+/// let mut layout = Vec::new();
+/// OneByOne.place(&rules, &mut Random::new(1), &mut layout);
+/// rules.check_layout(&layout)?;
+/// # Ok::<(), seatrial::Error>(())
+/// ```
 pub trait Defence {
     /// Pushes a berth for every ship on `layout`, which is empty. An illegal layout forfeits the game.
     fn place(&mut self, rules: &Rules, random: &mut Random, layout: &mut Vec<Berth>);
@@ -30,49 +87,90 @@ pub trait Defence {
     fn game_over(&mut self, incoming: &[Cell], won: bool) {
         let _ = (incoming, won);
     }
+
+    /// Whether a game of a match may depend on the earlier games, as in [`Attack::has_memory`].
+    fn has_memory(&self) -> bool {
+        true
+    }
 }
 
-/// A strategy that can go back to how it was made.
+/// A strategy that can be reset to the state in which it was constructed.
 pub(crate) trait Renewable<T: ?Sized> {
     fn renew(&mut self);
     fn get(&mut self) -> &mut T;
 }
 
-struct Cloned<T> {
+/// A strategy in play, and the original from which it is reset.
+///
+/// One that claims to have no memory is reset after every game, so a wrong claim cannot make an interval too narrow.
+struct Resettable<T> {
     original: T,
-    playing: T,
+    current: T,
+    has_memory: bool,
 }
 
-impl<T: Clone> Cloned<T> {
-    fn of(original: &T) -> Box<Self> {
-        Box::new(Self { original: original.clone(), playing: original.clone() })
+impl<T: Clone> Resettable<T> {
+    fn new(original: &T, has_memory: bool) -> Self {
+        Self { original: original.clone(), current: original.clone(), has_memory }
+    }
+
+    fn reset(&mut self) {
+        self.current.clone_from(&self.original);
     }
 }
 
-impl<A: Attack + Clone + 'static> Renewable<dyn Attack> for Cloned<A> {
+impl<A: Attack + Clone> Attack for Resettable<A> {
+    fn shoot(&mut self, view: &View, random: &mut Random) -> Cell {
+        self.current.shoot(view, random)
+    }
+
+    fn game_over(&mut self, view: &View, won: bool) {
+        self.current.game_over(view, won);
+        if !self.has_memory {
+            self.reset();
+        }
+    }
+}
+
+impl<D: Defence + Clone> Defence for Resettable<D> {
+    fn place(&mut self, rules: &Rules, random: &mut Random, layout: &mut Vec<Berth>) {
+        self.current.place(rules, random, layout);
+    }
+
+    fn game_over(&mut self, incoming: &[Cell], won: bool) {
+        self.current.game_over(incoming, won);
+        if !self.has_memory {
+            self.reset();
+        }
+    }
+}
+
+impl<A: Attack + Clone + 'static> Renewable<dyn Attack> for Resettable<A> {
     fn renew(&mut self) {
-        self.playing.clone_from(&self.original);
+        self.reset();
     }
 
     fn get(&mut self) -> &mut (dyn Attack + 'static) {
-        &mut self.playing
+        self
     }
 }
 
-impl<D: Defence + Clone + 'static> Renewable<dyn Defence> for Cloned<D> {
+impl<D: Defence + Clone + 'static> Renewable<dyn Defence> for Resettable<D> {
     fn renew(&mut self) {
-        self.playing.clone_from(&self.original);
+        self.reset();
     }
 
     fn get(&mut self) -> &mut (dyn Defence + 'static) {
-        &mut self.playing
+        self
     }
 }
 
-pub(super) fn attack<A: Attack + Clone + Send + Sync + 'static>(original: A) -> StrategyFactory {
-    StrategyFactory::CustomAttack(Arc::new(move || Cloned::of(&original)))
+pub(super) fn attack_factory<A: Attack + Clone + Send + Sync + 'static>(attack: A) -> StrategyFactory {
+    let has_memory = attack.has_memory();
+    StrategyFactory::CustomAttack(Arc::new(move || Box::new(Resettable::new(&attack, has_memory))))
 }
 
-pub(super) fn defence<D: Defence + Clone + Send + Sync + 'static>(original: D) -> StrategyFactory {
-    StrategyFactory::CustomDefence(Arc::new(move || Cloned::of(&original)))
+pub(super) fn defence_factory<D: Defence + Clone + Send + Sync + 'static>(defence: D) -> StrategyFactory {
+    let has_memory = defence.has_memory();
+    StrategyFactory::CustomDefence(Arc::new(move || Box::new(Resettable::new(&defence, has_memory))))
 }

@@ -1,0 +1,203 @@
+//! One strategy of the catalogue: its name, its parameters, and how to prepare it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{check_name, is_valid_name};
+use crate::error::{Error, Result};
+use crate::game::Rules;
+use crate::input::{normalise, unknown};
+use crate::strategy::bot::Program;
+use crate::strategy::{
+    Attack, Defence, Kind, Parameter, Preparation, PreparedStrategy, Settings, StrategyFactory, custom,
+};
+
+/// The part of a game that a strategy plays: shooting, or placing ships.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Attack,
+    Defence,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Attack => "attack",
+            Self::Defence => "defence",
+        }
+    }
+}
+
+type Prepare = dyn Fn(&Settings, &mut Preparation) -> Result<PreparedStrategy> + Send + Sync;
+
+/// One strategy of the catalogue.
+#[derive(Clone)]
+pub(crate) struct StrategyEntry {
+    pub role: Role,
+    pub name: String,
+    /// The line that `list` shows.
+    pub about: String,
+    /// Whose published strategy this is.
+    pub credit: Option<&'static str>,
+    /// The defence that an attack plays with when it is named alone in a match.
+    pub home: &'static str,
+    pub parameters: Vec<Parameter>,
+    /// Whether it is an outside bot, which accepts any parameter.
+    pub outside: bool,
+    /// Whether it only works by learning from earlier games, so that solo games say nothing about it.
+    pub needs_match: bool,
+    prepare: Arc<Prepare>,
+}
+
+impl StrategyEntry {
+    /// The entry of a strategy that has no memory, unless [`Self::remembers`] says otherwise.
+    pub fn new(
+        role: Role,
+        name: &str,
+        about: &str,
+        parameters: Vec<Parameter>,
+        make: impl Fn(&Settings, &mut Preparation) -> Result<StrategyFactory> + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_prepare(role, name, about, parameters, move |settings, preparation| {
+            Ok(prepared(make(settings, preparation)?, settings))
+        })
+    }
+
+    /// The entry of an attack that implements the public [`Attack`] trait. A built-in attack may use this too.
+    pub fn from_attack<A: Attack + Clone + Send + Sync + 'static>(
+        name: &str,
+        about: &str,
+        parameters: Vec<Parameter>,
+        make: impl Fn(&Settings, &Rules) -> Result<A> + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_prepare(Role::Attack, name, about, parameters, move |settings, preparation| {
+            let attack = make(settings, &preparation.rules)?;
+            let remembers = attack.has_memory();
+            Ok(PreparedStrategy { remembers, ..prepared(custom::attack_factory(attack), settings) })
+        })
+    }
+
+    /// The entry of a defence that implements the public [`Defence`] trait.
+    pub fn from_defence<D: Defence + Clone + Send + Sync + 'static>(
+        name: &str,
+        about: &str,
+        parameters: Vec<Parameter>,
+        make: impl Fn(&Settings, &Rules) -> Result<D> + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_prepare(Role::Defence, name, about, parameters, move |settings, preparation| {
+            let defence = make(settings, &preparation.rules)?;
+            let remembers = defence.has_memory();
+            Ok(PreparedStrategy { remembers, ..prepared(custom::defence_factory(defence), settings) })
+        })
+    }
+
+    /// The entry of an outside bot. A bot cannot say whether it has a memory, so it is assumed to.
+    pub(super) fn from_bot(role: Role, program: &Program) -> Self {
+        let shared = program.clone();
+        let entry = Self::new(role, &program.name, "an outside bot", Vec::new(), move |settings, _| {
+            Ok(StrategyFactory::Outside(shared.with(settings)))
+        });
+        Self { outside: true, ..entry.remembers(|_| true) }
+    }
+
+    fn with_prepare(
+        role: Role,
+        name: &str,
+        about: &str,
+        mut parameters: Vec<Parameter>,
+        prepare: impl Fn(&Settings, &mut Preparation) -> Result<PreparedStrategy> + Send + Sync + 'static,
+    ) -> Self {
+        parameters.push(Parameter::salt());
+        Self {
+            role,
+            name: name.into(),
+            about: about.into(),
+            credit: None,
+            home: "uniform",
+            parameters,
+            outside: false,
+            needs_match: false,
+            prepare: Arc::new(prepare),
+        }
+    }
+
+    pub fn credit(self, credit: &'static str) -> Self {
+        Self { credit: Some(credit), ..self }
+    }
+
+    pub fn home(self, home: &'static str) -> Self {
+        Self { home, ..self }
+    }
+
+    /// Declares the settings under which a game of a match depends on the earlier games.
+    pub fn remembers(self, has_memory: fn(&Settings) -> bool) -> Self {
+        let prepare = self.prepare;
+        let prepare = move |settings: &Settings, preparation: &mut Preparation| {
+            Ok(PreparedStrategy { remembers: has_memory(settings), ..prepare(settings, preparation)? })
+        };
+        Self { prepare: Arc::new(prepare), ..self }
+    }
+
+    pub fn needs_match(self) -> Self {
+        Self { needs_match: true, ..self.remembers(|_| true) }
+    }
+
+    /// The parameter that `typed` names.
+    pub fn parameter(&self, typed: &str) -> Result<Parameter> {
+        let wanted = normalise(typed).replace(['-', ' '], "_");
+        if let Some(parameter) = self.parameters.iter().find(|parameter| normalise(&parameter.name) == wanted) {
+            return Ok(parameter.clone());
+        }
+
+        if self.outside {
+            check_name("parameter", typed.trim())?;
+            return Ok(Parameter::new(typed.trim(), Kind::Text, None));
+        }
+
+        let known: Vec<&str> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        Err(unknown("parameter", typed, &known).about(&self.name))
+    }
+
+    /// The values that the user `set`, and the defaults of the other parameters.
+    pub fn settings(&self, set: &BTreeMap<String, String>) -> Settings {
+        let mut values = set.clone();
+        for parameter in &self.parameters {
+            if let Some(default) = &parameter.default {
+                values.entry(parameter.name.clone()).or_insert_with(|| default.clone());
+            }
+        }
+        Settings(values)
+    }
+
+    /// Checks `settings` against the rules, and does the work that all games share.
+    pub fn prepare(&self, settings: &Settings, preparation: &mut Preparation) -> Result<PreparedStrategy> {
+        (self.prepare)(settings, preparation)
+    }
+
+    /// Checks the names that a library user chose, and puts the defaults in their canonical form.
+    pub(super) fn validated(mut self) -> Result<Self> {
+        check_name("strategy", &self.name)?;
+
+        // In an experiment file, `strategy` is a key beside the parameters.
+        let mut taken = vec!["strategy".to_owned()];
+        for parameter in &mut self.parameters {
+            let name = normalise(&parameter.name);
+            if !is_valid_name(&parameter.name) || name.contains('-') || taken.contains(&name) {
+                let message = format!("{}: `{}` cannot be the name of a parameter", self.name, parameter.name);
+                return Err(Error::input(message)
+                    .help("use letters, digits and `_`, and each name once; `salt` and `strategy` are taken"));
+            }
+            taken.push(name);
+
+            if let Some(default) = &parameter.default {
+                parameter.default = Some(parameter.canonical(default)?);
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// A prepared strategy with no memory.
+fn prepared(factory: StrategyFactory, settings: &Settings) -> PreparedStrategy {
+    PreparedStrategy { maker: factory, salt: settings.whole("salt") as u64, remembers: false }
+}
