@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::experiment::bundled::{self, BUNDLED};
 use crate::input::{choose, normalise, unknown};
 use crate::strategy::bot::{Language, Program, check};
-use crate::strategy::{Catalogue, Participant, Role};
+use crate::strategy::{Catalogue, Defender, Role};
 
 /// Writes all of `files`, unless one is there already with other text.
 fn write_new(files: &[(&str, &str)]) -> Result<()> {
@@ -96,7 +96,7 @@ pub(super) fn check_bot(arguments: &Check, catalogue: &Catalogue) -> Result<()> 
     let conditions = session.options(Some(&arguments.playing.patience)).conditions()?;
     for fixture in experiment.plan()?.rows {
         session.get_busy();
-        let mut opponent = Participant::new(&fixture.rules, None, Some(&fixture.player.defence), &conditions);
+        let mut opponent = Defender::new(&fixture.rules, &fixture.player.defence, &conditions);
         let mut steps = Ok(());
         let mut passed = |step: String| steps = steps.clone().and_then(|()| terminal::print(format!("ok  {step}\n")));
         check(

@@ -1,92 +1,159 @@
-//! Counting shots with as few additions a game as can be.
+//! A fast way to count a [`ShotTally`], since counting would otherwise take as long as playing.
 //!
-//! What holds over a stretch of shots or cells is marked only where it starts and ends, and summed
-//! up once for many games.
+//! Counters with the same index are packed into one word, so that one addition updates them all.
+//! Whatever holds over a run of shots or cells is kept as a difference array: +1 where the run starts
+//! and −1 after it ends. The running sums are taken once, after many games.
 
-use super::{CellCounts, ShotCounts, ShotTally};
+use super::{CellCounts, ShotCounts, ShotTally, Simulator};
 use crate::game::{Board, Layout, Orientation, SLOTS, ShotLog};
 
-pub(super) struct Counter {
+/// Counts one side's shots, in at most [`Simulator::MAX_GAMES`] games.
+pub(super) struct ShotCounter {
     board: Board,
-    counts: Box<Counts>,
+    counts: Box<PackedCounts>,
 }
 
-struct Counts {
-    /// By cell: games in the high half, and the sum of shot numbers in the low.
-    shots: [u64; SLOTS],
-    /// By shot, in fields of [`FIELD`] from the lowest: hits, sinkings, and the chases that start
-    /// after it less those that end with it.
-    hits: [i64; SLOTS],
-    /// By a game's shots: games in the high half, and the ships that they sank in the low.
-    endings: [u64; SLOTS],
-    /// By orientation and cell: the ships that start on it, less those that have ended.
-    ships: [[i32; SLOTS]; 2],
+/// Indices are taken modulo [`SLOTS`], which changes none of them and saves the bounds checks.
+struct PackedCounts {
+    /// By cell: the games in which it was shot, and the sum of the numbers of those shots.
+    by_cell: [GamesAndSum; SLOTS],
+    by_shot: [ShotEvents; SLOTS],
+    /// By a game's number of shots: such games, and the ships that were sunk in them.
+    by_game_length: [GamesAndSum; SLOTS],
+    /// By orientation and cell: a difference array of the ships on the cell.
+    ship_differences: [[i32; SLOTS]; 2],
 }
 
-const HIGH: u64 = 1 << 32;
-/// More than the games of one count.
-const FIELD: i64 = 1 << 21;
+/// A number of games in the high 32 bits, and a sum over those games in the low 32.
+#[derive(Clone, Copy)]
+struct GamesAndSum(u64);
 
-fn halves(packed: u64) -> (u64, u64) {
-    (packed / HIGH, packed % HIGH)
+impl GamesAndSum {
+    const GAME: u64 = 1 << 32;
+
+    #[inline(always)]
+    fn add_game(&mut self, value: u64) {
+        self.0 += Self::GAME + value;
+    }
+
+    fn games(self) -> u64 {
+        self.0 / Self::GAME
+    }
+
+    fn sum(self) -> u64 {
+        self.0 % Self::GAME
+    }
 }
 
-impl Counter {
+/// Three counters of one shot number, in 21 bits each. From the lowest: hits, sinkings, and the change
+/// in the number of games that are *targeting*, which means that a ship is hit but still afloat.
+#[derive(Clone, Copy)]
+struct ShotEvents(i64);
+
+const _: () = assert!(Simulator::MAX_GAMES < ShotEvents::FIELD as u64);
+
+impl ShotEvents {
+    const FIELD: i64 = 1 << 21;
+
+    #[inline(always)]
+    fn add(&mut self, hits: i64, sinkings: i64, targeting_change: i64) {
+        self.0 += hits + (sinkings + targeting_change * Self::FIELD) * Self::FIELD;
+    }
+
+    fn hits(self) -> u64 {
+        self.0.rem_euclid(Self::FIELD) as u64
+    }
+
+    fn sinkings(self) -> u64 {
+        self.0.div_euclid(Self::FIELD).rem_euclid(Self::FIELD) as u64
+    }
+
+    fn targeting_change(self) -> i64 {
+        self.0.div_euclid(Self::FIELD * Self::FIELD)
+    }
+}
+
+impl ShotCounter {
     pub fn new(board: Board) -> Self {
-        let counts = Counts { shots: [0; SLOTS], hits: [0; SLOTS], endings: [0; SLOTS], ships: [[0; SLOTS]; 2] };
+        let counts = PackedCounts {
+            by_cell: [GamesAndSum(0); SLOTS],
+            by_shot: [ShotEvents(0); SLOTS],
+            by_game_length: [GamesAndSum(0); SLOTS],
+            ship_differences: [[0; SLOTS]; 2],
+        };
         Self { board, counts: Box::new(counts) }
     }
 
+    /// Counts one game, in which the shots of `log` were fired at `target`.
     #[inline(always)]
     pub fn add(&mut self, target: &Layout, log: &ShotLog) {
         let counts = &mut *self.counts;
-        for (index, spot) in log.shots().iter().enumerate() {
-            counts.shots[spot.index() % SLOTS] += HIGH + 1 + index as u64;
+        for (shot, cell) in log.shots().iter().enumerate() {
+            counts.by_cell[cell.index() % SLOTS].add_game(shot as u64 + 1);
         }
-        let (mut unexplained, mut sunk) = (0, 0);
+
+        let mut open_hits = 0;
+        let mut ships_sunk = 0;
         for hit in log.hits() {
-            let (shot, sinks, was_chasing) = (usize::from(hit.shot), u64::from(hit.sunk_length > 0), unexplained != 0);
-            unexplained += 1 - i32::from(hit.sunk_length);
-            sunk += sinks;
-            let chases = i64::from(unexplained != 0) - i64::from(was_chasing);
-            counts.hits[shot % SLOTS] += 1 + (sinks as i64 + chases * FIELD) * FIELD;
+            let sinks = hit.sunk_length > 0;
+            let was_targeting = open_hits != 0;
+            open_hits += 1 - i32::from(hit.sunk_length);
+            ships_sunk += u64::from(sinks);
+
+            let targeting_change = i64::from(open_hits != 0) - i64::from(was_targeting);
+            counts.by_shot[usize::from(hit.shot) % SLOTS].add(1, i64::from(sinks), targeting_change);
         }
-        if unexplained != 0 {
-            counts.hits[(log.len() - 1) % SLOTS] -= FIELD * FIELD;
+        // The loser of a duel may still be targeting when the game ends.
+        if open_hits != 0 {
+            counts.by_shot[(log.len() - 1) % SLOTS].add(0, 0, -1);
         }
-        counts.endings[log.len() % SLOTS] += HIGH + sunk;
+        counts.by_game_length[log.len() % SLOTS].add_game(ships_sunk);
+
         for berth in &target.berths {
-            let (ships, start) =
-                (&mut counts.ships[berth.orientation() as usize], self.board.index_of(berth.start()).index());
-            ships[start % SLOTS] += 1;
-            ships[(start + usize::from(berth.length()) * self.board.stride(berth.orientation())) % SLOTS] -= 1;
+            let start = self.board.index_of(berth.start()).index();
+            let past_end = start + usize::from(berth.length()) * self.board.stride(berth.orientation());
+            let differences = &mut counts.ship_differences[berth.orientation() as usize];
+            differences[start % SLOTS] += 1;
+            differences[past_end % SLOTS] -= 1;
         }
     }
 
-    /// Writes the counts into `tally`, which is all zeros.
-    pub fn settle(&self, tally: &mut ShotTally) {
-        let counts = &*self.counts;
-        let mut games: u64 = counts.endings[..=self.board.size()].iter().map(|&packed| halves(packed).0).sum();
-        let (mut chasing, mut sunk) = (0, 0);
-        for (shot, line) in tally.by_shot.iter_mut().enumerate() {
-            let (ended, sunk_in_those) = halves(counts.endings[shot]);
-            let [hits, sinkings] = [1, FIELD].map(|unit| counts.hits[shot].div_euclid(unit).rem_euclid(FIELD) as u64);
-            games -= ended;
-            sunk = sunk + sinkings - sunk_in_those;
-            *line = ShotCounts { games, hits, hunting: games - chasing as u64, ships_sunk: sunk };
-            chasing += counts.hits[shot].div_euclid(FIELD * FIELD);
+    /// Overwrites `tally` with the counts.
+    pub fn write_to(&self, tally: &mut ShotTally) {
+        self.write_by_shot(&mut tally.by_shot);
+        self.write_by_cell(&mut tally.by_cell);
+    }
+
+    fn write_by_shot(&self, by_shot: &mut [ShotCounts]) {
+        // These three are over the games that reach the current shot.
+        let mut games: u64 = self.counts.by_game_length[..=self.board.size()].iter().map(|ended| ended.games()).sum();
+        let mut targeting = 0;
+        let mut ships_sunk = 0;
+
+        for (shot, counts) in by_shot.iter_mut().enumerate() {
+            let ended = self.counts.by_game_length[shot];
+            games -= ended.games();
+            ships_sunk -= ended.sum();
+
+            let events = self.counts.by_shot[shot];
+            ships_sunk += events.sinkings();
+            *counts = ShotCounts { games, hits: events.hits(), hunting: games - targeting as u64, ships_sunk };
+            targeting += events.targeting_change();
         }
-        let mut ships = counts.ships;
-        for (cell, line) in tally.by_cell.iter_mut().enumerate() {
-            for way in Orientation::BOTH {
-                ships[way as usize][cell + self.board.stride(way)] += ships[way as usize][cell];
+    }
+
+    fn write_by_cell(&self, by_cell: &mut [CellCounts]) {
+        let mut ships = self.counts.ship_differences;
+        for (cell, counts) in by_cell.iter_mut().enumerate() {
+            let mut occupied = 0;
+            for orientation in Orientation::BOTH {
+                let ships = &mut ships[orientation as usize];
+                occupied += ships[cell];
+                ships[cell + self.board.stride(orientation)] += ships[cell];
             }
-            let (games, numbers) = halves(counts.shots[cell]);
-            *line = CellCounts {
-                shots: games,
-                shot_number_sum: numbers,
-                occupied: (ships[0][cell] + ships[1][cell]) as u64,
-            };
+
+            let shots = self.counts.by_cell[cell];
+            *counts = CellCounts { shots: shots.games(), shot_number_sum: shots.sum(), occupied: occupied as u64 };
         }
     }
 }

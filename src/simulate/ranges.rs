@@ -1,11 +1,9 @@
-//! Which games or matches of a row are finished.
+//! A set of units, kept as ranges.
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
-/// Ranges in order that neither overlap nor touch.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// Sorted ranges that neither overlap nor touch.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Ranges(Vec<Range<u64>>);
 
 impl FromIterator<Range<u64>> for Ranges {
@@ -30,7 +28,11 @@ impl Ranges {
         if range.is_empty() {
             return;
         }
-        self.0.insert(self.0.partition_point(|earlier| earlier.start < range.start), range);
+
+        let position = self.0.partition_point(|earlier| earlier.start < range.start);
+        self.0.insert(position, range);
+
+        // Join the ranges that now touch.
         self.0.dedup_by(|next, kept| {
             let touches = kept.end == next.start;
             if touches {
@@ -46,6 +48,7 @@ impl Ranges {
         }
     }
 
+    /// The number of units.
     pub fn count(&self) -> u64 {
         self.0.iter().map(|range| range.end - range.start).sum()
     }
@@ -56,10 +59,16 @@ impl Ranges {
 
     /// The parts of `wanted` that are not here, in order.
     pub fn missing(&self, wanted: Range<u64>) -> Vec<Range<u64>> {
-        let starts = [0].into_iter().chain(self.0.iter().map(|range| range.end));
-        let ends = self.0.iter().map(|range| range.start).chain([u64::MAX]);
-        let gaps = starts.zip(ends).map(|(start, end)| start.max(wanted.start)..end.min(wanted.end));
-        gaps.filter(|gap| !gap.is_empty()).collect()
+        let mut gaps = Vec::new();
+        let mut start = wanted.start;
+        for range in &self.0 {
+            gaps.push(start..range.start.min(wanted.end));
+            start = start.max(range.end);
+        }
+        gaps.push(start..wanted.end);
+
+        gaps.retain(|gap| !gap.is_empty());
+        gaps
     }
 }
 
@@ -81,7 +90,10 @@ mod tests {
                     ranges.insert(unit..unit + 1);
                 }
             }
-            prop_assert!(ranges.missing(from..to).into_iter().flatten().eq((from..to).filter(|unit| !units.contains(unit))));
+
+            let missing: Vec<u64> = ranges.missing(from..to).into_iter().flatten().collect();
+            let expected: Vec<u64> = (from..to).filter(|unit| !units.contains(unit)).collect();
+            prop_assert_eq!(missing, expected);
             prop_assert!(ranges.0.windows(2).all(|pair| pair[0].end < pair[1].start));
             prop_assert_eq!(ranges.count() as usize, (0..30).filter(|unit| units.contains(unit)).count());
         }

@@ -1,113 +1,52 @@
-//! One game, and the bytes that it is kept as. `docs/formats.md` describes them.
+//! The bytes of a recorded game, as `docs/formats.md` describes them.
+//!
+//! A record holds the layouts and the cells that were shot. Reading it fires the shots again to get their results.
 
+use super::game::{Attempt, Game};
 use crate::experiment::Side;
-use crate::game::{Berth, Cell, CellIndex, Layout, Orientation, Referee, Rules, ShotLog};
+use crate::game::{Berth, Cell, CellIndex, Orientation, Referee, Rules};
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Game {
-    /// By [`Side`]. A solo game has only the first.
-    pub attempts: [Attempt; 2],
-    /// None in a solo game.
-    pub winner: Option<Side>,
-    pub forfeited: Option<Side>,
-    /// How many of its layouts gave up their defence's preferences. It is tallied, and not recorded.
-    pub fallback_layouts: u64,
-}
+/// The bit of a LEB128 byte that says that another byte follows.
+const CONTINUATION_BIT: u8 = 0x80;
 
-/// One side's shots, and the layout that they were fired at.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Attempt {
-    /// Empty where the game was forfeited before the first shot.
-    pub target: Layout,
-    pub log: ShotLog,
-}
+/// Appends `game` to `bytes`, with the attempts of the first `sides` sides.
+pub(super) fn write_game(game: &Game, sides: usize, bytes: &mut Vec<u8>) {
+    bytes.push(side_code(game.winner));
+    bytes.push(side_code(game.forfeited));
 
-impl Attempt {
-    pub(super) fn clear(&mut self) {
-        self.target.berths.clear();
-        self.log.clear();
-    }
-}
+    for Attempt { target, log } in &game.attempts[..sides] {
+        bytes.push(target.berths.len() as u8);
+        for berth in &target.berths {
+            bytes.extend([berth.start().column(), berth.start().row(), berth.orientation() as u8, berth.length()]);
+        }
 
-const SIDE_CODES: [Option<Side>; 3] = [None, Some(Side::Player), Some(Side::Opponent)];
-
-impl Game {
-    /// The shots that a solo game counts as. A forfeit counts as the worst that its side can do.
-    #[inline(always)]
-    pub fn score(&self, rules: &Rules) -> usize {
-        self.forfeited.map_or(self.attempts[0].log.len(), |side| charge(side, rules))
-    }
-
-    /// By how many hits the player was ahead at the end of a game of a match.
-    pub(super) fn lead(&self, rules: &Rules) -> i32 {
-        let hits = |side: Side| match self.forfeited {
-            None => self.attempts[side as usize].log.hit_count() as i32,
-            Some(loser) => i32::from(loser != side) * rules.ship_cells() as i32,
-        };
-        hits(Side::Player) - hits(Side::Opponent)
-    }
-
-    pub(super) fn write(&self, sides: usize, bytes: &mut Vec<u8>) {
-        bytes.extend([self.winner, self.forfeited].map(|side| side.map_or(0, |side| side as u8 + 1)));
-        for Attempt { target, log } in &self.attempts[..sides] {
-            bytes.push(target.berths.len() as u8);
-            for berth in &target.berths {
-                bytes.extend([berth.start().column(), berth.start().row(), berth.orientation() as u8, berth.length()]);
-            }
-            let numbers = [log.len()].into_iter().chain(log.shots().iter().map(|spot| spot.index()));
-            for number in numbers {
-                if number < 0x80 {
-                    bytes.push(number as u8)
-                } else {
-                    bytes.extend([number as u8 | 0x80, (number >> 7) as u8])
-                }
-            }
+        write_number(log.len(), bytes);
+        for cell in log.shots() {
+            write_number(cell.index(), bytes);
         }
     }
+}
 
-    fn read(
-        &mut self,
-        sides: usize,
-        rules: &Rules,
-        referee: &mut Referee,
-        bytes: &mut impl Iterator<Item = u8>,
-    ) -> Option<()> {
-        self.winner = *SIDE_CODES.get(usize::from(bytes.next()?))?;
-        self.forfeited = *SIDE_CODES.get(usize::from(bytes.next()?))?;
-        for attempt in &mut self.attempts[..sides] {
-            attempt.clear();
-            for _ in 0..bytes.next()? {
-                let start = Cell::new(bytes.next()?, bytes.next()?);
-                attempt.target.berths.push(Berth::new(
-                    start,
-                    Orientation::horizontal_if(bytes.next()? == 0),
-                    bytes.next()?,
-                ));
-            }
-            if attempt.target.berths.len() > rules.fleet().len()
-                || !attempt.target.cells().all(|cell| rules.board.contains(cell))
-            {
-                return None;
-            }
-            referee.begin(&attempt.target, &mut attempt.log);
-            let mut number = || {
-                let low = usize::from(bytes.next()?);
-                Some(if low < 0x80 { low } else { low & 0x7f | usize::from(bytes.next()?) << 7 })
-            };
-            for _ in 0..number().filter(|&shots| shots <= rules.board.size())? {
-                referee.fire(CellIndex::new(number().filter(|&index| index < rules.board.size())?), &mut attempt.log);
-            }
-        }
-        Some(())
+fn side_code(side: Option<Side>) -> u8 {
+    match side {
+        None => 0,
+        Some(Side::Player) => 1,
+        Some(Side::Opponent) => 2,
     }
 }
 
-/// The shots that a solo game counts as when `side` forfeits it.
-pub(super) fn charge(side: Side, rules: &Rules) -> usize {
-    if side == Side::Player { rules.board.size() } else { rules.ship_cells() }
+/// Writes `number` as LEB128. It is at most the size of a board, so two bytes are enough.
+fn write_number(number: usize, bytes: &mut Vec<u8>) {
+    if number < usize::from(CONTINUATION_BIT) {
+        bytes.push(number as u8);
+    } else {
+        bytes.extend([number as u8 | CONTINUATION_BIT, (number >> 7) as u8]);
+    }
 }
 
-/// Shows `visit` each of the `count` games in `bytes`. Returns nothing if they are not such games.
+/// Calls `visit` with the index and the contents of each of the `count` games in `bytes`.
+///
+/// Returns `None` if the bytes are not exactly that many games under `rules`.
 pub(crate) fn read_games(
     bytes: &[u8],
     count: u64,
@@ -115,10 +54,78 @@ pub(crate) fn read_games(
     rules: &Rules,
     mut visit: impl FnMut(u64, &Game),
 ) -> Option<()> {
-    let (mut game, mut referee, mut bytes) = (Game::default(), Referee::new(rules), bytes.iter().copied());
+    let sides = if is_match { 2 } else { 1 };
+    let mut reader = Reader { bytes, rules, referee: Referee::new(rules) };
+    let mut game = Game::default();
     for index in 0..count {
-        game.read(1 + usize::from(is_match), rules, &mut referee, &mut bytes)?;
+        reader.read_game(&mut game, sides)?;
         visit(index, &game);
     }
-    bytes.next().is_none().then_some(())
+    reader.bytes.is_empty().then_some(())
+}
+
+/// Each method returns `None` if the bytes end too soon or make no sense.
+struct Reader<'a> {
+    /// What is left to read.
+    bytes: &'a [u8],
+    rules: &'a Rules,
+    referee: Referee,
+}
+
+impl Reader<'_> {
+    fn read_game(&mut self, game: &mut Game, sides: usize) -> Option<()> {
+        game.winner = self.read_side()?;
+        game.forfeited = self.read_side()?;
+        for attempt in &mut game.attempts[..sides] {
+            self.read_attempt(attempt)?;
+        }
+        Some(())
+    }
+
+    fn read_side(&mut self) -> Option<Option<Side>> {
+        let code = self.read_byte()?;
+        [None, Some(Side::Player), Some(Side::Opponent)].into_iter().find(|&side| side_code(side) == code)
+    }
+
+    fn read_attempt(&mut self, attempt: &mut Attempt) -> Option<()> {
+        let board = self.rules.board;
+        attempt.clear();
+
+        let ships = usize::from(self.read_byte()?);
+        for _ in 0..ships {
+            attempt.target.berths.push(self.read_berth()?);
+        }
+        if ships > self.rules.fleet().len() || !attempt.target.cells().all(|cell| board.contains(cell)) {
+            return None;
+        }
+
+        self.referee.begin(&attempt.target, &mut attempt.log);
+        let shots = self.read_number().filter(|&shots| shots <= board.size())?;
+        for _ in 0..shots {
+            let index = self.read_number().filter(|&index| index < board.size())?;
+            self.referee.fire(CellIndex::new(index), &mut attempt.log);
+        }
+        Some(())
+    }
+
+    fn read_berth(&mut self) -> Option<Berth> {
+        let column = self.read_byte()?;
+        let row = self.read_byte()?;
+        let orientation = if self.read_byte()? == 0 { Orientation::Horizontal } else { Orientation::Vertical };
+        let length = self.read_byte()?;
+        Some(Berth::new(Cell::new(column, row), orientation, length))
+    }
+
+    fn read_number(&mut self) -> Option<usize> {
+        let low = self.read_byte()?;
+        if low < CONTINUATION_BIT {
+            return Some(low.into());
+        }
+        let high = self.read_byte()?;
+        Some(usize::from(low - CONTINUATION_BIT) | usize::from(high) << 7)
+    }
+
+    fn read_byte(&mut self) -> Option<u8> {
+        self.bytes.split_off_first().copied()
+    }
 }

@@ -8,6 +8,7 @@ use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use super::*;
 use crate::error::ErrorKind;
 use crate::game::{Layout, RULE_KEYS, Rules};
+use crate::halt::Halt;
 use crate::kernel::Backend;
 use crate::random::Random;
 use crate::strategy::Role;

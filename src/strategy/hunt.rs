@@ -1,27 +1,29 @@
-//! The part of an attack that looks for ships.
+//! Hunts. A built-in attack is a hunt, which looks for ships, and a sinker, which finishes a ship once it is hit.
 
 use crate::game::{CellIndex, Geometry, Knowledge, Outcome};
 use crate::kernel::Engine;
 use crate::random::Random;
 
-/// The part of an attack that looks for ships.
+/// The part of an attack that looks for ships. It chooses the shot whenever the sinker has none.
 pub(super) trait Hunt<E: Engine> {
     /// Starts a game.
     #[inline(always)]
     fn begin(&mut self, _random: &mut Random) {}
 
-    /// The best cells of `field`, of which one is then drawn. With none, any cell is.
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, field: E::Bits, random: &mut Random) -> E::Bits;
+    /// The best of the `candidates`. The shot is drawn from them, or from all candidates if none is returned.
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, random: &mut Random) -> E::Bits;
 
-    /// Hears of every shot, the sinker's too, once `knowledge` has it.
+    /// Called after every shot, the sinker's too, once `knowledge` includes it.
     #[inline(always)]
-    fn observe(&mut self, _knowledge: &Knowledge<E::Bits>, _spot: CellIndex, _outcome: Outcome) {}
+    fn observe(&mut self, _knowledge: &Knowledge<E::Bits>, _cell: CellIndex, _outcome: Outcome) {}
 
-    /// Starts a match or a solo game.
+    /// Forgets every earlier game. Called before each match and each solo game.
     fn forget(&mut self) {}
 
-    /// Hears how a game of a match stood at its end. Only here may memory change: `observe`
-    /// also hears of shots that come after the end, which do not count.
+    /// Called after each game of a match, with the shots that counted.
+    ///
+    /// What a hunt remembers between games may change only here. An attack fires ahead of its
+    /// opponent, so [`Self::observe`] also sees shots that come after the game's end.
     fn learn(&mut self, _knowledge: &Knowledge<E::Bits>, _shots: &[CellIndex]) {}
 }
 
@@ -29,10 +31,10 @@ pub(super) trait Hunt<E: Engine> {
 pub(super) trait HuntConfig: Send + Sync + 'static {
     type Hunt<E: Engine>: Hunt<E> + 'static;
 
-    /// Whether an aim is one long chain of vector steps, so that playing two games at once pays.
+    /// Whether to play two solo games at once. That pays if aiming is one long chain of dependent vector instructions.
     const INTERLEAVES_GAMES: bool = false;
 
-    /// Whether the attack treats known water as already shot.
+    /// Whether the attack skips cells that it can deduce to be water.
     fn deduces_water(&self) -> bool {
         true
     }

@@ -4,11 +4,9 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::BuiltinDefence;
 use super::bot::Program;
 use super::custom::Renewable;
-use super::shot_loop::BuiltinAttack;
-use super::{Attack, Defence, Settings};
+use super::{Attack, BuiltinAttack, BuiltinDefence, Defence, Settings};
 use crate::error::{Error, Result, Source};
 use crate::game::{Layout, Rules, packing};
 use crate::input::Inputs;
@@ -16,19 +14,21 @@ use crate::kernel::Backend;
 
 type Make<T> = Arc<dyn Fn() -> Box<T> + Send + Sync>;
 
-/// Makes a fresh copy of a strategy for a worker.
+/// Makes a new instance of a strategy, since each worker needs its own.
 #[derive(Clone)]
 pub(crate) enum StrategyFactory {
     BuiltinAttack(Arc<dyn Fn(Backend) -> Box<dyn BuiltinAttack> + Send + Sync>),
     BuiltinDefence(Make<dyn BuiltinDefence>),
     CustomAttack(Make<dyn Renewable<dyn Attack>>),
     CustomDefence(Make<dyn Renewable<dyn Defence>>),
+    /// An outside bot, which can take either role.
     Outside(Arc<Program>),
 }
 
 impl StrategyFactory {
-    pub fn placer<P: BuiltinDefence + Clone + Send + Sync + 'static>(placer: P) -> Self {
-        Self::BuiltinDefence(Arc::new(move || Box::new(placer.clone())))
+    /// The factory that makes clones of `defence`.
+    pub fn placer<D: BuiltinDefence + Clone + Send + Sync + 'static>(defence: D) -> Self {
+        Self::BuiltinDefence(Arc::new(move || Box::new(defence.clone())))
     }
 }
 
@@ -36,45 +36,54 @@ impl StrategyFactory {
 #[derive(Clone)]
 pub(crate) struct PreparedStrategy {
     pub maker: StrategyFactory,
+    /// Goes into the key of its random streams, so that equal strategies can play different games.
     pub salt: u64,
     /// Whether one game of a match may depend on the earlier ones.
     pub remembers: bool,
 }
 
-/// What strategies have at hand while they prepare.
+/// What strategies can use while they are prepared.
 pub(crate) struct Preparation {
     pub rules: Rules,
     pub inputs: Inputs,
     pub warnings: Vec<String>,
-    shared: HashMap<(TypeId, Rules, String), Box<dyn Any>>,
+    cache: HashMap<CacheKey, Box<dyn Any>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct CacheKey {
+    value_type: TypeId,
+    rules: Rules,
+    name: String,
 }
 
 impl Preparation {
     pub fn new(inputs: Inputs) -> Self {
-        Self { rules: Rules::default(), inputs, warnings: Vec::new(), shared: HashMap::new() }
+        Self { rules: Rules::default(), inputs, warnings: Vec::new(), cache: HashMap::new() }
     }
 
-    /// Works `make` out once for these rules and `key`, however many variants ask for it.
-    pub fn once<T: Clone + 'static>(&mut self, key: &str, make: impl FnOnce(&mut Self) -> T) -> T {
-        let key = (TypeId::of::<T>(), self.rules.clone(), key.to_owned());
-        if let Some(known) = self.shared.get(&key).and_then(|known| known.downcast_ref::<T>()) {
-            return known.clone();
+    /// The result of `compute`, which is cached by its type, the current rules and `name`.
+    pub fn once<T: Clone + 'static>(&mut self, name: &str, compute: impl FnOnce(&mut Self) -> T) -> T {
+        let key = CacheKey { value_type: TypeId::of::<T>(), rules: self.rules.clone(), name: name.to_owned() };
+        if let Some(cached) = self.cache.get(&key).and_then(|cached| cached.downcast_ref::<T>()) {
+            return cached.clone();
         }
-        let made = make(self);
-        self.shared.insert(key, Box::new(made.clone()));
-        made
+
+        let value = compute(self);
+        self.cache.insert(key, Box::new(value.clone()));
+        value
     }
 
-    /// A layout that shows that the fleet fits.
+    /// A legal layout, or an error if the fleet does not fit the board.
     pub fn some_layout(&mut self) -> Result<Layout> {
         self.once("", |preparation| packing::find_layout(&preparation.rules))
     }
 
-    /// The file that the parameter `name` gives.
-    pub fn file(&mut self, settings: &Settings, name: &str, limit: u64) -> Result<Arc<Source>> {
+    /// Reads the file whose path is the value of the parameter `name`.
+    pub fn file(&mut self, settings: &Settings, name: &str, max_bytes: u64) -> Result<Arc<Source>> {
         let path = settings
             .get(name)
             .ok_or_else(|| Error::input(format!("`{name}` is not set")).help(format!("add {name}=PATH")))?;
-        self.inputs.read(path, limit)
+        self.inputs.read(path, max_bytes)
     }
 }

@@ -1,128 +1,177 @@
-//! Taking a bot through the protocol step by step.
+//! `bot check`: taking a bot through the protocol step by step.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::protocol::cure;
-use super::{Bot, Program};
+use super::protocol::{HELLO, advice};
+use super::{Bot, Ending, Program, Roles};
 use crate::error::{Error, Result};
 use crate::game::{CellIndex, Layout, Referee, Rules, ShotLog};
 use crate::random::Random;
-use crate::strategy::{Ending, Fault, Participant, Role, RuntimeOptions};
+use crate::strategy::{Defender, Fault, Role, RuntimeOptions};
 
+/// The games of each step.
 const GAMES: u64 = 20;
 
-/// What a bot did in one game.
-#[derive(Debug, Default, PartialEq)]
-struct Conduct {
-    layout: Layout,
-    shots: Vec<CellIndex>,
-}
-
-struct Examiner<'a> {
-    rules: &'a Rules,
-    /// Places the ships that the bot shoots at.
-    opponent: &'a mut Participant,
-    seed: u64,
-}
-
-impl Examiner<'_> {
-    fn game(&mut self, bot: &mut Bot, number: u64, in_match: bool) -> Result<Conduct, Fault> {
-        let mut random = Random::fixed(self.seed.wrapping_mul(GAMES).wrapping_add(number));
-        let (mut conduct, mut target) = (Conduct::default(), Layout::default());
-        if !in_match || number == 0 {
-            bot.begin_match();
-        }
-        bot.begin_game(random.word() as u32);
-        if bot.defends {
-            conduct.layout = bot.place()?;
-        }
-        self.opponent.place(&mut random, &mut target)?;
-        let (mut referee, mut log) = (Referee::new(self.rules), ShotLog::default());
-        referee.begin(&target, &mut log);
-        while bot.attacks && !referee.fleet_is_sunk(&log) {
-            if in_match {
-                bot.tell_incoming(CellIndex::new(log.len()));
-            }
-            let spot = bot.shoot(log.shots())?;
-            bot.tell_outcome(spot, referee.fire(spot, &mut log));
-        }
-        bot.end_game(if in_match { [Ending::Won, Ending::Lost][number as usize % 2] } else { Ending::Done });
-        Ok(Conduct { shots: log.shots().into(), ..conduct })
-    }
-
-    fn games(
-        &mut self,
-        bot: &mut Bot,
-        numbers: impl Iterator<Item = u64>,
-        in_match: bool,
-        step: &str,
-    ) -> Result<Vec<Conduct>> {
-        let explain = |fault| match fault {
-            Fault::Fatal(error) => error,
-            Fault::Forfeit(forfeit) => {
-                let (what, evidence) = forfeit.detail.split_once('\n').unwrap_or((&forfeit.detail, ""));
-                Error::failure(format!("{step} failed ({}): {what}", forfeit.reason.name()))
-                    .help(cure(&forfeit))
-                    .more_help(evidence)
-            }
-        };
-        numbers.map(|number| self.game(bot, number, in_match).map_err(explain)).collect()
-    }
-}
-
-/// Checks `program` in the given `roles`, telling `passed` of each step, up to the first fault.
+/// Checks `program` in each of `roles`, and then in a match. It stops at the first fault.
+///
+/// The bot shoots at layouts from `opponent`. `on_passed` gets a line for each step that the bot passes.
 pub(crate) fn check(
     program: Program,
     roles: &[Role],
     rules: &Rules,
-    opponent: &mut Participant,
+    opponent: &mut Defender,
     seed: u64,
-    conditions: &RuntimeOptions,
-    passed: &mut dyn FnMut(String),
+    options: &RuntimeOptions,
+    on_passed: &mut dyn FnMut(String),
 ) -> Result<()> {
-    let (program, mut examiner) = (Arc::new(program), Examiner { rules, opponent, seed });
+    let roles_in_match = match *roles {
+        [role] => Roles::from(role),
+        _ => Roles::Both,
+    };
+    let mut checker = Checker { program: Arc::new(program), roles: roles_in_match, rules, opponent, seed, options };
+
     for &role in roles {
-        let (name, attacks) = (role.name(), role == Role::Attack);
-        let new_bot = || Bot::new(&program, rules, attacks, conditions);
-        let mut bot = new_bot();
-        bot.start()?;
-        passed(format!("{name}: starts, and answers `hello 1` with `ready`"));
-        let started = Instant::now();
-        let hint = |error: Error| {
-            if attacks || roles.len() == 1 {
-                error
-            } else {
-                error.more_help("a bot that only shoots is checked with --role attack")
-            }
-        };
-        let first =
-            examiner.games(&mut bot, 0..GAMES, false, if attacks { "shooting" } else { "placing" }).map_err(hint)?;
-        let pace = started.elapsed().as_secs_f64() * 1000.0 / GAMES as f64;
-        passed(format!(
-            "{name}: {} legally in {GAMES} games, at {pace:.2} ms a game",
-            if attacks { "shoots" } else { "places" }
-        ));
-        let leaves = bot.dismiss();
-        let mut again = examiner.games(&mut new_bot(), (0..GAMES).rev(), false, "playing again")?;
-        again.reverse();
-        if let Some(game) = first.iter().zip(&again).position(|(first, again)| first != again) {
-            let message = format!(
-                "the {name} is not reproducible from its seed: game {} went differently in a second process",
-                game + 1
-            );
-            return Err(Error::failure(message)
-                .help("seed your generator with SEED at every `game SEED`, and forget earlier games at `match`"));
-        }
-        passed(format!("{name}: plays the same games again from the same seeds, in another order"));
-        passed(format!(
-            "{name}: {}",
-            if leaves { "ends at `quit`" } else { "is slow to end at `quit`, so it will be killed" }
-        ));
+        checker.check_role(role, on_passed)?;
     }
-    let mut bot = Bot::new(&program, rules, roles.contains(&Role::Attack), conditions);
-    bot.defends = roles.contains(&Role::Defence);
-    examiner.games(&mut bot, 0..GAMES, true, "playing a match")?;
-    passed(format!("plays a match of {GAMES} games"));
+
+    checker.check_match()?;
+    on_passed(format!("plays a match of {GAMES} games"));
     Ok(())
+}
+
+struct Checker<'a> {
+    program: Arc<Program>,
+    /// All the roles that are checked.
+    roles: Roles,
+    rules: &'a Rules,
+    opponent: &'a mut Defender,
+    seed: u64,
+    options: &'a RuntimeOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum GameKind {
+    Solo,
+    Duel,
+}
+
+/// What a bot answered in one game.
+#[derive(PartialEq)]
+struct Answers {
+    layout: Option<Layout>,
+    shots: Vec<CellIndex>,
+}
+
+impl Checker<'_> {
+    fn new_bot(&self, roles: Roles) -> Bot {
+        Bot::new(&self.program, self.rules, roles, self.options)
+    }
+
+    fn check_role(&mut self, role: Role, on_passed: &mut dyn FnMut(String)) -> Result<()> {
+        let mut passed = |step: &str| on_passed(format!("{}: {step}", role.name()));
+        let (step, verb) = match role {
+            Role::Attack => ("shooting", "shoots"),
+            Role::Defence => ("placing", "places"),
+        };
+
+        let mut bot = self.new_bot(role.into());
+        bot.start()?;
+        passed(&format!("starts, and answers `{HELLO}` with `ready`"));
+
+        let started = Instant::now();
+        let answers = self.play_solo_games(&mut bot, 0..GAMES).map_err(|fault| {
+            let error = step_error(step, fault);
+            if role == Role::Defence && self.roles == Roles::Both {
+                error.more_help("a bot that only shoots is checked with --role attack")
+            } else {
+                error
+            }
+        })?;
+        let milliseconds = started.elapsed().as_secs_f64() * 1000.0 / GAMES as f64;
+        passed(&format!("{verb} legally in {GAMES} games, at {milliseconds:.2} ms a game"));
+
+        let exited = bot.quit();
+        self.check_reproducible(role, &answers)?;
+        passed("plays the same games again from the same seeds, in another order");
+        passed(if exited { "ends at `quit`" } else { "is slow to end at `quit`, so it will be killed" });
+        Ok(())
+    }
+
+    /// Plays the solo games again in a new process. The order is reversed, to expose state that outlasts a game.
+    fn check_reproducible(&mut self, role: Role, expected: &[Answers]) -> Result<()> {
+        let mut bot = self.new_bot(role.into());
+        let reversed =
+            self.play_solo_games(&mut bot, (0..GAMES).rev()).map_err(|fault| step_error("playing again", fault))?;
+
+        let Some(game) = expected.iter().zip(reversed.iter().rev()).position(|(first, second)| first != second) else {
+            return Ok(());
+        };
+        let message = format!(
+            "the {} is not reproducible from its seed: game {} went differently in a second process",
+            role.name(),
+            game + 1
+        );
+        Err(Error::failure(message)
+            .help("seed your generator with SEED at every `game SEED`, and forget earlier games at `match`"))
+    }
+
+    fn check_match(&mut self) -> Result<()> {
+        let mut bot = self.new_bot(self.roles);
+        bot.begin_match();
+        for number in 0..GAMES {
+            self.play_game(&mut bot, number, GameKind::Duel).map_err(|fault| step_error("playing a match", fault))?;
+            bot.end_game(if number % 2 == 0 { Ending::Won } else { Ending::Lost });
+        }
+        Ok(())
+    }
+
+    fn play_solo_games(&mut self, bot: &mut Bot, numbers: impl Iterator<Item = u64>) -> Result<Vec<Answers>, Fault> {
+        let mut answers = Vec::new();
+        for number in numbers {
+            bot.begin_match();
+            answers.push(self.play_game(bot, number, GameKind::Solo)?);
+            bot.end_game(Ending::Solo);
+        }
+        Ok(answers)
+    }
+
+    /// Has the bot place its ships and sink a fleet, as far as its roles go.
+    fn play_game(&mut self, bot: &mut Bot, number: u64, kind: GameKind) -> Result<Answers, Fault> {
+        let mut random = Random::fixed(self.seed.wrapping_mul(GAMES).wrapping_add(number));
+        bot.begin_game(&random);
+        // The first draw was the bot's seed.
+        random.word();
+
+        let layout = if bot.roles().includes(Role::Defence) { Some(bot.place()?) } else { None };
+
+        let mut log = ShotLog::default();
+        if bot.roles().includes(Role::Attack) {
+            let mut target = Layout::default();
+            self.opponent.place(&mut random, &mut target)?;
+            let mut referee = Referee::new(self.rules);
+            referee.begin(&target, &mut log);
+
+            while !referee.fleet_is_sunk(&log) {
+                if kind == GameKind::Duel {
+                    // The pretended opponent shoots the cells in reading order.
+                    bot.observe_incoming(CellIndex::new(log.len()));
+                }
+                bot.fire(&mut referee, &mut log)?;
+            }
+        }
+        Ok(Answers { layout, shots: log.shots().into() })
+    }
+}
+
+/// The error for a `fault` during `step`, with advice and evidence.
+fn step_error(step: &str, fault: Fault) -> Error {
+    match fault {
+        Fault::Fatal(error) => error,
+        Fault::Forfeit(forfeit) => {
+            Error::failure(format!("{step} failed ({}): {}", forfeit.reason.name(), forfeit.summary()))
+                .help(advice(forfeit.reason))
+                .more_help(forfeit.evidence())
+        }
+    }
 }

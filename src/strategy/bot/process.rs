@@ -1,10 +1,9 @@
-//! A child process that is spoken to in lines, with bounds on time and memory.
+//! A child process that exchanges lines over pipes, with bounds on time and memory.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -15,159 +14,241 @@ use crate::error::Error;
 use crate::halt::Halt;
 use crate::strategy::{Fault, ForfeitReason};
 
-const LONGEST_LINE: usize = 4096;
-const ERROR_TAIL: usize = 600;
-/// How often a wait looks whether the run should stop, or the bot has gone.
-const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
-/// A bot that answers within this time is waited for awake: falling asleep and waking would take longer.
-const QUICK: Duration = Duration::from_micros(50);
-const NO_TIME: Timespec = Timespec { tv_sec: 0, tv_nsec: 0 };
-const TIME_TO_LEAVE: Duration = Duration::from_millis(400);
+const MAX_LINE_BYTES: usize = 4096;
+const READ_BUFFER_BYTES: usize = 4 * MAX_LINE_BYTES;
+/// How much of the end of standard error is kept.
+const STDERR_TAIL_BYTES: usize = 600;
+/// How often standard error is read after a fault. A process may never stop writing to it.
+const MAX_FINAL_STDERR_READS: usize = 8;
 
+/// How long one `poll` blocks. Between polls we check for a halt, a timeout, and the exit of the process.
+const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+const NO_BLOCKING: Timespec = Timespec { tv_sec: 0, tv_nsec: 0 };
+/// Spin this long before blocking, since a fast bot answers sooner than a thread wakes.
+const SPIN_TIME: Duration = Duration::from_micros(50);
+/// How long a process that should be exiting is waited for.
+const EXIT_GRACE_PERIOD: Duration = Duration::from_millis(400);
+
+/// Dropping it kills the process and its children.
 pub(super) struct Process {
     child: Child,
-    input: Option<ChildStdin>,
-    output: ChildStdout,
-    errors: Option<ChildStderr>,
-    received: Vec<u8>,
-    error_tail: VecDeque<u8>,
-    scratch: Box<[u8]>,
-    is_quick: bool,
+    /// None once we have closed it.
+    stdin: Option<ChildStdin>,
+    stdout: ChildStdout,
+    /// None once the process has closed it.
+    stderr: Option<ChildStderr>,
+    /// Bytes from standard output that have not been taken as a line yet.
+    unread: Vec<u8>,
+    stderr_tail: VecDeque<u8>,
+    read_buffer: Box<[u8]>,
+    /// Whether the last wait ended within [`SPIN_TIME`]. Only then is spinning worth trying.
+    was_fast: bool,
+}
+
+/// Which of a process's outputs can be read without blocking.
+struct Readable {
+    stdout: bool,
+    stderr: bool,
 }
 
 impl Process {
     pub fn start(program: &Program) -> io::Result<Self> {
-        let name = Path::new(&program.command[0]);
+        // A bare name is looked up in PATH. A path is relative to the bot's folder.
         let folder = std::path::absolute(program.folder.join("."))?;
-        let path = if program.command[0].contains('/') { folder.join(name) } else { name.into() };
-        let mut command = Command::new(path);
-        command.args(&program.command[1..]).current_dir(folder);
-        // A group of its own lets its children be killed with it, and keeps Ctrl-C away from it.
-        let mut child =
-            command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let (input, errors) = (child.stdin.take(), child.stderr.take());
-        let output = child.stdout.take().ok_or(ErrorKind::BrokenPipe)?;
-        let scratch = vec![0; 4 * LONGEST_LINE].into();
+        let name = &program.command[0];
+        let executable = if name.contains('/') { folder.join(name) } else { name.into() };
+
+        let mut child = Command::new(executable)
+            .args(&program.command[1..])
+            .current_dir(folder)
+            // In a group of its own, it can be killed with its children, and does not get the terminal's Ctrl-C.
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
         let process = Self {
+            stdin: child.stdin.take(),
+            stdout: child.stdout.take().ok_or(ErrorKind::BrokenPipe)?,
+            stderr: child.stderr.take(),
             child,
-            input,
-            output,
-            errors,
-            received: Vec::new(),
-            error_tail: VecDeque::new(),
-            scratch,
-            is_quick: false,
+            unread: Vec::new(),
+            stderr_tail: VecDeque::new(),
+            read_buffer: vec![0; READ_BUFFER_BYTES].into(),
+            was_fast: false,
         };
-        process.input.iter().try_for_each(|input| rustix::io::ioctl_fionbio(input, true))?;
-        process.errors.iter().try_for_each(|errors| rustix::io::ioctl_fionbio(errors, true))?;
+
+        // These two are used without a `poll` first, so they must not block.
+        if let Some(stdin) = &process.stdin {
+            rustix::io::ioctl_fionbio(stdin, true)?;
+        }
+        if let Some(stderr) = &process.stderr {
+            rustix::io::ioctl_fionbio(stderr, true)?;
+        }
         Ok(process)
     }
 
-    /// Sends `message`, and puts the next line that is not blank in `answer`.
-    pub fn ask(
-        &mut self,
-        mut message: &[u8],
-        answer: &mut String,
-        patience: Duration,
-        halt: &Halt,
-    ) -> Result<(), Fault> {
-        let asked = Instant::now();
+    /// Sends `lines`, and returns the next line of output that is not blank.
+    pub fn ask(&mut self, lines: &str, timeout: Duration, halt: &Halt) -> Result<String, Fault> {
+        let started = Instant::now();
+        let mut unsent = lines.as_bytes();
         loop {
             if halt.is_requested() {
                 return Err(Error::interrupted().into());
             }
-            message = self.send(message);
-            let is_quiet = self.received.len() <= LONGEST_LINE
-                && !self.received.contains(&b'\n')
-                && !self.wait(!message.is_empty())?;
-            if message.is_empty() && self.take_line(answer)? && asked.elapsed() <= patience {
-                return Ok(());
+            unsent = self.write(unsent);
+
+            let needs_output = self.unread.len() <= MAX_LINE_BYTES && !self.unread.contains(&b'\n');
+            let was_silent = needs_output && !self.wait_and_read(unsent)?;
+
+            if unsent.is_empty()
+                && let Some(answer) = self.take_line()?
+                && started.elapsed() <= timeout
+            {
+                return Ok(answer);
             }
-            if is_quiet && self.child.try_wait().is_ok_and(|status| status.is_some()) {
+            // A child of the process can hold the pipe open after the process itself has exited.
+            if was_silent && self.has_exited() {
                 return Err(self.crash());
             }
-            if asked.elapsed() > patience {
-                let what = if message.is_empty() { "no answer" } else { "it did not read its input" };
-                return Err(Fault::forfeit(
-                    ForfeitReason::Timeout,
-                    format!("{what} within {} s", patience.as_secs_f64()),
-                ));
+            if started.elapsed() > timeout {
+                let what = if unsent.is_empty() { "no answer" } else { "it did not read its input" };
+                let detail = format!("{what} within {} s", timeout.as_secs_f64());
+                return Err(Fault::forfeit(ForfeitReason::Timeout, detail));
             }
-            if !message.is_empty() && !self.received.is_empty() {
-                // It answers without reading, so there is nothing to wait on but time.
+            if !unsent.is_empty() && self.has_unread_output() {
+                // The process answers without reading its input. Sleep, or this loop would spin until the timeout.
                 std::thread::sleep(Duration::from_millis(1));
             }
         }
     }
 
-    /// Writes what the pipe takes, and returns the rest. A closed pipe shows up as a crash or a timeout.
-    fn send<'a>(&mut self, message: &'a [u8]) -> &'a [u8] {
-        match self.input.as_mut().filter(|_| !message.is_empty()).map(|input| input.write(message)) {
-            Some(Ok(written)) => &message[written..],
-            Some(Err(error)) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => message,
-            _ => &[],
+    /// Sends `last_lines`, closes standard input, and waits briefly. Returns whether the process exited.
+    pub fn close_input(&mut self, last_lines: &str) -> bool {
+        self.write(last_lines.as_bytes());
+        self.stdin = None;
+        self.wait_for_exit().is_some()
+    }
+
+    /// Reads what the process wrote on standard output as it exited.
+    pub fn read_last_output(&mut self) {
+        // The only fault is the end of the output, which is expected here.
+        let _ = self.wait_and_read(&[]);
+    }
+
+    /// Whether it has written anything that was not taken as an answer.
+    pub fn has_unread_output(&self) -> bool {
+        !self.unread.is_empty()
+    }
+
+    /// The end of its standard error.
+    pub fn stderr_tail(&mut self) -> String {
+        for _ in 0..MAX_FINAL_STDERR_READS {
+            if !self.read_stderr() {
+                break;
+            }
+        }
+        String::from_utf8_lossy(self.stderr_tail.make_contiguous()).trim().into()
+    }
+
+    /// Writes as much of `bytes` as the pipe takes, and returns the rest.
+    fn write<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
+        let Some(stdin) = &mut self.stdin else { return &[] };
+        if bytes.is_empty() {
+            return bytes;
+        }
+
+        match stdin.write(bytes) {
+            Ok(written) => &bytes[written..],
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => bytes,
+            // A closed pipe is reported later, as a crash or a timeout.
+            Err(_) => &[],
         }
     }
 
-    /// Waits a moment for the bot, and returns whether anything came on its standard output.
-    fn wait(&mut self, to_write: bool) -> Result<bool, Fault> {
-        let output = || PollFd::new(&self.output, PollFlags::IN);
-        let errors = self.errors.as_ref().map_or_else(output, |errors| PollFd::new(errors, PollFlags::IN));
-        let input = self.input.as_ref().map_or_else(output, |input| PollFd::new(input, PollFlags::OUT));
-        let mut watched = [output(), errors, input];
-        let (since, polled) = (Instant::now(), &mut watched[..2 + usize::from(to_write)]);
-        // A signal only ends the wait early.
-        let mut is_ready = |time: &Timespec| poll(polled, Some(time)).is_ok_and(|ready| ready > 0);
-        while !is_ready(if self.is_quick && since.elapsed() < QUICK { &NO_TIME } else { &GLANCE })
-            && since.elapsed() < 2 * QUICK
-        {
-            std::thread::yield_now();
+    /// Waits for the process, and reads what it wrote. Returns whether standard output had anything.
+    fn wait_and_read(&mut self, unsent: &[u8]) -> Result<bool, Fault> {
+        let readable = self.wait(unsent);
+        if readable.stderr {
+            self.read_stderr();
         }
-        self.is_quick = since.elapsed() < QUICK;
-        let [has_output, has_errors, _] = watched.map(|watched| !watched.revents().is_empty());
-        if has_errors {
-            self.read_errors();
-        }
-        if has_output {
-            match self.output.read(&mut self.scratch) {
+        if readable.stdout {
+            match self.stdout.read(&mut self.read_buffer) {
                 Ok(0) => return Err(self.crash()),
-                Ok(count) => self.received.extend_from_slice(&self.scratch[..count]),
+                Ok(count) => self.unread.extend_from_slice(&self.read_buffer[..count]),
+                // The caller tries again until its timeout.
                 Err(_) => {}
             }
         }
-        Ok(has_output)
+        Ok(readable.stdout)
     }
 
-    /// Keeps the end of what waits on standard error, and returns whether there was any.
-    fn read_errors(&mut self) -> bool {
-        match self.errors.as_mut().map(|errors| errors.read(&mut self.scratch)) {
-            Some(Ok(0)) => self.errors = None,
-            Some(Ok(count)) => {
-                self.error_tail.extend(&self.scratch[count.saturating_sub(ERROR_TAIL)..count]);
-                self.error_tail.drain(..self.error_tail.len().saturating_sub(ERROR_TAIL));
-                return true;
+    /// Waits up to [`POLL_INTERVAL`] for output, or for room to write any `unsent` bytes.
+    fn wait(&mut self, unsent: &[u8]) -> Readable {
+        let mut pipes = vec![PollFd::new(&self.stdout, PollFlags::IN)];
+        if let Some(stderr) = &self.stderr {
+            pipes.push(PollFd::new(stderr, PollFlags::IN));
+        }
+        if let Some(stdin) = &self.stdin
+            && !unsent.is_empty()
+        {
+            pipes.push(PollFd::new(stdin, PollFlags::OUT));
+        }
+
+        let started = Instant::now();
+        loop {
+            let spins = self.was_fast && started.elapsed() < SPIN_TIME;
+            let timeout = if spins { &NO_BLOCKING } else { &POLL_INTERVAL };
+            // An error means that a signal ended the wait early.
+            let is_ready = poll(&mut pipes, Some(timeout)).is_ok_and(|ready| ready > 0);
+            if is_ready || !spins {
+                break;
             }
-            _ => {}
+            std::thread::yield_now();
         }
-        false
+        self.was_fast = started.elapsed() < SPIN_TIME;
+
+        let has_events = |pipe: &PollFd| !pipe.revents().is_empty();
+        Readable { stdout: has_events(&pipes[0]), stderr: self.stderr.is_some() && has_events(&pipes[1]) }
     }
 
-    fn take_line(&mut self, line: &mut String) -> Result<bool, Fault> {
-        let blank = self.received.len() - self.received.trim_ascii_start().len();
-        self.received.drain(..blank);
-        let end = self.received.iter().position(|&byte| byte == b'\n');
-        if end.unwrap_or(self.received.len()) > LONGEST_LINE {
-            return Err(Fault::forfeit(ForfeitReason::Nonsense, format!("a line of more than {LONGEST_LINE} bytes")));
+    /// Reads standard error once without blocking, and keeps its end. Returns whether there was anything.
+    fn read_stderr(&mut self) -> bool {
+        let Some(stderr) = &mut self.stderr else { return false };
+        match stderr.read(&mut self.read_buffer) {
+            Ok(0) => {
+                self.stderr = None;
+                false
+            }
+            Ok(count) => {
+                self.stderr_tail.extend(&self.read_buffer[count.saturating_sub(STDERR_TAIL_BYTES)..count]);
+                self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_TAIL_BYTES));
+                true
+            }
+            Err(_) => false,
         }
-        let Some(end) = end else { return Ok(false) };
-        let text = str::from_utf8(&self.received[..end])
+    }
+
+    /// Removes the first line that is not blank from the unread output, if all of it has arrived.
+    fn take_line(&mut self) -> Result<Option<String>, Fault> {
+        let leading_blanks = self.unread.len() - self.unread.trim_ascii_start().len();
+        self.unread.drain(..leading_blanks);
+
+        let line_end = self.unread.iter().position(|&byte| byte == b'\n');
+        if line_end.unwrap_or(self.unread.len()) > MAX_LINE_BYTES {
+            return Err(Fault::forfeit(ForfeitReason::Nonsense, format!("a line of more than {MAX_LINE_BYTES} bytes")));
+        }
+        let Some(line_end) = line_end else { return Ok(None) };
+
+        let text = str::from_utf8(&self.unread[..line_end])
             .map_err(|_| Fault::forfeit(ForfeitReason::Nonsense, "a line that is not UTF-8"))?;
-        line.clear();
-        line.push_str(text.trim_start_matches('\u{feff}').trim());
-        self.received.drain(..=end);
-        Ok(true)
+        // Some runtimes start their output with a byte-order mark.
+        let line = text.trim_start_matches('\u{feff}').trim().to_owned();
+        self.unread.drain(..=line_end);
+        Ok(Some(line))
     }
 
+    /// The forfeit of a process whose output has ended.
     fn crash(&mut self) -> Fault {
         let detail = match self.wait_for_exit() {
             Some(status) => format!("it ended ({status})"),
@@ -176,49 +257,30 @@ impl Process {
         Fault::forfeit(ForfeitReason::Crash, detail)
     }
 
-    fn wait_for_exit(&mut self) -> Option<std::process::ExitStatus> {
-        let since = Instant::now();
+    fn has_exited(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(Some(_)))
+    }
+
+    /// Waits up to [`EXIT_GRACE_PERIOD`] for the exit status.
+    fn wait_for_exit(&mut self) -> Option<ExitStatus> {
+        let started = Instant::now();
         loop {
-            match self.child.try_wait() {
-                Ok(None) if since.elapsed() < TIME_TO_LEAVE => {
-                    if !self.read_errors() {
-                        std::thread::sleep(Duration::from_micros(200).max(since.elapsed() / 8));
-                    }
-                }
-                status => return status.ok().flatten(),
+            let status = self.child.try_wait().ok()?;
+            if status.is_some() || started.elapsed() >= EXIT_GRACE_PERIOD {
+                return status;
+            }
+
+            // A full pipe of standard error would keep the process from exiting.
+            if !self.read_stderr() {
+                std::thread::sleep(Duration::from_micros(200).max(started.elapsed() / 8));
             }
         }
-    }
-
-    /// What it has written that is not yet a whole line.
-    pub fn unfinished_line(&self) -> String {
-        String::from_utf8_lossy(&self.received).into()
-    }
-
-    /// The end of its standard error.
-    pub fn last_errors(&mut self) -> String {
-        (0..8).take_while(|_| self.read_errors()).for_each(drop);
-        String::from_utf8_lossy(self.error_tail.make_contiguous()).trim().into()
-    }
-
-    /// Sends the last words, and gives it a moment to leave by itself. Returns whether it did.
-    pub fn dismiss(&mut self, message: &[u8]) -> bool {
-        self.send(message);
-        self.input = None;
-        self.wait_for_exit().is_some()
-    }
-
-    /// What it writes once its input is closed, which shows an answer that was never flushed.
-    pub fn parting_words(&mut self) -> String {
-        self.dismiss(b"quit\n");
-        let _ = self.wait(false);
-        self.unfinished_line()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Each of these fails only where the process has already gone.
+        // Each of these fails only if the process has already gone.
         let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         let _ = self.child.kill();
         let _ = self.child.wait();

@@ -1,234 +1,147 @@
-//! The line protocol, from the referee's side.
+//! The text of the line protocol: the lines that a bot is sent, and how its answers are parsed.
 
-use std::fmt::{Arguments, Write};
-use std::sync::Arc;
-use std::time::Duration;
+use std::fmt;
 
 use super::Program;
-use super::process::Process;
-use crate::error::{Error, shorten};
-use crate::game::{Berth, Cell, CellIndex, Layout, Outcome, Rules};
-use crate::strategy::forfeit::legal_shot;
-use crate::strategy::{Ending, Fault, Forfeit, ForfeitReason, RuntimeOptions};
+use crate::error::shorten;
+use crate::game::{Berth, Cell, Layout, Outcome, Rules};
+use crate::strategy::{Fault, ForfeitReason, Role};
 
-const LINES_OF_EVIDENCE: usize = 8;
+/// The last line of the greeting, with the protocol's version.
+pub(super) const HELLO: &str = "hello 1";
 
-/// An outside bot. Its process starts with the first question, and again after a forfeit.
-pub(crate) struct Bot {
-    pub attacks: bool,
-    pub defends: bool,
-    program: Arc<Program>,
-    rules: Rules,
-    conditions: RuntimeOptions,
-    process: Option<Process>,
-    /// Lines that go out with the next question, in the same write.
-    unsent: String,
-    /// What passed since the game began. Answers start with `<`.
-    exchanged: String,
-    answer: String,
-    is_in_match: bool,
-    is_in_game: bool,
+/// How much of a wrong answer is quoted in a message.
+pub(super) const MAX_QUOTED_ANSWER: usize = 60;
+/// How much of any other line is shown.
+pub(super) const MAX_SHOWN_LINE: usize = 200;
+
+/// What one process of a bot is asked to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Roles {
+    Attack,
+    Defence,
+    Both,
 }
 
-impl Bot {
-    pub fn new(program: &Arc<Program>, rules: &Rules, attacks: bool, conditions: &RuntimeOptions) -> Self {
-        Self {
-            attacks,
-            defends: !attacks,
-            program: Arc::clone(program),
-            rules: rules.clone(),
-            conditions: conditions.clone(),
-            process: None,
-            unsent: String::new(),
-            exchanged: String::new(),
-            answer: String::new(),
-            is_in_match: false,
-            is_in_game: false,
+impl Roles {
+    pub fn includes(self, role: Role) -> bool {
+        self == Self::Both || self == Self::from(role)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Attack => "attack",
+            Self::Defence => "defence",
+            Self::Both => "both",
         }
     }
+}
 
-    pub fn runs(&self, program: &Arc<Program>) -> bool {
-        self.program == *program
-    }
-
-    fn tell(&mut self, line: Arguments) {
-        if self.is_in_game {
-            // Writing to a string cannot fail.
-            let _ = writeln!(self.unsent, "{line}");
+impl From<Role> for Roles {
+    fn from(role: Role) -> Self {
+        match role {
+            Role::Attack => Self::Attack,
+            Role::Defence => Self::Defence,
         }
     }
+}
 
-    pub fn begin_match(&mut self) {
-        self.is_in_match = false;
-    }
+/// How a game ended for a bot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Won,
+    Lost,
+    /// A solo game has no winner.
+    Solo,
+}
 
-    pub fn begin_game(&mut self, seed: u32) {
-        // A bot that is never asked, since its opponent keeps forfeiting, must not fill the memory.
-        if self.unsent.len() > 1 << 16 {
-            self.unsent.clear();
-            self.is_in_match = false;
-        }
-        self.is_in_game = true;
-        self.exchanged.clear();
-        if !std::mem::replace(&mut self.is_in_match, true) {
-            self.tell(format_args!("match"));
-        }
-        self.tell(format_args!("game {seed}"));
-    }
+/// A line that a bot is sent after the greeting.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Message {
+    Match,
+    Game { seed: u32 },
+    Place,
+    Shoot,
+    Result { cell: Cell, outcome: Outcome },
+    Incoming(Cell),
+    Over(Ending),
+    Quit,
+}
 
-    pub fn tell_outcome(&mut self, spot: CellIndex, outcome: Outcome) {
-        let cell = self.rules.board.cell(spot);
-        match outcome {
-            Outcome::Miss => self.tell(format_args!("miss {cell}")),
-            Outcome::Hit => self.tell(format_args!("hit {cell}")),
-            Outcome::Sunk { berth: Some(berth), .. } => {
-                self.tell(format_args!("sunk {cell} {} {berth}", berth.length()))
-            }
-            Outcome::Sunk { length: Some(length), .. } => self.tell(format_args!("sunk {cell} {length}")),
-            Outcome::Sunk { .. } => self.tell(format_args!("sunk {cell}")),
-        }
-    }
-
-    pub fn tell_incoming(&mut self, spot: CellIndex) {
-        let cell = self.rules.board.cell(spot);
-        self.tell(format_args!("incoming {cell}"));
-    }
-
-    pub fn end_game(&mut self, ending: Ending) {
-        self.tell(format_args!("over {}", ["won", "lost", "done"][ending as usize]));
-    }
-
-    pub fn place(&mut self) -> Result<Layout, Fault> {
-        self.ask("place").and_then(|()| read_layout(&self.answer, &self.rules)).map_err(|fault| self.give_up(fault))
-    }
-
-    pub fn shoot(&mut self, earlier: &[CellIndex]) -> Result<CellIndex, Fault> {
-        let cell = self.ask("shoot").and_then(|()| read_cell(&self.answer));
-        cell.and_then(|cell| legal_shot(self.rules.board, cell, |spot| earlier.contains(&spot)))
-            .map_err(|fault| self.give_up(fault))
-    }
-
-    fn ask(&mut self, question: &str) -> Result<(), Fault> {
-        if self.process.is_none() {
-            self.start()?;
-        }
-        self.unsent.extend([question, "\n"]);
-        self.exchanged.push_str(&self.unsent);
-        if let Some(process) = &mut self.process {
-            process.ask(
-                self.unsent.as_bytes(),
-                &mut self.answer,
-                self.conditions.move_timeout,
-                &self.conditions.halt,
-            )?;
-        }
-        self.unsent.clear();
-        self.exchanged.extend(["<", &self.answer, "\n"]);
-        Ok(())
-    }
-
-    /// Starts the process and waits for `ready`.
-    pub(super) fn start(&mut self) -> Result<(), Error> {
-        let (program, rules) = (&self.program, &self.rules);
-        let command = program.command.join(" ");
-        let cannot_start = |why: &str| Error::failure(format!("the bot `{}` cannot start: {why}", program.name));
-        let mut process = Process::start(program).map_err(|cause| {
-            cannot_start(&format!("cannot run `{}`: {cause}", program.command[0]))
-                .help("no shell is involved: name the program first, as in `python3 my_bot.py` or `./my_bot`")
-        })?;
-        let role = if self.attacks && self.defends {
-            "both"
-        } else if self.attacks {
-            "attack"
-        } else {
-            "defence"
-        };
-        let fleet = rules.fleet.to_string().replace(',', " ");
-        let mut greeting = format!(
-            "rules {} {} {} {} {fleet}\nrole {role}\n",
-            rules.columns(),
-            rules.rows(),
-            rules.touching.name(),
-            rules.sunk.name()
-        );
-        greeting.extend(program.settings.iter().map(|(key, value)| format!("set {key} {value}\n")));
-        greeting.push_str("hello 1\n");
-        let patience = self.conditions.move_timeout.saturating_mul(2).saturating_add(Duration::from_secs(5));
-        let forfeit = match process.ask(greeting.as_bytes(), &mut self.answer, patience, &self.conditions.halt) {
-            Ok(()) if self.answer.eq_ignore_ascii_case("ready") => {
-                self.process = Some(process);
-                return Ok(());
-            }
-            Ok(()) => Forfeit {
-                reason: ForfeitReason::Nonsense,
-                detail: format!("it answered `hello 1` with `{}`, not `ready`", printable(&self.answer, 60)),
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Match => f.write_str("match"),
+            Self::Game { seed } => write!(f, "game {seed}"),
+            Self::Place => f.write_str("place"),
+            Self::Shoot => f.write_str("shoot"),
+            Self::Result { cell, outcome } => match outcome {
+                Outcome::Miss => write!(f, "miss {cell}"),
+                Outcome::Hit => write!(f, "hit {cell}"),
+                Outcome::Sunk { berth: Some(berth), .. } => write!(f, "sunk {cell} {} {berth}", berth.length()),
+                Outcome::Sunk { length: Some(length), .. } => write!(f, "sunk {cell} {length}"),
+                Outcome::Sunk { .. } => write!(f, "sunk {cell}"),
             },
-            Err(Fault::Forfeit(forfeit)) => {
-                diagnose(Forfeit { detail: format!("{} after `hello 1`", forfeit.detail), ..forfeit }, &mut process)
-            }
-            Err(Fault::Fatal(error)) => return Err(error),
-        };
-        let help = format!("{}\nthe command was `{command}`{}", cure(&forfeit), standard_error(&mut process));
-        Err(cannot_start(&forfeit.detail).help(help))
-    }
-
-    /// Ends the process after a fault, and adds the evidence.
-    fn give_up(&mut self, fault: Fault) -> Fault {
-        (self.is_in_match, self.is_in_game) = (false, false);
-        self.unsent.clear();
-        let process = self.process.take();
-        let (Fault::Forfeit(forfeit), Some(mut process)) = (&fault, process) else { return fault };
-        let mut forfeit = diagnose(forfeit.clone(), &mut process);
-        let lines: Vec<&str> = self.exchanged.lines().collect();
-        // What came before `game` depends on what this worker played last.
-        let this_game = lines.iter().rposition(|line| line.starts_with("game ")).unwrap_or(0);
-        forfeit.detail.push_str("\nlast lines:");
-        for line in &lines[this_game.max(lines.len().saturating_sub(LINES_OF_EVIDENCE))..] {
-            let (arrow, text) = line.strip_prefix('<').map_or(('>', *line), |answer| ('<', answer));
-            forfeit.detail.push_str(&format!("\n{arrow} {}", printable(text, 200)));
+            Self::Incoming(cell) => write!(f, "incoming {cell}"),
+            Self::Over(Ending::Won) => f.write_str("over won"),
+            Self::Over(Ending::Lost) => f.write_str("over lost"),
+            Self::Over(Ending::Solo) => f.write_str("over done"),
+            Self::Quit => f.write_str("quit"),
         }
-        forfeit.detail.push_str(&standard_error(&mut process));
-        Fault::Forfeit(forfeit)
-    }
-
-    /// Says `quit`, and returns whether it left by itself.
-    pub(super) fn dismiss(&mut self) -> bool {
-        let last_words = std::mem::take(&mut self.unsent) + "quit\n";
-        self.process.take().is_none_or(|mut process| process.dismiss(last_words.as_bytes()))
     }
 }
 
-impl Drop for Bot {
-    fn drop(&mut self) {
-        self.dismiss();
+/// The lines that a new process is sent. It must answer `ready`.
+pub(super) fn greeting(program: &Program, rules: &Rules, roles: Roles) -> String {
+    let columns = rules.columns();
+    let rows = rules.rows();
+    let touching = rules.touching.name();
+    let sunk = rules.sunk.name();
+    let fleet = rules.fleet().iter().map(u8::to_string).collect::<Vec<_>>().join(" ");
+
+    let mut lines = format!("rules {columns} {rows} {touching} {sunk} {fleet}\n");
+    lines += &format!("role {}\n", roles.name());
+    for (key, value) in &program.settings {
+        lines += &format!("set {key} {value}\n");
+    }
+    lines + HELLO + "\n"
+}
+
+/// Parses the answer to `shoot`. The cell may still be off the board.
+pub(super) fn parse_cell(answer: &str) -> Result<Cell, Fault> {
+    if let Ok(cell) = answer.parse() {
+        return Ok(cell);
+    }
+
+    // An answer such as A0 or B99 has the form of a cell, but is on no board.
+    let looks_like_cell = answer
+        .split_at_checked(1)
+        .is_some_and(|(letter, row)| letter.contains(char::is_alphabetic) && row.trim().parse::<i64>().is_ok());
+    if looks_like_cell {
+        Err(Fault::forfeit(ForfeitReason::IllegalShot, format!("{answer} is off the board")))
+    } else {
+        let quoted = printable(answer, MAX_QUOTED_ANSWER);
+        Err(Fault::forfeit(ForfeitReason::Nonsense, format!("`{quoted}` is not a cell")))
     }
 }
 
-fn printable(text: &str, most: usize) -> String {
-    shorten(text, most).replace(|c: char| c.is_control() && c != '\n', " ")
+/// Parses the answer to `place`, and checks it against the rules.
+pub(super) fn parse_layout(answer: &str, rules: &Rules) -> Result<Layout, Fault> {
+    Layout::parse(answer, rules).map_err(|error| {
+        let has_berth = answer.split_whitespace().any(|word| word.parse::<Berth>().is_ok());
+        let reason = if has_berth { ForfeitReason::IllegalLayout } else { ForfeitReason::Nonsense };
+        Fault::forfeit(reason, printable(error.message(), MAX_SHOWN_LINE))
+    })
 }
 
-fn standard_error(process: &mut Process) -> String {
-    let errors = printable(&process.last_errors(), usize::MAX);
-    if errors.is_empty() { errors } else { format!("\nend of its standard error:\n{errors}") }
+/// A bot's `text`, made safe for a terminal and cut to `max_chars` characters.
+pub(super) fn printable(text: &str, max_chars: usize) -> String {
+    shorten(text, max_chars).replace(|c: char| c.is_control() && c != '\n', " ")
 }
 
-/// Tells an answer without a line end from no answer at all.
-fn diagnose(mut forfeit: Forfeit, process: &mut Process) -> Forfeit {
-    if forfeit.reason == ForfeitReason::Timeout && !process.unfinished_line().is_empty() {
-        forfeit.detail.push_str(": its line has no end");
-    } else if forfeit.reason == ForfeitReason::Timeout
-        && forfeit.detail.contains("`hello 1`")
-        && !process.parting_words().is_empty()
-    {
-        forfeit.detail.push_str(": its output was not flushed until it ended");
-    }
-    forfeit
-}
-
-/// The likeliest remedy.
-pub(super) fn cure(forfeit: &Forfeit) -> &'static str {
-    match forfeit.reason {
+/// Advice for the author of a bot that forfeited for `reason`.
+pub(super) fn advice(reason: ForfeitReason) -> &'static str {
+    match reason {
         ForfeitReason::Crash => "read lines until `quit`, and ignore those that you do not know",
         ForfeitReason::Timeout => {
             "end each answer with a line break and flush the output: print(..., flush=True) in Python, fflush(stdout) in C\n\
@@ -241,32 +154,9 @@ pub(super) fn cure(forfeit: &Forfeit) -> &'static str {
             "fire once at each cell, from A1 (column letter, row number from 1), and start afresh at `game`"
         }
         ForfeitReason::IllegalLayout => {
-            "give one berth for each ship of the `rules` line, such as C3v4: its top or left cell, h or v, its length"
+            "give the position of each ship of the `rules` line, such as C3v4: its top or left cell, h or v, its length"
         }
     }
-}
-
-fn read_cell(answer: &str) -> Result<Cell, Fault> {
-    answer.parse().map_err(|_| {
-        let off_board = answer
-            .split_at_checked(1)
-            .is_some_and(|(letter, row)| letter.contains(char::is_alphabetic) && row.trim().parse::<i64>().is_ok());
-        if off_board {
-            Fault::forfeit(ForfeitReason::IllegalShot, format!("{answer} is off the board"))
-        } else {
-            Fault::forfeit(ForfeitReason::Nonsense, format!("`{}` is not a cell", printable(answer, 60)))
-        }
-    })
-}
-
-fn read_layout(answer: &str, rules: &Rules) -> Result<Layout, Fault> {
-    Layout::parse(answer, rules).map_err(|error| {
-        let has_berths = answer.split_whitespace().any(|word| word.parse::<Berth>().is_ok());
-        Fault::forfeit(
-            if has_berths { ForfeitReason::IllegalLayout } else { ForfeitReason::Nonsense },
-            printable(error.message(), 200),
-        )
-    })
 }
 
 #[cfg(test)]
@@ -276,20 +166,29 @@ mod tests {
     use super::*;
     use crate::testing::{random_layout, seeded};
 
+    /// Text that is nearly a cell or a layout, or any printable text.
+    const NOISE: &str = "([a-kA-Ké]-?[0-9]{0,3}[hvHV]?[0-9]? *){0,6}|\\PC{0,12}";
+
     proptest! {
         #![proptest_config(seeded(1000))]
 
         #[test]
-        fn answers_are_read_or_refused(noise in "([a-kA-Ké]-?[0-9]{0,3}[hvHV]?[0-9]? *){0,6}|\\PC{0,12}", seed: u64) {
+        fn any_answer_is_parsed_or_refused(noise in NOISE) {
             let rules = Rules::default();
-            if let Ok(cell) = read_cell(&noise) {
-                prop_assert_eq!(read_cell(&cell.to_string()).ok(), Some(cell));
+            if let Ok(cell) = parse_cell(&noise) {
+                prop_assert_eq!(parse_cell(&cell.to_string()).ok(), Some(cell));
             }
-            if let Ok(layout) = read_layout(&noise, &rules) {
-                prop_assert_eq!(read_layout(&layout.to_string(), &rules).ok(), Some(layout));
+            if let Ok(layout) = parse_layout(&noise, &rules) {
+                prop_assert_eq!(parse_layout(&layout.to_string(), &rules).ok(), Some(layout));
             }
+        }
+
+        #[test]
+        fn a_layout_may_have_lower_case_and_extra_spaces(seed: u64) {
+            let rules = Rules::default();
             let layout = random_layout(&rules, seed);
-            prop_assert_eq!(read_layout(&layout.to_string().to_lowercase().replace(' ', " \t "), &rules).ok(), Some(layout));
+            let answer = layout.to_string().to_lowercase().replace(' ', " \t ");
+            prop_assert_eq!(parse_layout(&answer, &rules).ok(), Some(layout));
         }
     }
 }

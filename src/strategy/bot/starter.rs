@@ -1,4 +1,4 @@
-//! The bots that `bot new` writes.
+//! The starter bots that `bot new` writes.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {
@@ -9,7 +9,11 @@ pub(crate) enum Language {
 
 impl Language {
     pub fn file_name(self) -> &'static str {
-        ["my_bot.py", "my_bot.c", "my_bot.js"][self as usize]
+        match self {
+            Self::Python => "my_bot.py",
+            Self::C => "my_bot.c",
+            Self::JavaScript => "my_bot.js",
+        }
     }
 
     pub fn source(self) -> &'static str {
@@ -20,12 +24,19 @@ impl Language {
         }
     }
 
-    /// The command that builds it, if it needs one.
+    /// The command that compiles the starter, if it needs one.
     pub fn build_command(self) -> Option<&'static str> {
-        (self == Self::C).then_some("cc -O2 -o my_bot my_bot.c")
+        match self {
+            Self::C => Some("cc -O2 -o my_bot my_bot.c"),
+            Self::Python | Self::JavaScript => None,
+        }
     }
 
     pub fn run_command(self) -> &'static str {
-        ["python3 my_bot.py", "./my_bot", "node my_bot.js"][self as usize]
+        match self {
+            Self::Python => "python3 my_bot.py",
+            Self::C => "./my_bot",
+            Self::JavaScript => "node my_bot.js",
+        }
     }
 }

@@ -1,104 +1,44 @@
-//! Building an attack for the engine that plays it.
+//! The shot loop, which joins a hunt and a sinker into a built-in attack.
+//!
+//! The loop is compiled for each engine, hunt and sinker, so no call inside a game is dynamic.
 
-mod play;
+mod build;
+mod hunt_options;
+mod interleaved;
+mod single;
 
-use std::sync::Arc;
+pub(super) use build::factory;
 
-use super::hunt::HuntConfig;
-use crate::error::{Error, Result};
-use crate::game::{Cell, CellIndex, Knowledge, Referee, Rules, ShotLog};
-use crate::kernel::{Engine, EngineTask};
+use crate::game::{Referee, ShotLog};
 use crate::random::Random;
-use crate::strategy::sinker::{Choice, Sinker, SinkerTask};
-use crate::strategy::{Preparation, Settings, StrategyFactory};
-use play::{Habits, InterleavedPair, ShotLoop};
 
-/// One side's part in one game.
-pub(crate) struct Turn<'a> {
+/// What an attack needs to fire in one game.
+pub(crate) struct ActiveGame<'a> {
+    /// It already has the layout.
     pub referee: &'a mut Referee,
     pub log: &'a mut ShotLog,
     pub random: Random,
 }
 
-/// A built-in attack. It is called once a game, so that nothing is dispatched shot by shot.
+/// A built-in attack. It is called for whole games, never for single shots.
 pub(crate) trait BuiltinAttack {
+    /// Forgets every earlier game.
     fn forget(&mut self);
-    /// Fires until the fleet is sunk or the log has `limit` shots.
-    fn play(&mut self, turn: Turn, limit: usize);
 
-    /// Whether [`Self::play_pair`] is quicker than one game after the other.
-    fn plays_pairs(&self) -> bool {
-        false
-    }
+    /// Fires until the fleet is sunk or the log has `max_shots` shots.
+    fn play(&mut self, game: ActiveGame, max_shots: usize);
 
-    /// Plays two solo games.
-    fn play_pair(&mut self, turns: [Turn; 2]) {
-        turns.into_iter().for_each(|turn| self.play(turn, usize::MAX));
+    /// Plays every one of the solo `games` to its end, each as if it were the first.
+    ///
+    /// An attack may keep any number of them in flight. It should take a game only when it is ready to
+    /// start it, since the caller pauses the work by ending the iterator early.
+    fn play_batch(&mut self, games: &mut dyn Iterator<Item = ActiveGame<'_>>) {
+        for game in games {
+            self.forget();
+            self.play(game, usize::MAX);
+        }
     }
 
     /// Learns from the last game, of which only the shots in `log` counted.
     fn learn(&mut self, referee: &Referee, log: &ShotLog);
-}
-
-struct AttackConfig<R> {
-    recipe: R,
-    rules: Rules,
-    sinker: Choice,
-    opening: Vec<CellIndex>,
-    expect_gaps: bool,
-}
-
-/// The attack that hunts by `recipe`, with the parameters that every attack has.
-pub(super) fn factory(
-    recipe: impl HuntConfig,
-    settings: &Settings,
-    preparation: &Preparation,
-) -> Result<StrategyFactory> {
-    let rules = preparation.rules.clone();
-    let on_board = |word: &str| match word.parse::<Cell>()? {
-        cell if rules.board.contains(cell) => Ok(rules.board.index_of(cell)),
-        cell => Err(Error::input(format!("the opening's {cell} is off the {} board", rules.board))),
-    };
-    let opening =
-        settings.word("opening").split(' ').filter(|&word| word != "none").map(on_board).collect::<Result<_>>()?;
-    let blueprint = AttackConfig {
-        recipe,
-        rules,
-        sinker: Choice::new(settings),
-        opening,
-        expect_gaps: settings.flag("expect_gaps"),
-    };
-    Ok(StrategyFactory::BuiltinAttack(Arc::new(move |path| path.run(blueprint.rules.board, &blueprint))))
-}
-
-impl<R: HuntConfig> EngineTask for &AttackConfig<R> {
-    type Output = Box<dyn BuiltinAttack>;
-
-    fn with<E: Engine>(self, engine: E) -> Box<dyn BuiltinAttack> {
-        self.sinker.run(&self.rules, (self, engine))
-    }
-}
-
-impl<R: HuntConfig, E: Engine> SinkerTask<E> for (&AttackConfig<R>, E) {
-    type Output = Box<dyn BuiltinAttack>;
-
-    fn with<S: Sinker<E> + 'static>(self, sinker: impl Fn() -> S) -> Box<dyn BuiltinAttack> {
-        let (blueprint, engine) = self;
-        let crew = || {
-            let knowledge = Knowledge::new(&blueprint.rules, blueprint.recipe.deduces_water());
-            let hunt = blueprint.recipe.build(engine, &knowledge.geometry);
-            ShotLoop {
-                engine,
-                knowledge,
-                hunt,
-                sinker: sinker(),
-                habits: Habits::new(&blueprint.opening, blueprint.expect_gaps),
-            }
-        };
-        if const { R::INTERLEAVES_GAMES && E::IS_FAST } {
-            Box::new(InterleavedPair([crew(), crew()]))
-        } else {
-            Box::new(crew())
-        }
-    }
 }

@@ -5,7 +5,7 @@ use crate::game::{CellIndex, Layout, Referee, Rules, ShotLog};
 use crate::input::Inputs;
 use crate::kernel::Backend;
 use crate::random::{Purpose, Seed};
-use crate::strategy::{Catalogue, Participant, Preparation, PreparedStrategy, Role, RuntimeOptions};
+use crate::strategy::{Catalogue, DuelOutcome, Participant, Preparation, PreparedStrategy, Role, RuntimeOptions};
 use crate::testing::rules;
 
 /// A variant written as `name` or `name key=value`.
@@ -23,7 +23,7 @@ fn prepared(role: Role, variant: &str, rules: &Rules) -> PreparedStrategy {
 fn series(rules: &Rules, attack: &str, defence: &str, games: u64, path: Backend) -> Vec<Vec<CellIndex>> {
     let conditions = RuntimeOptions { backend: path, move_timeout: Duration::ZERO, halt: Default::default() };
     let (attack, defence) = (prepared(Role::Attack, attack, rules), prepared(Role::Defence, defence, rules));
-    let mut seat = Participant::new(rules, Some(&attack), Some(&defence), &conditions);
+    let mut seat = Participant::new(rules, &attack, &defence, &conditions);
     let (mut referee, mut log, mut layout) = (Referee::new(rules), ShotLog::default(), Layout::default());
     let play = |game| {
         let random = |purpose| Seed(1).streams(purpose, 0, 0).game(0, game);
@@ -31,7 +31,7 @@ fn series(rules: &Rules, attack: &str, defence: &str, games: u64, path: Backend)
         referee.begin(&Layout::checked(layout.berths.clone(), rules).unwrap(), &mut log);
         seat.fire_ahead(&mut referee, &mut log, &random(Purpose::Shooting), usize::MAX);
         assert!(referee.fleet_is_sunk(&log), "{rules}");
-        seat.end_game(true, &referee, &log, &log);
+        seat.end_duel(&DuelOutcome { won: true, referee: &referee, own_shots: &log, incoming_shots: &log });
         log.shots().to_vec()
     };
     (0..games).map(play).collect()

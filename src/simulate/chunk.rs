@@ -1,0 +1,123 @@
+//! Collecting the tally and the records of a chunk: consecutive units of one row, played in one call.
+
+use std::ops::Range;
+
+use super::counter::ShotCounter;
+use super::game::{ForfeitedGame, PlayedGame};
+use super::record::write_game;
+use super::tally::Tally;
+use crate::error::Error;
+use crate::experiment::{PreparedRow, Side};
+
+/// What a chunk gave.
+pub(crate) struct ChunkResult {
+    /// The units that were played. They may end sooner than was asked.
+    pub played: Range<u64>,
+    pub tally: Tally,
+    /// The encoded games that are kept shot by shot. They start with the chunk's first game.
+    pub records: Vec<u8>,
+    /// How many games `records` holds.
+    pub recorded: u64,
+    pub stop: Option<Stop>,
+}
+
+/// Why a row cannot go on.
+pub(crate) enum Stop {
+    /// The last of [`MAX_FORFEIT_STREAK`](super::MAX_FORFEIT_STREAK) consecutive forfeits by one side.
+    Streak(ForfeitedGame),
+    Fatal(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fatal(error)
+    }
+}
+
+impl ChunkResult {
+    fn empty(row: &PreparedRow, first_unit: u64) -> Self {
+        Self { played: first_unit..first_unit, tally: Tally::new(row), records: Vec::new(), recorded: 0, stop: None }
+    }
+}
+
+/// A chunk that is being played. Games must be added in order.
+pub(super) struct Chunk<'a> {
+    row: &'a PreparedRow,
+    result: ChunkResult,
+    /// One for each side that shoots.
+    counters: Vec<ShotCounter>,
+    /// The player's wins so far in the current match.
+    wins_in_match: u64,
+}
+
+impl<'a> Chunk<'a> {
+    pub fn new(row: &'a PreparedRow, first_unit: u64) -> Self {
+        let result = ChunkResult::empty(row, first_unit);
+        let counters = result.tally.sides.iter().map(|_| ShotCounter::new(row.rules.board)).collect();
+        Self { row, result, counters, wins_in_match: 0 }
+    }
+
+    #[inline(always)]
+    pub fn add_solo_game(&mut self, played: PlayedGame) -> Result<(), Stop> {
+        let score = played.game.score(&self.row.rules);
+        self.result.tally.game_lengths[score] += 1;
+        self.result.tally.batches.add(played.number, score as u64);
+        self.result.played.end += 1;
+
+        self.add_game(played, -(score as i32))
+    }
+
+    /// Adds the game at `game_index` in the current match.
+    #[inline(always)]
+    pub fn add_duel(&mut self, game_index: u64, played: PlayedGame) -> Result<(), Stop> {
+        let wins = u64::from(played.game.winner == Some(Side::Player));
+        self.wins_in_match += wins;
+        self.result.tally.matches.wins_by_game[game_index as usize] += wins;
+        self.result.tally.batches.add(played.number / self.row.games_per_batch_unit(), wins);
+
+        let lead = played.game.lead(&self.row.rules);
+        self.add_game(played, lead)
+    }
+
+    pub fn end_match(&mut self) {
+        let wins = std::mem::take(&mut self.wins_in_match);
+        self.result.tally.matches.add_match(wins, self.row.games_per_unit());
+        self.result.played.end += 1;
+    }
+
+    /// Counts what solo games and duels have in common. See [`Extreme`](super::Extreme) for `merit`.
+    #[inline(always)]
+    fn add_game(&mut self, played: PlayedGame, merit: i32) -> Result<(), Stop> {
+        let PlayedGame { number, game, forfeit } = played;
+        let tally = &mut self.result.tally;
+        for (counter, attempt) in self.counters.iter_mut().zip(&game.attempts) {
+            counter.add(&attempt.target, &attempt.log);
+        }
+        tally.update_extremes(number, merit);
+        tally.fallback_layouts += game.fallback_layouts;
+
+        if number < self.row.recorded_games {
+            write_game(game, self.counters.len(), &mut self.result.records);
+            self.result.recorded += 1;
+        }
+
+        match forfeit.and_then(|forfeit| tally.add_forfeit(forfeit)) {
+            Some(end_of_streak) => Err(Stop::Streak(end_of_streak)),
+            None => Ok(()),
+        }
+    }
+
+    pub fn finish(self, stop: Option<Stop>) -> ChunkResult {
+        let mut result = ChunkResult { stop, ..self.result };
+        for (counter, side) in self.counters.iter().zip(&mut result.tally.sides) {
+            counter.write_to(side);
+        }
+        result.tally.done.insert(result.played.clone());
+        result
+    }
+
+    /// A result with no games in it.
+    pub fn discard(self, stop: Stop) -> ChunkResult {
+        ChunkResult { stop: Some(stop), ..ChunkResult::empty(self.row, self.result.played.start) }
+    }
+}

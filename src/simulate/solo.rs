@@ -1,0 +1,177 @@
+//! Solo games: a defence places a fleet, and an attack fires until it is sunk.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::chunk::{Chunk, Stop};
+use super::game::{Game, PlayedGame, SideFault};
+use crate::error::Result;
+use crate::experiment::{PreparedPlayer, PreparedRow, Side};
+use crate::game::Referee;
+use crate::random::{Purpose, Streams};
+use crate::strategy::{ActiveGame, Attacker, BuiltinAttack, BuiltinDefence, Defender, RuntimeOptions};
+
+const ATTACKER: Side = Side::Player;
+const DEFENDER: Side = Side::Opponent;
+
+/// The most games that a built-in attack is given in one call. They should fit the processor's first-level cache.
+const MAX_BATCH_GAMES: u64 = 16;
+
+/// Plays the solo games of one row.
+pub(super) struct SoloDriver {
+    /// What the attacker and the defender were made from.
+    strategies: PreparedPlayer,
+    attacker: Attacker,
+    defender: Defender,
+    games: GameSlots,
+}
+
+/// The games that are being played, and the random streams that they draw from.
+struct GameSlots {
+    placing: Streams,
+    shooting: Streams,
+    /// Never empty. It grows only as needed, since a slot is large and many rows have few games.
+    slots: Vec<Slot>,
+}
+
+#[derive(Clone)]
+struct Slot {
+    game: Game,
+    referee: Referee,
+}
+
+impl SoloDriver {
+    /// Takes over the attacker and the defender of `previous` where `row` has the same strategy.
+    pub fn new(row: &PreparedRow, options: &RuntimeOptions, previous: Option<Self>) -> Self {
+        let PreparedPlayer { attack, defence } = &row.player;
+
+        let mut attacker = None;
+        let mut defender = None;
+        if let Some(previous) = previous {
+            if Arc::ptr_eq(&previous.strategies.attack, attack) {
+                attacker = Some(previous.attacker);
+            }
+            if Arc::ptr_eq(&previous.strategies.defence, defence) {
+                defender = Some(previous.defender);
+            }
+        }
+
+        Self {
+            strategies: row.player.clone(),
+            attacker: attacker.unwrap_or_else(|| Attacker::new(&row.rules, attack, options)),
+            defender: defender.unwrap_or_else(|| Defender::new(&row.rules, defence, options)),
+            games: GameSlots {
+                placing: row.seed.streams(Purpose::Placing, DEFENDER as usize, defence.salt),
+                shooting: row.seed.streams(Purpose::Shooting, ATTACKER as usize, attack.salt),
+                slots: vec![Slot { game: Game::default(), referee: Referee::new(&row.rules) }],
+            },
+        }
+    }
+
+    /// Plays the games `numbers` into `chunk`: at least one, and no more once `should_pause` returns true.
+    pub fn play_games(
+        &mut self,
+        mut numbers: Range<u64>,
+        should_pause: impl Fn() -> bool,
+        chunk: &mut Chunk,
+    ) -> Result<(), Stop> {
+        while !numbers.is_empty() {
+            if let Attacker::Builtin { attack, .. } = &mut self.attacker
+                && let Defender::Builtin(defence) = &mut self.defender
+            {
+                for slot in self.games.play_batch(attack.as_mut(), defence.as_mut(), numbers.clone(), &should_pause) {
+                    chunk.add_solo_game(PlayedGame { number: numbers.start, game: &slot.game, forfeit: None })?;
+                    numbers.start += 1;
+                }
+            } else {
+                // Any other strategy can fail and so stop the row, so no game is started ahead.
+                chunk.add_solo_game(self.play_game(numbers.start)?)?;
+                numbers.start += 1;
+            }
+
+            if should_pause() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays one game, with strategies of any kind.
+    #[inline]
+    pub fn play_game(&mut self, number: u64) -> Result<PlayedGame<'_>> {
+        let result = self.place_and_sink(number);
+        let game = &mut self.games.slots[0].game;
+
+        let forfeit = result.err().map(|fault| fault.into_forfeit(number)).transpose()?;
+        game.forfeited = forfeit.as_ref().map(|forfeit| forfeit.side);
+        Ok(PlayedGame { number, game, forfeit })
+    }
+
+    #[inline]
+    fn place_and_sink(&mut self, number: u64) -> Result<(), SideFault> {
+        let Self { attacker, defender, games, .. } = self;
+        let Slot { game, referee } = &mut games.slots[0];
+        game.begin();
+        attacker.begin_match();
+        defender.begin_match();
+
+        let mut random = games.placing.game(0, number);
+        defender.begin_game(&random);
+        match defender.place(&mut random, &mut game.attempt_mut(ATTACKER).target) {
+            Ok(placement) => game.count_placement(placement),
+            Err(fault) => {
+                game.clear_attempts();
+                return Err(SideFault { side: DEFENDER, fault });
+            }
+        }
+        defender.end_solo_game();
+
+        let mut random = games.shooting.game(0, number);
+        let attempt = game.attempt_mut(ATTACKER);
+        referee.begin(&attempt.target, &mut attempt.log);
+        attacker.begin_game(&random);
+        attacker.fire_ahead(referee, &mut attempt.log, &random, usize::MAX);
+        while !referee.fleet_is_sunk(&attempt.log) {
+            attacker
+                .fire(referee, &mut attempt.log, &mut random)
+                .map_err(|fault| SideFault { side: ATTACKER, fault })?;
+        }
+        attacker.end_solo_game();
+        Ok(())
+    }
+}
+
+impl GameSlots {
+    /// Has `attack` play a batch of games from the start of `numbers`, and returns them in order.
+    ///
+    /// Each game is set up when the attack asks for it. How many it keeps in flight is up to the attack.
+    fn play_batch(
+        &mut self,
+        attack: &mut dyn BuiltinAttack,
+        defence: &mut dyn BuiltinDefence,
+        numbers: Range<u64>,
+        should_pause: impl Fn() -> bool,
+    ) -> &[Slot] {
+        let Self { placing, shooting, slots } = self;
+        let size = (numbers.end - numbers.start).min(MAX_BATCH_GAMES) as usize;
+        while slots.len() < size {
+            slots.push(slots[0].clone());
+        }
+
+        let first = numbers.start;
+        let mut started = 0;
+        let wanted = numbers.take_while(|&number| number == first || !should_pause());
+        attack.play_batch(&mut slots.iter_mut().zip(wanted).map(|(Slot { game, referee }, number)| {
+            started += 1;
+            game.begin();
+            defence.forget();
+            let placement = defence.place(&mut placing.game(0, number), &mut game.attempt_mut(ATTACKER).target);
+            game.count_placement(placement);
+
+            let attempt = game.attempt_mut(ATTACKER);
+            referee.begin(&attempt.target, &mut attempt.log);
+            ActiveGame { referee, log: &mut attempt.log, random: shooting.game(0, number) }
+        }));
+        &slots[..started]
+    }
+}

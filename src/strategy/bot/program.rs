@@ -1,0 +1,47 @@
+//! The command that starts an outside bot.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::strategy::Settings;
+
+/// How to start an outside bot.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Program {
+    pub name: String,
+    /// The executable and its arguments. Never empty.
+    pub command: Vec<String>,
+    /// Its working directory.
+    pub folder: PathBuf,
+    /// The keys and values that it is sent in `set` lines.
+    pub settings: Vec<(String, String)>,
+}
+
+impl Program {
+    pub fn new(name: &str, command: Vec<String>, folder: PathBuf) -> Result<Self> {
+        if command.first().is_none_or(|executable| executable.trim().is_empty()) {
+            return Err(Error::input(format!("the bot `{name}` has no command"))
+                .help("give a program and its arguments, such as python3 my_bot.py"));
+        }
+        Ok(Self { name: name.trim().into(), command, folder, settings: Vec::new() })
+    }
+
+    /// Splits a command into words as a shell would, but expands nothing.
+    pub fn words(line: &str) -> Result<Vec<String>> {
+        shlex::split(line).ok_or_else(|| Error::input(format!("the command `{line}` has a quote that is not closed")))
+    }
+
+    /// The same program with the parameters of one variant.
+    pub fn with(&self, settings: &Settings) -> Arc<Self> {
+        let mut sent = Vec::new();
+        for (key, value) in &settings.0 {
+            // Every variant has a salt. A bot is sent it only if the user changed it.
+            let is_default_salt = key == "salt" && value == "0";
+            if !is_default_salt {
+                sent.push((key.clone(), value.clone()));
+            }
+        }
+        Arc::new(Self { settings: sent, ..self.clone() })
+    }
+}

@@ -1,0 +1,42 @@
+//! The last lines exchanged with a bot, which are the evidence of a forfeit.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use super::protocol::{MAX_SHOWN_LINE, Message, printable};
+
+const MAX_LINES: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Transcript(VecDeque<Line>);
+
+pub(super) enum Line {
+    Sent(Message),
+    Received(String),
+}
+
+impl Transcript {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn push(&mut self, line: Line) {
+        if self.0.len() == MAX_LINES {
+            self.0.pop_front();
+        }
+        self.0.push_back(line);
+    }
+}
+
+impl fmt::Display for Transcript {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("last lines:")?;
+        for line in &self.0 {
+            match line {
+                Line::Sent(message) => write!(f, "\n> {message}")?,
+                Line::Received(answer) => write!(f, "\n< {}", printable(answer, MAX_SHOWN_LINE))?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! Playing one game at a time.
+
+use super::hunt_options::{HuntOptions, Restriction};
+use super::{ActiveGame, BuiltinAttack};
+use crate::game::{Bits, Knowledge, Outcome, Referee, ShipCells, Shot, ShotLog};
+use crate::kernel::Engine;
+use crate::random::Random;
+use crate::strategy::hunt::Hunt;
+use crate::strategy::sinker::Sinker;
+
+/// An attack with the state of one game.
+pub(super) struct ShotLoop<E: Engine, H, S> {
+    pub engine: E,
+    pub knowledge: Knowledge<E::Bits>,
+    pub hunt: H,
+    pub hunt_options: HuntOptions,
+    pub sinker: S,
+}
+
+impl<E: Engine, H: Hunt<E>, S: Sinker<E>> ShotLoop<E, H, S> {
+    /// Starts a game.
+    #[inline(always)]
+    pub fn begin(&mut self, random: &mut Random) {
+        self.knowledge.reset();
+        self.hunt.begin(random);
+        self.sinker.begin();
+        self.hunt_options.begin();
+    }
+
+    /// The next shot: the sinker's if it has one, and otherwise the hunt's.
+    ///
+    /// `fire_if_miss` may fire a hunting shot that misses, and returns whether it did. The hunt then
+    /// aims again at once, which keeps its state in registers through a series of misses.
+    #[inline(always)]
+    pub fn aim(
+        &mut self,
+        random: &mut Random,
+        fire_if_miss: impl FnMut(Shot<E::Bits>) -> bool,
+    ) -> Option<Shot<E::Bits>> {
+        match self.sinker.aim(self.engine, &self.knowledge, random) {
+            None => self.aim_hunt(random, fire_if_miss),
+            shot => shot,
+        }
+    }
+
+    #[inline(always)]
+    fn aim_hunt(
+        &mut self,
+        random: &mut Random,
+        mut fire_if_miss: impl FnMut(Shot<E::Bits>) -> bool,
+    ) -> Option<Shot<E::Bits>> {
+        let mut candidates = self.knowledge.free;
+        if self.hunt_options.any_set() {
+            match self.hunt_options.restrict(&self.knowledge) {
+                Restriction::Opening(cell) => return Some(self.knowledge.geometry.shot(cell)),
+                Restriction::Candidates(cells) => candidates = cells,
+            }
+        }
+
+        // With an option set, a miss could rule out other candidates. With an open hit, it could give the sinker a shot.
+        let continues_after_miss = !self.hunt_options.any_set() && self.knowledge.open_hits.is_empty();
+        loop {
+            let best = self.hunt.aim(self.engine, &self.knowledge, candidates, random);
+            let Some(shot) = self.engine.pick(best, random) else {
+                return self.engine.pick(candidates, random);
+            };
+            if !(continues_after_miss && fire_if_miss(shot)) {
+                return Some(shot);
+            }
+
+            candidates &= !shot.mask;
+            self.knowledge.record_miss(shot);
+            self.hunt.observe(&self.knowledge, shot.cell, Outcome::Miss);
+        }
+    }
+
+    /// Fires `shot`, and returns whether the fleet is now sunk.
+    #[inline(always)]
+    pub fn fire(&mut self, shot: Shot<E::Bits>, ships: &ShipCells<E::Bits>, game: &mut ActiveGame) -> bool {
+        game.referee.fire_at(
+            ships,
+            shot,
+            game.log,
+            #[inline(always)]
+            |outcome| self.observe(shot, outcome, &mut game.random),
+        )
+    }
+
+    #[inline(always)]
+    pub fn observe(&mut self, shot: Shot<E::Bits>, outcome: Outcome, random: &mut Random) {
+        self.knowledge.record_shot(shot, outcome);
+        self.hunt.observe(&self.knowledge, shot.cell, outcome);
+        self.sinker.observe(&self.knowledge, shot, outcome, random);
+    }
+
+    /// Brings the knowledge back to what the shots in `log` revealed, if the attack fired beyond them.
+    fn rewind(&mut self, referee: &Referee, log: &ShotLog) {
+        // An empty log may belong to a game that was forfeited before this attack began it.
+        let shots_known = (self.knowledge.geometry.all & !self.knowledge.unshot).count();
+        if log.len() > 0 && shots_known == log.len() {
+            return;
+        }
+
+        self.knowledge.reset();
+        for (cell, outcome) in referee.outcomes(log) {
+            self.knowledge.record(cell, outcome);
+        }
+    }
+}
+
+impl<E: Engine, H: Hunt<E>, S: Sinker<E>> BuiltinAttack for ShotLoop<E, H, S> {
+    fn forget(&mut self) {
+        self.hunt.forget();
+        self.sinker.forget();
+    }
+
+    /// Starts the game if its log is empty, and otherwise continues it.
+    fn play(&mut self, game: ActiveGame, max_shots: usize) {
+        self.engine.enter(
+            #[inline(always)]
+            move || {
+                // A local copy of the generator can stay in registers.
+                let mut game = ActiveGame { random: game.random.clone(), ..game };
+                if game.log.len() == 0 {
+                    self.begin(&mut game.random);
+                }
+
+                let ships = game.referee.target(&self.knowledge.geometry);
+                while game.log.len() < max_shots {
+                    let shot = self.aim(
+                        &mut game.random,
+                        #[inline(always)]
+                        |shot| game.log.len() + 1 < max_shots && ships.fire_if_water(shot, game.log),
+                    );
+                    let Some(shot) = shot else { break };
+                    let fleet_is_sunk = self.fire(shot, &ships, &mut game);
+                    if fleet_is_sunk {
+                        break;
+                    }
+                }
+            },
+        );
+    }
+
+    fn learn(&mut self, referee: &Referee, log: &ShotLog) {
+        self.rewind(referee, log);
+        self.hunt.learn(&self.knowledge, log.shots());
+        self.sinker.learn(&self.knowledge);
+    }
+}
