@@ -1,93 +1,142 @@
-//! Every kernel of every path against a recount from the definition.
+//! Every kernel of every backend, against a direct computation from its definition.
 
 use super::{Backend, BerthCounts, Engine, EngineTask, GapTracker, Weight};
 use crate::game::{Bits, Board, CellIndex, Direction, Geometry, Outcome, ShipCounts};
 use crate::random::Random;
 
-struct Recount(Board, u64);
-
-fn greatest<B: Bits>(among: B, score: impl Fn(CellIndex) -> i64) -> B {
-    let top = among.iter().map(&score).max();
-    B::of(among.iter().filter(|&spot| Some(score(spot)) == top))
-}
-
-fn check_weights<E: Engine, W: Weight + Into<i64>>(engine: E, among: E::Bits, scale: i32, random: &mut Random) {
-    let weights: Vec<W> = (0..768).map(|_| W::of((random.below(9) as i32 - 5) * scale)).collect();
-    assert_eq!(engine.heaviest(&weights, among), greatest(among, |spot| weights[spot.index()].into()));
-    let (mut changed, wave) = (weights.clone(), weights.iter().map(|_| random.below(9) as i8 - 1).collect::<Vec<_>>());
-    engine.add_wave(&mut changed, &wave, W::of(-7));
-    engine.raise(&mut changed, among, W::of(5));
-    for index in 0..128 {
-        let waved = if wave[index] < 0 { W::NONE.into() } else { weights[index].into() - 7 * i64::from(wave[index]) };
-        assert_eq!(changed[index].into(), waved + 5 * i64::from(among.contains(CellIndex::new(index))));
+#[test]
+fn kernels_agree_with_their_definitions() {
+    for (columns, rows) in [(10, 10), (12, 10), (10, 12), (11, 11), (8, 8), (1, 12), (7, 1), (13, 5), (26, 26)] {
+        let board = Board { columns, rows };
+        for backend in [Backend::Fastest, Backend::Portable, Backend::Wide] {
+            for seed in 0..20 {
+                backend.run(board, CheckKernels { board, seed });
+            }
+        }
     }
 }
 
-impl EngineTask for Recount {
+struct CheckKernels {
+    board: Board,
+    seed: u64,
+}
+
+/// A random position on a board.
+struct Position<'a, B> {
+    geometry: &'a Geometry<B>,
+    /// The cells that are not blocked.
+    passable: B,
+    candidates: B,
+}
+
+impl EngineTask for CheckKernels {
     type Output = ();
 
     fn with<E: Engine>(self, engine: E) {
-        let Self(board, seed) = self;
+        let Self { board, seed } = self;
         let random = &mut Random::fixed(seed);
-        let geometry = Geometry::<E::Bits>::new(board);
+        let geometry = &Geometry::<E::Bits>::new(board);
         let fleet: Vec<u8> = (0..=random.below(8)).map(|_| 1 + random.below(9) as u8).collect();
-        let afloat = ShipCounts::of(&fleet);
-        let mut tracker = GapTracker::new(engine, &geometry);
-        for kept in [1.0, 0.95, 0.8, 0.4] {
-            let mut passable = E::Bits::of(geometry.all.iter().filter(|_| random.chance(kept)));
+
+        // One tracker serves all the positions, so it has to unblock cells as well as block them.
+        let mut tracker = GapTracker::new(engine, geometry);
+        for density in [1.0, 0.95, 0.8, 0.4] {
+            let mut passable = E::Bits::of(geometry.all.iter().filter(|_| random.chance(density)));
             for berth in board.berths(1 + random.below(12) as u8).filter(|_| random.chance(0.01)) {
-                tracker.observe(
-                    &geometry,
-                    board.index_of(berth.end()),
-                    Outcome::Sunk { length: None, berth: Some(berth) },
-                );
+                let sunk = Outcome::Sunk { length: None, berth: Some(berth) };
+                tracker.observe(geometry, board.index_of(berth.end()), sunk);
                 passable &= !geometry.mask(berth);
             }
-            let among = E::Bits::of(passable.iter().filter(|_| random.chance(kept)));
-            let gaps = tracker.follow(&geometry, passable);
-            assert!(
-                (0..among.count()).map(|rank| engine.nth(among, rank)).eq(among.iter().map(|spot| geometry.shot(spot)))
-            );
+            let candidates = E::Bits::of(passable.iter().filter(|_| random.chance(density)));
+            let position = Position { geometry, passable, candidates };
+            let gaps = tracker.follow(geometry, passable);
 
-            let (row, column) = (random.below(board.rows.into()) as u8, random.below(board.columns.into()) as u8);
-            for line in [geometry.select(|cell| cell.row() == row), geometry.select(|cell| cell.column() == column)] {
-                let bits = engine.gather(passable, line);
-                assert!(line.iter().enumerate().all(|(bit, spot)| passable.contains(spot) == (bits >> bit & 1 == 1)));
-                assert_eq!(engine.scatter(bits, line), passable & line);
-            }
-
-            let covering =
-                |spot| fleet.iter().map(|&length| geometry.berths_through(spot, passable, length).count() as i64).sum();
-            assert_eq!(
-                engine.most_covered(gaps, &BerthCounts::new(&afloat, &afloat, u8::MAX), among),
-                greatest(among, covering)
-            );
-
-            let distance = 1 + random.below(26) as i64;
-            let gap = |spot, direction| {
-                let next = |&at: &CellIndex| {
-                    Some(geometry.neighbour(at, direction)).filter(|&next| next != at && passable.contains(next))
-                };
-                std::iter::successors(Some(spot), next).count() as i64
-            };
-            let axis = |a: i64, b: i64| a * b * (2 * distance - a % distance - b % distance);
-            let spacing = |spot| {
-                let [up, down, left, right] = Direction::ALL.map(|direction| gap(spot, direction));
-                axis(up, down) + axis(left, right)
-            };
-            assert_eq!(engine.widest_gaps(gaps, distance as u8, among), greatest(among, spacing));
-
-            check_weights::<E, i16>(engine, among, 100, random);
-            check_weights::<E, i32>(engine, among, 100_000, random);
+            check_nth(engine, &position);
+            check_gather_and_scatter(engine, &position, random);
+            check_most_covered(engine, &position, gaps, &fleet);
+            check_widest_gaps(engine, &position, gaps, 1 + random.below(26) as u8);
+            check_weights::<E, i16>(engine, candidates, 100, random);
+            check_weights::<E, i32>(engine, candidates, 100_000, random);
         }
     }
 }
 
-#[test]
-fn kernels_agree_with_a_recount() {
-    for (columns, rows) in [(10, 10), (12, 10), (10, 12), (11, 11), (8, 8), (1, 12), (7, 1), (13, 5), (26, 26)] {
-        for path in [Backend::Fastest, Backend::Portable, Backend::Wide] {
-            (0..20).for_each(|seed| path.run(Board { columns, rows }, Recount(Board { columns, rows }, seed)));
+/// The `candidates` with the greatest `score`.
+fn greatest<B: Bits>(candidates: B, score: impl Fn(CellIndex) -> i64) -> B {
+    let maximum = candidates.iter().map(&score).max();
+    B::of(candidates.iter().filter(|&cell| Some(score(cell)) == maximum))
+}
+
+fn check_nth<E: Engine>(engine: E, position: &Position<E::Bits>) {
+    for (rank, cell) in position.candidates.iter().enumerate() {
+        assert!(engine.nth(position.candidates, rank) == position.geometry.shot(cell));
+    }
+}
+
+fn check_gather_and_scatter<E: Engine>(engine: E, position: &Position<E::Bits>, random: &mut Random) {
+    let &Position { geometry, passable, .. } = position;
+    let row = random.below(geometry.board.rows.into()) as u8;
+    let column = random.below(geometry.board.columns.into()) as u8;
+
+    for line in [geometry.select(|cell| cell.row() == row), geometry.select(|cell| cell.column() == column)] {
+        let bits = engine.gather(passable, line);
+        for (bit, cell) in line.iter().enumerate() {
+            assert_eq!((bits >> bit) & 1 == 1, passable.contains(cell));
         }
+        assert_eq!(engine.scatter(bits, line), passable & line);
+    }
+}
+
+fn check_most_covered<E: Engine>(engine: E, position: &Position<E::Bits>, gaps: &E::Gaps, fleet: &[u8]) {
+    let &Position { geometry, passable, candidates } = position;
+    let covering =
+        |cell| fleet.iter().map(|&length| geometry.berths_through(cell, passable, length).count() as i64).sum();
+
+    let afloat = ShipCounts::of(fleet);
+    let berths = BerthCounts::new(&afloat, &afloat, u8::MAX);
+    assert_eq!(engine.most_covered(gaps, &berths, candidates), greatest(candidates, covering));
+}
+
+fn check_widest_gaps<E: Engine>(engine: E, position: &Position<E::Bits>, gaps: &E::Gaps, distance: u8) {
+    let &Position { geometry, passable, candidates } = position;
+    let gap = |mut cell, direction| {
+        let mut gap = 1;
+        loop {
+            // At the edge, a cell is its own neighbour.
+            let next = geometry.neighbour(cell, direction);
+            if next == cell || !passable.contains(next) {
+                return gap;
+            }
+            cell = next;
+            gap += 1;
+        }
+    };
+    let d = i64::from(distance);
+    let axis_score = |a: i64, b: i64| a * b * (2 * d - a % d - b % d);
+    let score = |cell| {
+        let [up, down, left, right] = Direction::ALL.map(|direction| gap(cell, direction));
+        axis_score(up, down) + axis_score(left, right)
+    };
+
+    assert_eq!(engine.widest_gaps(gaps, distance, candidates), greatest(candidates, score));
+}
+
+fn check_weights<E: Engine, W: Weight + Into<i64>>(engine: E, cells: E::Bits, scale: i32, random: &mut Random) {
+    // Few distinct values, so that there are ties. 768 cells is the largest board with its padding.
+    let weights: Vec<W> = (0..768).map(|_| W::of((random.below(9) as i32 - 5) * scale)).collect();
+    assert_eq!(engine.heaviest(&weights, cells), greatest(cells, |cell| weights[cell.index()].into()));
+
+    let factors: Vec<i8> = weights.iter().map(|_| random.below(9) as i8 - 1).collect();
+    let mut changed = weights.clone();
+    engine.add_wave(&mut changed, &factors, W::of(-7));
+    engine.raise(&mut changed, cells, W::of(5));
+
+    for index in 0..128 {
+        let factor = i64::from(factors[index]);
+        let mut expected = if factor < 0 { W::NONE.into() } else { weights[index].into() - 7 * factor };
+        if cells.contains(CellIndex::new(index)) {
+            expected += 5;
+        }
+        assert_eq!(changed[index].into(), expected);
     }
 }

@@ -1,63 +1,77 @@
-//! The kernels in 256-bit vectors, for narrow boards: one byte a cell, four vectors a board.
+//! The SIMD kernels, for boards that fit a [`Narrow`] bitboard.
+//!
+//! A board is one byte for each of its up to 128 cells, which makes four *parts* of one 256-bit vector
+//! each. Its sides are at most 12 long, so a gap can index a 16-byte table with one shuffle instruction.
 
 use fearless_simd::{Bytes, Level, Select, Simd, SimdBase, SimdMask, i8x32, mask8x32, u8x16, u8x32, u16x16};
 
-use super::plain::{best_of, gaps_to_the_edges};
-use super::{BerthCounts, Engine, Obstacle, Weight};
-use crate::game::{Board, CellIndex, Narrow, Orientation, Shot};
+use super::gaps::{ObstacleShape, gap_to_edge, index_step};
+use super::{BerthCounts, Engine, Obstacle, Plain, Weight, best_of};
+use crate::game::{Board, Direction, Narrow, Shot};
 
 #[cfg(target_arch = "x86_64")]
-type Unit = fearless_simd::Avx2;
+type Isa = fearless_simd::Avx2;
 #[cfg(target_arch = "aarch64")]
-type Unit = fearless_simd::Neon;
+type Isa = fearless_simd::Neon;
 
+const LANES: usize = 32;
+const PARTS: usize = 4;
+const CELLS: usize = LANES * PARTS;
+/// The longest side of a narrow board.
+const MAX_SIDE: u8 = 12;
+/// A power of two above every [`ObstacleShape`] on a narrow board.
+const SHAPES: usize = 32;
+
+/// The SIMD engine. Having one proves that the processor has the instructions.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Vector(Unit);
+pub(super) struct Vector(Isa);
 
 /// A byte for each cell.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Plane([[u8; 32]; 4]);
+struct Plane([[u8; LANES]; PARTS]);
 
-/// The gap in one direction that an obstacle leaves each cell, for an obstacle that starts at byte 128.
-///
-/// It is read from an offset to put the obstacle elsewhere. Where it wraps round into the next row,
-/// it is no smaller than that cell's gap to the edge, and so changes nothing.
-type Shadow = [u8; 256];
-
+/// Each array of four is indexed by [`Direction`], so the two directions of an axis are next to each other.
 pub(super) struct Gaps {
-    /// Up, down, left and right.
-    now: [Plane; 4],
+    current: [Plane; 4],
+    /// The gaps with no cell blocked.
     unblocked: [Plane; 4],
     /// By an obstacle's shape.
-    shadows: Box<[[Shadow; 4]; 32]>,
+    limits: Box<[[GapLimits; 4]; SHAPES]>,
 }
 
-fn shadows(board: Board, length: usize, step: usize) -> [Shadow; 4] {
-    let columns = isize::from(board.columns);
-    [columns, -columns, 1, -1].map(|away| {
-        let mut shadow = [u8::MAX; 256];
-        for cell in (128..).step_by(step).take(length) {
-            for distance in 0..12 {
-                if let Some(gap) =
-                    usize::checked_add_signed(cell, away * isize::from(distance)).and_then(|at| shadow.get_mut(at))
-                {
-                    *gap = distance.min(*gap);
-                }
+/// Each cell's distance in one direction to an obstacle that starts at index [`CELLS`], or `u8::MAX` if it is not there.
+///
+/// Blocking takes the minimum of the gaps and a window of this table, whose offset moves the obstacle to its
+/// place. A distance that wraps into another row is no less than that cell's gap to the edge, so it does no harm.
+type GapLimits = [u8; 2 * CELLS];
+
+fn gap_limits(board: Board, shape: ObstacleShape, direction: Direction) -> GapLimits {
+    let mut limits = [u8::MAX; 2 * CELLS];
+    let step_away = index_step(board, direction.opposite());
+    for blocked in (CELLS..).step_by(board.stride(shape.orientation())).take(shape.length()) {
+        for distance in 0..MAX_SIDE {
+            if let Some(cell) = blocked.checked_add_signed(step_away * isize::from(distance))
+                && let Some(limit) = limits.get_mut(cell)
+            {
+                *limit = distance.min(*limit);
             }
         }
-        shadow
-    })
+    }
+    limits
 }
 
 /// `distance − gap mod distance`, by distance and gap.
-const LACKING: [[u8; 16]; 32] = {
+const TO_NEXT_MULTIPLE: [[u8; 16]; 32] = {
     let mut table = [[0; 16]; 32];
-    let mut entry = 16;
-    while entry < 32 * 16 {
-        let (distance, gap) = (entry / 16, entry % 16);
-        table[distance][gap] = (distance - gap % distance) as u8;
-        entry += 1;
+    let mut distance = 1;
+    while distance < 32 {
+        let mut gap = 0;
+        while gap < 16 {
+            table[distance][gap] = (distance - gap % distance) as u8;
+            gap += 1;
+        }
+        distance += 1;
     }
     table
 };
@@ -65,18 +79,60 @@ const LACKING: [[u8; 16]; 32] = {
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]
-    fn deposit(unit: Avx2, bit: u64, word: u64) -> u64 {
-        std::arch::x86_64::_pdep_u64(bit, word)
+    fn pdep(isa: Avx2, bits: u64, mask: u64) -> u64 {
+        std::arch::x86_64::_pdep_u64(bits, mask)
     }
 );
 
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]
-    fn extract(unit: Avx2, word: u64, mask: u64) -> u64 {
-        std::arch::x86_64::_pext_u64(word, mask)
+    fn pext(isa: Avx2, bits: u64, mask: u64) -> u64 {
+        std::arch::x86_64::_pext_u64(bits, mask)
     }
 );
+
+/// The two words of a bitboard, since `pdep` and `pext` take one at a time.
+#[cfg(target_arch = "x86_64")]
+struct Words {
+    low: u64,
+    high: u64,
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Words {
+    #[inline(always)]
+    fn of(set: Narrow) -> Self {
+        Self { low: set as u64, high: (set >> 64) as u64 }
+    }
+
+    #[inline(always)]
+    fn join(self) -> Narrow {
+        Narrow::from(self.low) | Narrow::from(self.high) << 64
+    }
+}
+
+/// A 16-bit number for each cell of one part.
+#[derive(Clone, Copy)]
+struct Widened {
+    /// Those of the cells at even indices.
+    even: u16x16<Isa>,
+    odd: u16x16<Isa>,
+}
+
+impl Widened {
+    #[inline(always)]
+    fn of(bytes: u8x32<Isa>) -> Self {
+        let pairs: u16x16<Isa> = bytes.bitcast();
+        Self { even: pairs & 0xff, odd: pairs >> 8 }
+    }
+}
+
+/// The bitboard of the lanes that are set in `mask`, which belongs to `part`.
+#[inline(always)]
+fn cells_of(mask: mask8x32<Isa>, part: usize) -> Narrow {
+    Narrow::from(mask.to_bitmask()) << (LANES * part)
+}
 
 impl Vector {
     pub fn detect() -> Option<Self> {
@@ -87,35 +143,33 @@ impl Vector {
     }
 
     #[inline(always)]
-    fn load(self, plane: &Plane, part: usize) -> u8x32<Unit> {
-        u8x32::load_array_ref(self.0, &plane.0[part])
+    fn load(self, bytes: &[u8; LANES]) -> u8x32<Isa> {
+        u8x32::load_array_ref(self.0, bytes)
     }
 
+    /// A table for `swizzle_dyn_within_blocks`, which looks up within each half of a vector.
     #[inline(always)]
-    fn table(self, entries: &[u8; 16]) -> u8x32<Unit> {
+    fn lookup_table(self, entries: &[u8; 16]) -> u8x32<Isa> {
         u8x32::block_splat(u8x16::load_array_ref(self.0, entries))
     }
 
+    /// The lanes of `part` whose cells are in `set`.
     #[inline(always)]
-    fn lanes_of(self, set: Narrow, part: usize) -> mask8x32<Unit> {
-        mask8x32::from_bitmask(self.0, u64::from((set >> (32 * part)) as u32))
+    fn lanes_of(self, set: Narrow, part: usize) -> mask8x32<Isa> {
+        mask8x32::from_bitmask(self.0, u64::from((set >> (LANES * part)) as u32))
     }
 
+    /// The cells with the greatest score.
     #[inline(always)]
-    fn greatest_bytes(self, scores: &[u8x32<Unit>; 4]) -> Narrow {
-        let top = u8x32::splat(self.0, scores[0].max(scores[1]).max(scores[2].max(scores[3])).reduce_max());
+    fn best_cells(self, scores: &[u8x32<Isa>; PARTS]) -> Narrow {
+        let lane_maxima = scores[0].max(scores[1]).max(scores[2].max(scores[3]));
+        let maximum = u8x32::splat(self.0, lane_maxima.reduce_max());
+
         let mut best = 0;
         for (part, score) in scores.iter().enumerate() {
-            best |= Narrow::from(score.simd_eq(top).to_bitmask()) << (32 * part);
+            best |= cells_of(score.simd_eq(maximum), part);
         }
         best
-    }
-
-    /// The products of the even bytes of `a` and `b`, and those of the odd bytes.
-    #[inline(always)]
-    fn products(a: u8x32<Unit>, b: u8x32<Unit>) -> [u16x16<Unit>; 2] {
-        let (a, b): (u16x16<Unit>, u16x16<Unit>) = (a.bitcast(), b.bitcast());
-        [(a & 0xff) * (b & 0xff), (a >> 8) * (b >> 8)]
     }
 }
 
@@ -133,151 +187,185 @@ impl Engine for Vector {
     fn nth(self, set: Narrow, rank: usize) -> Shot<Narrow> {
         #[cfg(target_arch = "x86_64")]
         {
-            let in_low = (set as u64).count_ones() as usize;
-            let is_low = rank < in_low;
-            let low = deposit(self.0, u64::from(is_low) << (rank & 63), set as u64);
-            let high = deposit(self.0, u64::from(!is_low) << (rank.wrapping_sub(in_low) & 63), (set >> 64) as u64);
-            let spot = CellIndex::new(usize::from(!is_low) * 64 + (low | high).trailing_zeros() as usize);
-            Shot { cell: spot, mask: Narrow::from(low) | Narrow::from(high) << 64 }
+            // Both words are computed and one comes out 0, since a branch between them could not be predicted.
+            let set = Words::of(set);
+            let low_count = set.low.count_ones() as usize;
+            let is_low = rank < low_count;
+            let low = pdep(self.0, u64::from(is_low) << (rank & 63), set.low);
+            let high = pdep(self.0, u64::from(!is_low) << (rank.wrapping_sub(low_count) & 63), set.high);
+
+            let index = usize::from(!is_low) * 64 + (low | high).trailing_zeros() as usize;
+            Shot { cell: crate::game::CellIndex::new(index), mask: Words { low, high }.join() }
         }
         #[cfg(target_arch = "aarch64")]
-        super::Plain::new().nth(set, rank)
+        Plain::new().nth(set, rank)
     }
 
     #[inline(always)]
     fn gather(self, set: Narrow, line: Narrow) -> u32 {
         #[cfg(target_arch = "x86_64")]
         {
-            let high = extract(self.0, (set >> 64) as u64, (line >> 64) as u64);
-            (extract(self.0, set as u64, line as u64) | high << (line as u64).count_ones()) as u32
+            let set = Words::of(set);
+            let line = Words::of(line);
+            let low = pext(self.0, set.low, line.low);
+            let high = pext(self.0, set.high, line.high);
+            (low | high << line.low.count_ones()) as u32
         }
         #[cfg(target_arch = "aarch64")]
-        super::Plain::new().gather(set, line)
+        Plain::new().gather(set, line)
     }
 
     #[inline(always)]
     fn scatter(self, bits: u32, line: Narrow) -> Narrow {
         #[cfg(target_arch = "x86_64")]
         {
-            let high = deposit(self.0, u64::from(bits) >> (line as u64).count_ones(), (line >> 64) as u64);
-            Narrow::from(deposit(self.0, bits.into(), line as u64)) | Narrow::from(high) << 64
+            let line = Words::of(line);
+            let low = pdep(self.0, u64::from(bits), line.low);
+            let high = pdep(self.0, u64::from(bits) >> line.low.count_ones(), line.high);
+            Words { low, high }.join()
         }
         #[cfg(target_arch = "aarch64")]
-        super::Plain::new().scatter(bits, line)
+        Plain::new().scatter(bits, line)
     }
 
-    fn gaps(self, board: Board) -> Gaps {
-        let mut unblocked = [Plane([[0; 32]; 4]); 4];
-        for (direction, plane) in unblocked.iter_mut().enumerate() {
-            let bytes = plane.0.as_flattened_mut().iter_mut();
-            bytes.zip(board.cells()).for_each(|(byte, cell)| *byte = gaps_to_the_edges(board, cell)[direction]);
-        }
-        let shadows =
-            std::array::from_fn(|shape| shadows(board, shape / 2, board.stride(Orientation::BOTH[shape % 2])));
-        Gaps { now: unblocked, unblocked, shadows: Box::new(shadows) }
+    fn new_gaps(self, board: Board) -> Gaps {
+        let unblocked = Direction::ALL.map(|direction| {
+            let mut plane = Plane([[0; LANES]; PARTS]);
+            for (gap, cell) in plane.0.as_flattened_mut().iter_mut().zip(board.cells()) {
+                *gap = gap_to_edge(board, cell, direction);
+            }
+            plane
+        });
+        let limits = std::array::from_fn(|shape| {
+            Direction::ALL.map(|direction| gap_limits(board, ObstacleShape(shape), direction))
+        });
+        Gaps { current: unblocked, unblocked, limits: Box::new(limits) }
     }
 
     #[inline(always)]
     fn unblock_all(self, gaps: &mut Gaps) {
-        gaps.now = gaps.unblocked;
+        gaps.current = gaps.unblocked;
     }
 
     #[inline(always)]
     fn block(self, gaps: &mut Gaps, obstacle: Obstacle) {
-        let Gaps { now, shadows, .. } = gaps;
-        let shadows = &shadows[obstacle.shape % 32];
-        for (plane, shadow) in now.iter_mut().zip(shadows) {
-            let shadow = shadow[128 - obstacle.start % 128..].as_chunks::<32>().0;
-            for (part, shadow) in shadow[..4].iter().enumerate() {
-                self.load(plane, part).min(u8x32::load_array_ref(self.0, shadow)).store_array(&mut plane.0[part]);
+        // The two remainders change nothing, but save the bounds checks.
+        let Gaps { current, limits, .. } = gaps;
+        let limits = &limits[obstacle.shape.0 % SHAPES];
+        let offset = CELLS - obstacle.start % CELLS;
+
+        for (plane, limits) in current.iter_mut().zip(limits) {
+            let (window, _) = limits[offset..].as_chunks::<LANES>();
+            for (part, limits) in window[..PARTS].iter().enumerate() {
+                self.load(&plane.0[part]).min(self.load(limits)).store_array(&mut plane.0[part]);
             }
         }
     }
 
     #[inline(always)]
-    fn most_covered(self, gaps: &Gaps, berths: &BerthCounts, among: Narrow) -> Narrow {
-        // Bytes may wrap on the way: the result is at most twice the fleet's 121 cells.
-        let mut fit = [0; 16];
-        for (byte, &count) in fit.iter_mut().zip(&berths.fit) {
+    fn most_covered(self, gaps: &Gaps, berths: &BerthCounts, candidates: Narrow) -> Narrow {
+        // The bytes may wrap along the way. A score still fits, being at most twice the fleet's 121 cells.
+        let mut by_span = [0; 16];
+        for (byte, &count) in by_span.iter_mut().zip(&berths.by_span) {
             *byte = count as u8;
         }
-        let fit = self.table(&fit);
+        let by_span = self.lookup_table(&by_span);
+
         let zero = u8x32::splat(self.0, 0);
-        let mut scores = [zero; 4];
+        let mut scores = [zero; PARTS];
         for (part, score) in scores.iter_mut().enumerate() {
-            for axis in gaps.now.as_chunks::<2>().0 {
-                let (a, b) = (self.load(&axis[0], part), self.load(&axis[1], part));
-                *score += fit.swizzle_dyn_within_blocks(a + b)
-                    - fit.swizzle_dyn_within_blocks(a)
-                    - fit.swizzle_dyn_within_blocks(b);
+            for [backward, forward] in gaps.current.as_chunks::<2>().0 {
+                let a = self.load(&backward.0[part]);
+                let b = self.load(&forward.0[part]);
+                *score += by_span.swizzle_dyn_within_blocks(a + b)
+                    - by_span.swizzle_dyn_within_blocks(a)
+                    - by_span.swizzle_dyn_within_blocks(b);
             }
         }
-        let best = self.greatest_bytes(&scores) & among;
+
+        // The best cells of the whole board usually include a candidate, which saves masking the scores.
+        let best = self.best_cells(&scores) & candidates;
         if best != 0 {
             return best;
         }
         for (part, score) in scores.iter_mut().enumerate() {
-            *score = self.lanes_of(among, part).select(*score, zero);
+            *score = self.lanes_of(candidates, part).select(*score, zero);
         }
-        self.greatest_bytes(&scores) & among
+        self.best_cells(&scores) & candidates
     }
 
     #[inline(always)]
-    fn widest_gaps(self, gaps: &Gaps, distance: u8, among: Narrow) -> Narrow {
-        let lacking = self.table(&LACKING[usize::from(distance) % 32]);
+    fn widest_gaps(self, gaps: &Gaps, distance: u8, candidates: Narrow) -> Narrow {
+        let to_next_multiple = self.lookup_table(&TO_NEXT_MULTIPLE[usize::from(distance) % 32]);
+
+        // These scores need 16 bits. Cells that are not candidates score 0.
         let zero = u16x16::splat(self.0, 0);
-        let (mut scores, mut top) = ([[zero; 2]; 4], zero);
-        for (part, [even, odd]) in scores.iter_mut().enumerate() {
-            let wanted = self.lanes_of(among, part);
-            for axis in gaps.now.as_chunks::<2>().0 {
-                let (a, b) = (self.load(&axis[0], part), self.load(&axis[1], part));
-                let factor = lacking.swizzle_dyn_within_blocks(a) + lacking.swizzle_dyn_within_blocks(b);
-                let [even_area, odd_area] = Self::products(a, b);
-                let factor: u16x16<Unit> = wanted.select(factor, u8x32::splat(self.0, 0)).bitcast();
-                *even += even_area * (factor & 0xff);
-                *odd += odd_area * (factor >> 8);
+        let mut scores = [Widened { even: zero, odd: zero }; PARTS];
+        let mut lane_maxima = zero;
+        for (part, score) in scores.iter_mut().enumerate() {
+            let is_candidate = self.lanes_of(candidates, part);
+            for [backward, forward] in gaps.current.as_chunks::<2>().0 {
+                let a = self.load(&backward.0[part]);
+                let b = self.load(&forward.0[part]);
+                let factor =
+                    to_next_multiple.swizzle_dyn_within_blocks(a) + to_next_multiple.swizzle_dyn_within_blocks(b);
+
+                let a = Widened::of(a);
+                let b = Widened::of(b);
+                let factor = Widened::of(is_candidate.select(factor, u8x32::splat(self.0, 0)));
+                score.even += a.even * b.even * factor.even;
+                score.odd += a.odd * b.odd * factor.odd;
             }
-            top = top.max(even.max(*odd));
+            lane_maxima = lane_maxima.max(score.even.max(score.odd));
         }
-        let top = u16x16::splat(self.0, top.reduce_max());
+        let maximum = u16x16::splat(self.0, lane_maxima.reduce_max());
+
+        // Mark the best cells with a byte each, to get back to one lane for each cell.
         let mut best = 0;
-        for (part, [even, odd]) in scores.iter().enumerate() {
-            let even = even.simd_eq(top).select(zero + 0x00ff, zero);
-            let marks: u8x32<Unit> = (even | odd.simd_eq(top).select(zero + 0xff00, zero)).bitcast();
-            best |= Narrow::from(marks.simd_eq(u8::MAX).to_bitmask()) << (32 * part);
+        for (part, score) in scores.iter().enumerate() {
+            let even_marks = score.even.simd_eq(maximum).select(u16x16::splat(self.0, 0x00ff), zero);
+            let odd_marks = score.odd.simd_eq(maximum).select(u16x16::splat(self.0, 0xff00), zero);
+            let marks: u8x32<Isa> = (even_marks | odd_marks).bitcast();
+            best |= cells_of(marks.simd_eq(u8::MAX), part);
         }
-        best & among
+        best & candidates
     }
 
     #[inline(always)]
-    fn heaviest<W: Weight>(self, weights: &[W], among: Narrow) -> Narrow {
-        // Loops of a known length, which the compiler turns into vectors of either width of weight.
-        let (mut top, mut marks, mut best) = (weights[0], [[0; 32]; 4], 0);
-        for &weight in &weights[..128] {
-            top = top.max(weight);
+    fn heaviest<W: Weight>(self, weights: &[W], candidates: Narrow) -> Narrow {
+        // The compiler vectorises these loops of constant length, for either type of weight.
+        let mut maximum = weights[0];
+        for &weight in &weights[..CELLS] {
+            maximum = maximum.max(weight);
         }
-        for (mark, &weight) in marks.as_flattened_mut().iter_mut().zip(&weights[..128]) {
-            *mark = if weight == top { u8::MAX } else { 0 };
+        let mut marks = [[0; LANES]; PARTS];
+        for (mark, &weight) in marks.as_flattened_mut().iter_mut().zip(&weights[..CELLS]) {
+            *mark = if weight == maximum { u8::MAX } else { 0 };
         }
+
+        let mut best = 0;
         for (part, marks) in marks.iter().enumerate() {
-            best |= Narrow::from(u8x32::load_array_ref(self.0, marks).simd_eq(u8::MAX).to_bitmask()) << (32 * part);
+            best |= cells_of(self.load(marks).simd_eq(u8::MAX), part);
         }
-        if best & among != 0 { best & among } else { best_of(among, |spot| weights[spot.index()]) }
+        best &= candidates;
+        if best != 0 { best } else { best_of(candidates, |cell| weights[cell.index()]) }
     }
 
     #[inline(always)]
-    fn add_wave<W: Weight>(self, weights: &mut [W], wave: &[i8], change: W) {
-        // The copy tells the compiler that the two do not overlap.
-        let wave = wave.as_chunks::<128>().0[0];
-        super::Plain::<Narrow>::new().add_wave(&mut weights[..128], &wave, change);
+    fn add_wave<W: Weight>(self, weights: &mut [W], factors: &[i8], change: W) {
+        // The copy tells the compiler that the factors do not overlap the weights, so it vectorises the scalar loop.
+        let factors = factors.as_chunks::<CELLS>().0[0];
+        Plain::<Narrow>::new().add_wave(&mut weights[..CELLS], &factors, change);
     }
 
     #[inline(always)]
     fn raise<W: Weight>(self, weights: &mut [W], cells: Narrow, gain: W) {
-        let mut wave = [[0; 32]; 4];
-        for (part, strengths) in wave.iter_mut().enumerate() {
-            self.lanes_of(cells, part).select(i8x32::splat(self.0, 1), i8x32::splat(self.0, 0)).store_array(strengths);
+        let one = i8x32::splat(self.0, 1);
+        let zero = i8x32::splat(self.0, 0);
+        let mut factors = [[0; LANES]; PARTS];
+        for (part, factors) in factors.iter_mut().enumerate() {
+            self.lanes_of(cells, part).select(one, zero).store_array(factors);
         }
-        self.add_wave(weights, wave.as_flattened(), gain);
+        self.add_wave(weights, factors.as_flattened(), gain);
     }
 }

@@ -1,0 +1,54 @@
+//! Counting the berths that cover a cell, from its gaps.
+
+use crate::game::ShipCounts;
+
+/// A power of two above every ship length and every distance on a board.
+const TABLE_SIZE: usize = 32;
+
+/// How many berths of the ships afloat fit between two blocked cells, by the distance between those cells.
+///
+/// A cell with gaps a and b on one axis is covered by `by_span[a + b] − by_span[a] − by_span[b]` berths:
+/// all those between its blocked neighbours, less those wholly on one side of it. So when a ship sinks,
+/// only this table has to change.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct BerthCounts {
+    pub(super) by_span: [u16; TABLE_SIZE],
+}
+
+/// The table of a single ship, by its length. Ships of length 1 add the same to every cell, so they count as 0.
+const BY_LENGTH: [[u16; TABLE_SIZE]; TABLE_SIZE] = {
+    let mut table = [[0; TABLE_SIZE]; TABLE_SIZE];
+    let mut length = 2;
+    while length < TABLE_SIZE {
+        let mut span = length;
+        while span < TABLE_SIZE {
+            table[length][span] = (span - length) as u16;
+            span += 1;
+        }
+        length += 1;
+    }
+    table
+};
+
+impl BerthCounts {
+    /// Counts the ships `afloat`, but at most `max_per_length` of each length.
+    #[inline(always)]
+    pub fn new(afloat: &ShipCounts, fleet: &ShipCounts, max_per_length: u8) -> Self {
+        let mut by_span = [0; TABLE_SIZE];
+        // Looping over the whole fleet's lengths takes the same number of steps each time, which is predictable.
+        for length in fleet.lengths() {
+            let ships = u16::from(afloat.ships(length).min(max_per_length));
+            for (sum, count) in by_span.iter_mut().zip(&BY_LENGTH[usize::from(length) % TABLE_SIZE]) {
+                *sum += ships * count;
+            }
+        }
+        Self { by_span }
+    }
+
+    /// The berths on one axis that cover a cell with gaps `a` and `b`.
+    #[inline(always)]
+    pub(super) fn covering(&self, a: u8, b: u8) -> u16 {
+        let within = |span: u8| self.by_span[usize::from(span) % TABLE_SIZE];
+        within(a + b) - within(a) - within(b)
+    }
+}
