@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use design::{Design, Lineup, Record, Row, Side, Size};
 pub(crate) use factor::Factor;
 pub(crate) use plan::Plan;
-pub(crate) use rows::{BatchUnit, PlayerVariants, PreparedRow, RowBuilder, RowKind};
+pub(crate) use rows::{BatchUnit, PlayerVariants, PreparedPlayer, PreparedRow, RowBuilder, RowKind};
 pub(crate) use spec::{PlayerSpec, Spec};
 pub(crate) use sweep::SearchRange;
 pub(crate) use variant::Variant;

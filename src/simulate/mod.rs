@@ -24,7 +24,6 @@ use chunk::Chunk;
 pub(crate) use chunk::{ChunkResult, Stop};
 use duel::DuelDriver;
 pub(crate) use game::{ForfeitedGame, Game};
-pub(crate) use ranges::Ranges;
 pub(crate) use record::read_games;
 use solo::SoloDriver;
 pub(crate) use tally::{CellCounts, Extreme, Extremes, MAX_FORFEIT_STREAK, MatchCounts, ShotCounts, ShotTally, Tally};
