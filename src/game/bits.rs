@@ -1,12 +1,13 @@
-//! Sets of spots as bitboards: one word for small boards, eleven for the largest.
+//! Sets of cells as bitboards: a `u128` for small boards, and an array of words for any board.
 
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
 use super::{CellIndex, MAX_CELLS};
 
-/// A set of spots.
+/// A set of cells. Bit n stands for the cell with index n.
 pub(crate) trait Bits:
     Copy
     + Eq
@@ -24,21 +25,30 @@ pub(crate) trait Bits:
 {
     const EMPTY: Self;
 
-    fn single(spot: CellIndex) -> Self;
-    fn contains(self, spot: CellIndex) -> bool;
+    /// The set that holds only `cell`.
+    fn single(cell: CellIndex) -> Self;
+
+    fn contains(self, cell: CellIndex) -> bool;
+
     fn count(self) -> usize;
-    /// Takes out the first spot in reading order.
+
+    /// Removes and returns the first cell in reading order.
     fn pop(&mut self) -> Option<CellIndex>;
-    /// The same as a loop over [`Self::iter`], but quicker for many.
+
+    /// Visits the cells in reading order. For a large set, this is faster than a loop over [`Self::iter`].
     fn for_each(self, visit: impl FnMut(CellIndex));
-    /// The spot with `rank` spots before it. The set must be large enough.
+
+    /// The cell with `rank` cells before it. `rank` must be less than the set's size.
     fn nth(self, rank: usize) -> CellIndex;
-    /// Every spot moved on by `steps`, which is below 64.
+
+    /// Adds `steps`, which must be below 64, to every cell's index.
     fn shift_forward(self, steps: usize) -> Self;
-    /// Every spot moved back by `steps`, which is below 64.
+
+    /// Subtracts `steps`, which must be below 64, from every cell's index.
     fn shift_back(self, steps: usize) -> Self;
-    /// The set moved so that spot 0 lands on `spot`.
-    fn moved_to(self, spot: CellIndex) -> Self;
+
+    /// Shifts the set so that index 0 lands on `cell`.
+    fn moved_to(self, cell: CellIndex) -> Self;
 
     #[inline(always)]
     fn is_empty(self) -> bool {
@@ -55,7 +65,7 @@ pub(crate) trait Bits:
         (self & !other).is_empty()
     }
 
-    /// This set, or `other` where this one is empty.
+    /// This set, or `other` if this one is empty.
     #[inline(always)]
     fn or_else(self, other: Self) -> Self {
         if self.is_empty() { other } else { self }
@@ -66,19 +76,19 @@ pub(crate) trait Bits:
         BitsIter(self)
     }
 
-    fn of(spots: impl IntoIterator<Item = CellIndex>) -> Self {
-        spots.into_iter().fold(Self::EMPTY, |set, spot| set | Self::single(spot))
+    fn of(cells: impl IntoIterator<Item = CellIndex>) -> Self {
+        cells.into_iter().fold(Self::EMPTY, |set, cell| set | Self::single(cell))
     }
 }
 
-/// A spot in both forms, since turning one into the other would hold up every shot.
+/// A cell to fire at, as an index and as a one-cell set. Converting between the two would slow every shot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Shot<B> {
     pub cell: CellIndex,
     pub mask: B,
 }
 
-/// The spots of a set, in reading order.
+/// The cells of a set, in reading order.
 #[derive(Clone)]
 pub(crate) struct BitsIter<B>(B);
 
@@ -91,7 +101,7 @@ impl<B: Bits> Iterator for BitsIter<B> {
     }
 }
 
-/// The position of the set bit with `rank` set bits below it, by halving.
+/// The position of the set bit with `rank` set bits below it, by a binary search without branches.
 #[inline(always)]
 fn nth_bit(mut word: u64, mut rank: usize) -> usize {
     let mut position = 0;
@@ -115,21 +125,21 @@ fn for_each_bit(words: &[u64], mut visit: impl FnMut(CellIndex)) {
     }
 }
 
-/// The bitboard for boards of up to 128 cells.
+/// The bitboard for the boards that [`Board::is_narrow`](super::Board::is_narrow) accepts.
 pub(crate) type Narrow = u128;
 
 impl Bits for Narrow {
     const EMPTY: Self = 0;
 
     #[inline(always)]
-    fn single(spot: CellIndex) -> Self {
-        1 << (spot.index() & 127)
+    fn single(cell: CellIndex) -> Self {
+        1 << (cell.index() & 127)
     }
 
     #[inline(always)]
-    fn contains(self, spot: CellIndex) -> bool {
-        std::hint::select_unpredictable(spot.index() < 64, self as u64, (self >> 64) as u64) >> (spot.index() % 64) & 1
-            == 1
+    fn contains(self, cell: CellIndex) -> bool {
+        let half = select_unpredictable(cell.index() < 64, self as u64, (self >> 64) as u64);
+        (half >> (cell.index() % 64)) & 1 == 1
     }
 
     #[inline(always)]
@@ -154,9 +164,11 @@ impl Bits for Narrow {
 
     #[inline(always)]
     fn nth(self, rank: usize) -> CellIndex {
-        let in_low = (self as u64).count_ones() as usize;
-        let high = ((self >> 64) as u64, rank.wrapping_sub(in_low), 64);
-        let (half, rank, offset) = std::hint::select_unpredictable(rank < in_low, (self as u64, rank, 0), high);
+        let low = self as u64;
+        let high = (self >> 64) as u64;
+        let low_count = low.count_ones() as usize;
+        let (half, rank, offset) =
+            select_unpredictable(rank < low_count, (low, rank, 0), (high, rank.wrapping_sub(low_count), 64));
         CellIndex::new(offset + nth_bit(half, rank))
     }
 
@@ -171,8 +183,8 @@ impl Bits for Narrow {
     }
 
     #[inline(always)]
-    fn moved_to(self, spot: CellIndex) -> Self {
-        self << (spot.index() & 127)
+    fn moved_to(self, cell: CellIndex) -> Self {
+        self << (cell.index() & 127)
     }
 }
 
@@ -183,6 +195,7 @@ const WORDS: usize = MAX_CELLS.div_ceil(64);
 pub(crate) struct Wide([u64; WORDS]);
 
 impl Wide {
+    /// The word at `index`, or 0 beyond either end.
     #[inline]
     fn word(&self, index: usize) -> u64 {
         self.0.get(index).copied().unwrap_or(0)
@@ -193,13 +206,13 @@ impl Bits for Wide {
     const EMPTY: Self = Self([0; WORDS]);
 
     #[inline]
-    fn single(spot: CellIndex) -> Self {
-        Self(std::array::from_fn(|word| u64::from(word == spot.index() / 64) << (spot.index() % 64)))
+    fn single(cell: CellIndex) -> Self {
+        Self(std::array::from_fn(|word| u64::from(word == cell.index() / 64) << (cell.index() % 64)))
     }
 
     #[inline]
-    fn contains(self, spot: CellIndex) -> bool {
-        self.word(spot.index() / 64) >> (spot.index() % 64) & 1 == 1
+    fn contains(self, cell: CellIndex) -> bool {
+        (self.word(cell.index() / 64) >> (cell.index() % 64)) & 1 == 1
     }
 
     fn count(self) -> usize {
@@ -229,15 +242,24 @@ impl Bits for Wide {
     }
 
     fn shift_forward(self, steps: usize) -> Self {
-        Self(std::array::from_fn(|i| self.0[i] << steps | self.word(i.wrapping_sub(1)) >> 1 >> (63 - steps)))
+        Self(std::array::from_fn(|i| {
+            // The carry is shifted in two parts, because a shift by 64 would overflow when `steps` is 0.
+            let carry = self.word(i.wrapping_sub(1)) >> 1 >> (63 - steps);
+            (self.0[i] << steps) | carry
+        }))
     }
 
     fn shift_back(self, steps: usize) -> Self {
-        Self(std::array::from_fn(|i| self.0[i] >> steps | self.word(i + 1) << 1 << (63 - steps)))
+        Self(std::array::from_fn(|i| {
+            let carry = self.word(i + 1) << 1 << (63 - steps);
+            (self.0[i] >> steps) | carry
+        }))
     }
 
-    fn moved_to(self, spot: CellIndex) -> Self {
-        Self(std::array::from_fn(|i| self.word(i.wrapping_sub(spot.index() / 64)))).shift_forward(spot.index() % 64)
+    fn moved_to(self, cell: CellIndex) -> Self {
+        let whole_words = cell.index() / 64;
+        let moved = Self(std::array::from_fn(|i| self.word(i.wrapping_sub(whole_words))));
+        moved.shift_forward(cell.index() % 64)
     }
 
     #[inline]
@@ -296,10 +318,12 @@ mod tests {
 
     use super::*;
 
-    fn agrees_with_a_plain_set<B: Bits>(indices: &BTreeSet<usize>, steps: usize) {
+    fn check_against_a_btree_set<B: Bits>(indices: &BTreeSet<usize>, steps: usize) {
         let build = |indices: &mut dyn Iterator<Item = usize>| B::of(indices.map(CellIndex::new));
         let set = build(&mut indices.iter().copied());
+
         assert_eq!(set.count(), indices.len());
+        assert!((0..128).all(|index| set.contains(CellIndex::new(index)) == indices.contains(&index)));
         assert!(set.iter().map(CellIndex::index).eq(indices.iter().copied()));
         assert!((0..set.count()).map(|rank| set.nth(rank)).eq(set.iter()));
         assert_eq!(set.shift_forward(steps), build(&mut indices.iter().map(|index| index + steps)));
@@ -311,9 +335,13 @@ mod tests {
         #![proptest_config(crate::testing::seeded(300))]
 
         #[test]
-        fn bitboards_are_sets(narrow in btree_set(0usize..101, 0..80), wide in btree_set(0usize..676, 0..200), steps in 0usize..27) {
-            agrees_with_a_plain_set::<Narrow>(&narrow, steps);
-            agrees_with_a_plain_set::<Wide>(&wide, steps);
+        fn bitboards_are_sets(
+            narrow in btree_set(0usize..101, 0..80),
+            wide in btree_set(0usize..676, 0..200),
+            steps in 0usize..27,
+        ) {
+            check_against_a_btree_set::<Narrow>(&narrow, steps);
+            check_against_a_btree_set::<Wide>(&wide, steps);
         }
     }
 }

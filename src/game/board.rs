@@ -1,3 +1,5 @@
+//! The board's size, and the numbering of its cells.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -8,7 +10,8 @@ use crate::input::grid::Shape;
 pub(crate) const MAX_SIDE: usize = 26;
 pub(crate) const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
-/// A power of two above any spot or shot. Tables of this size are indexed without a check.
+/// A power of two above every cell index and shot number. An array of this length, indexed modulo its length, needs
+/// no bounds check.
 pub(crate) const SLOTS: usize = 1024;
 
 /// A cell's number in reading order on one board, which is also its bit in a bitboard.
@@ -27,7 +30,7 @@ impl CellIndex {
     }
 }
 
-/// The size of the sea.
+/// The size of a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Board {
     pub columns: u8,
@@ -35,6 +38,7 @@ pub(crate) struct Board {
 }
 
 impl Board {
+    /// The number of cells.
     #[inline(always)]
     pub fn size(self) -> usize {
         usize::from(self.columns) * usize::from(self.rows)
@@ -44,7 +48,7 @@ impl Board {
         Shape { columns: self.columns.into(), rows: self.rows.into() }
     }
 
-    /// Whether the board fits one 128-bit word and the byte-wide kernels.
+    /// Whether the board is small enough for a 128-bit bitboard, and for the kernels that score cells in bytes.
     pub fn is_narrow(self) -> bool {
         self.size() <= 128 && self.columns.max(self.rows) <= 12
     }
@@ -58,21 +62,22 @@ impl Board {
         CellIndex::new(usize::from(cell.row()) * usize::from(self.columns) + usize::from(cell.column()))
     }
 
-    pub fn cell(self, spot: CellIndex) -> Cell {
+    pub fn cell(self, index: CellIndex) -> Cell {
         let columns = usize::from(self.columns);
-        Cell::new((spot.index() % columns) as u8, (spot.index() / columns) as u8)
+        Cell::new((index.index() % columns) as u8, (index.index() / columns) as u8)
     }
 
-    /// How far apart in reading order two neighbours along `orientation` are.
+    /// The difference between the indices of two cells that are adjacent along `orientation`.
     #[inline(always)]
     pub fn stride(self, orientation: Orientation) -> usize {
         if orientation == Orientation::Horizontal { 1 } else { self.columns.into() }
     }
 
-    /// The spots under `berth`.
+    /// The indices of the cells under `berth`.
     #[inline(always)]
     pub fn indices_of(self, berth: Berth) -> impl Iterator<Item = CellIndex> {
-        let (start, stride) = (self.index_of(berth.start()).index(), self.stride(berth.orientation()));
+        let start = self.index_of(berth.start()).index();
+        let stride = self.stride(berth.orientation());
         (0..usize::from(berth.length())).map(move |steps| CellIndex::new(start + steps * stride))
     }
 
@@ -81,11 +86,11 @@ impl Board {
         (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| Cell::new(column, row)))
     }
 
-    /// Every berth of a ship of `length`: the horizontal ones first, each kind in reading order.
+    /// Every berth of a ship of `length`: the horizontal ones in reading order, and then the vertical ones.
     pub fn berths(self, length: u8) -> impl Iterator<Item = Berth> {
         Orientation::of_length(length)
             .iter()
-            .flat_map(move |&way| self.cells().map(move |start| Berth::new(start, way, length)))
+            .flat_map(move |&orientation| self.cells().map(move |start| Berth::new(start, orientation, length)))
             .filter(move |berth| self.contains(berth.end()))
     }
 }
@@ -94,12 +99,13 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self> {
-        let side = |text: &str| text.trim().parse().ok().filter(|&side: &u8| (1..=MAX_SIDE).contains(&side.into()));
-        let read = || {
+        let parse_side =
+            |text: &str| text.trim().parse().ok().filter(|&side: &u8| (1..=MAX_SIDE).contains(&side.into()));
+        let parse = || {
             let (columns, rows) = typed.split_once(['x', 'X', '×'])?;
-            Some(Self { columns: side(columns)?, rows: side(rows)? })
+            Some(Self { columns: parse_side(columns)?, rows: parse_side(rows)? })
         };
-        read().ok_or_else(|| {
+        parse().ok_or_else(|| {
             Error::input(format!("`{typed}` is not a board"))
                 .help("write columns x rows, each from 1 to 26, such as 10x10")
         })

@@ -1,8 +1,8 @@
-//! How bitboards move on one board.
+//! Operations on bitboards that depend on the board's size: neighbours, lines and berths.
 
 use super::{Berth, Bits, Board, Cell, CellIndex, MAX_SIDE, Orientation, Shot, Touching};
 
-/// One of the four ways from a cell to its sides.
+/// The direction from a cell to one of its sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Direction {
     Up,
@@ -14,7 +14,7 @@ pub(crate) enum Direction {
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
-    /// Up and down, or left and right.
+    /// The two directions along `orientation`.
     #[inline(always)]
     pub fn along(orientation: Orientation) -> [Self; 2] {
         if orientation == Orientation::Horizontal { [Self::Left, Self::Right] } else { [Self::Up, Self::Down] }
@@ -27,30 +27,58 @@ impl Direction {
 
     #[inline(always)]
     pub fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 1]
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+
+    /// The cell one step from `cell`. It may be off the board.
+    fn step_from(self, cell: Cell) -> Cell {
+        match self {
+            Self::Up => Cell::new(cell.column(), cell.row().wrapping_sub(1)),
+            Self::Down => Cell::new(cell.column(), cell.row() + 1),
+            Self::Left => Cell::new(cell.column().wrapping_sub(1), cell.row()),
+            Self::Right => Cell::new(cell.column() + 1, cell.row()),
+        }
     }
 }
 
-/// A board's masks and look-up tables.
+/// The masks and look-up tables of one board.
 #[derive(Debug, Clone)]
 pub(crate) struct Geometry<B> {
     pub board: Board,
+    /// Every cell of the board.
     pub all: B,
-    but_first_column: B,
-    but_last_column: B,
-    /// A ship at the top left, by orientation and length.
-    shapes: [[B; MAX_SIDE + 1]; 2],
-    /// The rows, and the columns.
-    lines: [Vec<B>; 2],
-    places: Vec<Place<B>>,
+    without_first_column: B,
+    without_last_column: B,
+    /// The cells of a ship in the top left corner, indexed by orientation and then by length.
+    corner_ships: [[B; MAX_SIDE + 1]; 2],
+    rows: Vec<B>,
+    columns: Vec<B>,
+    cells: Vec<CellInfo<B>>,
 }
 
+/// What is computed in advance for one cell.
 #[derive(Debug, Clone)]
-struct Place<B> {
+struct CellInfo<B> {
     mask: B,
     sides: B,
     neighbours: [CellIndex; 4],
     cell: Cell,
+}
+
+impl<B: Bits> CellInfo<B> {
+    fn new(board: Board, cell: Cell) -> Self {
+        let neighbours = Direction::ALL.map(|direction| {
+            let next = direction.step_from(cell);
+            board.index_of(if board.contains(next) { next } else { cell })
+        });
+        let mask = B::single(board.index_of(cell));
+        Self { mask, sides: B::of(neighbours) & !mask, neighbours, cell }
+    }
 }
 
 impl<B: Bits> Geometry<B> {
@@ -58,104 +86,105 @@ impl<B: Bits> Geometry<B> {
         let select = |test: &dyn Fn(Cell) -> bool| {
             B::of(board.cells().filter(|&cell| test(cell)).map(|cell| board.index_of(cell)))
         };
-        let shape = |way, length: usize| {
-            let cells = Berth::new(Cell::new(0, 0), way, length as u8).cells();
+        let corner_ship = |orientation, length: usize| {
+            let cells = Berth::new(Cell::new(0, 0), orientation, length as u8).cells();
             B::of(cells.filter(|&cell| board.contains(cell)).map(|cell| board.index_of(cell)))
         };
-        let place = |cell: Cell| {
-            let neighbours = [(0, -1), (0, 1), (-1, 0), (1, 0)].map(|(across, down)| {
-                let next = Cell::new(cell.column().wrapping_add_signed(across), cell.row().wrapping_add_signed(down));
-                board.index_of(if board.contains(next) { next } else { cell })
-            });
-            let mask = B::single(board.index_of(cell));
-            Place { mask, sides: B::of(neighbours) & !mask, neighbours, cell }
-        };
+
         Self {
             board,
             all: select(&|_| true),
-            but_first_column: select(&|cell| cell.column() > 0),
-            but_last_column: select(&|cell| cell.column() + 1 < board.columns),
-            shapes: Orientation::BOTH.map(|way| std::array::from_fn(|length| shape(way, length))),
-            lines: [
-                (0..board.rows).map(|row| select(&|cell| cell.row() == row)).collect(),
-                (0..board.columns).map(|column| select(&|cell| cell.column() == column)).collect(),
-            ],
-            places: board.cells().map(place).collect(),
+            without_first_column: select(&|cell| cell.column() > 0),
+            without_last_column: select(&|cell| cell.column() + 1 < board.columns),
+            corner_ships: Orientation::BOTH
+                .map(|orientation| std::array::from_fn(|length| corner_ship(orientation, length))),
+            rows: (0..board.rows).map(|row| select(&|cell| cell.row() == row)).collect(),
+            columns: (0..board.columns).map(|column| select(&|cell| cell.column() == column)).collect(),
+            cells: board.cells().map(|cell| CellInfo::new(board, cell)).collect(),
         }
     }
 
+    /// The cells that pass `test`.
     pub fn select(&self, test: impl Fn(Cell) -> bool) -> B {
-        B::of(self.all.iter().filter(|&spot| test(self.cell(spot))))
+        B::of(self.all.iter().filter(|&index| test(self.cell(index))))
     }
 
+    /// [`Board::cell`] without a division.
     #[inline(always)]
-    pub fn cell(&self, spot: CellIndex) -> Cell {
-        self.places[spot.index()].cell
+    pub fn cell(&self, index: CellIndex) -> Cell {
+        self.cells[index.index()].cell
     }
 
     /// The rows, and then the columns.
     #[inline(always)]
     pub fn lines(&self) -> impl Iterator<Item = B> {
-        self.lines.iter().flatten().copied()
+        self.rows.iter().chain(&self.columns).copied()
     }
 
-    /// The row and the column of `spot`.
+    /// The row that holds `cell`.
     #[inline(always)]
-    pub fn lines_through(&self, spot: CellIndex) -> [B; 2] {
-        let cell = self.cell(spot);
-        [self.lines[0][usize::from(cell.row())], self.lines[1][usize::from(cell.column())]]
+    pub fn row_of(&self, cell: CellIndex) -> B {
+        self.rows[usize::from(self.cell(cell).row())]
+    }
+
+    /// The column that holds `cell`.
+    #[inline(always)]
+    pub fn column_of(&self, cell: CellIndex) -> B {
+        self.columns[usize::from(self.cell(cell).column())]
     }
 
     #[inline(always)]
-    pub fn shot(&self, spot: CellIndex) -> Shot<B> {
-        Shot { cell: spot, mask: self.places[spot.index()].mask }
+    pub fn shot(&self, cell: CellIndex) -> Shot<B> {
+        Shot { cell, mask: self.cells[cell.index()].mask }
     }
 
-    /// The next spot in `direction`, or `spot` itself at the edge.
+    /// The next cell in `direction`, or `cell` itself at the edge of the board.
     #[inline(always)]
-    pub fn neighbour(&self, spot: CellIndex, direction: Direction) -> CellIndex {
-        self.neighbours(spot)[direction as usize]
+    pub fn neighbour(&self, cell: CellIndex, direction: Direction) -> CellIndex {
+        self.neighbours(cell)[direction as usize]
     }
 
     /// [`Self::neighbour`] in each of [`Direction::ALL`].
     #[inline(always)]
-    pub fn neighbours(&self, spot: CellIndex) -> [CellIndex; 4] {
-        self.places[spot.index()].neighbours
+    pub fn neighbours(&self, cell: CellIndex) -> [CellIndex; 4] {
+        self.cells[cell.index()].neighbours
     }
 
+    /// The cells that share a side with `cell`.
     #[inline(always)]
-    pub fn sides_of(&self, spot: CellIndex) -> B {
-        self.places[spot.index()].sides
+    pub fn sides_of(&self, cell: CellIndex) -> B {
+        self.cells[cell.index()].sides
     }
 
+    /// The cells under `berth`, which must be on the board.
     #[inline(always)]
     pub fn mask(&self, berth: Berth) -> B {
-        self.shapes[berth.orientation() as usize][usize::from(berth.length())]
-            .moved_to(self.board.index_of(berth.start()))
+        let in_corner = self.corner_ships[berth.orientation() as usize][usize::from(berth.length())];
+        in_corner.moved_to(self.board.index_of(berth.start()))
     }
 
-    /// `set` moved one cell right or down.
+    /// `set` moved one cell right or down. Cells that leave the board are dropped.
     #[inline(always)]
-    pub fn onward(&self, set: B, orientation: Orientation) -> B {
+    pub fn step_forward(&self, set: B, orientation: Orientation) -> B {
         match orientation {
-            Orientation::Horizontal => set.shift_forward(1) & self.but_first_column,
+            Orientation::Horizontal => set.shift_forward(1) & self.without_first_column,
             Orientation::Vertical => set.shift_forward(self.board.columns.into()) & self.all,
         }
     }
 
-    /// `set` moved one cell left or up.
+    /// `set` moved one cell left or up. Cells that leave the board are dropped.
     #[inline(always)]
-    pub fn backward(&self, set: B, orientation: Orientation) -> B {
+    pub fn step_back(&self, set: B, orientation: Orientation) -> B {
         match orientation {
-            Orientation::Horizontal => set.shift_back(1) & self.but_last_column,
+            Orientation::Horizontal => set.shift_back(1) & self.without_last_column,
             Orientation::Vertical => set.shift_back(self.board.columns.into()),
         }
     }
 
-    /// The neighbours of `set` along one axis.
+    /// The cells that are next to a cell of `set` along `orientation`.
     #[inline(always)]
     pub fn beside(&self, set: B, orientation: Orientation) -> B {
-        self.onward(set, orientation) | self.backward(set, orientation)
+        self.step_forward(set, orientation) | self.step_back(set, orientation)
     }
 
     /// The cells that share a side with a cell of `set`.
@@ -164,12 +193,13 @@ impl<B: Bits> Geometry<B> {
         self.beside(set, Orientation::Horizontal) | self.beside(set, Orientation::Vertical)
     }
 
+    /// The cells that are one diagonal step from a cell of `set`.
     #[inline(always)]
     pub fn diagonals(&self, set: B) -> B {
         self.beside(self.beside(set, Orientation::Horizontal), Orientation::Vertical)
     }
 
-    /// A ship's cells, and those that no other ship may then take.
+    /// A ship's cells, and those that the touching rule closes to other ships.
     #[inline(always)]
     pub fn exclusion_zone(&self, ship: B, touching: Touching) -> B {
         match touching {
@@ -179,42 +209,48 @@ impl<B: Bits> Geometry<B> {
         }
     }
 
-    /// The top or left cells of the berths that lie wholly within `room`.
+    /// The top or left cells of the berths that lie wholly within `available`.
     #[inline(always)]
-    pub fn starts(&self, room: B, orientation: Orientation, length: u8) -> B {
-        let mut starts = room;
+    pub fn starts(&self, available: B, orientation: Orientation, length: u8) -> B {
+        let mut starts = available;
         for _ in 1..length {
-            starts = room & self.backward(starts, orientation);
+            starts = available & self.step_back(starts, orientation);
         }
         starts
     }
 
-    /// The cells under some berth of `length` that lies wholly within `room`.
+    /// The cells under at least one berth of `length` that lies wholly within `available`.
     #[inline(always)]
-    pub fn coverable(&self, room: B, length: u8) -> B {
-        let mut reached = B::EMPTY;
+    pub fn coverable(&self, available: B, length: u8) -> B {
+        let mut coverable = B::EMPTY;
         for orientation in Orientation::BOTH {
-            let mut covered = self.starts(room, orientation, length);
+            let mut covered = self.starts(available, orientation, length);
             for _ in 1..length {
-                covered |= self.onward(covered, orientation);
+                covered |= self.step_forward(covered, orientation);
             }
-            reached |= covered;
+            coverable |= covered;
         }
-        reached
+        coverable
     }
 
-    /// The berths of `length` that lie wholly within `room`.
-    pub fn berths_within(&self, room: B, length: u8) -> impl Iterator<Item = Berth> {
-        Orientation::of_length(length).iter().flat_map(move |&way| {
-            self.starts(room, way, length).iter().map(move |start| Berth::new(self.cell(start), way, length))
+    /// The berths of `length` that lie wholly within `available`.
+    pub fn berths_within(&self, available: B, length: u8) -> impl Iterator<Item = Berth> {
+        Orientation::of_length(length).iter().flat_map(move |&orientation| {
+            let starts = self.starts(available, orientation, length);
+            starts.iter().map(move |start| Berth::new(self.cell(start), orientation, length))
         })
     }
 
-    /// The berths of `length` that cover `spot` and lie wholly within `room`.
-    pub fn berths_through(&self, spot: CellIndex, room: B, length: u8) -> impl Iterator<Item = Berth> {
-        Orientation::of_length(length).iter().flat_map(move |&way| {
-            let near = (1..length).fold(B::single(spot), |near, _| near | self.backward(near, way));
-            (self.starts(room, way, length) & near).iter().map(move |start| Berth::new(self.cell(start), way, length))
+    /// The berths of `length` that cover `cell` and lie wholly within `available`.
+    pub fn berths_through(&self, cell: CellIndex, available: B, length: u8) -> impl Iterator<Item = Berth> {
+        Orientation::of_length(length).iter().flat_map(move |&orientation| {
+            let mut starts_in_reach = B::single(cell);
+            for _ in 1..length {
+                starts_in_reach |= self.step_back(starts_in_reach, orientation);
+            }
+
+            let starts = self.starts(available, orientation, length) & starts_in_reach;
+            starts.iter().map(move |start| Berth::new(self.cell(start), orientation, length))
         })
     }
 }

@@ -1,112 +1,71 @@
-//! What a shooter knows: all that the rules have revealed, and what follows from it.
+//! What an attacker knows: everything that the rules have revealed, and what follows from it.
 
-use super::wrecks::{self, Sinking};
-use super::{Berth, Bits, CellIndex, Geometry, MAX_SHIPS, Outcome, Rules, Shot, SunkReport, Touching};
+use super::sunk_ships::{self, Sinking};
+use super::{Berth, Bits, CellIndex, Geometry, MAX_SHIPS, Outcome, Rules, ShipCounts, Shot, SunkReport, Touching};
 
-/// The lengths of the ships that are afloat, or taken to be.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct ShipCounts {
-    ships: [u8; 32],
-    /// Bit n is set while a ship of length n is afloat.
-    lengths: u32,
-}
-
-impl ShipCounts {
-    pub fn of(fleet: &[u8]) -> Self {
-        let mut afloat = Self::default();
-        fleet.iter().for_each(|&length| afloat.add(length));
-        afloat
-    }
-
-    pub fn add(&mut self, length: u8) {
-        self.ships[usize::from(length) % 32] += 1;
-        self.lengths |= 1 << length;
-    }
-
-    #[inline(always)]
-    pub fn remove(&mut self, length: u8) {
-        let ships = &mut self.ships[usize::from(length) % 32];
-        *ships = ships.saturating_sub(1);
-        self.lengths &= !(u32::from(*ships == 0) << length);
-    }
-
-    #[inline(always)]
-    pub fn ships(&self, length: u8) -> u8 {
-        self.ships[usize::from(length) % 32]
-    }
-
-    /// Each length once, shortest first.
-    #[inline(always)]
-    pub fn lengths(&self) -> impl Iterator<Item = u8> + use<> {
-        u128::from(self.lengths).iter().map(|spot| spot.index() as u8)
-    }
-
-    #[inline(always)]
-    pub fn shortest(&self) -> u8 {
-        (self.lengths.trailing_zeros() as u8 % 32).max(1)
-    }
-
-    #[inline(always)]
-    pub fn longest(&self) -> u8 {
-        (self.lengths | 2).ilog2() as u8
-    }
-}
-
-/// One side's picture of the other's board. Attacks are handed this, and never the layout.
+/// What one player knows about the opponent's board. Attacks are given this, and never the layout.
 #[derive(Debug, Clone)]
 pub(crate) struct Knowledge<B> {
     pub geometry: Geometry<B>,
     pub touching: Touching,
+    /// What a sinking reveals.
     pub report: SunkReport,
-    /// The whole fleet.
+    /// The whole fleet, sunk or not.
     pub fleet: ShipCounts,
+    /// Whether cells that the touching rule shows to be water are taken out of `free`.
     deduces_water: bool,
-    supposes: bool,
+    is_guessing: bool,
+
     pub unshot: B,
     /// The unshot cells that are not known to be water.
     pub free: B,
     pub hits: B,
-    /// The hits that are not put down to a sunk ship.
+    /// The hits that are not attributed to a sunk ship.
     pub open_hits: B,
+    /// The ships that are afloat, as far as the attacker can tell.
     pub afloat: ShipCounts,
-    /// Changes whenever `afloat` may have, so that tables built from it know when they are stale.
+    /// Changes whenever `afloat` may have changed, so that a cache can tell when it is stale. It is never 0.
     pub revision: u64,
     /// The sinkings announced so far, in order.
     pub sinkings: Vec<Sinking<B>>,
 }
 
 impl<B: Bits> Knowledge<B> {
-    /// Unless it `deduces_water`, the shooter learns nothing from the touching rule.
+    /// The knowledge before the first shot. Without `deduces_water`, the touching rule marks no cell as water.
     pub fn new(rules: &Rules, deduces_water: bool) -> Self {
         let geometry = Geometry::<B>::new(rules.board);
+        let fleet = ShipCounts::of(rules.fleet());
+        let ships_may_touch = rules.touching == Touching::Allowed;
         Self {
             touching: rules.touching,
             report: rules.sunk,
-            fleet: ShipCounts::of(rules.fleet()),
-            deduces_water: deduces_water && rules.touching != Touching::Allowed,
-            supposes: matches!(rules.sunk, SunkReport::Flag | SunkReport::Length)
-                && rules.touching == Touching::Allowed,
+            fleet,
+            deduces_water: deduces_water && !ships_may_touch,
+            is_guessing: ships_may_touch && matches!(rules.sunk, SunkReport::Flag | SunkReport::Length),
             unshot: geometry.all,
             free: geometry.all,
             hits: B::EMPTY,
             open_hits: B::EMPTY,
-            afloat: ShipCounts::of(rules.fleet()),
+            afloat: fleet,
             revision: 1,
             sinkings: Vec::with_capacity(MAX_SHIPS),
             geometry,
         }
     }
 
+    /// Starts a new game.
     #[inline(always)]
     pub fn reset(&mut self) {
-        (self.unshot, self.free) = (self.geometry.all, self.geometry.all);
-        (self.hits, self.open_hits) = (B::EMPTY, B::EMPTY);
+        self.unshot = self.geometry.all;
+        self.free = self.geometry.all;
+        self.hits = B::EMPTY;
+        self.open_hits = B::EMPTY;
         self.afloat = self.fleet;
         self.revision += 1;
         self.sinkings.clear();
     }
 
-    /// The hits that are put down to sunk ships.
+    /// The hits that are attributed to sunk ships.
     #[inline(always)]
     pub fn sunk_cells(&self) -> B {
         self.hits & !self.open_hits
@@ -118,96 +77,109 @@ impl<B: Bits> Knowledge<B> {
         self.geometry.sides(self.open_hits) & self.free
     }
 
-    /// Whether `open` and `afloat` may rest on a supposition.
+    /// Whether the berths of sunk ships have to be guessed, so that `open_hits` and `afloat` may be wrong.
     #[inline(always)]
     pub fn is_guessing(&self) -> bool {
-        self.supposes
+        self.is_guessing
     }
 
+    /// Records the outcome of a shot at `cell`.
     #[inline(always)]
-    pub fn record(&mut self, spot: CellIndex, outcome: Outcome) {
-        self.record_shot(self.geometry.shot(spot), outcome);
+    pub fn record(&mut self, cell: CellIndex, outcome: Outcome) {
+        self.record_shot(self.geometry.shot(cell), outcome);
     }
 
-    /// All that a miss changes while no hit is open.
+    /// A faster [`Self::record_shot`] for a miss while no hit is open.
     #[inline(always)]
     pub fn record_miss(&mut self, shot: Shot<B>) {
+        self.mark_shot(shot);
+    }
+
+    /// Records the outcome of `shot`.
+    #[inline(always)]
+    pub fn record_shot(&mut self, shot: Shot<B>, outcome: Outcome) {
+        self.mark_shot(shot);
+        if outcome != Outcome::Miss {
+            self.hits |= shot.mask;
+            self.open_hits |= shot.mask;
+            if self.deduces_water && self.touching == Touching::Never {
+                self.free &= !self.geometry.diagonals(shot.mask);
+            }
+        }
+
+        match outcome {
+            Outcome::Sunk { berth: Some(berth), .. } => self.record_sunk_ship(shot.cell, berth),
+            Outcome::Sunk { berth: None, length } => self.locate_sunk_ship(shot.cell, length),
+            Outcome::Miss | Outcome::Hit if self.is_guessing => self.revise_wrong_guess(),
+            Outcome::Miss | Outcome::Hit => {}
+        }
+    }
+
+    #[inline(always)]
+    fn mark_shot(&mut self, shot: Shot<B>) {
         self.unshot &= !shot.mask;
         self.free &= !shot.mask;
     }
 
+    /// Records that the shot at `cell` sank the ship in `berth`.
     #[inline(always)]
-    pub fn record_shot(&mut self, fired: Shot<B>, outcome: Outcome) {
-        let Shot { cell: spot, mask: shot } = fired;
-        self.record_miss(fired);
-        if outcome != Outcome::Miss {
-            self.hits |= shot;
-            self.open_hits |= shot;
-            if self.deduces_water && self.touching == Touching::Never {
-                self.free &= !self.geometry.diagonals(shot);
-            }
-        }
-        match outcome {
-            Outcome::Sunk { berth: Some(berth), .. } => self.close(spot, berth),
-            Outcome::Sunk { length, .. } => self.explain(spot, length),
-            _ if self.is_guessing() => self.check_supposition(),
-            _ => {}
-        }
-    }
-
-    #[inline(always)]
-    fn close(&mut self, spot: CellIndex, berth: Berth) {
+    fn record_sunk_ship(&mut self, cell: CellIndex, berth: Berth) {
         let ship = self.geometry.mask(berth);
         self.open_hits &= !ship;
         self.afloat.remove(berth.length());
         self.revision += 1;
-        self.sinkings.push(Sinking { cell: spot, length: Some(berth.length()), room: ship, berth: Some(berth) });
+        self.sinkings.push(Sinking { cell, length: Some(berth.length()), room: ship, berth: Some(berth) });
         if self.deduces_water {
             self.free &= !self.geometry.sides(ship);
         }
     }
 
-    /// Works out which ship sank at `spot` where the rules do not say.
+    /// Works out which ship the shot at `cell` sank, where the rules do not reveal its berth.
     #[inline(never)]
-    fn explain(&mut self, spot: CellIndex, length: Option<u8>) {
+    fn locate_sunk_ship(&mut self, cell: CellIndex, length: Option<u8>) {
         if self.touching == Touching::Allowed {
-            self.sinkings.push(Sinking { cell: spot, length, room: self.hits, berth: None });
-            return self.suppose();
+            self.sinkings.push(Sinking { cell, length, room: self.hits, berth: None });
+            self.guess_sunk_ships();
+            return;
         }
+
         // Ships share no side, so the ship is the whole line of hits.
         let longest_first = (1..=self.afloat.longest()).rev();
-        let ship = longest_first.flat_map(|length| self.geometry.berths_through(spot, self.open_hits, length)).next();
+        let ship = longest_first.flat_map(|length| self.geometry.berths_through(cell, self.open_hits, length)).next();
         if let Some(berth) = ship {
-            self.close(spot, berth);
+            self.record_sunk_ship(cell, berth);
         }
     }
 
-    /// An open hit that is walled in belongs to a sunk ship, so the supposition was wrong.
+    /// Open hits with no free side must belong to sunk ships, which shows that the last guess was wrong.
     #[inline(never)]
-    fn check_supposition(&mut self) {
+    fn revise_wrong_guess(&mut self) {
         if !self.open_hits.is_empty() && !self.sinkings.is_empty() && self.beside_open_hits().is_empty() {
-            self.suppose();
+            self.guess_sunk_ships();
         }
     }
 
-    fn suppose(&mut self) {
-        let (wrecks, afloat) = wrecks::suppose(&self.geometry, &mut self.sinkings, self.fleet, self.hits, self.unshot);
-        self.open_hits = self.hits & !wrecks;
-        self.afloat = afloat;
+    fn guess_sunk_ships(&mut self) {
+        let inference = sunk_ships::infer(&self.geometry, &mut self.sinkings, self.fleet, self.hits, self.unshot);
+        self.open_hits = self.hits & !inference.sunk_cells;
+        self.afloat = inference.afloat;
         self.revision += 1;
     }
 
-    /// The sunk ships whose orientation is certain, in the order that they sank.
+    /// The sunk ships whose orientation is certain, in the order that they sank. A one-cell ship has no orientation.
     pub fn oriented_sunk_ships(&self) -> impl Iterator<Item = Berth> {
         self.sinkings.iter().filter_map(|sinking| {
-            let berth = sinking.berth?;
-            let lies_one_way = || {
-                let lengths = self.fleet.lengths().filter(|&length| sinking.length.is_none_or(|told| told == length));
-                let mut candidates =
-                    lengths.flat_map(|length| self.geometry.berths_through(sinking.cell, sinking.room, length));
-                candidates.all(|other| other.length() > 1 && other.orientation() == berth.orientation())
-            };
-            (berth.length() > 1 && (!self.is_guessing() || lies_one_way())).then_some(berth)
+            let berth = sinking.berth.filter(|berth| berth.length() > 1)?;
+            let is_certain = !self.is_guessing || self.all_candidates_lie_like(sinking, berth);
+            is_certain.then_some(berth)
         })
+    }
+
+    /// Whether every berth that could explain `sinking` has the orientation of `guess`.
+    fn all_candidates_lie_like(&self, sinking: &Sinking<B>, guess: Berth) -> bool {
+        let lengths = self.fleet.lengths().filter(|&length| sinking.allows_length(length));
+        let mut candidates =
+            lengths.flat_map(|length| self.geometry.berths_through(sinking.cell, sinking.room, length));
+        candidates.all(|candidate| candidate.length() > 1 && candidate.orientation() == guess.orientation())
     }
 }

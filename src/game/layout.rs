@@ -1,3 +1,6 @@
+//! A placed fleet, and the check that the rules allow it.
+
+use std::cmp::Reverse;
 use std::fmt;
 
 use super::rules::Conflict;
@@ -14,55 +17,77 @@ impl Layout {
     /// Reads a line of berths, and checks it against `rules`.
     pub fn parse(line: &str, rules: &Rules) -> Result<Self> {
         let words = line.split(|c: char| c.is_whitespace() || ",;\"".contains(c)).filter(|word| !word.is_empty());
-        Self::checked(words.map(str::parse).collect::<Result<_>>()?, rules)
+        let berths = words.map(str::parse).collect::<Result<_>>()?;
+        Self::checked(berths, rules)
     }
 
-    /// The layout of `berths`, longest ship first, or why `rules` forbid it.
+    /// The layout of `berths`, sorted longest first. It is an error if `rules` forbid it.
     pub fn checked(mut berths: Vec<Berth>, rules: &Rules) -> Result<Self> {
-        berths.sort_by_key(|berth| std::cmp::Reverse(berth.length()));
-        if !berths.iter().map(|berth| berth.length()).eq(rules.fleet().iter().copied()) {
-            let lengths: Vec<String> = berths.iter().map(|berth| berth.length().to_string()).collect();
-            let found = if berths.is_empty() { "no ships".into() } else { format!("ships of {}", lengths.join(",")) };
-            let fleet = &rules.fleet;
-            return Err(Error::input(format!("the layout has {found}, but the fleet is {fleet}")));
-        }
+        berths.sort_by_key(|berth| Reverse(berth.length()));
+        check_lengths(&berths, rules)?;
+
         for (index, &berth) in berths.iter().enumerate() {
-            if let Some(cell) = berth.cells().find(|&cell| !rules.board.contains(cell)) {
-                return Err(Error::input(format!("{berth} leaves the {} board at {cell}", rules.board)));
-            }
-            for &other in &berths[..index] {
-                match rules.touching.conflict(berth, other) {
-                    Some(Conflict::Overlap(cell)) => {
-                        return Err(Error::input(format!("{other} and {berth} overlap at {cell}")));
-                    }
-                    Some(Conflict::Touch(cell)) => {
-                        let rule = rules.touching.name();
-                        return Err(Error::input(format!(
-                            "{other} and {berth} touch at {cell}, but touching is `{rule}`"
-                        )));
-                    }
-                    None => {}
-                }
+            check_on_board(berth, rules)?;
+            for &earlier in &berths[..index] {
+                check_distance(earlier, berth, rules)?;
             }
         }
         Ok(Self { berths })
     }
 
+    /// The cells under the ships.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.berths.iter().flat_map(|berth| berth.cells())
     }
 
-    /// Makes this a copy of `berths` without allocating.
+    /// Replaces the berths, and reuses their allocation.
     pub fn set(&mut self, berths: &[Berth]) {
         self.berths.clear();
         self.berths.extend_from_slice(berths);
     }
 }
 
+/// `berths` must be sorted, longest first.
+fn check_lengths(berths: &[Berth], rules: &Rules) -> Result<()> {
+    let lengths = berths.iter().map(|berth| berth.length());
+    if lengths.clone().eq(rules.fleet().iter().copied()) {
+        return Ok(());
+    }
+
+    let found = if berths.is_empty() {
+        "no ships".to_owned()
+    } else {
+        let lengths: Vec<String> = lengths.map(|length| length.to_string()).collect();
+        format!("ships of {}", lengths.join(","))
+    };
+    Err(Error::input(format!("the layout has {found}, but the fleet is {}", rules.fleet)))
+}
+
+fn check_on_board(berth: Berth, rules: &Rules) -> Result<()> {
+    match berth.cells().find(|&cell| !rules.board.contains(cell)) {
+        Some(cell) => Err(Error::input(format!("{berth} leaves the {} board at {cell}", rules.board))),
+        None => Ok(()),
+    }
+}
+
+fn check_distance(earlier: Berth, berth: Berth, rules: &Rules) -> Result<()> {
+    let message = match rules.touching.conflict(berth, earlier) {
+        None => return Ok(()),
+        Some(Conflict::Overlap(cell)) => format!("{earlier} and {berth} overlap at {cell}"),
+        Some(Conflict::Touch(cell)) => {
+            format!("{earlier} and {berth} touch at {cell}, but touching is `{}`", rules.touching.name())
+        }
+    };
+    Err(Error::input(message))
+}
+
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, berth) in self.berths.iter().enumerate() {
-            write!(f, "{}{berth}", if index == 0 { "" } else { " " })?;
+            if index > 0 {
+                f.write_str(" ")?;
+            }
+            write!(f, "{berth}")?;
         }
         Ok(())
     }

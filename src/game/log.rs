@@ -1,17 +1,17 @@
-//! The shots that one side fired in one game.
+//! The shots that one player fired in one game.
 
 use super::{CellIndex, SLOTS};
 
 /// A shot that hit.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Hit {
-    /// Its position among the shots, from 0.
+    /// The shot's number, from 0.
     pub shot: u16,
-    /// The length of the ship that it sank, or 0.
+    /// The length of the ship that it sank, or 0 if it sank none.
     pub sunk_length: u8,
 }
 
-/// Every shot of a game in order, and what truly happened, whatever the rules revealed.
+/// Every shot of a game in order, with its true result, even where the rules hide that from the attacker.
 #[derive(Debug, Clone)]
 pub(crate) struct ShotLog {
     shots: [CellIndex; SLOTS],
@@ -20,7 +20,7 @@ pub(crate) struct ShotLog {
     hit_count: usize,
 }
 
-/// One line of a [`ShotLog`].
+/// One shot of a [`ShotLog`], with its result.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct LoggedShot {
     pub cell: CellIndex,
@@ -31,8 +31,15 @@ pub(crate) struct LoggedShot {
 }
 
 impl LoggedShot {
+    /// The result, as tables and replays spell it.
     pub fn result(self) -> &'static str {
-        ["miss", "hit", "sunk"][usize::from(self.hit) + usize::from(self.sunk_length.is_some())]
+        if self.sunk_length.is_some() {
+            "sunk"
+        } else if self.hit {
+            "hit"
+        } else {
+            "miss"
+        }
     }
 }
 
@@ -45,23 +52,25 @@ impl Default for ShotLog {
 impl ShotLog {
     #[inline(always)]
     pub fn clear(&mut self) {
-        (self.shot_count, self.hit_count) = (0, 0);
+        self.shot_count = 0;
+        self.hit_count = 0;
     }
 
+    /// Adds a shot, which is a miss unless [`Self::mark_hit`] follows.
     #[inline(always)]
-    pub fn push(&mut self, spot: CellIndex) {
-        self.shots[self.shot_count % SLOTS] = spot;
+    pub fn push(&mut self, cell: CellIndex) {
+        self.shots[self.shot_count % SLOTS] = cell;
         self.shot_count += 1;
     }
 
-    /// Marks the last shot as a hit.
+    /// Marks the last shot as a hit. `sunk_length` is as in [`Hit`].
     #[inline(always)]
     pub fn mark_hit(&mut self, sunk_length: u8) {
         self.hits[self.hit_count % SLOTS] = Hit { shot: self.shot_count as u16 - 1, sunk_length };
         self.hit_count += 1;
     }
 
-    /// Forgets the shots that came after the game's end.
+    /// Keeps only the first `shots` shots. The later ones came after the game's end.
     pub fn truncate(&mut self, shots: usize) {
         self.shot_count = self.shot_count.min(shots);
         self.hit_count = self.hits().partition_point(|hit| usize::from(hit.shot) < shots);
@@ -87,15 +96,19 @@ impl ShotLog {
         &self.hits[..self.hit_count]
     }
 
+    /// Each shot in order, with its result.
     pub fn entries(&self) -> impl Iterator<Item = LoggedShot> {
         let mut hits = self.hits().iter().peekable();
-        let mut unexplained = 0;
-        self.shots().iter().enumerate().map(move |(shot, &spot)| {
-            let hunting = unexplained == 0;
-            let hit = hits.next_if(|hit| usize::from(hit.shot) == shot);
-            unexplained += hit.map_or(0, |hit| 1 - i32::from(hit.sunk_length));
-            let sunk_length = hit.map(|hit| hit.sunk_length).filter(|&length| length > 0);
-            LoggedShot { cell: spot, hit: hit.is_some(), sunk_length, hunting }
+        let mut open_hits = 0;
+        self.shots().iter().enumerate().map(move |(shot, &cell)| {
+            let hunting = open_hits == 0;
+            let Some(hit) = hits.next_if(|hit| usize::from(hit.shot) == shot) else {
+                return LoggedShot { cell, hit: false, sunk_length: None, hunting };
+            };
+
+            open_hits += 1 - i32::from(hit.sunk_length);
+            let sunk_length = (hit.sunk_length > 0).then_some(hit.sunk_length);
+            LoggedShot { cell, hit: true, sunk_length, hunting }
         })
     }
 }

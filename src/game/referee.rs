@@ -1,4 +1,4 @@
-//! The only part of a game that sees the layout.
+//! The referee answers shots. It is the only part of a game that sees the layout.
 
 use super::{
     Berth, Bits, Board, Cell, CellIndex, Geometry, Layout, MAX_SHIPS, Orientation, Rules, SLOTS, Shot, ShotLog,
@@ -10,115 +10,132 @@ use super::{
 pub(crate) enum Outcome {
     Miss,
     Hit,
-    Sunk { length: Option<u8>, berth: Option<Berth> },
+    /// The ship's length and berth are given only under rules that reveal them.
+    Sunk {
+        length: Option<u8>,
+        berth: Option<Berth>,
+    },
 }
 
-/// The cells under the ships. Only the referee can look inside.
+/// The cells under the ships. The field is private, so that an attack cannot read it.
 pub(crate) struct ShipCells<B>(B);
 
 impl<B: Bits> ShipCells<B> {
     /// Fires `shot` if it is a miss, and returns whether it was.
     #[inline(always)]
     pub fn fire_if_water(&self, shot: Shot<B>, log: &mut ShotLog) -> bool {
-        let is_water = !self.0.intersects(shot.mask);
-        if is_water {
+        let is_miss = !self.0.intersects(shot.mask);
+        if is_miss {
             log.push(shot.cell);
         }
-        is_water
+        is_miss
     }
 }
 
+/// The entry of [`Referee::ship_at`] for a cell with no ship.
 const WATER: u8 = u8::MAX;
 
+/// One player's hidden layout, and the damage done to it.
 #[derive(Debug, Clone)]
 pub(crate) struct Referee {
     board: Board,
-    report: SunkReport,
-    ships: usize,
-    ship_cells: usize,
-    /// The ship on each spot, or [`WATER`].
+    sunk_report: SunkReport,
+    ship_count: usize,
+    ship_cell_count: usize,
+    /// The number of the ship on each cell, or [`WATER`].
     ship_at: [u8; SLOTS],
     berths: [Berth; MAX_SHIPS],
-    unhit: [u8; MAX_SHIPS],
+    /// How many more hits sink each ship.
+    hits_to_sink: [u8; MAX_SHIPS],
 }
 
 impl Referee {
     pub fn new(rules: &Rules) -> Self {
         Self {
             board: rules.board,
-            report: rules.sunk,
-            ships: rules.fleet().len(),
-            ship_cells: rules.ship_cells(),
+            sunk_report: rules.sunk,
+            ship_count: rules.fleet().len(),
+            ship_cell_count: rules.ship_cells(),
             ship_at: [WATER; SLOTS],
             berths: [Berth::new(Cell::new(0, 0), Orientation::Horizontal, 1); MAX_SHIPS],
-            unhit: [0; MAX_SHIPS],
+            hits_to_sink: [0; MAX_SHIPS],
         }
     }
 
     /// Starts a game against `layout`, which must be legal, and empties `log`.
     #[inline(always)]
     pub fn begin(&mut self, layout: &Layout, log: &mut ShotLog) {
-        // A fixed length compiles to a few vector stores.
+        // Filling a constant length compiles to a few vector stores.
         if self.board.size() <= 128 {
-            self.ship_at[..128].fill(WATER)
+            self.ship_at[..128].fill(WATER);
         } else {
-            self.ship_at.fill(WATER)
+            self.ship_at.fill(WATER);
         }
+
         for (ship, &berth) in layout.berths.iter().enumerate() {
             self.berths[ship] = berth;
-            self.unhit[ship] = berth.length();
-            for spot in self.board.indices_of(berth) {
-                self.ship_at[spot.index() % SLOTS] = ship as u8;
+            self.hits_to_sink[ship] = berth.length();
+            for cell in self.board.indices_of(berth) {
+                self.ship_at[cell.index() % SLOTS] = ship as u8;
             }
         }
         log.clear();
     }
 
-    /// Fires at `spot`, which must be unshot, and writes the truth in `log`.
+    /// Fires at `cell`, which must be unshot, and records the true result in `log`.
     #[inline(always)]
-    pub fn fire(&mut self, spot: CellIndex, log: &mut ShotLog) -> Outcome {
-        log.push(spot);
-        if self.ship_at[spot.index() % SLOTS] == WATER {
+    pub fn fire(&mut self, cell: CellIndex, log: &mut ShotLog) -> Outcome {
+        log.push(cell);
+        if self.ship_at[cell.index() % SLOTS] == WATER {
             return Outcome::Miss;
         }
-        self.strike(spot, log).map_or(Outcome::Hit, |berth| self.announce(berth))
+        match self.count_hit(cell, log) {
+            Some(sunk_ship) => self.announce(sunk_ship),
+            None => Outcome::Hit,
+        }
     }
 
-    /// What [`Self::fire_at`] needs for this game.
+    /// The cells under this game's ships, which [`Self::fire_at`] needs.
     #[inline(always)]
     pub fn target<B: Bits>(&self, geometry: &Geometry<B>) -> ShipCells<B> {
-        ShipCells(self.berths[..self.ships].iter().fold(B::EMPTY, |ships, &berth| ships | geometry.mask(berth)))
+        let mut cells = B::EMPTY;
+        for &berth in &self.berths[..self.ship_count] {
+            cells |= geometry.mask(berth);
+        }
+        ShipCells(cells)
     }
 
-    /// A quicker [`Self::fire`], which returns whether the fleet is now sunk. Each kind of outcome
-    /// gets its own copy of `hear`, so that none is packed up only to be told apart again.
+    /// A faster [`Self::fire`], which returns whether the fleet is now sunk.
+    ///
+    /// The outcome goes to a callback, which is inlined into each branch. Returning it would make the caller branch on
+    /// it a second time.
     #[inline(always)]
     pub fn fire_at<B: Bits>(
         &mut self,
-        target: &ShipCells<B>,
+        ship_cells: &ShipCells<B>,
         shot: Shot<B>,
         log: &mut ShotLog,
-        mut hear: impl FnMut(Outcome),
+        mut on_outcome: impl FnMut(Outcome),
     ) -> bool {
         log.push(shot.cell);
-        if !target.0.intersects(shot.mask) {
-            hear(Outcome::Miss);
+        if !ship_cells.0.intersects(shot.mask) {
+            on_outcome(Outcome::Miss);
             return false;
         }
-        let Some(berth) = self.strike(shot.cell, log) else {
-            hear(Outcome::Hit);
+        let Some(sunk_ship) = self.count_hit(shot.cell, log) else {
+            on_outcome(Outcome::Hit);
             return false;
         };
-        hear(self.announce(berth));
+        on_outcome(self.announce(sunk_ship));
         self.fleet_is_sunk(log)
     }
 
-    /// Counts a hit, and returns the ship if it sank.
+    /// Records a hit, and returns the ship's berth if it sank.
     #[inline(always)]
-    fn strike(&mut self, spot: CellIndex, log: &mut ShotLog) -> Option<Berth> {
-        let ship = usize::from(self.ship_at[spot.index() % SLOTS]) % MAX_SHIPS;
-        self.unhit[ship] -= 1;
-        if self.unhit[ship] > 0 {
+    fn count_hit(&mut self, cell: CellIndex, log: &mut ShotLog) -> Option<Berth> {
+        let ship = usize::from(self.ship_at[cell.index() % SLOTS]) % MAX_SHIPS;
+        self.hits_to_sink[ship] -= 1;
+        if self.hits_to_sink[ship] > 0 {
             log.mark_hit(0);
             return None;
         }
@@ -126,9 +143,10 @@ impl Referee {
         Some(self.berths[ship])
     }
 
+    /// What the rules tell the attacker when the ship in `berth` sinks.
     #[inline(always)]
     fn announce(&self, berth: Berth) -> Outcome {
-        match self.report {
+        match self.sunk_report {
             SunkReport::Cells => Outcome::Sunk { length: Some(berth.length()), berth: Some(berth) },
             SunkReport::Length => Outcome::Sunk { length: Some(berth.length()), berth: None },
             SunkReport::Flag => Outcome::Sunk { length: None, berth: None },
@@ -138,16 +156,19 @@ impl Referee {
 
     #[inline(always)]
     pub fn fleet_is_sunk(&self, log: &ShotLog) -> bool {
-        log.hit_count() == self.ship_cells
+        log.hit_count() == self.ship_cell_count
     }
 
-    /// What the shooter was told about each shot in `log`, which must be this game's.
+    /// What the attacker was told about each shot in `log`, which must be this game's.
     pub fn outcomes(&self, log: &ShotLog) -> impl Iterator<Item = (CellIndex, Outcome)> {
         log.entries().map(|entry| {
-            let outcome = match (entry.hit, entry.sunk_length) {
-                (false, _) => Outcome::Miss,
-                (true, None) => Outcome::Hit,
-                (true, Some(_)) => self.announce(self.berths[usize::from(self.ship_at[entry.cell.index()])]),
+            let outcome = if entry.sunk_length.is_some() {
+                let ship = usize::from(self.ship_at[entry.cell.index()]);
+                self.announce(self.berths[ship])
+            } else if entry.hit {
+                Outcome::Hit
+            } else {
+                Outcome::Miss
             };
             (entry.cell, outcome)
         })

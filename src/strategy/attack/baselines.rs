@@ -1,39 +1,40 @@
-//! The three attacks that every tutorial starts with.
+//! `random`, `hunt-target` and `parity`: the three attacks that most tutorials start with.
 
 use super::{Hunt, HuntConfig, entry};
 use crate::game::{Geometry, Knowledge};
 use crate::kernel::Engine;
 use crate::random::Random;
-use crate::strategy::StrategyEntry;
-use crate::strategy::shot_loop;
 use crate::strategy::sinker::Defaults;
+use crate::strategy::{StrategyEntry, shot_loop};
 
 pub(super) fn random() -> StrategyEntry {
-    entry("random", "fires at any unshot cell", Defaults::sink("none"), Vec::new(), |settings, preparation| {
-        shot_loop::factory(Anywhere { deduces_water: false }, settings, preparation)
+    let about = "fires at a random unshot cell";
+    entry("random", about, Defaults::sink("none"), Vec::new(), |settings, preparation| {
+        shot_loop::factory(RandomHunt { deduces_water: false }, settings, preparation)
     })
 }
 
 pub(super) fn hunt_target() -> StrategyEntry {
-    let about = "fires at random, and at the sides of every hit";
+    let about = "hunts at random, and fires at the sides of every hit";
     entry("hunt-target", about, Defaults::sink("neighbours"), Vec::new(), |settings, preparation| {
-        shot_loop::factory(Anywhere { deduces_water: true }, settings, preparation)
+        shot_loop::factory(RandomHunt { deduces_water: true }, settings, preparation)
     })
 }
 
 pub(super) fn parity() -> StrategyEntry {
-    let about = "hunts on one colour of the checkerboard, drawn each game";
+    let about = "hunts on one colour of a checkerboard, chosen at random for each game";
     entry("parity", about, Defaults::sink("neighbours"), Vec::new(), |settings, preparation| {
-        shot_loop::factory(Checkerboard, settings, preparation)
+        shot_loop::factory(ParityConfig, settings, preparation)
     })
 }
 
+/// Rates all cells alike. It has no state, so it is its own configuration.
 #[derive(Clone, Copy)]
-struct Anywhere {
+struct RandomHunt {
     deduces_water: bool,
 }
 
-impl HuntConfig for Anywhere {
+impl HuntConfig for RandomHunt {
     type Hunt<E: Engine> = Self;
 
     fn deduces_water(&self) -> bool {
@@ -45,37 +46,39 @@ impl HuntConfig for Anywhere {
     }
 }
 
-impl<E: Engine> Hunt<E> for Anywhere {
+impl<E: Engine> Hunt<E> for RandomHunt {
     #[inline(always)]
-    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
-        field
+    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
+        candidates
     }
 }
 
-struct Checkerboard;
+struct ParityConfig;
 
-struct OneColour<B> {
-    colours: [B; 2],
-    drawn: B,
+struct ParityHunt<B> {
+    /// The cells, indexed by (row + column) mod 2.
+    by_parity: [B; 2],
+    /// This game's half of the board.
+    current: B,
 }
 
-impl HuntConfig for Checkerboard {
-    type Hunt<E: Engine> = OneColour<E::Bits>;
+impl HuntConfig for ParityConfig {
+    type Hunt<E: Engine> = ParityHunt<E::Bits>;
 
-    fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> OneColour<E::Bits> {
-        let colours = [0, 1].map(|colour| geometry.select(|cell| (cell.row() + cell.column()) % 2 == colour));
-        OneColour { colours, drawn: colours[0] }
+    fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> ParityHunt<E::Bits> {
+        let by_parity = [0, 1].map(|parity| geometry.select(|cell| (cell.row() + cell.column()) % 2 == parity));
+        ParityHunt { by_parity, current: by_parity[0] }
     }
 }
 
-impl<E: Engine> Hunt<E> for OneColour<E::Bits> {
+impl<E: Engine> Hunt<E> for ParityHunt<E::Bits> {
     #[inline(always)]
     fn begin(&mut self, random: &mut Random) {
-        self.drawn = self.colours[random.below(2)];
+        self.current = self.by_parity[random.below(2)];
     }
 
     #[inline(always)]
-    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
-        field & self.drawn
+    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
+        candidates & self.current
     }
 }

@@ -1,142 +1,173 @@
-//! bisector: weights that follow lines of hits, and then split the untouched runs.
+//! `bisector`: fires at the cell with the highest weight.
+//!
+//! A shot raises or lowers the weights of its sides, and a line of hits raises the cells at its ends. After a few
+//! misses the ship is assumed to be sunk, and the centre of every run of unshot cells is raised.
 
-use super::weights::{CREDIT, Weights, gain, whole_gains};
+use super::weight_grid::{CREDIT, ShotEffect, WeightGrid, weight_parameter, whole_weights};
 use super::{Hunt, HuntConfig};
+use crate::error::Result;
 use crate::game::{Bits, CellIndex, Geometry, Knowledge, Orientation, Outcome};
 use crate::kernel::Engine;
 use crate::random::Random;
-use crate::strategy::shot_loop;
 use crate::strategy::sinker::Defaults;
-use crate::strategy::{Parameter, StrategyEntry};
+use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory, shot_loop};
 
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
-        gain("hit_gain", 5.0).about("what a hit adds to its sides"),
-        gain("miss_loss", 5.0).about("what a miss takes from its sides"),
-        gain("line_gain", 10.0).about("what the cells at the ends of a line of hits gain"),
-        gain("centre_gain", 4.0).about("what the centre of each unshot run gains once a ship is taken for sunk"),
+        weight_parameter("hit_gain", 5.0).about("the weight that a hit adds to its sides"),
+        weight_parameter("miss_loss", 5.0).about("the weight that a miss takes from its sides"),
+        weight_parameter("line_gain", 10.0).about("the weight added at both ends of a line of hits"),
+        weight_parameter("centre_gain", 4.0)
+            .about("the weight added to the centre of each unshot run once a ship is assumed sunk"),
         Parameter::whole("patience", 2, 0..=100)
-            .about("the misses after a line of hits until the ship is taken for sunk"),
-        Parameter::flag("jump_misses", true).about("whether the walk to a line's end passes over misses"),
+            .about("how many misses follow a line of hits before the ship is assumed sunk"),
+        Parameter::flag("jump_misses", true).about("look past misses for the ends of a line of hits"),
         Parameter::choice("centres", "once", &["once", "always"])
-            .about("whether centres gain when patience runs out, or at every miss from then on")
+            .about("whether centres gain once when patience runs out, or at every later miss too")
             .reconstructed(),
     ];
-    let about = "fires at the heaviest cell; follows lines of hits, then splits untouched runs";
-    super::entry("bisector", about, Defaults::sink("none"), parameters, |settings, preparation| {
-        let [miss_loss, hit_gain, line, centre] =
-            whole_gains(settings, ["miss_loss", "hit_gain", "line_gain", "centre_gain"]);
-        let gains = Gains {
-            sides: [-miss_loss, hit_gain],
-            line,
-            centre,
-            patience: settings.number("patience") as u8,
-            jumps_misses: settings.flag("jump_misses"),
-            always_centres: settings.is("centres", "always"),
-        };
-        shot_loop::factory(gains, settings, preparation)
-    })
-    .credit(CREDIT)
-    .home("spread")
+    let about = "fires at the highest weight; extends lines of hits, then halves runs of unshot cells";
+    super::entry("bisector", about, Defaults::sink("none"), parameters, prepare).credit(CREDIT).home("spread")
+}
+
+fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
+    let [miss_loss, hit_gain, line_gain, centre_gain] =
+        whole_weights(settings, ["miss_loss", "hit_gain", "line_gain", "centre_gain"]);
+    let config = BisectorConfig {
+        effect: ShotEffect { reach: 1, hit_gain, miss_loss },
+        line_gain,
+        centre_gain,
+        patience: settings.number("patience") as u8,
+        jumps_misses: settings.flag("jump_misses"),
+        centres: if settings.is("centres", "always") { RaiseCentres::Always } else { RaiseCentres::Once },
+    };
+    shot_loop::factory(config, settings, preparation)
+}
+
+/// When the centres of unshot runs are raised.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum RaiseCentres {
+    /// At the miss that uses up the patience.
+    Once,
+    /// At that miss, and at every miss while there is no patience left.
+    Always,
 }
 
 #[derive(Clone, Copy)]
-struct Gains {
-    /// After a miss, and after a hit.
-    sides: [i32; 2],
-    line: i32,
-    centre: i32,
+struct BisectorConfig {
+    effect: ShotEffect,
+    line_gain: i32,
+    centre_gain: i32,
     patience: u8,
     jumps_misses: bool,
-    always_centres: bool,
+    centres: RaiseCentres,
 }
 
-struct Bisector<E> {
+struct BisectorHunt<E> {
     engine: E,
-    gains: Gains,
-    weights: Weights<E>,
-    counter: u8,
+    config: BisectorConfig,
+    weights: WeightGrid<E>,
+    /// How many more misses it takes until the last line of hits is assumed to be a sunk ship.
+    patience_left: u8,
 }
 
-impl HuntConfig for Gains {
-    type Hunt<E: Engine> = Bisector<E>;
+impl HuntConfig for BisectorConfig {
+    type Hunt<E: Engine> = BisectorHunt<E>;
     const INTERLEAVES_GAMES: bool = true;
 
     fn deduces_water(&self) -> bool {
         false
     }
 
-    fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> Bisector<E> {
-        // A cell has four sides, ends a line once for each hit in its row and column, and is a centre twice a miss at most.
-        let (lines, cells) = (i32::from(geometry.board.columns + geometry.board.rows), geometry.board.size() as i32);
-        let bound = 4 * self.sides[1].max(-self.sides[0]) + lines * self.line + 2 * cells * self.centre;
-        Bisector {
-            engine,
-            gains: *self,
-            weights: Weights::new(engine, geometry, geometry.board.cells().map(|_| 0), 1, bound),
-            counter: 0,
-        }
+    fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> BisectorHunt<E> {
+        // At most, a cell ends a line once for each hit in its row and column, and is a centre twice for each miss.
+        let board = geometry.board;
+        let max_line_gain = i32::from(board.columns + board.rows) * self.line_gain;
+        let max_centre_gain = 2 * board.size() as i32 * self.centre_gain;
+        let max_weight = self.effect.max_total() + max_line_gain + max_centre_gain;
+
+        let weights = WeightGrid::new(engine, geometry, board.cells().map(|_| 0), self.effect, max_weight);
+        BisectorHunt { engine, config: *self, weights, patience_left: 0 }
     }
 }
 
-/// The middle cell of every run of `cells`; of two, the left or upper.
+/// The middle cell of every run of `cells` along `orientation`. Of two middle cells, it is the left or upper one.
 #[inline(always)]
-fn centres<B: Bits>(geometry: &Geometry<B>, mut cells: B, orientation: Orientation) -> B {
+fn run_centres<B: Bits>(geometry: &Geometry<B>, mut cells: B, orientation: Orientation) -> B {
+    // Each pass takes a cell off both ends of every run. A run of one or two cells starts at its centre.
     let mut centres = B::EMPTY;
     while !cells.is_empty() {
-        let firsts = cells & !geometry.onward(cells, orientation);
-        let lasts = cells & !geometry.backward(cells, orientation);
-        centres |= firsts & (lasts | geometry.backward(lasts, orientation));
+        let firsts = cells & !geometry.step_forward(cells, orientation);
+        let lasts = cells & !geometry.step_back(cells, orientation);
+        centres |= firsts & (lasts | geometry.step_back(lasts, orientation));
         cells &= !(firsts | lasts);
     }
     centres
 }
 
-impl<E: Engine> Bisector<E> {
+/// The nearest set bit of `bits` on each side of `position`, which is a single bit that `bits` does not have.
+#[inline(always)]
+fn nearest_on_each_side(bits: u32, position: u32) -> u32 {
+    let below = bits & (position - 1);
+    let above = bits & !(position - 1);
+    let highest_below = below & (1 << (below | 1).ilog2());
+    let lowest_above = above & above.wrapping_neg();
+    highest_below | lowest_above
+}
+
+impl<E: Engine> BisectorHunt<E> {
+    /// If `hit` is next to another hit, raises the cells at both ends of their line. A row goes before a column.
     #[inline(always)]
-    fn follow_line(&mut self, knowledge: &Knowledge<E::Bits>, hit: CellIndex) {
+    fn observe_hit(&mut self, knowledge: &Knowledge<E::Bits>, hit: CellIndex) {
         let geometry = &knowledge.geometry;
-        if !geometry.sides_of(hit).intersects(knowledge.hits) {
+        let adjacent_hits = geometry.sides_of(hit) & knowledge.hits;
+        if adjacent_hits.is_empty() {
             return;
         }
-        let [row, column] = geometry.lines_through(hit);
-        let line = if (geometry.sides_of(hit) & row).intersects(knowledge.hits) { row } else { column };
-        let passable = if self.gains.jumps_misses { !knowledge.unshot } else { knowledge.hits };
-        let (stops, at) = (self.engine.gather(!passable, line), self.engine.gather(geometry.shot(hit).mask, line));
-        let (before, after) = (stops & (at - 1), stops & !(at - 1));
-        let ends = (1 << (before | 1).ilog2()) & before | after & after.wrapping_neg();
-        self.weights.raise(self.engine.scatter(ends, line) & knowledge.unshot, self.gains.line);
-        self.counter = self.gains.patience;
+
+        let row = geometry.row_of(hit);
+        let column = geometry.column_of(hit);
+        let line = if adjacent_hits.intersects(row) { row } else { column };
+        let possible_ends = if self.config.jumps_misses { knowledge.unshot } else { !knowledge.hits };
+        let position = self.engine.gather(geometry.shot(hit).mask, line);
+        let ends = nearest_on_each_side(self.engine.gather(possible_ends, line), position);
+
+        self.weights.raise(self.engine.scatter(ends, line) & knowledge.unshot, self.config.line_gain);
+        self.patience_left = self.config.patience;
     }
 
     #[inline(always)]
-    fn lose_patience(&mut self, knowledge: &Knowledge<E::Bits>) {
-        if self.counter == 1 || (self.counter == 0 && self.gains.always_centres) {
+    fn observe_miss(&mut self, knowledge: &Knowledge<E::Bits>) {
+        if self.patience_left == 1 || (self.patience_left == 0 && self.config.centres == RaiseCentres::Always) {
             for orientation in Orientation::BOTH {
-                self.weights.raise(centres(&knowledge.geometry, knowledge.unshot, orientation), self.gains.centre);
+                let centres = run_centres(&knowledge.geometry, knowledge.unshot, orientation);
+                self.weights.raise(centres, self.config.centre_gain);
             }
         }
-        self.counter = self.counter.saturating_sub(1);
+        self.patience_left = self.patience_left.saturating_sub(1);
     }
 }
 
-impl<E: Engine> Hunt<E> for Bisector<E> {
+impl<E: Engine> Hunt<E> for BisectorHunt<E> {
     #[inline(always)]
     fn begin(&mut self, _: &mut Random) {
         self.weights.reset();
-        self.counter = 0;
+        self.patience_left = 0;
     }
 
     #[inline(always)]
-    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
-        self.weights.heaviest(field)
+    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
+        self.weights.highest(candidates)
     }
 
     #[inline(always)]
-    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: CellIndex, outcome: Outcome) {
-        let is_hit = outcome != Outcome::Miss;
-        self.weights.shoot(spot, self.gains.sides[usize::from(is_hit)]);
-        if is_hit { self.follow_line(knowledge, spot) } else { self.lose_patience(knowledge) }
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, cell: CellIndex, outcome: Outcome) {
+        self.weights.record_shot(cell, outcome);
+        if outcome == Outcome::Miss {
+            self.observe_miss(knowledge);
+        } else {
+            self.observe_hit(knowledge, cell);
+        }
     }
 }
 
@@ -146,16 +177,23 @@ mod tests {
     use crate::game::{Board, Narrow};
 
     #[test]
-    fn centres_agree_with_a_walk_along_every_line() {
+    fn run_centres_are_right_for_every_row_of_ten_cells() {
         let geometry = Geometry::<Narrow>::new(Board { columns: 10, rows: 1 });
         for cells in 0..1 << 10 {
-            let spots: Vec<CellIndex> = Bits::iter(cells).collect();
-            let runs = spots.chunk_by(|a, b| a.index() + 1 == b.index());
-            assert_eq!(
-                centres(&geometry, cells, Orientation::Horizontal),
-                Narrow::of(runs.map(|run| run[(run.len() - 1) / 2]))
-            );
-            assert_eq!(centres(&geometry, cells, Orientation::Vertical), cells);
+            let indices: Vec<CellIndex> = Bits::iter(cells).collect();
+            let runs = indices.chunk_by(|left, right| left.index() + 1 == right.index());
+            let expected = Narrow::of(runs.map(|run| run[(run.len() - 1) / 2]));
+
+            assert_eq!(run_centres(&geometry, cells, Orientation::Horizontal), expected);
+            assert_eq!(run_centres(&geometry, cells, Orientation::Vertical), cells);
         }
+    }
+
+    #[test]
+    fn the_nearest_bit_is_found_on_each_side_that_has_one() {
+        assert_eq!(nearest_on_each_side(0b110_0011, 0b000_1000), 0b010_0010);
+        assert_eq!(nearest_on_each_side(0b110_0000, 0b000_1000), 0b010_0000);
+        assert_eq!(nearest_on_each_side(0b000_0001, 0b000_1000), 0b000_0001);
+        assert_eq!(nearest_on_each_side(0, 0b000_0001), 0);
     }
 }

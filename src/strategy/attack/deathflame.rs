@@ -1,146 +1,168 @@
-//! Deathflame: shots a distance d apart.
+//! `deathflame`: spaces its hunting shots a distance d apart.
+//!
+//! `spacing` selects one of two hunts. One splits the widest gaps between earlier shots, and the other fires on
+//! every d-th diagonal.
 
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
 use crate::game::{Bits, CellIndex, Geometry, Knowledge, MAX_SIDE, Outcome};
 use crate::kernel::{Engine, GapTracker};
 use crate::random::Random;
-use crate::strategy::shot_loop;
 use crate::strategy::sinker::Defaults;
-use crate::strategy::{Kind, Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
+use crate::strategy::{Kind, Parameter, Preparation, Settings, StrategyEntry, StrategyFactory, shot_loop};
 
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
         Parameter::new("distance", Kind::Distance, Some("shortest".into()))
-            .about("d: a number, a length afloat, or a schedule by ships sunk"),
+            .about("d: a number, the shortest or longest length afloat, or a list by ships sunk"),
         Parameter::choice("spacing", "gaps", &["gaps", "lattice"])
-            .about("split the widest gaps, or fire on every d-th diagonal"),
+            .about("gaps splits the widest gaps; lattice fires on every d-th diagonal"),
         Parameter::choice("tighten", "step", &["step", "halve"])
-            .about("how d shrinks where its lattice has no cell left")
+            .about("whether d drops by 1 or halves when the lattice has no cell left")
             .only_with("spacing=lattice", |settings| settings.is("spacing", "lattice")),
     ];
-    super::entry(
-        "deathflame",
-        "spaces its shots a distance d apart",
-        Defaults { sink: "line", probe: "horizontal" },
-        parameters,
-        prepare,
-    )
-    .credit("Deathflame 0.1.0.1 by Mauro Bellati")
+    let about = "spaces its hunting shots a distance d apart";
+    let sinker = Defaults { sink: "line", probe: "horizontal" };
+    super::entry("deathflame", about, sinker, parameters, prepare).credit("Deathflame 0.1.0.1 by Mauro Bellati")
 }
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let distance = match settings.word("distance") {
-        "shortest" => Distance::Shortest,
-        "longest" => Distance::Longest,
-        schedule => Distance::BySinkings(schedule.split(' ').filter_map(|d| d.parse().ok()).collect()),
+        "shortest" => Distance::ShortestAfloat,
+        "longest" => Distance::LongestAfloat,
+        schedule => Distance::ByShipsSunk(schedule.split(' ').filter_map(|word| word.parse().ok()).collect()),
     };
+
     if settings.is("spacing", "gaps") {
-        shot_loop::factory(ByGaps(distance), settings, preparation)
+        shot_loop::factory(GapConfig { distance }, settings, preparation)
     } else {
-        shot_loop::factory(ByLattice { distance, halves: settings.is("tighten", "halve") }, settings, preparation)
+        let tightening = if settings.is("tighten", "halve") { Tightening::Halve } else { Tightening::Step };
+        shot_loop::factory(LatticeConfig { distance, tightening }, settings, preparation)
     }
 }
 
+/// How d follows from the state of the game.
 #[derive(Clone)]
 enum Distance {
-    Shortest,
-    Longest,
-    /// Never empty. The last value holds to the end.
-    BySinkings(Vec<u8>),
+    ShortestAfloat,
+    LongestAfloat,
+    /// Indexed by the number of sinkings. It is never empty, and its last value holds to the end of the game.
+    ByShipsSunk(Vec<u8>),
 }
 
 impl Distance {
     #[inline(always)]
-    fn now<B>(&self, knowledge: &Knowledge<B>) -> u8 {
+    fn current<B>(&self, knowledge: &Knowledge<B>) -> u8 {
         match self {
-            Self::Shortest => knowledge.afloat.shortest(),
-            Self::Longest => knowledge.afloat.longest(),
-            Self::BySinkings(schedule) => schedule[knowledge.sinkings.len().min(schedule.len() - 1)],
+            Self::ShortestAfloat => knowledge.afloat.shortest(),
+            Self::LongestAfloat => knowledge.afloat.longest(),
+            Self::ByShipsSunk(schedule) => schedule[knowledge.sinkings.len().min(schedule.len() - 1)],
         }
     }
 }
 
+/// The candidates where the shortest ship afloat still fits.
 #[inline(always)]
-fn with_room<B: Bits>(knowledge: &Knowledge<B>, field: B) -> B {
-    knowledge.geometry.coverable(field, knowledge.afloat.shortest())
+fn where_a_ship_fits<B: Bits>(knowledge: &Knowledge<B>, candidates: B) -> B {
+    knowledge.geometry.coverable(candidates, knowledge.afloat.shortest())
 }
 
-struct ByGaps(Distance);
+struct GapConfig {
+    distance: Distance,
+}
 
-struct WidestGaps<E: Engine> {
+/// `spacing=gaps`.
+struct GapHunt<E: Engine> {
     distance: Distance,
     tracker: GapTracker<E>,
 }
 
-impl HuntConfig for ByGaps {
-    type Hunt<E: Engine> = WidestGaps<E>;
+impl HuntConfig for GapConfig {
+    type Hunt<E: Engine> = GapHunt<E>;
     const INTERLEAVES_GAMES: bool = true;
 
-    fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> WidestGaps<E> {
-        WidestGaps { distance: self.0.clone(), tracker: GapTracker::new(engine, geometry) }
+    fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> GapHunt<E> {
+        GapHunt { distance: self.distance.clone(), tracker: GapTracker::new(engine, geometry) }
     }
 }
 
-impl<E: Engine> Hunt<E> for WidestGaps<E> {
+impl<E: Engine> Hunt<E> for GapHunt<E> {
     #[inline(always)]
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
-        let gaps = self.tracker.follow(&knowledge.geometry, field);
-        engine.widest_gaps(gaps, self.distance.now(knowledge), with_room(knowledge, field))
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
+        let gaps = self.tracker.follow(&knowledge.geometry, candidates);
+        engine.widest_gaps(gaps, self.distance.current(knowledge), where_a_ship_fits(knowledge, candidates))
     }
 
     #[inline(always)]
-    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, spot: CellIndex, outcome: Outcome) {
-        self.tracker.observe(&knowledge.geometry, spot, outcome);
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, cell: CellIndex, outcome: Outcome) {
+        self.tracker.observe(&knowledge.geometry, cell, outcome);
     }
+}
+
+/// How d shrinks when its lattice has no cell left.
+#[derive(Clone, Copy)]
+enum Tightening {
+    Step,
+    Halve,
 }
 
 #[derive(Clone)]
-struct ByLattice {
+struct LatticeConfig {
     distance: Distance,
-    halves: bool,
+    tightening: Tightening,
 }
 
-/// Every distance divides this, so a number below it has every residue equally often.
-const MULTIPLE_OF_ALL_DISTANCES: u128 = 26_771_144_400;
+/// The least common multiple of 1 to 26. A uniform number below it is uniform modulo every distance.
+const LCM_OF_DISTANCES: u128 = 26_771_144_400;
 
-struct Lattice<B> {
-    recipe: ByLattice,
-    /// The cells by distance, and by row + column modulo that distance.
-    diagonals: Vec<Vec<B>>,
+/// `spacing=lattice`.
+struct LatticeHunt<B> {
+    config: LatticeConfig,
+    /// `lattices[d][r]` holds the cells where (row + column) mod d = r.
+    lattices: Vec<Vec<B>>,
+    /// Drawn for each game. At distance d, the hunt uses the lattice with r = `offset` mod d.
     offset: u64,
 }
 
-impl HuntConfig for ByLattice {
-    type Hunt<E: Engine> = Lattice<E::Bits>;
+impl HuntConfig for LatticeConfig {
+    type Hunt<E: Engine> = LatticeHunt<E::Bits>;
 
-    fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> Lattice<E::Bits> {
-        let mut diagonals: Vec<_> = (0..=MAX_SIDE).map(|distance| vec![E::Bits::EMPTY; distance]).collect();
-        for spot in geometry.all.iter() {
-            let sum = usize::from(geometry.cell(spot).row() + geometry.cell(spot).column());
-            (1..=MAX_SIDE).for_each(|distance| diagonals[distance][sum % distance] |= E::Bits::single(spot));
+    fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> LatticeHunt<E::Bits> {
+        let mut lattices: Vec<_> = (0..=MAX_SIDE).map(|distance| vec![E::Bits::EMPTY; distance]).collect();
+        for index in geometry.all.iter() {
+            let cell = geometry.cell(index);
+            let diagonal = usize::from(cell.row() + cell.column());
+            for (distance, by_remainder) in lattices.iter_mut().enumerate().skip(1) {
+                by_remainder[diagonal % distance] |= E::Bits::single(index);
+            }
         }
-        Lattice { recipe: self.clone(), diagonals, offset: 0 }
+        LatticeHunt { config: self.clone(), lattices, offset: 0 }
     }
 }
 
-impl<E: Engine> Hunt<E> for Lattice<E::Bits> {
+impl<E: Engine> Hunt<E> for LatticeHunt<E::Bits> {
     #[inline(always)]
     fn begin(&mut self, random: &mut Random) {
-        self.offset = ((u128::from(random.word()) * MULTIPLE_OF_ALL_DISTANCES) >> 64) as u64;
+        // This is `Random::below`, for a bound that need not fit a `usize`.
+        self.offset = ((u128::from(random.word()) * LCM_OF_DISTANCES) >> 64) as u64;
     }
 
     #[inline(always)]
-    fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
-        let roomy = with_room(knowledge, field);
-        let mut distance = self.recipe.distance.now(knowledge);
+    fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
+        let candidates = where_a_ship_fits(knowledge, candidates);
+
+        let mut distance = self.config.distance.current(knowledge);
         while distance > 1 {
-            let cells = roomy & self.diagonals[usize::from(distance)][(self.offset % u64::from(distance)) as usize];
-            if !cells.is_empty() {
-                return cells;
+            let remainder = (self.offset % u64::from(distance)) as usize;
+            let on_lattice = candidates & self.lattices[usize::from(distance)][remainder];
+            if !on_lattice.is_empty() {
+                return on_lattice;
             }
-            distance = if self.recipe.halves { distance.div_ceil(2) } else { distance - 1 };
+            distance = match self.config.tightening {
+                Tightening::Step => distance - 1,
+                Tightening::Halve => distance.div_ceil(2),
+            };
         }
-        roomy
+        candidates
     }
 }

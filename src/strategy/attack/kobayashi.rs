@@ -1,4 +1,7 @@
-//! Kobayashi Maru: a checkerboard in two tiers.
+//! `kobayashi`: hunts on one colour of a checkerboard. A *pattern* splits those cells into primary ones, which get
+//! most of the shots, and secondary ones.
+
+use std::hint::select_unpredictable;
 
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
@@ -6,31 +9,32 @@ use crate::game::{Bits, Board, Cell, CellIndex, Geometry, Knowledge};
 use crate::input::{MEGABYTE, grid};
 use crate::kernel::{Engine, best_of};
 use crate::random::Random;
-use crate::strategy::shot_loop;
 use crate::strategy::sinker::{self, Defaults};
-use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
+use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory, shot_loop};
 
 pub(super) fn entry() -> StrategyEntry {
-    let built_in = |parameter: Parameter| {
-        parameter.only_with("no `pattern_file`", |settings| settings.get("pattern_file").is_none())
-    };
+    let has_no_file = |settings: &Settings| settings.get("pattern_file").is_none();
     let parameters = vec![
-        built_in(Parameter::choice("pattern", "mixed", &["26+24", "30+20", "mixed"]))
-            .about("how the 50 cells split into primary and secondary; mixed draws one each game"),
-        built_in(Parameter::probability("mix", 0.7))
+        Parameter::choice("pattern", "mixed", &["26+24", "30+20", "mixed"])
+            .about("how the 50 cells split into primary and secondary; mixed draws a pattern each game")
+            .only_with("no `pattern_file`", has_no_file),
+        Parameter::probability("mix", 0.7)
             .about("the chance that mixed draws 26+24")
+            .only_with("no `pattern_file`", has_no_file)
             .only_with("pattern=mixed", |settings| settings.is("pattern", "mixed")),
-        Parameter::file("pattern_file").about("a grid of your own: 1 is primary, 2 secondary"),
-        Parameter::probability("primary_bias", 0.9).about("the chance that a hunting shot takes a primary cell"),
+        Parameter::file("pattern_file")
+            .about("your own pattern, as a grid: 1 is primary, 2 is secondary, 0 or . is neither"),
+        Parameter::probability("primary_bias", 0.9).about("the chance that a hunting shot goes to a primary cell"),
         Parameter::probability("learn_placement", 0.0)
             .about("the chance that a hunting shot goes where this opponent's ships were hit most")
             .learned(),
         Parameter::probability("decay", 1.0)
-            .about("what those counts are multiplied by after each game")
+            .about("the share of those hit counts kept after each game")
             .only_with("`learn_placement` above 0", learns_placement)
             .learned(),
     ];
-    super::entry("kobayashi", "hunts on a checkerboard in two tiers", Defaults::sink("queue"), parameters, prepare)
+    let about = "hunts on a checkerboard, and prefers its primary cells to its secondary ones";
+    super::entry("kobayashi", about, Defaults::sink("queue"), parameters, prepare)
         .credit("Kobayashi Maru 1.1.1 by Fabio Rocca")
         .home("heatmap")
         .remembers(|settings| learns_placement(settings) || sinker::remembers(settings))
@@ -40,131 +44,186 @@ fn learns_placement(settings: &Settings) -> bool {
     settings.number("learn_placement") > 0.0
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Tier {
-    Outside,
-    Primary,
-    Secondary,
-}
-
-fn pattern(board: Board, is_primary: impl Fn(Cell) -> bool) -> Vec<Tier> {
-    let tier = |cell: Cell| match (cell.row() + cell.column()) % 2 {
-        0 if is_primary(cell) => Tier::Primary,
-        0 => Tier::Secondary,
-        _ => Tier::Outside,
-    };
-    board.cells().map(tier).collect()
-}
-
-fn diagonal(cell: Cell) -> u8 {
-    cell.row().wrapping_sub(cell.column()) % 4
-}
-
-fn pattern_26_24(board: Board) -> Vec<Tier> {
-    pattern(board, |cell| diagonal(cell) == 0)
-}
-
-fn pattern_30_20(board: Board) -> Vec<Tier> {
-    pattern(board, |cell| {
-        let (top, left) = (cell.row(), cell.column());
-        let (bottom, right) = (board.rows - 1 - top, board.columns - 1 - left);
-        diagonal(cell) == 2 || top.max(right) < 2 || bottom.max(left) < 2 || top + left == 0 || bottom + right == 0
-    })
-}
-
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let board = preparation.rules.board;
-    let (patterns, mix) = match (settings.get("pattern_file"), settings.word("pattern")) {
-        (Some(_), _) => {
-            let source = preparation.file(settings, "pattern_file", MEGABYTE)?;
-            let check = |number| (![0.0, 1.0, 2.0].contains(&number)).then_some("is not 1, 2, . or 0");
-            let tier = |number: f64| [Tier::Outside, Tier::Primary, Tier::Secondary][number as usize];
-            let own: Vec<Tier> = grid::numbers(&source, board.shape(), check)?.into_iter().map(tier).collect();
-            ([own.clone(), own], 1.0)
-        }
-        (None, name) => {
-            let mix = if name == "mixed" { settings.number("mix") } else { f64::from(name == "26+24") };
-            ([pattern_26_24(board), pattern_30_20(board)], mix)
+    let patterns = if settings.get("pattern_file").is_some() {
+        PatternMix::only(read_pattern(settings, preparation)?)
+    } else {
+        match settings.word("pattern") {
+            "26+24" => PatternMix::only(pattern_26_24(board)),
+            "30+20" => PatternMix::only(pattern_30_20(board)),
+            _ => PatternMix {
+                first: pattern_26_24(board),
+                second: pattern_30_20(board),
+                first_chance: settings.number("mix"),
+            },
         }
     };
-    let odds = Odds {
-        mix,
+
+    let config = KobayashiConfig {
+        patterns,
         primary_bias: settings.number("primary_bias"),
         learn_placement: settings.number("learn_placement"),
         decay: settings.number("decay"),
     };
-    shot_loop::factory(Patterns { patterns, odds }, settings, preparation)
+    shot_loop::factory(config, settings, preparation)
 }
 
+/// A cell's part in a pattern.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Tier {
+    Unused,
+    Primary,
+    Secondary,
+}
+
+/// The tier of each cell, in reading order.
+type Pattern = Vec<Tier>;
+
+/// The pattern on the cells where row + column is even.
+fn checkerboard_pattern(board: Board, is_primary: impl Fn(Cell) -> bool) -> Pattern {
+    let tier = |cell: Cell| match (cell.row() + cell.column()) % 2 {
+        0 if is_primary(cell) => Tier::Primary,
+        0 => Tier::Secondary,
+        _ => Tier::Unused,
+    };
+    board.cells().map(tier).collect()
+}
+
+/// (row - column) mod 4.
+fn diagonal(cell: Cell) -> u8 {
+    cell.row().wrapping_sub(cell.column()) % 4
+}
+
+/// On a 10x10 board, this has 26 primary cells and 24 secondary ones.
+fn pattern_26_24(board: Board) -> Pattern {
+    checkerboard_pattern(board, |cell| diagonal(cell) == 0)
+}
+
+/// On a 10x10 board, this has 30 primary cells and 20 secondary ones.
+fn pattern_30_20(board: Board) -> Pattern {
+    checkerboard_pattern(board, |cell| {
+        let from_top = cell.row();
+        let from_left = cell.column();
+        let from_bottom = board.rows - 1 - from_top;
+        let from_right = board.columns - 1 - from_left;
+
+        let in_corner_block = (from_top < 2 && from_right < 2) || (from_bottom < 2 && from_left < 2);
+        let is_corner_cell = (from_top == 0 && from_left == 0) || (from_bottom == 0 && from_right == 0);
+        diagonal(cell) == 2 || in_corner_block || is_corner_cell
+    })
+}
+
+fn read_pattern(settings: &Settings, preparation: &mut Preparation) -> Result<Pattern> {
+    let source = preparation.file(settings, "pattern_file", MEGABYTE)?;
+    let check = |number| (![0.0, 1.0, 2.0].contains(&number)).then_some("is not 1, 2, . or 0");
+    let numbers = grid::numbers(&source, preparation.rules.board.shape(), check)?;
+
+    let tier = |number: f64| match number as u8 {
+        1 => Tier::Primary,
+        2 => Tier::Secondary,
+        _ => Tier::Unused,
+    };
+    Ok(numbers.into_iter().map(tier).collect())
+}
+
+/// The two patterns that each game draws one of.
+struct PatternMix<P> {
+    first: P,
+    second: P,
+    first_chance: f64,
+}
+
+impl PatternMix<Pattern> {
+    /// A game still makes its draw, so that the random numbers of its shots are the same for every pattern.
+    fn only(pattern: Pattern) -> Self {
+        Self { first: pattern.clone(), second: pattern, first_chance: 1.0 }
+    }
+}
+
+/// A pattern as bitboards.
 #[derive(Clone, Copy)]
-struct Odds {
-    mix: f64,
+struct PatternMasks<B> {
+    primary: B,
+    secondary: B,
+}
+
+impl<B: Bits> PatternMasks<B> {
+    fn new(pattern: &[Tier], geometry: &Geometry<B>) -> Self {
+        let cells_of = |tier| geometry.select(|cell| pattern[geometry.board.index_of(cell).index()] == tier);
+        Self { primary: cells_of(Tier::Primary), secondary: cells_of(Tier::Secondary) }
+    }
+}
+
+struct KobayashiConfig {
+    patterns: PatternMix<Pattern>,
     primary_bias: f64,
     learn_placement: f64,
     decay: f64,
 }
 
-struct Patterns {
-    patterns: [Vec<Tier>; 2],
-    odds: Odds,
-}
+struct KobayashiHunt<B> {
+    patterns: PatternMix<PatternMasks<B>>,
+    primary_bias: f64,
+    learn_placement: f64,
+    decay: f64,
+    /// The sides of the cells of both patterns.
+    pattern_sides: B,
 
-struct Kobayashi<B> {
-    /// The primary and secondary cells of each pattern.
-    patterns: [[B; 2]; 2],
-    drawn: [B; 2],
-    /// The sides of all pattern cells. Hunting seldom fires at one, so the next two seldom change.
-    sides: B,
-    unshot_sides: B,
-    /// The cells beside `unshot_sides`.
-    roomy: B,
-    odds: Odds,
-    /// How often each cell was a hit in earlier games. Empty until there are any.
+    /// This game's pattern.
+    current: PatternMasks<B>,
+    /// The `pattern_sides` that were candidates at the last shot. The hunt seldom fires at one, so they seldom change.
+    free_sides: B,
+    /// The cells next to `free_sides`, cached.
+    with_free_side: B,
+    /// How often each cell was a hit in earlier games, after decay. It is empty until a game has been learned from.
     hit_counts: Vec<f64>,
 }
 
-impl HuntConfig for Patterns {
-    type Hunt<E: Engine> = Kobayashi<E::Bits>;
+impl HuntConfig for KobayashiConfig {
+    type Hunt<E: Engine> = KobayashiHunt<E::Bits>;
 
-    fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> Kobayashi<E::Bits> {
-        let patterns = self.patterns.each_ref().map(|tiers| {
-            [Tier::Primary, Tier::Secondary]
-                .map(|tier| geometry.select(|cell| tiers[geometry.board.index_of(cell).index()] == tier))
-        });
-        let (empty, sides) = (
-            E::Bits::EMPTY,
-            geometry.sides(patterns.as_flattened().iter().fold(E::Bits::EMPTY, |all, &tier| all | tier)),
-        );
-        Kobayashi {
-            patterns,
-            drawn: patterns[0],
-            sides,
-            unshot_sides: empty,
-            roomy: empty,
-            odds: self.odds,
+    fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> KobayashiHunt<E::Bits> {
+        let first = PatternMasks::new(&self.patterns.first, geometry);
+        let second = PatternMasks::new(&self.patterns.second, geometry);
+        KobayashiHunt {
+            patterns: PatternMix { first, second, first_chance: self.patterns.first_chance },
+            primary_bias: self.primary_bias,
+            learn_placement: self.learn_placement,
+            decay: self.decay,
+            pattern_sides: geometry.sides(first.primary | first.secondary | second.primary | second.secondary),
+            current: first,
+            free_sides: E::Bits::EMPTY,
+            with_free_side: E::Bits::EMPTY,
             hit_counts: Vec::new(),
         }
     }
 }
 
-impl<E: Engine> Hunt<E> for Kobayashi<E::Bits> {
+impl<E: Engine> Hunt<E> for KobayashiHunt<E::Bits> {
     #[inline(always)]
     fn begin(&mut self, random: &mut Random) {
-        self.drawn = self.patterns[usize::from(!random.chance(self.odds.mix))];
+        let patterns = &self.patterns;
+        self.current = *select_unpredictable(random.chance(patterns.first_chance), &patterns.first, &patterns.second);
     }
 
     #[inline(always)]
-    fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, field: E::Bits, random: &mut Random) -> E::Bits {
-        if field & self.sides != self.unshot_sides {
-            (self.unshot_sides, self.roomy) = (field & self.sides, knowledge.geometry.sides(field & self.sides));
+    fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, random: &mut Random) -> E::Bits {
+        let free_sides = candidates & self.pattern_sides;
+        if free_sides != self.free_sides {
+            self.free_sides = free_sides;
+            self.with_free_side = knowledge.geometry.sides(free_sides);
         }
-        let roomy = if knowledge.afloat.ships(1) > 0 { field } else { field & self.roomy };
-        let (primary, secondary) = (self.drawn[0] & roomy, self.drawn[1] & roomy);
-        if !self.hit_counts.is_empty() && random.chance(self.odds.learn_placement) {
-            return best_of(primary | secondary, |spot| self.hit_counts[spot.index()]);
+
+        // Only a one-cell ship fits on a cell with no free side.
+        let candidates = if knowledge.afloat.ships(1) > 0 { candidates } else { candidates & self.with_free_side };
+        let primary = self.current.primary & candidates;
+        let secondary = self.current.secondary & candidates;
+
+        if !self.hit_counts.is_empty() && random.chance(self.learn_placement) {
+            return best_of(primary | secondary, |cell| self.hit_counts[cell.index()]);
         }
-        std::hint::select_unpredictable(random.chance(self.odds.primary_bias), primary, secondary)
-            .or_else(primary | secondary)
+        select_unpredictable(random.chance(self.primary_bias), primary, secondary).or_else(primary | secondary)
     }
 
     fn forget(&mut self) {
@@ -172,10 +231,14 @@ impl<E: Engine> Hunt<E> for Kobayashi<E::Bits> {
     }
 
     fn learn(&mut self, knowledge: &Knowledge<E::Bits>, _: &[CellIndex]) {
-        if self.odds.learn_placement > 0.0 {
+        if self.learn_placement > 0.0 {
             self.hit_counts.resize(knowledge.geometry.board.size(), 0.0);
-            self.hit_counts.iter_mut().for_each(|count| *count *= self.odds.decay);
-            knowledge.hits.iter().for_each(|spot| self.hit_counts[spot.index()] += 1.0);
+            for count in &mut self.hit_counts {
+                *count *= self.decay;
+            }
+            for hit in knowledge.hits.iter() {
+                self.hit_counts[hit.index()] += 1.0;
+            }
         }
     }
 }
@@ -184,16 +247,39 @@ impl<E: Engine> Hunt<E> for Kobayashi<E::Bits> {
 mod tests {
     use super::*;
 
-    fn drawn(tiers: &[Tier]) -> Vec<String> {
-        tiers.chunks(10).map(|row| row.iter().map(|&tier| ['.', '1', '2'][tier as usize]).collect()).collect()
+    const BOARD: Board = Board { columns: 10, rows: 10 };
+
+    fn draw(pattern: &[Tier]) -> Vec<String> {
+        let symbol = |tier: &Tier| match tier {
+            Tier::Unused => '.',
+            Tier::Primary => '1',
+            Tier::Secondary => '2',
+        };
+        pattern.chunks(10).map(|row| row.iter().map(symbol).collect()).collect()
     }
 
     #[test]
-    fn the_patterns_are_the_authors() {
-        let board = Board { columns: 10, rows: 10 };
-        assert_eq!(drawn(&pattern_26_24(board))[..3], ["1.2.1.2.1.", ".1.2.1.2.1", "2.1.2.1.2."]);
-        assert_eq!(pattern_26_24(board).iter().filter(|&&tier| tier == Tier::Primary).count(), 26);
-        let expected = "1.1.2.1.1. .2.1.2.1.1 1.2.1.2.1. .1.2.1.2.1 2.1.2.1.2. .2.1.2.1.2 1.2.1.2.1. .1.2.1.2.1 1.1.2.1.2. .1.1.2.1.1";
-        assert_eq!(drawn(&pattern_30_20(board)).join(" "), expected);
+    fn pattern_26_24_is_the_authors() {
+        let pattern = pattern_26_24(BOARD);
+        assert_eq!(draw(&pattern)[..3], ["1.2.1.2.1.", ".1.2.1.2.1", "2.1.2.1.2."]);
+        assert_eq!(pattern.iter().filter(|&&tier| tier == Tier::Primary).count(), 26);
+    }
+
+    #[test]
+    fn pattern_30_20_is_the_authors() {
+        #[rustfmt::skip]
+        let expected = [
+            "1.1.2.1.1.",
+            ".2.1.2.1.1",
+            "1.2.1.2.1.",
+            ".1.2.1.2.1",
+            "2.1.2.1.2.",
+            ".2.1.2.1.2",
+            "1.2.1.2.1.",
+            ".1.2.1.2.1",
+            "1.1.2.1.2.",
+            ".1.1.2.1.1",
+        ];
+        assert_eq!(draw(&pattern_30_20(BOARD)), expected);
     }
 }

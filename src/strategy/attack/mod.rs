@@ -1,15 +1,21 @@
-//! The built-in attacks. Each is a hunt, which looks for ships, with a sinker, which finishes them.
+//! The built-in attacks.
+//!
+//! An attack has two parts. Its *hunt* searches for ships. Its *sinker* finishes a ship once it is hit, and fires
+//! instead of the hunt whenever it has a target. The modules here are the hunts. Any of them can be combined with any
+//! of the sinkers in [`sinker`].
+//!
+//! A *berth* is one position of one ship. [`crate::game`] defines the other terms.
 
 mod admiral;
 mod baselines;
+mod berth_count;
 mod bisector;
 mod deathflame;
 mod exact;
 mod kobayashi;
 mod padded_grid;
 mod ripple;
-mod terminator;
-mod weights;
+mod weight_grid;
 
 use super::hunt::{Hunt, HuntConfig};
 use super::{Kind, Parameter, Preparation, Role, Settings, StrategyEntry, StrategyFactory, sinker};
@@ -21,8 +27,8 @@ pub(super) fn entries() -> Vec<StrategyEntry> {
         baselines::hunt_target(),
         baselines::parity(),
         kobayashi::entry(),
-        terminator::entry(),
-        terminator::density(),
+        berth_count::terminator(),
+        berth_count::density(),
         deathflame::entry(),
         ripple::entry(),
         bisector::entry(),
@@ -31,16 +37,20 @@ pub(super) fn entries() -> Vec<StrategyEntry> {
     ]
 }
 
-/// The entry of an attack with its `own` parameters, those of every attack, and `sink` by default.
+/// The catalogue entry of an attack. It adds the parameters that every attack has to the attack's own `parameters`.
 fn entry(
     name: &str,
     about: &str,
-    sink: sinker::Defaults,
-    mut own: Vec<Parameter>,
+    default_sinker: sinker::Defaults,
+    mut parameters: Vec<Parameter>,
     prepare: fn(&Settings, &mut Preparation) -> Result<StrategyFactory>,
 ) -> StrategyEntry {
-    own.extend(sinker::parameters(sink));
-    own.push(Parameter::new("opening", Kind::Cells, Some("none".into())).about("cells to fire at first while hunting"));
-    own.push(Parameter::flag("expect_gaps", false).about("hunt as if ships shared no side, until that cannot be"));
-    StrategyEntry::new(Role::Attack, name, about, own, prepare).remembers(sinker::remembers)
+    parameters.extend(sinker::parameters(default_sinker));
+    parameters.extend([
+        Parameter::new("opening", Kind::Cells, Some("none".into()))
+            .about("cells that the hunt fires at first, in order"),
+        Parameter::flag("expect_gaps", false)
+            .about("hunt as if no two ships shared a side, until that becomes impossible"),
+    ]);
+    StrategyEntry::new(Role::Attack, name, about, parameters, prepare).remembers(sinker::remembers)
 }

@@ -1,80 +1,83 @@
-//! ripple: every shot sends a wave through a grid of weights.
+//! `ripple`: fires at the cell with the highest weight. A hit raises the weights along its row and column, and a miss
+//! lowers them, less so with distance.
 
-use super::weights::{CREDIT, Weights, gain, whole_gains};
+use super::weight_grid::{CREDIT, ShotEffect, WeightGrid, weight_parameter, whole_weights};
 use super::{Hunt, HuntConfig};
-use crate::game::{CellIndex, Geometry, Knowledge, Outcome};
+use crate::error::Result;
+use crate::game::{Cell, CellIndex, Geometry, Knowledge, Outcome};
 use crate::kernel::Engine;
 use crate::random::Random;
-use crate::strategy::shot_loop;
 use crate::strategy::sinker::Defaults;
-use crate::strategy::{Parameter, StrategyEntry};
+use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory, shot_loop};
 
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
-        gain("start", 3.0).about("the first weight of the diagonals† that must find the longest ship").reconstructed(),
+        weight_parameter("start", 3.0)
+            .about("the starting weight of the diagonals† that the longest ship must cross")
+            .reconstructed(),
         Parameter::whole("reach", 5, 0..=25)
-            .about("how far a shot is felt; i steps away, it counts reach + 1 - i times†"),
-        gain("hit_gain", 1.0).about("what a hit adds").reconstructed(),
-        gain("miss_loss", 1.0).about("what a miss takes away").reconstructed(),
+            .about("how far a shot changes weights; i steps away, it counts reach + 1 - i times†"),
+        weight_parameter("hit_gain", 1.0).about("the weight that a hit adds").reconstructed(),
+        weight_parameter("miss_loss", 1.0).about("the weight that a miss takes away").reconstructed(),
     ];
-    let about = "fires at the heaviest cell; hits and misses ripple along their row and column";
-    super::entry("ripple", about, Defaults::sink("none"), parameters, |settings, preparation| {
-        let [start, miss_loss, hit_gain] = whole_gains(settings, ["start", "miss_loss", "hit_gain"]);
-        let recipe = Waves {
-            start,
-            longest: preparation.rules.fleet()[0],
-            reach: settings.number("reach") as i8,
-            changes: [-miss_loss, hit_gain],
-        };
-        shot_loop::factory(recipe, settings, preparation)
-    })
-    .credit(CREDIT)
-    .home("spread")
+    let about = "fires at the highest weight; a hit raises its row and column, and a miss lowers them";
+    super::entry("ripple", about, Defaults::sink("none"), parameters, prepare).credit(CREDIT).home("spread")
 }
 
-struct Waves {
-    start: i32,
-    longest: u8,
-    reach: i8,
-    /// After a miss, and after a hit.
-    changes: [i32; 2],
+fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
+    let [diagonal_weight, miss_loss, hit_gain] = whole_weights(settings, ["start", "miss_loss", "hit_gain"]);
+    let config = RippleConfig {
+        diagonal_weight,
+        diagonal_spacing: preparation.rules.fleet()[0],
+        effect: ShotEffect { reach: settings.number("reach") as i8, hit_gain, miss_loss },
+    };
+    shot_loop::factory(config, settings, preparation)
 }
 
-struct Ripple<E> {
-    weights: Weights<E>,
-    changes: [i32; 2],
+struct RippleConfig {
+    /// The starting weight of the cells on the diagonals. All others start at 0.
+    diagonal_weight: i32,
+    /// The length of the longest ship, which therefore crosses a diagonal wherever it lies.
+    diagonal_spacing: u8,
+    effect: ShotEffect,
 }
 
-impl HuntConfig for Waves {
-    type Hunt<E: Engine> = Ripple<E>;
+struct RippleHunt<E> {
+    weights: WeightGrid<E>,
+}
+
+impl HuntConfig for RippleConfig {
+    type Hunt<E: Engine> = RippleHunt<E>;
     const INTERLEAVES_GAMES: bool = true;
 
     fn deduces_water(&self) -> bool {
         false
     }
 
-    fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> Ripple<E> {
-        let on_diagonal = geometry.board.cells().map(|cell| cell.row() % self.longest == cell.column() % self.longest);
-        let first = on_diagonal.map(|is| if is { self.start } else { 0 });
-        let (reach, change) = (i32::from(self.reach), self.changes[1].max(-self.changes[0]));
-        let bound = self.start + 2 * reach * (reach + 1) * change;
-        Ripple { weights: Weights::new(engine, geometry, first, self.reach, bound), changes: self.changes }
+    fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> RippleHunt<E> {
+        let initial_weight = |cell: Cell| {
+            let is_on_diagonal = cell.row() % self.diagonal_spacing == cell.column() % self.diagonal_spacing;
+            if is_on_diagonal { self.diagonal_weight } else { 0 }
+        };
+        let initial = geometry.board.cells().map(initial_weight);
+        let max_weight = self.diagonal_weight + self.effect.max_total();
+        RippleHunt { weights: WeightGrid::new(engine, geometry, initial, self.effect, max_weight) }
     }
 }
 
-impl<E: Engine> Hunt<E> for Ripple<E> {
+impl<E: Engine> Hunt<E> for RippleHunt<E> {
     #[inline(always)]
     fn begin(&mut self, _: &mut Random) {
         self.weights.reset();
     }
 
     #[inline(always)]
-    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
-        self.weights.heaviest(field)
+    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
+        self.weights.highest(candidates)
     }
 
     #[inline(always)]
-    fn observe(&mut self, _: &Knowledge<E::Bits>, spot: CellIndex, outcome: Outcome) {
-        self.weights.shoot(spot, self.changes[usize::from(outcome != Outcome::Miss)]);
+    fn observe(&mut self, _: &Knowledge<E::Bits>, cell: CellIndex, outcome: Outcome) {
+        self.weights.record_shot(cell, outcome);
     }
 }

@@ -1,62 +1,82 @@
-//! Extends a line of hits, or else tries a side.
+//! `sink=line`: fires at an end of a line of open hits, or else at a side of an open hit.
 
 use super::Sinker;
 use crate::game::{Bits, CellIndex, Direction, Geometry, Knowledge, Orientation, Outcome, Rules, Shot};
 use crate::kernel::Engine;
 use crate::random::Random;
 
-/// What an open hit on one spot adds to the targets.
+/// The line that a hit forms with the side in one direction, if that side is an open hit too.
+struct Pairing<B> {
+    /// Empty at the edge of the board.
+    side: B,
+    /// The cells at both ends of the pair, indexed by whether `side` is an open hit. At 0 there are none.
+    /// The look-up is faster than a branch that cannot be predicted.
+    ends_if_hit: [B; 2],
+}
+
+/// What an open hit on one cell adds to the targets.
 struct Surroundings<B> {
-    /// In each direction: the side, and what it adds to the ends if it is not an open hit too, and if it is.
-    /// Looking that up is quicker than a branch that cannot be predicted.
-    lines: [(B, [B; 2]); 4],
-    first: B,
+    pairings: [Pairing<B>; 4],
+    preferred_sides: B,
     sides: B,
 }
 
-/// The cells to fire at for some open hits, shot or not.
+impl<B: Bits> Surroundings<B> {
+    fn new(geometry: &Geometry<B>, cell: CellIndex, probe: Option<Orientation>) -> Self {
+        let pairing = |direction: Direction| {
+            let side = geometry.neighbour(cell, direction);
+            let beyond = geometry.neighbour(side, direction);
+            let behind = geometry.neighbour(cell, direction.opposite());
+            Pairing { side: B::single(side) & !B::single(cell), ends_if_hit: [B::EMPTY, B::of([beyond, behind])] }
+        };
+        Self {
+            pairings: Direction::ALL.map(pairing),
+            preferred_sides: probe.map_or(B::EMPTY, |orientation| geometry.beside(B::single(cell), orientation)),
+            sides: geometry.sides_of(cell),
+        }
+    }
+}
+
+/// The cells to fire at for a set of open hits, in three ranks. They include cells that are already shot.
 #[derive(Clone, Copy)]
 struct Targets<B> {
-    open: B,
-    ends: B,
-    /// The sides that go before the others.
-    first: B,
+    open_hits: B,
+    line_ends: B,
+    preferred_sides: B,
     sides: B,
+}
+
+impl<B: Bits> Targets<B> {
+    const NONE: Self = Self { open_hits: B::EMPTY, line_ends: B::EMPTY, preferred_sides: B::EMPTY, sides: B::EMPTY };
 }
 
 pub(super) struct Line<B> {
+    /// Indexed by cell.
     surroundings: Vec<Surroundings<B>>,
     targets: Targets<B>,
 }
 
 impl<B: Bits> Line<B> {
-    const NO_TARGETS: Targets<B> = Targets { open: B::EMPTY, ends: B::EMPTY, first: B::EMPTY, sides: B::EMPTY };
-
-    /// The sides along `probe` go first.
+    /// The sides along `probe` are tried before the others.
     pub fn new(rules: &Rules, probe: Option<Orientation>) -> Self {
         let geometry = Geometry::<B>::new(rules.board);
-        let around = |spot: CellIndex| {
-            let line = |way: Direction| {
-                let (side, behind) = (geometry.neighbour(spot, way), geometry.neighbour(spot, way.opposite()));
-                (B::single(side) & !B::single(spot), [B::EMPTY, B::of([geometry.neighbour(side, way), behind])])
-            };
-            let first = probe.map_or(B::EMPTY, |axis| geometry.beside(B::single(spot), axis));
-            Surroundings { lines: Direction::ALL.map(line), first, sides: geometry.sides_of(spot) }
-        };
-        Self { surroundings: geometry.all.iter().map(around).collect(), targets: Self::NO_TARGETS }
+        let surroundings = geometry.all.iter().map(|cell| Surroundings::new(&geometry, cell, probe)).collect();
+        Self { surroundings, targets: Targets::NONE }
     }
 
     #[inline(always)]
-    fn add(&mut self, hit: Shot<B>) {
-        let (around, targets) = (&self.surroundings[hit.cell.index()], &mut self.targets);
-        if !targets.open.is_empty() {
-            for (side, ends) in &around.lines {
-                targets.ends |= ends[usize::from(side.intersects(targets.open))];
+    fn add_open_hit(&mut self, hit: Shot<B>) {
+        let surroundings = &self.surroundings[hit.cell.index()];
+        let targets = &mut self.targets;
+        if !targets.open_hits.is_empty() {
+            for pairing in &surroundings.pairings {
+                let side_is_hit = pairing.side.intersects(targets.open_hits);
+                targets.line_ends |= pairing.ends_if_hit[usize::from(side_is_hit)];
             }
         }
-        targets.first |= around.first;
-        targets.sides |= around.sides;
-        targets.open |= hit.mask;
+        targets.preferred_sides |= surroundings.preferred_sides;
+        targets.sides |= surroundings.sides;
+        targets.open_hits |= hit.mask;
     }
 }
 
@@ -66,22 +86,27 @@ impl<E: Engine> Sinker<E> for Line<E::Bits> {
         if knowledge.open_hits.is_empty() {
             return None;
         }
-        if knowledge.open_hits != self.targets.open {
-            self.targets = Self::NO_TARGETS;
+
+        // The targets are stale after a sinking that left hits open, and at the start of a game.
+        if knowledge.open_hits != self.targets.open_hits {
+            self.targets = Targets::NONE;
             for hit in knowledge.open_hits.iter() {
-                self.add(knowledge.geometry.shot(hit));
+                self.add_open_hit(knowledge.geometry.shot(hit));
             }
         }
-        let (Targets { ends, first, sides, .. }, free) = (self.targets, knowledge.free);
-        engine.pick((ends & free).or_else((first & free).or_else(sides & free)), random)
+
+        let line_ends = self.targets.line_ends & knowledge.free;
+        let preferred_sides = self.targets.preferred_sides & knowledge.free;
+        let sides = self.targets.sides & knowledge.free;
+        engine.pick(line_ends.or_else(preferred_sides.or_else(sides)), random)
     }
 
     #[inline(always)]
     fn observe(&mut self, _: &Knowledge<E::Bits>, shot: Shot<E::Bits>, outcome: Outcome, _: &mut Random) {
         match outcome {
             Outcome::Miss => {}
-            Outcome::Hit => self.add(shot),
-            Outcome::Sunk { .. } => self.targets = Self::NO_TARGETS,
+            Outcome::Hit => self.add_open_hit(shot),
+            Outcome::Sunk { .. } => self.targets = Targets::NONE,
         }
     }
 }

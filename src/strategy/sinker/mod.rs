@@ -1,4 +1,6 @@
-//! The parts of an attack that finish a ship once it is hit.
+//! Sinkers. A *sinker* is the part of an attack that finishes a ship once it is hit.
+//!
+//! The other part is the *hunt*, which searches for ships. The parameter `sink` chooses an attack's sinker.
 
 mod density;
 mod line;
@@ -10,15 +12,16 @@ use crate::game::{Knowledge, Orientation, Outcome, Rules, Shot};
 use crate::kernel::Engine;
 use crate::random::Random;
 
-/// A sinker goes before the hunt whenever it has a shot.
+/// Finishes ships that have been hit. It is asked for every shot, and the hunt fires only if it has none.
 pub(super) trait Sinker<E: Engine> {
     /// Starts a game.
     #[inline(always)]
     fn begin(&mut self) {}
 
+    /// The next shot, or `None` to leave it to the hunt.
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>>;
 
-    /// Hears of every shot, the hunt's too, once `knowledge` has it.
+    /// Is called after a shot, once `knowledge` has recorded it. The hunt's misses may be left out while no hit is open.
     #[inline(always)]
     fn observe(
         &mut self,
@@ -29,14 +32,14 @@ pub(super) trait Sinker<E: Engine> {
     ) {
     }
 
-    /// Starts a match or a solo game.
+    /// Clears what was learned. It is called before each match and each solo game.
     fn forget(&mut self) {}
 
-    /// Hears how a game of a match stood at its end.
+    /// Learns from the final state of one game of a match.
     fn learn(&mut self, _knowledge: &Knowledge<E::Bits>) {}
 }
 
-/// What an attack sinks with unless it is told otherwise.
+/// One attack's defaults for the parameters `sink` and `probe`.
 #[derive(Clone, Copy)]
 pub(super) struct Defaults {
     pub sink: &'static str,
@@ -44,76 +47,90 @@ pub(super) struct Defaults {
 }
 
 impl Defaults {
+    /// The sinker called `sink`, which probes in a random direction if it is `line`.
     pub fn sink(sink: &'static str) -> Self {
         Self { sink, probe: "random" }
     }
 }
 
-pub(super) fn parameters(defaults: Defaults) -> [Parameter; 4] {
-    [
+/// The parameters that choose and configure the sinker.
+pub(super) fn parameters(defaults: Defaults) -> Vec<Parameter> {
+    vec![
         Parameter::choice("sink", defaults.sink, &["none", "neighbours", "line", "queue", "density"])
-            .about("how a ship is finished"),
+            .about("the sinker, which finishes a ship once the hunt has hit it"),
         Parameter::choice("probe", defaults.probe, &["random", "horizontal", "vertical"])
-            .about("sink=line: which sides of a lone hit go first")
+            .about("sink=line: which sides of a single hit are tried first")
             .only_with("sink=line", |settings| settings.is("sink", "line")),
         Parameter::flag("learn_orientation", true)
-            .about("sink=queue: try first the way that this opponent's ships lay lately")
+            .about("sink=queue: first try the orientation of this opponent's recent ships")
             .only_with("sink=queue", |settings| settings.is("sink", "queue"))
             .learned(),
         Parameter::number("hit_weight", 16.0, 1.0..=1e6)
-            .about("sink=density: what each open hit multiplies a berth's count by")
+            .about("sink=density: a ship position's weight is multiplied by this for each hit in it")
             .only_with("sink=density", |settings| settings.is("sink", "density")),
     ]
 }
 
+/// Whether the sinker carries anything from one game of a match to the next.
 pub(super) fn remembers(settings: &Settings) -> bool {
     settings.is("sink", "queue") && settings.flag("learn_orientation")
 }
 
-/// A sinker with its settings.
+/// Which sinker an attack uses, with its settings.
 #[derive(Clone, Copy)]
 pub(super) enum Choice {
     None,
     Neighbours,
     Line { probe: Option<Orientation> },
-    Queue { learns: bool },
+    Queue { learns_orientation: bool },
     Density { hit_weight: f64 },
 }
 
-/// Work that needs a sinker, whichever it is.
+/// Code that is generic over the sinker's type, so that the sinker can be inlined into it.
 pub(super) trait SinkerTask<E: Engine> {
     type Output;
 
-    fn with<S: Sinker<E> + 'static>(self, sinker: impl Fn() -> S) -> Self::Output;
+    fn with<S: Sinker<E> + 'static>(self, make_sinker: impl Fn() -> S) -> Self::Output;
 }
 
 impl Choice {
     pub fn new(settings: &Settings) -> Self {
         match settings.word("sink") {
             "neighbours" => Self::Neighbours,
-            "line" if settings.is("probe", "random") => Self::Line { probe: None },
-            "line" => Self::Line { probe: Some(Orientation::horizontal_if(settings.is("probe", "horizontal"))) },
-            "queue" => Self::Queue { learns: settings.flag("learn_orientation") },
+            "line" => {
+                let probe = match settings.word("probe") {
+                    "horizontal" => Some(Orientation::Horizontal),
+                    "vertical" => Some(Orientation::Vertical),
+                    _ => None,
+                };
+                Self::Line { probe }
+            }
+            "queue" => Self::Queue { learns_orientation: settings.flag("learn_orientation") },
             "density" => Self::Density { hit_weight: settings.number("hit_weight") },
             _ => Self::None,
         }
     }
 
+    /// Runs `task` with this sinker.
+    ///
+    /// Only a fast engine gets a copy of `task` for each type of sinker. The others get a boxed sinker, which saves
+    /// compile time.
     pub fn run<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {
-        if E::IS_FAST { self.build(rules, task) } else { task.with(|| self.build(rules, Boxing)) }
+        if E::IS_FAST { self.run_unboxed(rules, task) } else { task.with(|| self.run_unboxed(rules, MakeBoxed)) }
     }
 
-    fn build<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {
+    fn run_unboxed<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {
         match self {
             Self::None => task.with(|| NoSinker),
             Self::Neighbours => task.with(|| neighbours::Neighbours::new(rules)),
             Self::Line { probe } => task.with(|| line::Line::new(rules, probe)),
-            Self::Queue { learns } => task.with(|| queue::Queue::new(rules, learns)),
+            Self::Queue { learns_orientation } => task.with(|| queue::Queue::new(rules, learns_orientation)),
             Self::Density { hit_weight } => task.with(|| density::Density::new(rules, hit_weight)),
         }
     }
 }
 
+/// `sink=none`: leaves every shot to the hunt.
 struct NoSinker;
 
 impl<E: Engine> Sinker<E> for NoSinker {
@@ -123,13 +140,14 @@ impl<E: Engine> Sinker<E> for NoSinker {
     }
 }
 
-struct Boxing;
+/// The task that returns its sinker in a box.
+struct MakeBoxed;
 
-impl<E: Engine> SinkerTask<E> for Boxing {
+impl<E: Engine> SinkerTask<E> for MakeBoxed {
     type Output = Box<dyn Sinker<E>>;
 
-    fn with<S: Sinker<E> + 'static>(self, sinker: impl Fn() -> S) -> Box<dyn Sinker<E>> {
-        Box::new(sinker())
+    fn with<S: Sinker<E> + 'static>(self, make_sinker: impl Fn() -> S) -> Box<dyn Sinker<E>> {
+        Box::new(make_sinker())
     }
 }
 

@@ -1,38 +1,45 @@
-//! Fires at every side of every hit, the latest first.
+//! `sink=neighbours`: fires at every side of every hit, starting with the latest hit.
 
 use super::Sinker;
 use crate::game::{Bits, CellIndex, Geometry, Knowledge, Outcome, Rules, Shot, Wide};
 use crate::kernel::Engine;
 use crate::random::Random;
 
-/// The 24 orders of four sides.
-const ORDERS: [[u8; 4]; 24] = {
-    let mut orders = [[0, 1, 2, 3]; 24];
+/// The 24 orders of four sides. Each is the Fisher-Yates shuffle whose draws are the digits of its number.
+const PERMUTATIONS: [[u8; 4]; 24] = {
+    let mut permutations = [[0, 1, 2, 3]; 24];
     let mut number = 0;
     while number < 24 {
-        orders[number].swap(3, number % 4);
-        orders[number].swap(2, number / 4 % 3);
-        orders[number].swap(1, number / 12);
+        permutations[number].swap(3, number % 4);
+        permutations[number].swap(2, number / 4 % 3);
+        permutations[number].swap(1, number / 12);
         number += 1;
     }
-    orders
+    permutations
 };
 
+/// The sides of one cell, in each of the [`PERMUTATIONS`].
+type ShuffledSides = [[CellIndex; 4]; PERMUTATIONS.len()];
+
 pub(super) struct Neighbours {
-    /// The sides of each spot, in each order.
-    sides: Box<[[[CellIndex; 4]; ORDERS.len()]]>,
+    /// Indexed by cell.
+    shuffled_sides: Box<[ShuffledSides]>,
+    /// The first `stack_len` cells are waiting to be fired at.
     stack: Box<[CellIndex]>,
-    height: usize,
+    stack_len: usize,
 }
 
 impl Neighbours {
     pub fn new(rules: &Rules) -> Self {
         let geometry = Geometry::<Wide>::new(rules.board);
-        let ordered = |spot| ORDERS.map(|order| order.map(|which| geometry.neighbours(spot)[usize::from(which)]));
+        let shuffle_sides = |cell| {
+            let sides = geometry.neighbours(cell);
+            PERMUTATIONS.map(|permutation| permutation.map(|position| sides[usize::from(position)]))
+        };
         Self {
-            sides: geometry.all.iter().map(ordered).collect(),
+            shuffled_sides: geometry.all.iter().map(shuffle_sides).collect(),
             stack: vec![CellIndex::default(); 4 * rules.ship_cells() + 1].into(),
-            height: 0,
+            stack_len: 0,
         }
     }
 }
@@ -40,14 +47,14 @@ impl Neighbours {
 impl<E: Engine> Sinker<E> for Neighbours {
     #[inline(always)]
     fn begin(&mut self) {
-        self.height = 0;
+        self.stack_len = 0;
     }
 
     #[inline(always)]
     fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, _: &mut Random) -> Option<Shot<E::Bits>> {
-        while self.height > 0 {
-            self.height -= 1;
-            let shot = knowledge.geometry.shot(self.stack[self.height]);
+        while self.stack_len > 0 {
+            self.stack_len -= 1;
+            let shot = knowledge.geometry.shot(self.stack[self.stack_len]);
             if knowledge.free.contains(shot.cell) {
                 return Some(shot);
             }
@@ -56,28 +63,31 @@ impl<E: Engine> Sinker<E> for Neighbours {
     }
 
     #[inline(always)]
-    fn observe(
-        &mut self,
-        knowledge: &Knowledge<E::Bits>,
-        Shot { cell: spot, .. }: Shot<E::Bits>,
-        outcome: Outcome,
-        random: &mut Random,
-    ) {
-        if outcome != Outcome::Miss {
-            let (top, free, mut pushed) = (&mut self.stack[self.height..][..4], knowledge.free, 0);
-            for side in self.sides[spot.index()][random.below(ORDERS.len())] {
-                top[pushed % 4] = side;
-                pushed += usize::from(free.contains(side));
-            }
-            self.height += pushed;
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, shot: Shot<E::Bits>, outcome: Outcome, random: &mut Random) {
+        if outcome == Outcome::Miss {
+            return;
         }
+
+        // To avoid a branch, every side is written, and only a free one is counted.
+        let top = &mut self.stack[self.stack_len..][..4];
+        let free = knowledge.free;
+        let mut pushed = 0;
+        for side in self.shuffled_sides[shot.cell.index()][random.below(PERMUTATIONS.len())] {
+            top[pushed % 4] = side;
+            pushed += usize::from(free.contains(side));
+        }
+        self.stack_len += pushed;
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
     #[test]
-    fn every_order_is_there_once() {
-        assert_eq!(std::collections::BTreeSet::from(super::ORDERS).len(), 24);
+    fn the_permutations_are_all_different() {
+        assert_eq!(BTreeSet::from(PERMUTATIONS).len(), 24);
     }
 }

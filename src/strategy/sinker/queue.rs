@@ -1,109 +1,155 @@
-//! Kobayashi Maru's sinker: a queue of sides, and a heading to follow.
+//! `sink=queue`, the sinker of Kobayashi Maru.
+//!
+//! It queues the sides of the first hit. When one of them hits, it keeps going in that direction, and queues the two
+//! sides across it.
 
 use super::Sinker;
 use crate::game::{Bits, CellIndex, Direction, Knowledge, Orientation, Outcome, Rules, Shot};
 use crate::kernel::Engine;
 use crate::random::Random;
 
+/// A cell to fire at, and the direction in which it lies from a hit.
+#[derive(Clone, Copy)]
+struct Probe {
+    cell: CellIndex,
+    direction: Direction,
+}
+
 pub(super) struct Queue {
-    entries: Box<[(CellIndex, Direction)]>,
-    first: usize,
-    end: usize,
-    /// The direction of the shot being fired, unless the hunt chose it.
-    heading: Option<Direction>,
-    /// The next cell along the heading, after a hit.
-    ahead: Option<(CellIndex, Direction)>,
-    learns: bool,
-    horizontal_first: f64,
+    /// The probes from `head` up to `tail` are waiting.
+    probes: Box<[Probe]>,
+    head: usize,
+    tail: usize,
+    /// The direction of the shot being fired, unless the hunt chose that shot.
+    direction: Option<Direction>,
+    /// After a hit, the next cell in the same direction. It goes before the queue.
+    continuation: Option<Probe>,
+    learns_orientation: bool,
+    /// The chance that the horizontal sides of a first hit are queued before the vertical ones.
+    horizontal_chance: f64,
 }
 
 impl Queue {
-    pub fn new(rules: &Rules, learns: bool) -> Self {
-        let entries = vec![(CellIndex::default(), Direction::Up); 2 * rules.ship_cells() + 3].into();
-        Self { entries, first: 0, end: 0, heading: None, ahead: None, learns, horizontal_first: 0.5 }
-    }
-
-    #[inline(always)]
-    fn append<B: Bits>(&mut self, knowledge: &Knowledge<B>, spot: CellIndex, axis: Orientation) {
-        for direction in Direction::along(axis) {
-            let side = knowledge.geometry.neighbour(spot, direction);
-            self.entries[self.end] = (side, direction);
-            self.end += usize::from(knowledge.free.contains(side));
+    pub fn new(rules: &Rules, learns_orientation: bool) -> Self {
+        // The first hit queues four sides and each later hit two. `enqueue_sides` may write one place past them.
+        let capacity = 2 * rules.ship_cells() + 3;
+        let unused = Probe { cell: CellIndex::default(), direction: Direction::Up };
+        Self {
+            probes: vec![unused; capacity].into(),
+            head: 0,
+            tail: 0,
+            direction: None,
+            continuation: None,
+            learns_orientation,
+            horizontal_chance: 0.5,
         }
     }
 
     #[inline(always)]
-    fn next<E: Engine>(
+    fn clear(&mut self) {
+        self.head = 0;
+        self.tail = 0;
+        self.continuation = None;
+    }
+
+    /// Queues the free sides of `hit` that lie along `orientation`.
+    #[inline(always)]
+    fn enqueue_sides<B: Bits>(&mut self, knowledge: &Knowledge<B>, hit: CellIndex, orientation: Orientation) {
+        // To avoid a branch, every side is written, and only a free one is counted.
+        for direction in Direction::along(orientation) {
+            let cell = knowledge.geometry.neighbour(hit, direction);
+            self.probes[self.tail] = Probe { cell, direction };
+            self.tail += usize::from(knowledge.free.contains(cell));
+        }
+    }
+
+    #[inline(always)]
+    fn next_probe<E: Engine>(
         &mut self,
         engine: E,
         knowledge: &Knowledge<E::Bits>,
         random: &mut Random,
-    ) -> Option<(CellIndex, Direction)> {
-        if let Some(ahead) = self.ahead.take().filter(|ahead| knowledge.free.contains(ahead.0)) {
-            return Some(ahead);
+    ) -> Option<Probe> {
+        if let Some(probe) = self.continuation.take()
+            && knowledge.free.contains(probe.cell)
+        {
+            return Some(probe);
         }
-        while self.first < self.end {
-            self.first += 1;
-            if knowledge.free.contains(self.entries[self.first - 1].0) {
-                return Some(self.entries[self.first - 1]);
+
+        while self.head < self.tail {
+            let probe = self.probes[self.head];
+            self.head += 1;
+            if knowledge.free.contains(probe.cell) {
+                return Some(probe);
             }
         }
-        let side = engine.pick(knowledge.beside_open_hits(), random)?.cell;
-        let towards_hits = Direction::ALL
-            .into_iter()
-            .filter(|&way| knowledge.open_hits.contains(knowledge.geometry.neighbour(side, way)));
-        let towards = towards_hits.clone().nth(random.below(towards_hits.count()))?;
-        Some((side, towards.opposite()))
+
+        random_probe(engine, knowledge, random)
     }
+}
+
+/// A random free side of an open hit, directed away from a random open hit next to it.
+#[inline(always)]
+fn random_probe<E: Engine>(engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Probe> {
+    let cell = engine.pick(knowledge.beside_open_hits(), random)?.cell;
+    let leads_to_hit =
+        |&direction: &Direction| knowledge.open_hits.contains(knowledge.geometry.neighbour(cell, direction));
+    let mut towards_hits = Direction::ALL.into_iter().filter(leads_to_hit);
+    let drawn = random.below(towards_hits.clone().count());
+    let towards_hit = towards_hits.nth(drawn)?;
+    Some(Probe { cell, direction: towards_hit.opposite() })
 }
 
 impl<E: Engine> Sinker<E> for Queue {
     #[inline(always)]
     fn begin(&mut self) {
-        (self.first, self.end, self.heading, self.ahead) = (0, 0, None, None);
+        self.clear();
+        self.direction = None;
     }
 
     #[inline(always)]
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>> {
-        self.heading = None;
+        self.direction = None;
         if knowledge.open_hits.is_empty() {
             return None;
         }
-        let (spot, heading) = self.next(engine, knowledge, random)?;
-        self.heading = Some(heading);
-        Some(knowledge.geometry.shot(spot))
+
+        let probe = self.next_probe(engine, knowledge, random)?;
+        self.direction = Some(probe.direction);
+        Some(knowledge.geometry.shot(probe.cell))
     }
 
     #[inline(always)]
-    fn observe(
-        &mut self,
-        knowledge: &Knowledge<E::Bits>,
-        Shot { cell: spot, .. }: Shot<E::Bits>,
-        outcome: Outcome,
-        random: &mut Random,
-    ) {
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, shot: Shot<E::Bits>, outcome: Outcome, random: &mut Random) {
         if outcome == Outcome::Miss {
             return;
         }
-        if let Some(heading) = self.heading {
-            self.append(knowledge, spot, heading.orientation().across());
-            self.ahead = (outcome == Outcome::Hit).then_some((knowledge.geometry.neighbour(spot, heading), heading));
+
+        let hit = shot.cell;
+        if let Some(direction) = self.direction {
+            self.enqueue_sides(knowledge, hit, direction.orientation().across());
+            let next = Probe { cell: knowledge.geometry.neighbour(hit, direction), direction };
+            self.continuation = (outcome == Outcome::Hit).then_some(next);
         } else {
-            (self.first, self.end, self.ahead) = (0, 0, None);
-            let axis = Orientation::horizontal_if(random.chance(self.horizontal_first));
-            self.append(knowledge, spot, axis);
-            self.append(knowledge, spot, axis.across());
+            // The hunt has found a new ship.
+            self.clear();
+            let first = Orientation::horizontal_if(random.chance(self.horizontal_chance));
+            self.enqueue_sides(knowledge, hit, first);
+            self.enqueue_sides(knowledge, hit, first.across());
         }
     }
 
     fn forget(&mut self) {
-        self.horizontal_first = 0.5;
+        self.horizontal_chance = 0.5;
     }
 
     fn learn(&mut self, knowledge: &Knowledge<E::Bits>) {
-        for wreck in knowledge.oriented_sunk_ships().filter(|_| self.learns) {
-            self.horizontal_first =
-                self.horizontal_first.midpoint(f64::from(wreck.orientation() == Orientation::Horizontal));
+        if !self.learns_orientation {
+            return;
+        }
+        for ship in knowledge.oriented_sunk_ships() {
+            let is_horizontal = ship.orientation() == Orientation::Horizontal;
+            self.horizontal_chance = self.horizontal_chance.midpoint(f64::from(is_horizontal));
         }
     }
 }

@@ -1,0 +1,70 @@
+//! `terminator` and `density`: hunt at the cell that the most berths cover.
+//!
+//! A berth counts if a ship of its length is afloat, and it covers only free cells and open hits.
+
+use super::{Hunt, HuntConfig, entry};
+use crate::game::{CellIndex, Geometry, Knowledge, Outcome};
+use crate::kernel::{BerthCounts, Engine, GapTracker};
+use crate::random::Random;
+use crate::strategy::sinker::Defaults;
+use crate::strategy::{StrategyEntry, shot_loop};
+
+pub(super) fn terminator() -> StrategyEntry {
+    let about = "hunts at the cell that most ship positions cover, counting each length afloat once";
+    entry("terminator", about, Defaults::sink("line"), Vec::new(), |settings, preparation| {
+        shot_loop::factory(BerthCountConfig { max_ships_per_length: 1 }, settings, preparation)
+    })
+    .credit("Terminator 2.0 by Andrea Angella and Valerio Vitacolonna")
+}
+
+pub(super) fn density() -> StrategyEntry {
+    let about = "hunts at the cell that most ship positions cover, counting every ship afloat";
+    entry("density", about, Defaults::sink("density"), Vec::new(), |settings, preparation| {
+        shot_loop::factory(BerthCountConfig { max_ships_per_length: u8::MAX }, settings, preparation)
+    })
+}
+
+struct BerthCountConfig {
+    /// A berth counts once for each ship afloat of its length, but at most this often.
+    max_ships_per_length: u8,
+}
+
+struct BerthCountHunt<E: Engine> {
+    max_ships_per_length: u8,
+    tracker: GapTracker<E>,
+    counts: BerthCounts,
+    /// The [`Knowledge::revision`] that `counts` was computed for.
+    revision: u64,
+}
+
+impl HuntConfig for BerthCountConfig {
+    type Hunt<E: Engine> = BerthCountHunt<E>;
+    const INTERLEAVES_GAMES: bool = true;
+
+    fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> BerthCountHunt<E> {
+        BerthCountHunt {
+            max_ships_per_length: self.max_ships_per_length,
+            tracker: GapTracker::new(engine, geometry),
+            counts: BerthCounts::default(),
+            revision: 0,
+        }
+    }
+}
+
+impl<E: Engine> Hunt<E> for BerthCountHunt<E> {
+    #[inline(always)]
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
+        if self.revision != knowledge.revision {
+            self.revision = knowledge.revision;
+            self.counts = BerthCounts::new(&knowledge.afloat, &knowledge.fleet, self.max_ships_per_length);
+        }
+
+        let gaps = self.tracker.follow(&knowledge.geometry, candidates | knowledge.open_hits);
+        engine.most_covered(gaps, &self.counts, candidates)
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, cell: CellIndex, outcome: Outcome) {
+        self.tracker.observe(&knowledge.geometry, cell, outcome);
+    }
+}

@@ -1,0 +1,160 @@
+//! The grid of weights that `ripple` and `bisector` share. Weights are whole numbers, so that ties are exact.
+
+use crate::game::{Bits, CellIndex, Direction, Geometry, Outcome};
+use crate::kernel::{Engine, Weight};
+use crate::strategy::{Parameter, Settings};
+
+pub(super) const CREDIT: &str = "the write-up 海战游戏心得, whose author is not known";
+
+/// The kernels read weights in blocks of this many.
+const BLOCK_SIZE: usize = 128;
+/// In a stencil, this marks the cell that was shot. The kernel then takes that cell out of play.
+const SHOT_CELL: i8 = -1;
+
+/// A parameter that gives a weight, or a change to one, in hundredths at the finest.
+pub(super) fn weight_parameter(name: &str, default: f64) -> Parameter {
+    Parameter::number(name, default, 0.0..=1000.0).with_places(2)
+}
+
+/// The values of the weight parameters `names`, scaled to the smallest whole numbers with the same ratios.
+pub(super) fn whole_weights<const N: usize>(settings: &Settings, names: [&str; N]) -> [i32; N] {
+    let hundredths = names.map(|name| (settings.number(name) * 100.0).round() as i32);
+    let divisor = hundredths.into_iter().fold(0, gcd).max(1);
+    hundredths.map(|weight| weight / divisor)
+}
+
+fn gcd(a: i32, b: i32) -> i32 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// How a shot changes the weights around it.
+#[derive(Clone, Copy)]
+pub(super) struct ShotEffect {
+    /// A shot changes its row and column: `reach` times at its sides, and one time fewer with each further step.
+    pub reach: i8,
+    pub hit_gain: i32,
+    pub miss_loss: i32,
+}
+
+impl ShotEffect {
+    /// The most that all shots of a game can change one cell's weight by.
+    pub fn max_total(self) -> i32 {
+        // Each of the four directions adds at most 1 + 2 + ... + reach times.
+        let reach = i32::from(self.reach);
+        2 * reach * (reach + 1) * self.hit_gain.max(self.miss_loss)
+    }
+}
+
+/// A weight for each cell, padded to whole blocks.
+struct Weights<W> {
+    current: Vec<W>,
+    initial: Vec<W>,
+}
+
+impl<W: Weight> Weights<W> {
+    fn new(initial: impl Iterator<Item = i32>, padded_len: usize) -> Self {
+        let mut initial: Vec<W> = initial.map(W::of).collect();
+        initial.resize(padded_len, W::NONE);
+        Self { current: initial.clone(), initial }
+    }
+
+    #[inline(always)]
+    fn reset(&mut self) {
+        self.current.copy_from_slice(&self.initial);
+    }
+}
+
+/// 16-bit weights are faster, and are used where they cannot overflow.
+enum Storage {
+    I16(Weights<i16>),
+    I32(Weights<i32>),
+}
+
+pub(super) struct WeightGrid<E> {
+    engine: E,
+    storage: Storage,
+    /// The change after a miss and after a hit, indexed by whether the shot hit.
+    change_if_hit: [i32; 2],
+    /// One *stencil* for each cell in turn: how many times a shot there changes the weight of every cell.
+    stencils: Vec<i8>,
+    /// The length of a stencil and of the weights.
+    padded_len: usize,
+}
+
+impl<E: Engine> WeightGrid<E> {
+    /// `initial` gives each cell's weight at the start of a game. No weight may get further from 0 than `max_weight`.
+    pub fn new(
+        engine: E,
+        geometry: &Geometry<E::Bits>,
+        initial: impl Iterator<Item = i32>,
+        effect: ShotEffect,
+        max_weight: i32,
+    ) -> Self {
+        let padded_len = geometry.board.size().next_multiple_of(BLOCK_SIZE);
+        let mut stencils = vec![0; padded_len * geometry.board.size()];
+        for (shot, stencil) in geometry.all.iter().zip(stencils.chunks_mut(padded_len)) {
+            fill_stencil(stencil, geometry, shot, effect.reach);
+        }
+
+        let storage = if max_weight < -i32::from(i16::NONE) / 2 {
+            Storage::I16(Weights::new(initial, padded_len))
+        } else {
+            Storage::I32(Weights::new(initial, padded_len))
+        };
+        Self { engine, storage, change_if_hit: [-effect.miss_loss, effect.hit_gain], stencils, padded_len }
+    }
+
+    /// Starts a new game.
+    #[inline(always)]
+    pub fn reset(&mut self) {
+        match &mut self.storage {
+            Storage::I16(weights) => weights.reset(),
+            Storage::I32(weights) => weights.reset(),
+        }
+    }
+
+    /// Takes `cell` out of play, and applies the [`ShotEffect`] around it.
+    #[inline(always)]
+    pub fn record_shot(&mut self, cell: CellIndex, outcome: Outcome) {
+        let change = self.change_if_hit[usize::from(outcome != Outcome::Miss)];
+        let stencil = &self.stencils[cell.index() * self.padded_len..];
+        match &mut self.storage {
+            Storage::I16(weights) => self.engine.add_wave(&mut weights.current, stencil, Weight::of(change)),
+            Storage::I32(weights) => self.engine.add_wave(&mut weights.current, stencil, change),
+        }
+    }
+
+    /// Adds `gain` to the weight of each of `cells`.
+    #[inline(always)]
+    pub fn raise(&mut self, cells: E::Bits, gain: i32) {
+        match &mut self.storage {
+            Storage::I16(weights) => self.engine.raise(&mut weights.current, cells, Weight::of(gain)),
+            Storage::I32(weights) => self.engine.raise(&mut weights.current, cells, gain),
+        }
+    }
+
+    /// The candidates with the highest weight.
+    #[inline(always)]
+    pub fn highest(&self, candidates: E::Bits) -> E::Bits {
+        match &self.storage {
+            Storage::I16(weights) => self.engine.heaviest(&weights.current, candidates),
+            Storage::I32(weights) => self.engine.heaviest(&weights.current, candidates),
+        }
+    }
+}
+
+fn fill_stencil<B: Bits>(stencil: &mut [i8], geometry: &Geometry<B>, shot: CellIndex, reach: i8) {
+    stencil[shot.index()] = SHOT_CELL;
+    for direction in Direction::ALL {
+        let mut cell = shot;
+        for times in (1..=reach).rev() {
+            let next = geometry.neighbour(cell, direction);
+            let is_at_edge = next == cell;
+            if is_at_edge {
+                break;
+            }
+            stencil[next.index()] = times;
+            cell = next;
+        }
+    }
+}
