@@ -1,16 +1,20 @@
-//! The commands and their flags.
+//! The commands and their flags. Clap turns the doc comments on commands and fields into `--help` texts.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::input::parse_count;
+use super::list::GLOSSARY;
+use crate::input;
 use crate::store::Shard;
 
 const NOTATION: &str = "\
-A variant is name or name:key=value,key=value, and a player is attack@defence.
-key=a/b/c and key=0.5..1/0.1 sweep a parameter. Counts may be 1000000, 1_000_000, 1e6 or 1M.
+An attack chooses shots, and a defence places ships. `seatrial list` shows both kinds of strategy.
+Write a strategy as name or name:key=value,key=value, and a player as attack@defence.
+To sweep a parameter, write a list (key=a/b/c) or a range with a step (key=0.5..1/0.1).
+Each combination of strategies, parameter values and rules is one row of the results.
+Counts may be written as 1000000, 1_000_000, 1e6 or 1M.
 
 Examples:
   seatrial compare kobayashi:pattern=26+24/30+20 terminator
@@ -29,27 +33,28 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Run an experiment file and write its report
     Run(Run),
-    /// Play solo games with no file, and print a table and a verdict
+    /// Compare attacks by the shots they need to sink a fleet
     #[command(after_help = NOTATION)]
     Compare(Compare),
-    /// Play matches with no file, all against all
+    /// Play round-robin matches between players
     #[command(after_help = NOTATION)]
     Match(Match),
-    /// Show the strategies, or one strategy's parameters
+    /// List the strategies, or one strategy's parameters
+    #[command(after_help = GLOSSARY)]
     List {
-        /// A strategy, or `all` for the parameters of every one
+        /// A strategy's name, or `all` for the parameters of every strategy
         name: Option<String>,
         #[command(flatten)]
         output: Output,
     },
     /// Write a commented experiment file into the current folder
     Init {
-        /// A bundled experiment, such as checkerboard, or a name of your own
+        /// A bundled experiment, such as checkerboard; any other name gets the template
         name: Option<String>,
     },
     /// Show one game of a run, shot by shot
     Replay(Replay),
-    /// Draw the tables, charts and page again from the stored results
+    /// Rebuild a run's tables, charts and page from its stored results
     Report {
         /// The folder of a run
         #[arg(value_name = "DIR")]
@@ -59,12 +64,12 @@ pub(super) enum Command {
         #[command(flatten)]
         work: Work,
     },
-    /// Join the shards of one run
+    /// Merge the shards of one run
     Merge {
-        /// The folder of every shard
+        /// The folders of all the shards
         #[arg(required = true, value_name = "DIR")]
         shards: Vec<PathBuf>,
-        /// The folder of the whole run
+        /// The folder to write the merged run into
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         #[command(flatten)]
@@ -72,49 +77,52 @@ pub(super) enum Command {
         #[command(flatten)]
         work: Work,
     },
-    /// Search the ranges that have no step for the best variant
+    /// Search for a strategy's best parameter values
     Tune(Tune),
-    /// Search for the layouts that last longest against an attack
+    /// Search for the ship layouts that survive longest against an attack
     Exploit(Exploit),
     /// Write a starter bot, or test a bot against the protocol
     #[command(subcommand)]
     Bot(BotCommand),
-    /// Print the completions for a shell
-    Completions { shell: clap_complete::Shell },
+    /// Print a shell's completion script
+    Completions {
+        /// The shell to write the script for
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Subcommand)]
 pub(super) enum BotCommand {
     /// Write a working bot into the current folder
     New {
-        /// python, c or javascript
+        /// The bot's language: python, c or javascript
         language: String,
     },
-    /// Take a bot through the protocol step by step
+    /// Check step by step that a bot follows the protocol
     Check(Check),
 }
 
 #[derive(Args)]
 pub(super) struct Run {
-    /// The experiment. One with a `bots` table runs those programs
+    /// The experiment file. If it has a `bots` table, those programs are run
     pub file: PathBuf,
-    /// The report's folder [default: reports/ and the file's name]
+    /// The folder for the report [default: reports/NAME for NAME.toml]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Games per row, or per match, in place of the file's
-    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    /// Games per row, or per match; overrides the file
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub games: Option<u64>,
-    /// Matches per row, in place of the file's
-    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    /// Matches per row; overrides the file
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub matches: Option<u64>,
-    /// Show the rows and what they would cost, and write nothing
+    /// Show the rows and estimate the time and disk space; write nothing
     #[arg(long)]
     pub dry_run: bool,
     /// Continue the run in the folder, or extend it to a larger --games or --matches
     #[arg(long)]
     pub resume: bool,
-    /// Play only share I of N, for `merge` to join
-    #[arg(long, value_name = "I/N", value_parser = shard)]
+    /// Play only shard I of N; `merge` combines the shards
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     pub shard: Option<Shard>,
     #[command(flatten)]
     pub output: Output,
@@ -131,12 +139,12 @@ pub(super) struct Compare {
     #[arg(long, alias = "defense", value_name = "D")]
     pub defence: Vec<String>,
     /// Games per row [default: 100,000, or 1,000 with an outside bot; 100 times that with --until-sure]
-    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub games: Option<u64>,
-    /// Stop once the better of two attacks is known, or both are known to be within the margin
+    /// Stop once one of two attacks is significantly better, or they are known to differ by less than --margin
     #[arg(long)]
     pub until_sure: bool,
-    /// The difference that does not matter [default: 0.1]
+    /// The largest difference in mean shots that counts as a tie [default: 0.1]
     #[arg(long, value_name = "SHOTS", requires = "until_sure", allow_negative_numbers = true)]
     pub margin: Option<f64>,
     #[command(flatten)]
@@ -145,26 +153,26 @@ pub(super) struct Compare {
 
 #[derive(Args)]
 pub(super) struct Match {
-    /// The players, as attack@defence. An attack alone takes its home defence
+    /// The players, as attack@defence. An attack alone gets its home defence, which `list NAME` shows
     #[arg(required = true, value_name = "PLAYER")]
     pub players: Vec<String>,
     /// Matches per pair [default: 100, or 10 with an outside bot]
-    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub matches: Option<u64>,
     /// Games per match [default: 1,001, or 101 with an outside bot]
-    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub games: Option<u64>,
     #[command(flatten)]
     pub common: Fileless,
 }
 
-/// What `compare` and `match` share.
+/// The flags that `compare` and `match` share.
 #[derive(Args)]
 pub(super) struct Fileless {
-    /// Write the same report as `run` does into this folder
+    /// Write a full report, as `run` does, into this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Continue or extend the run in that folder
+    /// Continue or extend the run in the --out folder
     #[arg(long, requires = "out")]
     pub resume: bool,
     #[command(flatten)]
@@ -179,7 +187,7 @@ pub(super) struct Fileless {
 
 #[derive(Args)]
 pub(super) struct Tune {
-    /// An experiment with ranges such as { from = 0, to = 10 }
+    /// An experiment file. Its ranges without a step, such as { from = 0, to = 10 }, are searched
     pub file: PathBuf,
     #[command(flatten)]
     pub search: Search,
@@ -187,7 +195,7 @@ pub(super) struct Tune {
 
 #[derive(Args)]
 pub(super) struct Exploit {
-    /// The attack to hide from
+    /// The attack to find layouts against
     pub attack: String,
     /// The defence to start from and to compare with [default: uniform]
     #[arg(long, alias = "defense", value_name = "D")]
@@ -202,10 +210,10 @@ pub(super) struct Exploit {
 
 #[derive(Args)]
 pub(super) struct Search {
-    /// The games to spend [default: 1M for each tuned row and 2M to exploit; a hundredth with an outside bot]
-    #[arg(long, value_name = "GAMES", value_parser = count, allow_negative_numbers = true)]
+    /// The total number of games to play [default: 1M per row for tune, 2M for exploit; a hundredth of that with an outside bot]
+    #[arg(long, value_name = "GAMES", value_parser = parse_count, allow_negative_numbers = true)]
     pub budget: Option<u64>,
-    /// The folder for what is found [default: in reports/]
+    /// The folder for the report [default: a folder in reports/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
@@ -219,25 +227,25 @@ pub(super) struct Replay {
     /// The folder of a run
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
-    /// The row, as in summary.csv
-    #[arg(long, value_name = "R", value_parser = count, default_value = "1")]
+    /// The row number, as in summary.csv
+    #[arg(long, value_name = "R", value_parser = parse_count, default_value = "1")]
     pub row: u64,
-    /// The match, in a match experiment [default: 1]
-    #[arg(long = "match", value_name = "M", value_parser = count)]
+    /// The match number, in a match experiment [default: 1]
+    #[arg(long = "match", value_name = "M", value_parser = parse_count)]
     pub match_number: Option<u64>,
-    /// The game [default: 1]
-    #[arg(long, value_name = "G", value_parser = count)]
+    /// The game number [default: 1]
+    #[arg(long, value_name = "G", value_parser = parse_count)]
     pub game: Option<u64>,
-    /// The attack's shortest game, or the player's clearest win
+    /// Show the attack's shortest game, or the player's clearest win
     #[arg(long, conflicts_with_all = ["game", "match_number", "worst"])]
     pub best: bool,
-    /// The attack's longest game, or the player's clearest loss
+    /// Show the attack's longest game, or the player's clearest loss
     #[arg(long, conflicts_with_all = ["game", "match_number"])]
     pub worst: bool,
-    /// Play the game again even if it was recorded. That starts the run's bots
+    /// Play the game again even if it was recorded. This starts the run's outside bots
     #[arg(long)]
     pub again: bool,
-    /// Also draw the game into this file
+    /// Also draw the game as a PNG image in this file
     #[arg(long, value_name = "FILE")]
     pub png: Option<PathBuf>,
     #[command(flatten)]
@@ -251,7 +259,7 @@ pub(super) struct Check {
     /// The program and its arguments, such as "python3 my_bot.py"
     #[arg(required = true, value_name = "COMMAND")]
     pub words: Vec<String>,
-    /// What the bot can do: attack, defence or both
+    /// The role to check: attack, defence or both
     #[arg(long, default_value = "both")]
     pub role: String,
     #[command(flatten)]
@@ -262,7 +270,7 @@ pub(super) struct Check {
 
 #[derive(Args)]
 pub(super) struct Bots {
-    /// Name an outside program, as in --bot "mine=python3 my_bot.py"; may be repeated
+    /// Use an outside program as a strategy, as in --bot "mine=python3 my_bot.py"; may be repeated
     #[arg(long, value_name = "NAME=COMMAND")]
     pub bot: Vec<String>,
 }
@@ -276,18 +284,18 @@ pub(super) struct RuleFlags {
     /// The ships' lengths [default: 5,4,3,3,2]
     #[arg(long, value_name = "LENGTHS")]
     pub fleet: Option<String>,
-    /// How close ships may lie: allowed, corners or never [default: allowed]
+    /// Whether ships may touch: allowed, corners (only diagonally) or never [default: allowed]
     #[arg(long, value_name = "RULE")]
     pub touching: Option<String>,
-    /// What a sinking reveals: none, flag, length or cells [default: cells]
+    /// What the attacker is told when a ship sinks: none, flag (only that it sank), length or cells [default: cells]
     #[arg(long, value_name = "REPORT")]
     pub sunk: Option<String>,
 }
 
 #[derive(Args)]
 pub(super) struct Playing {
-    /// The number that fixes every game [default: the file's, or 1]
-    #[arg(long, value_parser = count, allow_negative_numbers = true)]
+    /// The random seed; the same seed gives the same games [default: the file's, or 1]
+    #[arg(long, value_parser = parse_count, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     #[command(flatten)]
     pub patience: Patience,
@@ -297,24 +305,24 @@ pub(super) struct Playing {
 
 #[derive(Args)]
 pub(super) struct Patience {
-    /// The time that an outside bot has for each answer
-    #[arg(long, value_name = "SECONDS", value_parser = duration, default_value = "5", allow_negative_numbers = true)]
+    /// The time limit for each answer from an outside bot
+    #[arg(long, value_name = "SECONDS", value_parser = parse_duration, default_value = "5", allow_negative_numbers = true)]
     pub move_timeout: Duration,
 }
 
 #[derive(Args)]
 pub(super) struct Work {
-    /// The threads to work on [default: one for each core]
+    /// The number of threads [default: one per core]
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
-    /// Show no progress and no notes; warnings and errors still show
+    /// Hide progress and notes; warnings and errors are still shown
     #[arg(long, short)]
     pub quiet: bool,
 }
 
 #[derive(Args)]
 pub(super) struct Output {
-    /// How the summary is printed
+    /// The format of the printed table
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
 }
@@ -328,17 +336,39 @@ pub(super) enum Format {
     Markdown,
 }
 
-fn count(typed: &str) -> Result<u64, String> {
-    parse_count(typed).map_err(|_| "write a whole number such as 1000000, 1_000_000, 1e6 or 1M".into())
+fn parse_count(text: &str) -> Result<u64, &'static str> {
+    input::parse_count(text).map_err(|_| "write a whole number such as 1000000, 1_000_000, 1e6 or 1M")
 }
 
-fn shard(typed: &str) -> Result<Shard, String> {
-    typed.parse().map_err(|_| "write I/N, with I from 1 to N, such as 2/8".into())
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    text.parse().map_err(|_| "write I/N, with I from 1 to N, such as 2/8")
 }
 
-fn duration(typed: &str) -> Result<Duration, String> {
-    let (number, unit) =
-        typed.strip_suffix("ms").map_or((typed.strip_suffix('s').unwrap_or(typed), 1.0), |number| (number, 0.001));
-    let time = number.trim().parse::<f64>().ok().and_then(|number| Duration::try_from_secs_f64(number * unit).ok());
-    time.filter(|time| !time.is_zero()).ok_or_else(|| "write a time above 0, such as 5, 0.2 or 200ms".into())
+/// Parses a positive time in seconds (`5`, `0.2s`) or milliseconds (`200ms`).
+fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    const HELP: &str = "write a time above 0, such as 5, 0.2 or 200ms";
+
+    let (number, seconds_per_unit) = match text.strip_suffix("ms") {
+        Some(number) => (number, 0.001),
+        None => (text.strip_suffix('s').unwrap_or(text), 1.0),
+    };
+    let number: f64 = number.trim().parse().map_err(|_| HELP)?;
+    let duration = Duration::try_from_secs_f64(number * seconds_per_unit).map_err(|_| HELP)?;
+
+    if duration.is_zero() { Err(HELP) } else { Ok(duration) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_duration_is_positive_and_in_seconds_or_milliseconds() {
+        for text in ["0.25", "0.25s", "250ms", "250 ms"] {
+            assert_eq!(parse_duration(text), Ok(Duration::from_millis(250)), "{text}");
+        }
+        for text in ["", "0", "0ms", "-1", "nan", "inf", "1e30", "5m"] {
+            assert!(parse_duration(text).is_err(), "{text}");
+        }
+    }
 }

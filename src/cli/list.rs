@@ -1,4 +1,6 @@
-//! `list`: the strategies and their parameters.
+//! The `list` command, which shows the strategies and their parameters.
+
+use polars::frame::DataFrame;
 
 use super::arguments::Format;
 use super::terminal;
@@ -7,101 +9,192 @@ use crate::export::{Lines, Overview, capitalised};
 use crate::input::{normalise, unknown};
 use crate::strategy::{Catalogue, Parameter, Role, StrategyEntry};
 
-const DAGGER: &str = "† our reconstruction: the author's picture of it is lost";
-/// The parameters that every attack has. `list` leaves them out of its overview.
-const SHARED: [&str; 7] = ["sink", "probe", "learn_orientation", "hit_weight", "opening", "expect_gaps", "salt"];
+/// Defines the terms that the strategies' descriptions use.
+pub(super) const GLOSSARY: &str = "\
+A berth is one possible position of one ship. It is live while the shots so far do not rule it out.
+A sinker is the part of an attack that finishes a ship after a hit; the `sink` parameter chooses it.
+An attack's home defence is the one that it uses in a match unless you name another.
+";
 
-fn default(parameter: &Parameter) -> String {
-    parameter.default.clone().unwrap_or_else(|| "unset".into()) + if parameter.reconstructed { "†" } else { "" }
-}
+const MORE_HELP: &str = "`seatrial list NAME` shows one strategy's parameters and their ranges, and `seatrial list all` every strategy's.\n";
 
-fn is_own(entry: &StrategyEntry, parameter: &Parameter) -> bool {
-    parameter.name != "salt" && !(entry.role == Role::Attack && SHARED.contains(&parameter.name.as_str()))
-}
+/// Marks a value that the strategy's published description does not give.
+const FOOTNOTE_MARK: char = '†';
+const FOOTNOTE: &str = "our reconstruction: the author's picture of it is lost";
 
-fn parameter_table<'a>(parameters: impl Iterator<Item = &'a Parameter>, format: Format) -> String {
-    let line = |parameter: &Parameter| {
-        vec![parameter.name.clone(), default(parameter), parameter.values(), parameter.about.clone()]
-    };
-    let overview = Overview::of_lines(
-        &[("parameter", true), ("default", true), ("values", true), ("meaning", true)],
-        parameters.map(line),
-    );
-    if overview.lines().is_empty() { String::new() } else { format!("\n{}", terminal::table(&overview, format)) }
-}
+/// The parameters that every attack has. They are listed once, not under each attack.
+const COMMON_ATTACK_PARAMETERS: [&str; 7] =
+    ["sink", "probe", "learn_orientation", "hit_weight", "opening", "expect_gaps", "salt"];
+const COMMON_DEFENCE_PARAMETERS: [&str; 1] = ["salt"];
 
-fn describe(entry: &StrategyEntry, with_shared: bool, format: Format) -> String {
-    let mark = if format == Format::Markdown { "### " } else { "" };
-    let sink = entry
-        .parameters
-        .iter()
-        .find(|parameter| parameter.name == "sink")
-        .map(|sink| format!(" Its sinker is {}.", default(sink)));
-    let home = (entry.role == Role::Attack).then(|| format!(" Its home defence is {}.", entry.home));
-    let credit = entry.credit.map(|credit| format!(" After {credit}."));
-    let facts: String = [sink, home, credit].into_iter().flatten().collect();
-    let parameters =
-        parameter_table(entry.parameters.iter().filter(|parameter| with_shared || is_own(entry, parameter)), format);
-    format!("{mark}{} ({})\n\n{}.{facts}\n{parameters}", entry.name, entry.role.name(), capitalised(&entry.about))
-}
+const DEFAULTS_PER_LINE: usize = 4;
 
-fn overview(entries: &[&StrategyEntry], role: Role, format: Format) -> String {
-    let line = |entry: &&StrategyEntry| {
-        let own = entry.parameters.iter().filter(|parameter| is_own(entry, parameter));
-        let own: Vec<String> = own.map(|parameter| format!("{}={}", parameter.name, default(parameter))).collect();
-        let lines = [entry.about.clone()].into_iter().chain(own.chunks(4).map(|some| format!("  {}", some.join(" "))));
-        vec![entry.name.clone(), lines.collect::<Vec<_>>().join(if format == Format::Table { "\n" } else { ";" })]
-    };
-    terminal::table(
-        &Overview::of_lines(
-            &[(role.name(), true), ("", true)],
-            entries.iter().filter(|entry| entry.role == role).map(line),
-        ),
-        format,
-    )
+/// What the user asked to see.
+#[derive(Clone, Copy)]
+enum Request<'a> {
+    /// Every strategy in brief.
+    Overview,
+    /// Every strategy in full.
+    All,
+    /// The strategies of this name in full. An attack and a defence may share a name.
+    Named(&'a str),
 }
 
 pub(super) fn list(name: Option<&str>, format: Format, catalogue: &Catalogue) -> Result<()> {
-    let all: Vec<&StrategyEntry> =
-        [Role::Attack, Role::Defence].into_iter().flat_map(|role| catalogue.entries(role)).collect();
-    let wanted = name.map(normalise).filter(|name| name != "all");
-    let entries: Vec<&StrategyEntry> = all
-        .iter()
-        .copied()
-        .filter(|entry| wanted.as_ref().is_none_or(|wanted| normalise(&entry.name) == *wanted))
-        .collect();
-    if entries.is_empty() {
-        return Err(unknown(
-            "strategy",
-            name.unwrap_or_default(),
-            &all.iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>(),
-        ));
-    }
+    let request = match name {
+        None => Request::Overview,
+        Some(name) if normalise(name) == "all" => Request::All,
+        Some(name) => Request::Named(name),
+    };
+    let entries = select(request, catalogue)?;
+
     if matches!(format, Format::Csv | Format::Json) {
-        let lines = Lines::new(
-            entries.iter().flat_map(|&entry| entry.parameters.iter().map(move |parameter| (entry, parameter))),
-        )
+        return terminal::summary(format, || parameter_frame(&entries), || Overview::of_lines(&[], []), &[], |_| {});
+    }
+
+    let mut sections = vec![GLOSSARY.to_owned()];
+    match request {
+        Request::Overview => {
+            sections.push(overview_table(catalogue, Role::Attack, format));
+            sections.push(overview_table(catalogue, Role::Defence, format));
+            sections.push(common_parameters_section(catalogue, format));
+            sections.push(MORE_HELP.to_owned());
+        }
+        Request::All => {
+            sections.push(common_parameters_section(catalogue, format));
+            for entry in entries {
+                sections.push(description(entry, format) + &parameter_table(own_parameters(entry), format));
+            }
+        }
+        Request::Named(_) => {
+            for entry in entries {
+                sections.push(description(entry, format) + &parameter_table(&entry.parameters, format));
+            }
+        }
+    }
+
+    if sections.iter().any(|section| section.contains(FOOTNOTE_MARK)) {
+        sections.push(format!("{FOOTNOTE_MARK} {FOOTNOTE}\n"));
+    }
+    terminal::print(sections.join("\n"))
+}
+
+/// The strategies that `request` covers, attacks first.
+fn select<'a>(request: Request, catalogue: &'a Catalogue) -> Result<Vec<&'a StrategyEntry>> {
+    let mut entries: Vec<_> = catalogue.entries(Role::Attack).chain(catalogue.entries(Role::Defence)).collect();
+    let Request::Named(name) = request else {
+        return Ok(entries);
+    };
+
+    let known: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    entries.retain(|entry| normalise(&entry.name) == normalise(name));
+    if entries.is_empty() {
+        return Err(unknown("strategy", name, &known));
+    }
+    Ok(entries)
+}
+
+/// Whether every strategy of this role has the parameter.
+fn is_common(role: Role, parameter: &Parameter) -> bool {
+    let name = parameter.name.as_str();
+    match role {
+        Role::Attack => COMMON_ATTACK_PARAMETERS.contains(&name),
+        Role::Defence => COMMON_DEFENCE_PARAMETERS.contains(&name),
+    }
+}
+
+fn own_parameters(entry: &StrategyEntry) -> impl Iterator<Item = &Parameter> {
+    entry.parameters.iter().filter(|parameter| !is_common(entry.role, parameter))
+}
+
+fn default_text(parameter: &Parameter) -> String {
+    let mut text = parameter.default.clone().unwrap_or_else(|| "unset".into());
+    if parameter.reconstructed {
+        text.push(FOOTNOTE_MARK);
+    }
+    text
+}
+
+/// One line per strategy of `role`: its name, what it does, and its own parameters' defaults.
+fn overview_table(catalogue: &Catalogue, role: Role, format: Format) -> String {
+    // A Markdown cell cannot hold a line break.
+    let separator = if format == Format::Markdown { ";" } else { "\n" };
+
+    let mut lines = Vec::new();
+    for entry in catalogue.entries(role) {
+        let defaults: Vec<String> =
+            own_parameters(entry).map(|parameter| format!("{}={}", parameter.name, default_text(parameter))).collect();
+
+        let mut about = entry.about.clone();
+        for chunk in defaults.chunks(DEFAULTS_PER_LINE) {
+            about += &format!("{separator}  {}", chunk.join(" "));
+        }
+        lines.push(vec![entry.name.clone(), about]);
+    }
+
+    terminal::table(&Overview::of_lines(&[(role.name(), true), ("", true)], lines), format)
+}
+
+/// The parameters that all attacks share, with the first attack's defaults.
+fn common_parameters_section(catalogue: &Catalogue, format: Format) -> String {
+    let parameters = catalogue.entries(Role::Attack).take(1).flat_map(|attack| &attack.parameters);
+    let table = parameter_table(parameters.filter(|parameter| is_common(Role::Attack, parameter)), format);
+
+    format!(
+        "Every attack takes these parameters, and every defence takes `salt`.\n\
+         The defaults of `sink` and `probe` depend on the attack.\n{table}"
+    )
+}
+
+/// A heading and a paragraph about one strategy.
+fn description(entry: &StrategyEntry, format: Format) -> String {
+    let heading_mark = if format == Format::Markdown { "### " } else { "" };
+    let heading = format!("{heading_mark}{} ({})", entry.name, entry.role.name());
+
+    let mut sentences = vec![capitalised(&entry.about)];
+    if let Some(sink) = entry.parameters.iter().find(|parameter| parameter.name == "sink") {
+        sentences.push(format!("Its sinker is {}", default_text(sink)));
+    }
+    if entry.role == Role::Attack {
+        sentences.push(format!("Its home defence is {}", entry.home));
+    }
+    if let Some(credit) = entry.credit {
+        sentences.push(format!("Based on {credit}"));
+    }
+
+    format!("{heading}\n\n{}.\n", sentences.join(". "))
+}
+
+/// A blank line and a table of `parameters`, or nothing if there are none.
+fn parameter_table<'a>(parameters: impl IntoIterator<Item = &'a Parameter>, format: Format) -> String {
+    let mut lines = Vec::new();
+    for parameter in parameters {
+        lines.push(vec![parameter.name.clone(), default_text(parameter), parameter.values(), parameter.about.clone()]);
+    }
+    if lines.is_empty() {
+        return String::new();
+    }
+
+    let headings = [("parameter", true), ("default", true), ("values", true), ("meaning", true)];
+    format!("\n{}", terminal::table(&Overview::of_lines(&headings, lines), format))
+}
+
+/// The table for CSV and JSON, with one line per parameter of each strategy.
+fn parameter_frame(entries: &[&StrategyEntry]) -> Result<DataFrame> {
+    let mut lines = Vec::new();
+    for &entry in entries {
+        for parameter in &entry.parameters {
+            lines.push((entry, parameter));
+        }
+    }
+
+    Lines::new(lines)
         .text("role", |(entry, _)| entry.role.name())
         .text("strategy", |&(entry, _)| &entry.name)
         .text("parameter", |&(_, parameter)| &parameter.name)
         .column("default", |(_, parameter)| parameter.default.clone())
         .text("values", |(_, parameter)| parameter.values())
         .text("meaning", |&(_, parameter)| &parameter.about)
-        .column("reconstructed", |(_, parameter)| parameter.reconstructed);
-        return terminal::summary(format, || lines.frame(), || Overview::of_lines(&[], []), &[], |_| {});
-    }
-    let shared = parameter_table(all[0].parameters.iter().filter(|parameter| !is_own(all[0], parameter)), format);
-    let shared = format!(
-        "Every attack also takes these, and every defence `salt`. The defaults of `sink` and `probe` vary.\n{shared}"
-    );
-    let sections = match (name, wanted) {
-        (None, _) => {
-            let more = "`seatrial list NAME` gives one strategy's parameters and their ranges, and `seatrial list all` everyone's.\n".into();
-            vec![overview(&entries, Role::Attack, format), overview(&entries, Role::Defence, format), shared, more]
-        }
-        (_, None) => [shared].into_iter().chain(entries.iter().map(|entry| describe(entry, false, format))).collect(),
-        _ => entries.iter().map(|entry| describe(entry, true, format)).collect(),
-    };
-    let text = sections.join("\n");
-    terminal::print(if text.contains('†') { format!("{text}\n{DAGGER}\n") } else { text })
+        .column("reconstructed", |(_, parameter)| parameter.reconstructed)
+        .frame()
 }

@@ -1,7 +1,7 @@
 //! The commands that get a user started: `init`, `bot new` and `bot check`.
 
-use std::fs::File;
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::arguments::{Bots, Check};
@@ -9,110 +9,163 @@ use super::play::blank;
 use super::session::{Session, quoted};
 use super::terminal;
 use crate::error::{Error, Result};
+use crate::experiment::Experiment;
 use crate::experiment::bundled::{self, BUNDLED};
 use crate::input::{choose, normalise, unknown};
 use crate::strategy::bot::{Language, Program, check};
 use crate::strategy::{Catalogue, Defender, Role};
 
-/// Writes all of `files`, unless one is there already with other text.
-fn write_new(files: &[(&str, &str)]) -> Result<()> {
-    let is_there = |(name, text): &(&str, &str)| std::fs::read(name).is_ok_and(|bytes| bytes == text.as_bytes());
-    let in_the_way = |name: &str| {
-        Error::input(format!("{name} is there already")).help("it is left as it is; move it away to get a new one")
-    };
-    let is_taken = |(index, file): &(usize, &(&str, &str))| {
-        Path::new(file.0).symlink_metadata().is_ok() && (*index == 0 || !is_there(file))
-    };
-    if let Some((_, (name, _))) = files.iter().enumerate().find(is_taken) {
-        return Err(in_the_way(name));
+/// A name at least this similar to a bundled experiment's (from 0 to 1) is taken for a typo.
+const MIN_TYPO_SIMILARITY: f64 = 0.75;
+
+/// Writes the bundled experiment `name`, or else the template under that name.
+pub(super) fn init(name: Option<&str>) -> Result<()> {
+    let name = name.map_or("experiment", |name| name.trim().trim_end_matches(".toml"));
+    let normalised = normalise(name);
+    if let Some((name, text)) = BUNDLED.iter().find(|(known, _)| *known == normalised) {
+        return write_experiment(name, text);
     }
-    for (name, text) in files.iter().filter(|file| !is_there(file)) {
-        let path = Path::new(name);
-        let written = path
-            .parent()
-            .iter()
-            .try_for_each(std::fs::create_dir_all)
-            .and_then(|()| File::create_new(path)?.write_all(text.as_bytes()));
-        written.map_err(|cause| Error::io("write", path, cause))?;
+
+    let bundled_names: Vec<&str> = BUNDLED.iter().map(|(name, _)| *name).collect();
+    let is_typo = bundled_names
+        .iter()
+        .any(|known| strsim::normalized_damerau_levenshtein(known, &normalised) >= MIN_TYPO_SIMILARITY);
+    if is_typo || name.is_empty() {
+        return Err(unknown("bundled experiment", name, &bundled_names));
+    }
+
+    write_experiment(name, bundled::TEMPLATE)?;
+    terminal::print(format!("\n`seatrial init NAME` writes a bundled experiment: {}\n", bundled_names.join(", ")))
+}
+
+/// Writes an experiment file with the layout files that it reads, and prints the command that runs it.
+fn write_experiment(name: &str, text: &str) -> Result<()> {
+    let file = format!("{name}.toml");
+    let command = if needs_tuning(text)? { "tune" } else { "run" };
+
+    let mut files = vec![(file.as_str(), text)];
+    for (path, layouts) in bundled::companions(text) {
+        // An earlier `init` may have written the same layout file.
+        let is_up_to_date = fs::read(path).is_ok_and(|bytes| bytes == layouts.as_bytes());
+        if !is_up_to_date {
+            files.push((path, layouts));
+        }
+    }
+    write_new_files(&files)?;
+
+    terminal::print(format!("Wrote {file}. Next:\n  seatrial {command} {}\n", quoted(&file)))
+}
+
+/// Whether the experiment has a range without a step, which only `tune` accepts.
+fn needs_tuning(text: &str) -> Result<bool> {
+    let experiment = Experiment::from_toml(text, &Catalogue::default())?;
+    let mut specs = experiment.attacks.iter().chain(&experiment.defences);
+    Ok(specs.any(|spec| spec.searches().next().is_some()))
+}
+
+/// Writes each text to its path. If any of the paths exists, nothing is written.
+fn write_new_files(files: &[(&str, &str)]) -> Result<()> {
+    for (path, _) in files {
+        // Unlike `exists`, this also sees a broken symbolic link.
+        if fs::symlink_metadata(path).is_ok() {
+            let help = "it was not changed; move or delete it to get a new one";
+            return Err(Error::input(format!("{path} is there already")).help(help));
+        }
+    }
+
+    for (path, text) in files {
+        let path = Path::new(path);
+        create_file(path, text).map_err(|cause| Error::io("write", path, cause))?;
     }
     Ok(())
 }
 
-pub(super) fn init(name: Option<&str>) -> Result<()> {
-    let name = name.map_or("experiment", |name| name.trim().trim_end_matches(".toml"));
-    let names: Vec<&str> = BUNDLED.iter().map(|experiment| experiment.0).collect();
-    let found = BUNDLED.iter().find(|experiment| experiment.0 == normalise(name));
-    let is_a_slip = names.iter().any(|known| strsim::normalized_damerau_levenshtein(known, &normalise(name)) >= 0.75);
-    if found.is_none() && (is_a_slip || name.is_empty()) {
-        return Err(unknown("bundled experiment", name, &names));
+fn create_file(path: &Path, text: &str) -> io::Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
     }
-    let (name, text) = found.copied().unwrap_or((name, bundled::TEMPLATE));
-    let file = format!("{name}.toml");
-    write_new(&[(file.as_str(), text)].into_iter().chain(bundled::companions(text)).collect::<Vec<_>>())?;
-    let command = if text.contains("seatrial tune") { "tune" } else { "run" };
-    let others = if found.is_none() {
-        format!("\n`seatrial init NAME` writes a bundled experiment: {}\n", names.join(", "))
-    } else {
-        String::new()
-    };
-    terminal::print(format!("Wrote {file}. Next:\n  seatrial {command} {}\n{others}", quoted(&file)))
+    File::create_new(path)?.write_all(text.as_bytes())
 }
 
+/// Writes the starter bot for `language`, and prints the commands that build, check and play it.
 pub(super) fn new_bot(language: &str) -> Result<()> {
-    let language = match normalise(language).as_str() {
-        "py" | "python3" => Language::Python,
-        "js" | "node" => Language::JavaScript,
-        _ => match choose("language", language, &["python", "c", "javascript"])? {
-            "python" => Language::Python,
-            "c" => Language::C,
-            _ => Language::JavaScript,
-        },
-    };
-    write_new(&[(language.file_name(), language.source())])?;
-    let (build, command) =
-        (language.build_command().map_or(String::new(), |build| format!("  {build}\n")), language.run_command());
-    terminal::print(format!(
-        "Wrote {}. Next:\n{build}  seatrial bot check \"{command}\"\n  seatrial compare mine terminator --bot \"mine={command}\"\n  seatrial compare mine:parity=0/0.5/1 --bot \"mine={command}\"\n",
-        language.file_name()
-    ))
+    let language = parse_language(language)?;
+    write_new_files(&[(language.file_name(), language.source())])?;
+
+    let mut message = format!("Wrote {}. Next:\n", language.file_name());
+    if let Some(build) = language.build_command() {
+        message += &format!("  {build}\n");
+    }
+    let run = language.run_command();
+    message += &format!("  seatrial bot check \"{run}\"\n");
+    message += &format!("  seatrial compare mine terminator --bot \"mine={run}\"\n");
+    message += &format!("  seatrial compare mine:parity=0/0.5/1 --bot \"mine={run}\"\n");
+    terminal::print(message)
 }
 
+fn parse_language(name: &str) -> Result<Language> {
+    match normalise(name).as_str() {
+        "python" | "python3" | "py" => Ok(Language::Python),
+        "c" => Ok(Language::C),
+        "javascript" | "js" | "node" => Ok(Language::JavaScript),
+        _ => Err(unknown("language", name, &["python", "c", "javascript"])),
+    }
+}
+
+/// Tests a bot against the protocol under each set of rules, and prints each step that it passes.
 pub(super) fn check_bot(arguments: &Check, catalogue: &Catalogue) -> Result<()> {
     let session = Session::new(&arguments.playing.work)?;
-    let roles: &[Role] = match choose("role", &arguments.role, &["attack", "defence", "both"])? {
-        "attack" => &[Role::Attack],
-        "defence" => &[Role::Defence],
-        _ => &[Role::Attack, Role::Defence],
-    };
-    let words = match &arguments.words[..] {
-        [line] if !Path::new(line).is_file() => Program::words(line)?,
-        words => words.to_vec(),
-    };
+    let roles = parse_roles(&arguments.role)?;
+    let words = command_words(&arguments.words)?;
     let program = Program::new(&words.join(" "), words, PathBuf::new())?;
-    // Any fleet that fits can be placed ship by ship.
+
+    // The bot shoots at `sequential`, because `uniform` refuses very crowded boards.
     let experiment = blank(catalogue, &Bots { bot: Vec::new() }, &arguments.rules)?
         .with_attacks(&["random"])?
         .defence("sequential")?;
-    let conditions = session.options(Some(&arguments.playing.patience)).conditions()?;
-    for fixture in experiment.plan()?.rows {
+    let runtime = session.options(Some(&arguments.playing.patience)).conditions()?;
+    let seed = arguments.playing.seed.unwrap_or(1);
+
+    for row in experiment.plan()?.rows {
         session.get_busy();
-        let mut opponent = Defender::new(&fixture.rules, &fixture.player.defence, &conditions);
-        let mut steps = Ok(());
-        let mut passed = |step: String| steps = steps.clone().and_then(|()| terminal::print(format!("ok  {step}\n")));
-        check(
-            program.clone(),
-            roles,
-            &fixture.rules,
-            &mut opponent,
-            arguments.playing.seed.unwrap_or(1),
-            &conditions,
-            &mut passed,
-        )?;
-        steps?;
+        let mut opponent = Defender::new(&row.rules, &row.player.defence, &runtime);
+
+        // The callback cannot return an error, so the first one is kept for afterwards.
+        let mut printed = Ok(());
+        let mut print_step = |step: String| {
+            if printed.is_ok() {
+                printed = terminal::print(format!("ok  {step}\n"));
+            }
+        };
+        check(program.clone(), roles, &row.rules, &mut opponent, seed, &runtime, &mut print_step)?;
+        printed?;
     }
-    let command =
-        quoted(&format!("mine={}", program.command.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")));
-    let trial =
-        if roles == [Role::Defence] { "terminator --defence mine --defence uniform" } else { "mine terminator" };
-    terminal::print(format!("The bot passes. Next:\n  seatrial compare {trial} --bot {command}\n"))
+
+    terminal::print(format!("The bot passes. Next:\n  {}\n", comparison_command(&program, roles)))
+}
+
+fn parse_roles(name: &str) -> Result<&'static [Role]> {
+    Ok(match choose("role", name, &["attack", "defence", "both"])? {
+        "attack" => &[Role::Attack],
+        "defence" => &[Role::Defence],
+        _ => &[Role::Attack, Role::Defence],
+    })
+}
+
+/// A single argument is split as a shell would split it, unless it is the path of a file.
+fn command_words(arguments: &[String]) -> Result<Vec<String>> {
+    match arguments {
+        [line] if !Path::new(line).is_file() => Program::words(line),
+        words => Ok(words.to_vec()),
+    }
+}
+
+/// A command that compares the bot with a built-in strategy.
+fn comparison_command(program: &Program, roles: &[Role]) -> String {
+    let strategies =
+        if roles.contains(&Role::Attack) { "mine terminator" } else { "terminator --defence mine --defence uniform" };
+    let words: Vec<_> = program.command.iter().map(|word| quoted(word)).collect();
+    let bot = quoted(&format!("mine={}", words.join(" ")));
+
+    format!("seatrial compare {strategies} --bot {bot}")
 }
