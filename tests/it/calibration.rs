@@ -1,120 +1,160 @@
-//! Intervals cover the truth, and verdicts between equals are rare, over many fixed seeds.
+//! Over many fixed seeds, 95% intervals miss the truth 5% of the time, and equal strategies rarely get a winner.
+//!
+//! Strategies that differ only in `salt` are exactly equal, so their true difference is known to be 0.
 
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use seatrial::{Experiment, Options, Results, Table};
 
-use crate::support::{assert_says, column, compare, figures_of, play, summarised, tournament};
+use crate::support::{Figure, assert_says, compare, figures_of, play, summarised, text_column, tournament};
 
 const TRIALS: u64 = 400;
+const FIRST_SEED: u64 = 1000;
+const ALPHA: f64 = 0.05;
+const EXPECTED_MISSES: f64 = ALPHA * TRIALS as f64;
 
-/// In how many of the trials, each with its own seed, `happens`.
-fn count(experiment: &Experiment, trials: u64, happens: impl Fn(&Results) -> bool + Sync) -> f64 {
-    let trial = |&seed: &u64| {
-        happens(&seatrial::run(&experiment.clone().seed(1000 + seed), &Options::default().threads(1)).unwrap())
-    };
-    (0..trials).into_par_iter().filter(trial).count() as f64
+/// The verdict of `--until-sure` when it finds a winner.
+const WINNER_IS_KNOWN: &str = "the better one is known";
+
+/// Three standard deviations of the number of misses.
+fn miss_tolerance() -> f64 {
+    3.0 * (TRIALS as f64 * ALPHA * (1.0 - ALPHA)).sqrt()
 }
 
-/// Three standard deviations of the number of 5% events in so many trials.
-fn slack(trials: u64) -> f64 {
-    3.0 * (trials as f64 * 0.05 * 0.95).sqrt()
+fn play_on_threads(experiment: &Experiment, threads: usize) -> Results {
+    seatrial::run(experiment, &Options::default().threads(threads)).unwrap()
 }
 
+/// Runs `experiment` on `trials` different seeds, and counts the results that satisfy `predicate`.
+fn count_trials(experiment: &Experiment, trials: u64, predicate: impl Fn(&Results) -> bool + Sync) -> usize {
+    let seeds = (FIRST_SEED..FIRST_SEED + trials).into_par_iter();
+    seeds.filter(|&seed| predicate(&play_on_threads(&experiment.clone().seed(seed), 1))).count()
+}
+
+/// Asserts that the interval of `estimate` misses `truth` neither too often nor too rarely.
 #[track_caller]
-fn assert_calibrated(experiment: &Experiment, table: Table, [name, prefix]: [&str; 2], truth: f64) {
-    let misses =
-        count(experiment, TRIALS, |results| !figures_of(&results.table(table).unwrap(), name, prefix)[0].covers(truth));
-    assert!(
-        (misses - 0.05 * TRIALS as f64).abs() <= slack(TRIALS),
-        "{name}: {misses} of {TRIALS} intervals miss {truth}"
-    );
+fn assert_calibrated(experiment: &Experiment, estimate: fn(&Results) -> Figure, truth: f64) {
+    let misses = count_trials(experiment, TRIALS, |results| !estimate(results).covers(truth));
+    assert!((misses as f64 - EXPECTED_MISSES).abs() <= miss_tolerance(), "{misses} of {TRIALS} intervals miss {truth}");
+}
+
+fn mean(results: &Results) -> Figure {
+    figures_of(&results.table(Table::Summary).unwrap(), "mean", "")[0]
+}
+
+fn match_win_rate(results: &Results) -> Figure {
+    figures_of(&results.table(Table::Summary).unwrap(), "win_rate", "")[0]
+}
+
+fn difference(results: &Results) -> Figure {
+    figures_of(&results.table(Table::Comparisons).unwrap(), "difference", "")[0]
+}
+
+fn solo_win_rate(results: &Results) -> Figure {
+    figures_of(&results.table(Table::Comparisons).unwrap(), "win_rate", "win_")[0]
+}
+
+/// The rating of the player whose label contains `name`.
+fn rating(results: &Results, name: &str) -> Figure {
+    let ratings = results.table(Table::Ratings).unwrap();
+    let line = text_column(&ratings, "player").iter().position(|player| player.contains(name)).unwrap();
+    figures_of(&ratings, "elo", "")[line]
 }
 
 #[test]
-fn solo_means() {
-    assert_calibrated(&compare(&["random"]).games(500), Table::Summary, ["mean", ""], 17.0 * 101.0 / 18.0);
+fn solo_means_are_calibrated() {
+    let exact_mean = 17.0 * 101.0 / 18.0;
+    assert_calibrated(&compare(&["random"]).games(500), mean, exact_mean);
 }
 
 #[test]
-fn paired_differences_between_equals() {
+fn paired_differences_between_equals_are_calibrated() {
+    // One size has fewer games than there are batches, and the other has more.
     for games in [40, 700] {
-        assert_calibrated(&compare(&["terminator:salt=1/2"]).games(games), Table::Comparisons, ["difference", ""], 0.0);
+        assert_calibrated(&compare(&["terminator:salt=1/2"]).games(games), difference, 0.0);
     }
 }
 
 #[test]
-fn differences_and_win_rates_of_correlated_rows() {
+fn differences_and_win_rates_of_correlated_rows_are_calibrated() {
     for pair in ["kobayashi:pattern=26+24/30+20", "kobayashi:primary_bias=0.9/0.91"] {
-        let truth = play(&compare(&[pair]).games(1_500_000)).table(Table::Comparisons).unwrap();
-        for columns in [["difference", ""], ["win_rate", "win_"]] {
-            assert_calibrated(
-                &compare(&[pair]).games(1_000),
-                Table::Comparisons,
-                columns,
-                column(&truth, columns[0])[0],
-            );
-        }
+        // A much larger run stands in for the truth.
+        let large = play(&compare(&[pair]).games(1_500_000));
+        let small = compare(&[pair]).games(1_000);
+
+        assert_calibrated(&small, difference, difference(&large).value);
+        assert_calibrated(&small, solo_win_rate, solo_win_rate(&large).value);
     }
 }
 
 #[test]
-fn matches_between_learners() {
-    // Each keeps one layout for a whole match, so its games hang together strongly.
+fn win_rates_between_learners_are_calibrated() {
+    // Each player keeps one layout for a whole match, so the games of a match are strongly correlated.
     let equals = tournament(&[
         "kobayashi:learn_placement=0.5@switching",
         "kobayashi:learn_placement=0.5,salt=1@switching:salt=1",
     ]);
-    assert_calibrated(&equals.matches(20).games(40), Table::Summary, ["win_rate", ""], 0.5);
+    assert_calibrated(&equals.matches(20).games(40), match_win_rate, 0.5);
 }
 
 #[test]
-fn ratings_of_equals() {
+fn ratings_of_equals_cover_zero() {
     let equals = tournament(&["terminator:salt=1/2/3@switching"]).matches(30).games(20);
-    let first_player = |results: &Results| {
-        let table = results.table(Table::Ratings).unwrap();
-        let players =
-            table.column("player").unwrap().str().unwrap().iter().position(|player| player.unwrap().contains("salt=1"));
-        figures_of(&table, "elo", "")[players.unwrap()]
-    };
-    let misses = count(&equals, TRIALS, |results| !first_player(results).covers(0.0));
-    assert!(misses > 0.0 && misses <= 0.05 * TRIALS as f64 + slack(TRIALS), "{misses}");
+    let misses = count_trials(&equals, TRIALS, |results| !rating(results, "salt=1").covers(0.0));
+
+    // These intervals are conservative, so they may miss less often than 5%.
+    assert!(misses > 0, "the intervals are too wide ever to miss");
+    assert!(misses as f64 <= EXPECTED_MISSES + miss_tolerance(), "{misses} of {TRIALS} intervals miss 0");
 }
 
 #[test]
-fn until_sure_seldom_names_a_winner_between_equals() {
+fn until_sure_rarely_names_a_winner_between_equals() {
     let experiment = compare(&["terminator:salt=1/2"]).until_sure(0.0).games(4_096);
-    let false_verdicts = count(&experiment, TRIALS, |results| results.verdict().contains("the better one is known"));
-    assert!(false_verdicts <= 0.05 * TRIALS as f64, "{false_verdicts}");
+
+    let false_verdicts = count_trials(&experiment, TRIALS, |results| {
+        // The table decides, so that a reworded verdict cannot hide a false one.
+        let is_significant = !difference(results).covers(0.0);
+        assert_eq!(results.verdict().contains(WINNER_IS_KNOWN), is_significant, "{}", results.verdict());
+        is_significant
+    });
+    assert!(false_verdicts as f64 <= EXPECTED_MISSES, "{false_verdicts} false verdicts in {TRIALS} trials");
 }
 
 #[test]
-fn until_sure_says_why_it_stopped_and_stops_alike_on_any_threads() {
-    for (attacks, margin, why) in [
-        ("kobayashi:pattern=26+24/30+20", 0.1, "is known"),
+fn until_sure_says_why_it_stopped_and_does_not_depend_on_the_threads() {
+    for (attacks, margin, reason) in [
+        ("kobayashi:pattern=26+24/30+20", 0.1, WINNER_IS_KNOWN),
         ("terminator:salt=1/2", 1.0, "within the margin"),
         ("terminator:salt=1/2", 0.01, "limit of --games"),
     ] {
         let experiment = compare(&[attacks]).until_sure(margin).games(30_000);
-        let [one, many] =
-            [1, 5].map(|threads| seatrial::run(&experiment, &Options::default().threads(threads)).unwrap());
-        assert_says(&one.verdict(), &["Stopped after", why]);
-        assert!(one.verdict() == many.verdict() && !one.is_partial());
+        let one_thread = play_on_threads(&experiment, 1);
+        let five_threads = play_on_threads(&experiment, 5);
+
+        assert_says(&one_thread.verdict(), &["Stopped after", reason]);
+        assert_eq!(one_thread.verdict(), five_threads.verdict());
+        assert!(!one_thread.is_partial());
     }
 }
 
 #[test]
-fn the_luckiest_of_200_equals_is_no_winner() {
-    let undecided = count(&compare(&["terminator:salt=1..200/1"]).games(300), 10, |results| {
-        results.verdict().contains("none of 200 is known to be the best")
-    });
-    assert_eq!(undecided, 10.0);
+fn the_luckiest_of_200_equals_is_not_called_the_best() {
+    let equals = compare(&["terminator:salt=1..200/1"]).games(300);
+    let undecided =
+        count_trials(&equals, 10, |results| results.verdict().contains("none of 200 is known to be the best"));
+    assert_eq!(undecided, 10);
 }
 
 #[test]
-fn a_clean_sweep_has_an_interval() {
-    let independent = summarised(&tournament(&["density", "random"]).matches(1).games(6), "win_rate")[0];
-    let by_match = summarised(&tournament(&["density@heatmap", "random"]).matches(6).games(11), "win_rate")[0];
-    for sweep in [independent, by_match] {
-        assert!(sweep.value == 1.0 && sweep.high == 1.0 && (sweep.low - 0.610).abs() < 0.001, "{sweep:?}");
+fn a_win_rate_of_100_percent_has_an_interval() {
+    // Both have six trials: six independent games, and six matches of a player that learns.
+    let by_game = tournament(&["density", "random"]).matches(1).games(6);
+    let by_match = tournament(&["density@heatmap", "random"]).matches(6).games(11);
+
+    for experiment in [by_game, by_match] {
+        let win_rate = summarised(&experiment, "win_rate")[0];
+        assert_eq!(win_rate.value, 1.0);
+        assert_eq!(win_rate.high, 1.0);
+        // Wilson's lower bound for 6 wins in 6 trials.
+        assert!((win_rate.low - 0.610).abs() < 0.001, "{win_rate:?}");
     }
 }

@@ -1,20 +1,34 @@
-//! Figures from an independent model of the strategies, and exact ones. Tolerances are four standard errors.
+//! Results against exact values, and against an independent model of the strategies.
+//!
+//! Unless a test says otherwise, the tolerance is four standard errors.
 
 use seatrial::{Experiment, Table};
 
-use crate::support::{Figure, column, compare, figures_of, play, summarised, tournament};
+use crate::support::{column, compare, figures_of, play, summarised, tournament};
 
-fn ruled(experiment: Experiment, board: &str, fleet: &str) -> Experiment {
+const GAMES: u64 = 200_000;
+
+fn on_board(experiment: Experiment, board: &str, fleet: &str) -> Experiment {
     experiment.rule("board", board).unwrap().rule("fleet", fleet).unwrap()
 }
 
-fn assert_share(seen: f64, truth: f64, games: f64) {
-    assert!((seen - truth).abs() < 4.0 * (truth * (1.0 - truth) / games).sqrt(), "{seen} is not near {truth}");
+/// Asserts that a proportion observed in [`GAMES`] games is near the true one.
+#[track_caller]
+fn assert_proportion(observed: f64, truth: f64) {
+    let standard_error = (truth * (1.0 - truth) / GAMES as f64).sqrt();
+    assert!((observed - truth).abs() < 4.0 * standard_error, "{observed} is not near {truth}");
+}
+
+/// For each cell in reading order, the proportion of games in which `defence` puts a ship on it.
+fn occupancy(experiment: Experiment, defence: &str) -> Vec<f64> {
+    let results = play(&experiment.defence(defence).unwrap().games(GAMES));
+    column(&results.table(Table::ByCell).unwrap(), "occupied_rate")
 }
 
 #[test]
-fn mean_shots() {
-    let known = [
+fn mean_shots_match_the_independent_model() {
+    const MODEL_ERROR: f64 = 0.03;
+    let model_means = [
         ("hunt-target", 66.14),
         ("parity", 61.22),
         ("parity:sink=line", 51.39),
@@ -29,74 +43,96 @@ fn mean_shots() {
         ("ripple", 63.76),
         ("bisector", 68.53),
     ];
-    for (mean, (_, theirs)) in
-        summarised(&compare(&known.map(|pair| pair.0)).games(200_000), "mean").into_iter().zip(known)
-    {
-        mean.assert_near(theirs, 0.03);
+
+    let attacks = model_means.map(|(attack, _)| attack);
+    let means = summarised(&compare(&attacks).games(GAMES), "mean");
+
+    assert_eq!(means.len(), model_means.len());
+    for (mean, (attack, expected)) in means.into_iter().zip(model_means) {
+        assert!(mean.is_near(expected, MODEL_ERROR), "{attack}: {mean:?} is not near {expected}");
     }
-    summarised(&compare(&["random"]), "mean")[0].assert_near(17.0 * 101.0 / 18.0, 0.0);
 }
 
 #[test]
-fn match_win_rates() {
-    for (player, opponent, theirs, error) in [
+fn the_mean_of_random_shots_matches_the_formula() {
+    // The last of k marked cells among n is expected at position k (n + 1) / (k + 1).
+    let mean = summarised(&compare(&["random"]), "mean")[0];
+    mean.assert_near(17.0 * 101.0 / 18.0, 0.0);
+}
+
+#[test]
+fn win_rates_match_the_independent_model() {
+    for (player, opponent, expected, model_error) in [
         ("kobayashi@heatmap", "terminator@uniform", 0.483, 0.001),
         ("kobayashi@heatmap:decay=0.99", "terminator@uniform", 0.509, 0.001),
         ("kobayashi@heatmap", "terminator@search-heat", 0.323, 0.002),
         ("kobayashi@heatmap", "deathflame@uniform", 0.585, 0.002),
     ] {
-        summarised(&tournament(&[player, opponent]).matches(200), "win_rate")[0].assert_near(theirs, error);
+        let win_rate = summarised(&tournament(&[player, opponent]).matches(200), "win_rate")[0];
+        win_rate.assert_near(expected, model_error);
     }
 }
 
 #[test]
 fn the_first_mover_wins_54_76_percent_between_random_players() {
-    let results = play(&tournament(&["random", "random"]).matches(1).games(200_000));
-    let wins = column(&results.table(Table::ByGame).unwrap(), "win_rate");
-    let by_first_mover: f64 = wins.chunks(2).map(|pair| pair[0] + 1.0 - pair[1]).sum();
-    assert_share(by_first_mover / 200_000.0, 0.5476, 200_000.0);
+    let results = play(&tournament(&["random", "random"]).matches(1).games(GAMES));
+    let player_wins = column(&results.table(Table::ByGame).unwrap(), "win_rate");
+
+    // The player moves first in the first game of each pair, and the opponent in the second.
+    let first_mover_wins: f64 = player_wins.chunks(2).map(|pair| pair[0] + (1.0 - pair[1])).sum();
+    assert_proportion(first_mover_wins / GAMES as f64, 0.5476);
 }
 
 #[test]
-fn a_player_wins_half_against_itself() {
+fn a_player_wins_half_its_games_against_itself() {
     for player in ["terminator", "kobayashi@heatmap"] {
-        summarised(&tournament(&[player, player]).games(500), "win_rate")[0].assert_near(0.5, 0.0);
+        let win_rate = summarised(&tournament(&[player, player]).games(500), "win_rate")[0];
+        win_rate.assert_near(0.5, 0.0);
     }
 }
 
 #[test]
-fn played_matches_agree_with_the_win_rate_from_histograms() {
-    let pair = ["terminator", "deathflame"];
-    let solo = figures_of(&play(&compare(&pair)).table(Table::Comparisons).unwrap(), "win_rate", "win_")[0];
-    summarised(&tournament(&pair), "win_rate")[0].assert_near(solo.value, solo.error());
-}
+fn played_matches_agree_with_the_win_rate_from_solo_games() {
+    let attacks = ["terminator", "deathflame"];
+    let comparisons = play(&compare(&attacks)).table(Table::Comparisons).unwrap();
+    let predicted = figures_of(&comparisons, "win_rate", "win_")[0];
 
-fn occupancy(experiment: Experiment, defence: &str) -> Vec<f64> {
-    column(&play(&experiment.defence(defence).unwrap().games(200_000)).table(Table::ByCell).unwrap(), "occupied_rate")
+    let played = summarised(&tournament(&attacks), "win_rate")[0];
+    played.assert_near(predicted.value, predicted.error());
 }
 
 #[test]
 fn uniform_layouts_are_uniform_and_sequential_ones_are_not() {
+    // Exact counts under the default rules: all layouts, and those that cover A1 and E5.
+    let layouts = 15_046_987_768.0;
     let standard = occupancy(compare(&["terminator"]), "uniform");
-    assert_share(standard[0], 1_203_741_932.0 / 15_046_987_768.0, 2e5);
-    assert_share(standard[44], 3_214_027_020.0 / 15_046_987_768.0, 2e5);
-    assert_share(occupancy(ruled(compare(&["random"]), "3x3", "3,2"), "uniform")[4], 5.0 / 9.0, 2e5);
-    assert_share(occupancy(ruled(compare(&["random"]), "3x3", "3,2"), "sequential")[4], 13.0 / 21.0, 2e5);
+    assert_proportion(standard[0], 1_203_741_932.0 / layouts);
+    assert_proportion(standard[44], 3_214_027_020.0 / layouts);
+
+    // The two defences differ clearly at the centre of a small board.
+    let centre = 4;
+    let small = on_board(compare(&["random"]), "3x3", "3,2");
+    assert_proportion(occupancy(small.clone(), "uniform")[centre], 5.0 / 9.0);
+    assert_proportion(occupancy(small, "sequential")[centre], 13.0 / 21.0);
 }
 
 #[test]
-fn human_layouts_follow_the_table() {
-    let seen = occupancy(compare(&["terminator"]), "human");
-    for (cell, share) in [(0, 0.181), (20, 0.201), (24, 0.150), (99, 0.182)] {
-        assert!((seen[cell] - share).abs() < 0.01, "{cell}: {}", seen[cell]);
+fn human_layouts_follow_the_recorded_frequencies() {
+    // The defence is fitted to within 0.01 of each frequency.
+    let observed = occupancy(compare(&["terminator"]), "human");
+    for (cell, expected) in [(0, 0.181), (20, 0.201), (24, 0.150), (99, 0.182)] {
+        assert!((observed[cell] - expected).abs() < 0.01, "cell {cell}: {}", observed[cell]);
     }
 }
 
+/// An attack that did would be seeing the hidden ships.
 #[test]
-fn no_attack_beats_the_best_possible_play() {
+fn no_attack_beats_optimal_play() {
     let attacks =
         ["terminator", "density", "deathflame", "kobayashi", "bisector", "exact", "admiral", "admiral:effort=max"];
-    for (board, fleet, sunk, best) in [
+
+    // Each optimum is the total of shots over all layouts, divided by the number of layouts.
+    for (board, fleet, sunk, optimum) in [
         ("3x3", "2", "cells", 54.0 / 12.0),
         ("4x4", "3", "cells", 90.0 / 16.0),
         ("4x4", "3,2", "none", 2468.0 / 264.0),
@@ -104,14 +140,22 @@ fn no_attack_beats_the_best_possible_play() {
         ("4x4", "3,2", "length", 2311.0 / 264.0),
         ("4x4", "3,2", "cells", 2309.0 / 264.0),
     ] {
-        let means =
-            summarised(&ruled(compare(&attacks), board, fleet).rule("sunk", sunk).unwrap().games(5_000), "mean");
-        assert!(means.iter().all(|mean| mean.value > best - 4.0 * mean.error()), "{board} {fleet} {sunk}: {means:?}");
+        let experiment = on_board(compare(&attacks), board, fleet).rule("sunk", sunk).unwrap().games(5_000);
+        let means = summarised(&experiment, "mean");
+
+        assert_eq!(means.len(), attacks.len());
+        for (attack, mean) in attacks.iter().zip(means) {
+            assert!(mean.value > optimum - 4.0 * mean.error(), "{attack} on {board} {fleet} {sunk}: {mean:?}");
+        }
     }
 }
 
 #[test]
-fn less_said_on_sinking_costs_density_little() {
-    let means = summarised(&compare(&["density"]).rule("sunk", "cells/length/flag/none").unwrap(), "mean");
-    assert!(means.is_sorted_by_key(|mean: &Figure| mean.value) && means[1].value - means[0].value < 0.4, "{means:?}");
+fn density_needs_more_shots_the_less_a_sinking_reveals() {
+    let experiment = compare(&["density"]).rule("sunk", "cells/length/flag/none").unwrap();
+    let means: Vec<f64> = summarised(&experiment, "mean").iter().map(|mean| mean.value).collect();
+    let [cells, length, flag, none] = means[..] else { panic!("expected four rows: {means:?}") };
+
+    assert!(cells <= length && length < flag && flag < none, "{means:?}");
+    assert!(length - cells < 0.4, "{means:?}");
 }

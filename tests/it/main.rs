@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bots;
+mod bundled;
 mod calibration;
 mod compatible_api;
 mod compatible_commands;

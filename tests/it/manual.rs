@@ -1,59 +1,109 @@
-//! The docs say what the program does.
+//! The README and the pages in docs/ agree with the program and with each other.
 
-use crate::support::{Sandbox, project};
+use std::fs;
+use std::path::Path;
 
-fn page(path: &str) -> String {
-    std::fs::read_to_string(project(path)).unwrap()
+use crate::support::{Sandbox, assert_says, file_names, project};
+
+/// A `$` line of a console block, and the output shown below it.
+struct Example<'a> {
+    command: &'a str,
+    /// `...` stands for any text.
+    output: &'a str,
 }
 
-fn words(text: &str) -> String {
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+fn console_examples(markdown: &str) -> Vec<Example<'_>> {
+    let mut examples = Vec::new();
+    for rest in markdown.split("```console").skip(1) {
+        let (block, _) = rest.split_once("```").unwrap();
+        for step in block.split("\n$ ").skip(1) {
+            let (command, output) = step.split_once('\n').unwrap_or((step, ""));
+            examples.push(Example { command, output });
+        }
+    }
+    examples
+}
+
+fn collapse_whitespace(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Runs each `$` line of the README's console blocks, and looks for what follows it in the output. `...` skips.
 #[test]
 fn the_readme_shows_real_output() {
-    let (sandbox, readme) = (Sandbox::new(), page("README.md"));
+    let readme = read(project("README.md"));
+    let examples = console_examples(&readme);
+    assert!(examples.len() >= 4);
+
+    let sandbox = Sandbox::new();
     sandbox.copy("experiments", "experiments");
-    let blocks = readme.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
-    let commands: Vec<_> = blocks
-        .flat_map(|block| block.split("\n$ ").skip(1))
-        .map(|step| step.split_once('\n').unwrap_or((step, "")))
-        .collect();
-    assert!(commands.len() >= 4);
-    for (command, shown) in commands {
+
+    for Example { command, output } in examples {
         let outcome = sandbox.shell(&command.replace("cargo run --release --", "seatrial"));
         assert_eq!(outcome.code, Some(0), "{command}: {}", outcome.err);
-        let printed = words(&outcome.out);
-        shown.split("...").map(words).fold(printed.as_str(), |rest, part| {
-            rest.split_once(&part)
-                .unwrap_or_else(|| panic!("{command} does not print:\n{part}\nbut:\n{}", outcome.out))
-                .1
-        });
+
+        // The parts must appear in order.
+        let printed = collapse_whitespace(&outcome.out);
+        let mut unmatched = printed.as_str();
+        for part in output.split("...").map(collapse_whitespace) {
+            let Some((_, rest)) = unmatched.split_once(&part) else {
+                panic!("{command} does not print:\n{part}\nbut:\n{}", outcome.out);
+            };
+            unmatched = rest;
+        }
     }
 }
 
 #[test]
 fn the_table_of_strategies_is_current() {
     let listed = Sandbox::new().run("list all --format markdown").out;
+    // Any page would contain an empty output.
+    assert_says(&listed, &["### random (attack)", "### admiral (defence)"]);
+
     assert!(
-        page("docs/strategies.md").contains(&listed),
+        read(project("docs/strategies.md")).contains(&listed),
         "paste `seatrial list all --format markdown` into docs/strategies.md"
     );
 }
 
+/// The targets of the links and images in `markdown`, apart from web addresses.
+fn local_links(markdown: &str) -> impl Iterator<Item = &str> {
+    let targets = markdown.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+    targets.filter(|target| !target.contains("://"))
+}
+
+/// The anchors that GitHub gives the headings of `markdown`.
+fn heading_anchors(markdown: &str) -> Vec<String> {
+    let mut anchors = Vec::new();
+    for heading in markdown.lines().filter(|line| line.starts_with('#')) {
+        let mut anchor = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        anchor.retain(|c| c.is_alphanumeric() || c == '-' || c == '_');
+        anchors.push(anchor);
+    }
+    anchors
+}
+
 #[test]
-fn links_lead_somewhere() {
-    let docs = project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    for path in docs.chain([project("README.md")]) {
-        let text = std::fs::read_to_string(&path).unwrap();
-        for link in text
-            .split("](")
-            .skip(1)
-            .map(|rest| rest.split([')', '#']).next().unwrap())
-            .filter(|link| !link.contains("://"))
-        {
-            assert!(path.parent().unwrap().join(link).exists(), "{link} in {}", path.display());
+fn links_lead_to_existing_files_and_headings() {
+    let mut pages = vec![project("README.md")];
+    for name in file_names(&project("docs")) {
+        pages.push(project("docs").join(name));
+    }
+
+    let mut broken = Vec::new();
+    for page in pages {
+        for link in local_links(&read(&page)) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.parent().unwrap().join(file) };
+
+            let has_heading = || heading_anchors(&read(&target)).iter().any(|known| known == anchor);
+            if !target.exists() || (!anchor.is_empty() && !has_heading()) {
+                broken.push(format!("{link} in {}", page.display()));
+            }
         }
     }
+    assert!(broken.is_empty(), "broken links: {broken:#?}");
 }

@@ -1,203 +1,278 @@
-//! `run`, `compare`, `match` and their helpers, as a user meets them.
+//! `run`, `compare`, `match`, `list` and `completions`, tested through the command line.
 
-use crate::support::{Sandbox, assert_says, column, number, project};
+use serde_json::Value;
 
-pub const SOLO: &str = "games = 3000\nrecord = 50\n[rules]\nsunk = ['cells', 'flag']\n[[attack]]\nstrategy = 'kobayashi'\n\
-    primary_bias = { from = 0.8, to = 1.0, step = 0.1 }\n[[attack]]\nstrategy = 'density'\n[[defence]]\nstrategy = ['uniform', 'edges']";
-pub const MATCHES: &str =
-    "matches = 9\ngames = 41\nrecord = 100\nplayers = ['kobayashi', 'terminator@search-heat', 'deathflame']";
+use crate::support::{Lines, Sandbox, assert_says, column, number, parse_csv};
+
+/// A solo experiment with 16 rows: two sets of rules, four attacks and two defences.
+pub const SOLO: &str = "\
+games = 3000
+record = 50
+[rules]
+sunk = ['cells', 'flag']
+[[attack]]
+strategy = 'kobayashi'
+primary_bias = { from = 0.8, to = 1.0, step = 0.1 }
+[[attack]]
+strategy = 'density'
+[[defence]]
+strategy = ['uniform', 'edges']";
+
+/// A round robin of three players, two of which learn.
+pub const MATCHES: &str = "\
+matches = 9
+games = 41
+record = 100
+players = ['kobayashi', 'terminator@search-heat', 'deathflame']";
 
 #[test]
-fn tables_do_not_depend_on_threads_or_on_the_vector_unit() {
+fn tables_do_not_depend_on_the_threads_or_the_backend() {
     for text in [SOLO, MATCHES] {
         let sandbox = Sandbox::with("x.toml", text);
         sandbox.run("run x.toml --threads 1 --out one");
-        for (threads, path) in [(2, "portable"), (7, "wide")] {
-            let status = sandbox
-                .command(&format!("run x.toml --threads {threads} --out {path}"))
-                .env("SEATRIAL_PATH", path)
-                .output()
-                .unwrap()
-                .status;
-            assert!(status.success());
-            sandbox.assert_same_tables("one", path);
+
+        for (threads, backend) in [(2, "portable"), (7, "wide")] {
+            let mut command = sandbox.command(&format!("run x.toml --threads {threads} --out {backend}"));
+            let output = command.env("SEATRIAL_PATH", backend).output().unwrap();
+            assert!(output.status.success(), "{output:?}");
+            sandbox.assert_same_tables("one", backend);
         }
+
         sandbox.run("run x.toml --seed 2 --out other");
         assert_ne!(sandbox.read("one/summary.csv"), sandbox.read("other/summary.csv"));
     }
 }
 
+/// The test above would compare a backend with itself if the variable were ignored.
 #[test]
-fn a_range_is_exact_and_its_labels_can_be_pasted() {
+fn an_unknown_backend_is_refused() {
+    let outcome = Sandbox::new().shell("SEATRIAL_PATH=unknown seatrial compare random --games 1");
+
+    assert_eq!(outcome.code, Some(2));
+    assert_says(&outcome.err, &["SEATRIAL_PATH", "portable", "wide"]);
+}
+
+#[test]
+fn a_range_has_exact_values_and_its_labels_work_on_the_command_line() {
     let sandbox = Sandbox::with("x.toml", SOLO);
     let printed = sandbox.run("run x.toml --format csv").out;
     assert_eq!(printed, sandbox.read("reports/x/summary.csv"));
+
+    // Each attack has two lines, one per defence. The fourth attack has no such parameter.
     let summary = sandbox.csv("reports/x/summary.csv");
-    let biases: Vec<&str> =
-        summary.iter().take(8).step_by(2).map(|line| line["attack.primary_bias"].as_str()).collect();
+    let biases: Vec<&str> = summary[..8].iter().step_by(2).map(|line| line["attack.primary_bias"].as_str()).collect();
     assert_eq!(biases, ["0.8", "0.9", "1", ""]);
-    // Alone, and so with no other row beside it.
+
+    // A row gives the same result when it is played alone.
     let line = &summary[13];
     let alone = sandbox.summary(&format!(
         "compare {} --defence {} --sunk {} --games 3k",
         line["attack"], line["defence"], line["rules.sunk"]
     ));
-    assert_eq!((&line["attack"][..], &alone[0]["mean"]), ("kobayashi:primary_bias=1", &line["mean"]));
-    let json: serde_json::Value = serde_json::from_str(&sandbox.run("report reports/x --format json").out).unwrap();
-    assert_eq!((json[13]["mean"].as_f64(), json[13]["row"].as_u64()), (Some(number(line, "mean")), Some(14)));
+    assert_eq!(line["attack"], "kobayashi:primary_bias=1");
+    assert_eq!(alone[0]["mean"], line["mean"]);
+
+    let json: Value = serde_json::from_str(&sandbox.run("report reports/x --format json").out).unwrap();
+    assert_eq!(json[13]["mean"].as_f64(), Some(number(line, "mean")));
+    assert_eq!(json[13]["row"].as_u64(), Some(14));
 }
 
 #[test]
 fn json_has_every_cell_of_the_csv_even_for_one_row() {
-    let (sandbox, command) = (Sandbox::new(), "match terminator density --games 11 --matches 2");
-    let json: serde_json::Value = serde_json::from_str(&sandbox.run(&format!("{command} --format json")).out).unwrap();
+    let sandbox = Sandbox::new();
+    let command = "match terminator density --games 11 --matches 2";
+    let json: Value = serde_json::from_str(&sandbox.run(&format!("{command} --format json")).out).unwrap();
+
     for (column, cell) in &sandbox.summary(command)[0] {
         assert_eq!(json[0][column].to_string().trim_matches('"'), cell);
     }
 }
 
-#[test]
-fn the_tables_agree_with_each_other() {
-    let sandbox = Sandbox::with("x.toml", "games = 2000\nrecord = 'all'\nattack = 'terminator'");
-    sandbox.run("run x.toml --out r");
-    let shots = number(&sandbox.csv("r/summary.csv")[0], "mean") * 2000.0;
-    let total = |table: &str, factors: &[&str]| {
-        sandbox
-            .csv(&format!("r/{table}.csv"))
-            .iter()
-            .map(|line| factors.iter().map(|name| number(line, name)).product::<f64>())
-            .sum::<f64>()
-            .round()
-    };
-    assert_eq!(total("distribution", &["shots", "games"]), shots.round());
-    assert_eq!(total("by_shot", &["games"]), shots.round());
-    assert_eq!(total("by_shot", &["games", "hit_rate"]), 17.0 * 2000.0);
-    assert_eq!(total("by_cell", &["shot_rate"]), (shots / 2000.0).round());
-    assert_eq!(total("by_cell", &["occupied_rate"]), 17.0);
-    let recorded = sandbox.parquet("r/shots.parquet");
-    assert_eq!(
-        (recorded.height() as f64, column(&sandbox.parquet("r/games.parquet"), "shots").iter().sum()),
-        (shots.round(), shots.round())
-    );
-    assert_eq!(column(&recorded, "hunting").iter().sum::<f64>(), total("by_shot", &["games", "hunting_share"]));
-    assert_eq!(recorded.height() - recorded.column("sunk_length").unwrap().null_count(), 5 * 2000);
+/// The sum over `lines` of the product of `columns`.
+fn sum_of_products(lines: &Lines, columns: &[&str]) -> f64 {
+    lines.iter().map(|line| columns.iter().map(|column| number(line, column)).product::<f64>()).sum()
 }
 
 #[test]
-fn columns_are_as_promised() {
+fn the_tables_agree_with_each_other() {
+    const GAMES: f64 = 2000.0;
+    const SHIPS: f64 = 5.0;
+    const SHIP_CELLS: f64 = 17.0;
+
+    let sandbox = Sandbox::with("x.toml", "games = 2000\nrecord = 'all'\nattack = 'terminator'");
+    sandbox.run("run x.toml --out r");
+    let total_shots = (number(&sandbox.csv("r/summary.csv")[0], "mean") * GAMES).round();
+
+    let distribution = sandbox.csv("r/distribution.csv");
+    assert_eq!(sum_of_products(&distribution, &["shots", "games"]), total_shots);
+
+    // Rates have eight decimal places, so counts that are derived from them are rounded.
+    let by_shot = sandbox.csv("r/by_shot.csv");
+    let hunting_shots = sum_of_products(&by_shot, &["games", "hunting_share"]).round();
+    assert_eq!(sum_of_products(&by_shot, &["games"]), total_shots);
+    assert_eq!(sum_of_products(&by_shot, &["games", "hit_rate"]).round(), SHIP_CELLS * GAMES);
+
+    let by_cell = sandbox.csv("r/by_cell.csv");
+    assert_eq!((sum_of_products(&by_cell, &["shot_rate"]) * GAMES).round(), total_shots);
+    assert_eq!((sum_of_products(&by_cell, &["occupied_rate"]) * GAMES).round(), SHIP_CELLS * GAMES);
+
+    let games = sandbox.parquet("r/games.parquet");
+    assert_eq!(column(&games, "shots").iter().sum::<f64>(), total_shots);
+
+    let shots = sandbox.parquet("r/shots.parquet");
+    let sinking_shots = shots.height() - shots.column("sunk_length").unwrap().null_count();
+    assert_eq!(shots.height() as f64, total_shots);
+    assert_eq!(column(&shots, "hunting").iter().sum::<f64>(), hunting_shots);
+    assert_eq!(sinking_shots as f64, SHIPS * GAMES);
+}
+
+#[test]
+fn tables_have_the_documented_columns() {
     let sandbox = Sandbox::with("solo.toml", SOLO);
     sandbox.write("match.toml", MATCHES);
     sandbox.run("run solo.toml --games 10 --out s");
     sandbox.run("run match.toml --out m");
-    for (file, header) in [
+
+    let csv_headers = [
         (
-            "s/summary",
-            "row,attack,defence,attack.primary_bias,rules.sunk,games,mean,sd,ci_low,ci_high,min,p50,p95,max,forfeits,mean_completed",
+            "s/summary.csv",
+            "row,attack,defence,attack.primary_bias,rules.sunk,games,mean,sd,ci_low,ci_high,min,p50,p95,max,forfeits,\
+             mean_completed",
         ),
         (
-            "s/comparisons",
+            "s/comparisons.csv",
             "varies,group,row,other_row,a,b,difference,ci_low,ci_high,p_adjusted,win_rate,win_ci_low,win_ci_high",
         ),
-        ("s/distribution", "row,shots,games"),
-        ("s/by_cell", "row,cell,shot_rate,mean_shot_number,occupied_rate"),
-        ("s/forfeits", "row,match,game,side,reason,detail,replay"),
+        ("s/distribution.csv", "row,shots,games"),
+        ("s/by_cell.csv", "row,cell,shot_rate,mean_shot_number,occupied_rate"),
+        ("s/forfeits.csv", "row,match,game,side,reason,detail,replay"),
         (
-            "m/summary",
-            "row,player,opponent,matches,games,win_rate,ci_low,ci_high,matches_won,matches_lost,forfeits,opponent_forfeits",
+            "m/summary.csv",
+            "row,player,opponent,matches,games,win_rate,ci_low,ci_high,matches_won,matches_lost,forfeits,\
+             opponent_forfeits",
         ),
-        ("m/by_shot", "row,side,shot,games,hit_rate,hunting_share,mean_sunk"),
-        ("m/by_game", "row,game,win_rate,ci_low,ci_high"),
-        ("m/ratings", "player,elo,ci_low,ci_high,row"),
-    ] {
-        assert_eq!(sandbox.read(&format!("{file}.csv")).lines().next(), Some(header));
+        ("m/by_shot.csv", "row,side,shot,games,hit_rate,hunting_share,mean_sunk"),
+        ("m/by_game.csv", "row,game,win_rate,ci_low,ci_high"),
+        ("m/ratings.csv", "player,elo,ci_low,ci_high,row"),
+    ];
+    for (file, header) in csv_headers {
+        assert_eq!(sandbox.read(file).lines().next(), Some(header), "{file}");
     }
-    let names =
-        |file| sandbox.parquet(file).get_column_names().iter().map(|name| name.as_str()).collect::<Vec<_>>().join(",");
-    assert_eq!(names("m/shots.parquet"), "row,match,game,side,shot,cell,result,hunting,sunk_length");
-    assert_eq!(names("m/games.parquet"), "row,match,game,side,layout,shots,won,own_layout,forfeited");
+
+    let parquet_headers = [
+        ("m/shots.parquet", "row,match,game,side,shot,cell,result,hunting,sunk_length"),
+        ("m/games.parquet", "row,match,game,side,layout,shots,won,own_layout,forfeited"),
+    ];
+    for (file, header) in parquet_headers {
+        let frame = sandbox.parquet(file);
+        let names: Vec<&str> = frame.get_column_names().into_iter().map(|name| name.as_str()).collect();
+        assert_eq!(names.join(","), header, "{file}");
+    }
+
+    // Three rows record 100 games each, and a game has a line for each side.
     assert_eq!(sandbox.parquet("m/games.parquet").height(), 3 * 100 * 2);
 }
 
 #[test]
-fn what_has_no_effect_is_warned_of_and_played_once() {
-    let sandbox = Sandbox::new();
-    let outcome = sandbox
+fn settings_without_effect_cause_warnings_and_identical_rows_are_played_once() {
+    let outcome = Sandbox::new()
         .run("compare kobayashi:pattern=26+24,mix=0.1/0.2 ripple:start=1/1.0 --defence heatmap --games 9 --format csv");
+
     assert_says(
         &outcome.err,
         &["`mix` has no effect", "2 of the 4 rows would play identically", "heatmap depends on earlier games"],
     );
-    assert_eq!(outcome.out.lines().count(), 3);
-    let single = sandbox.run("match kobayashi terminator --matches 1 --games 9 --format csv");
-    assert_says(&single.err, &["one match gets no interval", "--matches"]);
-    assert_says(&single.out, &[",,,"]);
+    assert_eq!(outcome.out.lines().count(), 3, "a header and two rows");
 }
 
 #[test]
-fn tight_and_huge_boards_work() {
+fn a_single_match_between_learners_has_no_interval() {
+    let outcome = Sandbox::new().run("match kobayashi terminator --matches 1 --games 9 --format csv");
+    assert_says(&outcome.err, &["one match gets no interval", "--matches"]);
+
+    let line = &parse_csv(&outcome.out)[0];
+    assert_eq!(line["ci_low"], "");
+    assert_eq!(line["ci_high"], "");
+}
+
+#[test]
+fn crowded_tiny_and_huge_boards_can_be_played() {
+    // A game takes at least one shot per ship cell, and at most one per board cell.
+    let cases = [
+        ("--fleet 4,3,3,2,2,2,1,1,1,1 --touching never", 20.0..=100.0),
+        ("--board 26x26 --fleet 26,25,3,1", 55.0..=676.0),
+        ("--board 1x1 --fleet 1", 1.0..=1.0),
+        ("--board 3x3 --fleet 3,3,3", 9.0..=9.0),
+    ];
     let sandbox = Sandbox::new();
-    for rules in [
-        "--fleet 4,3,3,2,2,2,1,1,1,1 --touching never",
-        "--board 26x26 --fleet 26,25,3,1",
-        "--board 1x1 --fleet 1",
-        "--board 3x3 --fleet 3,3,3",
-    ] {
-        assert_eq!(
-            sandbox.summary(&format!("compare density kobayashi {rules} --games 200 --out r"))[1]["games"],
-            "200"
-        );
+
+    for (rules, possible_shots) in cases {
+        let summary = sandbox.summary(&format!("compare density kobayashi {rules} --games 200 --out r"));
+        assert_eq!(summary.len(), 2, "{rules}");
+
+        for line in &summary {
+            assert_eq!(line["games"], "200", "{rules}");
+            assert_eq!(line["forfeits"], "0", "{rules}");
+            assert!(possible_shots.contains(&number(line, "min")), "{rules}: {line:?}");
+            assert!(possible_shots.contains(&number(line, "max")), "{rules}: {line:?}");
+        }
     }
-    assert_says(
-        &sandbox.run("match random@heatmap parity --board 3x3 --fleet 3,3,3 --games 9").err,
-        &["gave up its preferences"],
-    );
 }
 
 #[test]
-fn files_as_people_save_them_read_the_same() {
-    let grid = |separator: &str, half: &str| {
-        (0..10).map(|row| [if row < 5 { "1" } else { half }; 10].join(separator) + "\r\n").collect::<String>()
-    };
-    let sandbox = Sandbox::with(
-        "clean.toml",
-        "games = 500\n[[attack]]\nstrategy = 'ripple'\nreach = 2\n[[defence]]\nstrategy = 'weighted'\nfile = 'a.csv'",
-    );
-    sandbox.write("a.csv", grid(",", "0.5"));
-    let messy = "\u{feff}Games = 5e2 \r\n[[Attack]]\r\n Strategy = ' Ripple '\r\nREACH = 2.0\r\n[[defense]]\r\nstrategy = 'weighted'\r\nfile = 'a.csv'";
-    sandbox.write("saved/messy.toml", messy.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
-    sandbox.write("saved/a.csv", format!("\u{feff}My weights\r\n{}", grid(";", "0,5")));
+fn a_defence_that_cannot_follow_its_preferences_says_so() {
+    let outcome = Sandbox::new().run("match random@heatmap parity --board 3x3 --fleet 3,3,3 --games 9");
+    assert_says(&outcome.err, &["gave up its preferences"]);
+}
+
+/// A 10x10 grid with Windows line endings: 1 in the top five rows, and `half` below.
+fn weight_grid(separator: &str, half: &str) -> String {
+    let top_row = ["1"; 10].join(separator) + "\r\n";
+    let bottom_row = [half; 10].join(separator) + "\r\n";
+    top_row.repeat(5) + &bottom_row.repeat(5)
+}
+
+#[test]
+fn encoding_spelling_and_locale_do_not_change_an_experiment() {
+    let sandbox = Sandbox::new();
+
+    let clean = "games = 500\n[[attack]]\nstrategy = 'ripple'\nreach = 2\n\
+        [[defence]]\nstrategy = 'weighted'\nfile = 'a.csv'";
+    sandbox.write("clean.toml", clean);
+    sandbox.write("a.csv", weight_grid(",", "0.5"));
+
+    // The same experiment in UTF-16, and the same grid as a European spreadsheet saves it.
+    let messy = "\u{feff}Games = 5e2 \r\n[[Attack]]\r\n Strategy = ' Ripple '\r\nREACH = 2.0\r\n\
+        [[defense]]\r\nstrategy = 'weighted'\r\nfile = 'a.csv'";
+    let utf16: Vec<u8> = messy.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sandbox.write("saved/messy.toml", utf16);
+    sandbox.write("saved/a.csv", format!("\u{feff}My weights\r\n{}", weight_grid(";", "0,5")));
+
     assert_eq!(sandbox.summary("run saved/messy.toml"), sandbox.summary("run clean.toml"));
 }
 
 #[test]
-fn every_bundled_experiment_can_be_written_and_run() {
-    let sandbox = Sandbox::new();
-    let files =
-        project("experiments").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    for file in files.filter(|file| file.ends_with(".toml")) {
-        let advice = sandbox.run(&format!("init {file}")).out;
-        assert_eq!(sandbox.read(&file), std::fs::read_to_string(project("experiments").join(&file)).unwrap());
-        let outcome = sandbox.run(&if advice.contains("seatrial tune") {
-            format!("tune {file} --budget 20k --out t")
-        } else {
-            format!("run {file} --dry-run")
-        });
-        assert!(!outcome.err.contains("warning"), "{file}: {}", outcome.err);
-    }
-    assert!(!sandbox.path("reports").exists());
-    sandbox.run("init");
-    sandbox.fails("init", 2, &["experiment.toml is there already"]);
-    assert_says(
-        &sandbox.run("run experiment.toml --dry-run").out,
-        &["7 rows of 100,000 games each; 700,000 games", "on disk"],
-    );
-    assert_says(&sandbox.run("run checkerboard.toml --games 50k").out, &["pattern=26+24 is better than 30+20"]);
-}
-
-#[test]
-fn list_and_completions() {
+fn list_shows_strategies_and_parameters() {
     let sandbox = Sandbox::new();
     assert_says(&sandbox.run("list").out, &["kobayashi", "search-heat", "start=3†", "our reconstruction"]);
     assert_says(&sandbox.run("list Kobayashi").out, &["primary_bias", "0.9", "0 to 1", "Fabio Rocca"]);
-    assert_says(&sandbox.run("completions bash").out, &["--until-sure"]);
+    assert_says(&sandbox.run("list admiral").out, &["admiral (attack)", "admiral (defence)"]);
+
+    let parameters = sandbox.summary("list ripple");
+    let start = parameters.iter().find(|line| line["parameter"] == "start").unwrap();
+    assert_eq!(start["default"], "3");
+    assert_eq!(start["reconstructed"], "true");
+}
+
+#[test]
+fn list_defines_its_terms() {
+    let sandbox = Sandbox::new();
+    for command in ["list", "list all", "list terminator", "list --help"] {
+        assert_says(&sandbox.run(command).out, &["A berth is", "A sinker is", "home defence is the one"]);
+    }
+}
+
+#[test]
+fn completions_include_the_flags() {
+    assert_says(&Sandbox::new().run("completions bash").out, &["--until-sure"]);
 }

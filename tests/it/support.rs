@@ -1,22 +1,35 @@
-//! A folder to work in, and ways to read what the program gave.
+//! Shared test helpers: a temporary folder to run the program in, and readers for its output.
 
 use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
-use seatrial::polars::prelude::{DataFrame, DataType, ParquetReader, SerReader};
+use seatrial::polars::prelude::{CsvReadOptions, DataFrame, DataType, ParquetReader, SerReader};
 use seatrial::{Catalogue, Experiment, Options, Results, Table};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_seatrial");
 
+/// The width of a 95% interval, in standard errors.
+const INTERVAL_WIDTH: f64 = 2.0 * 1.96;
+
+/// The absolute form of a path in the repository.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-pub struct Sandbox(tempfile::TempDir);
+/// The sorted names of the entries in `folder`.
+pub fn file_names(folder: &Path) -> Vec<String> {
+    let entries = folder.read_dir().unwrap();
+    let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
 
+/// A finished process: its exit code, standard output and standard error.
 #[derive(Debug)]
 pub struct Outcome {
     pub code: Option<i32>,
@@ -24,54 +37,68 @@ pub struct Outcome {
     pub err: String,
 }
 
-/// The lines of a CSV table, each by column.
-pub type Lines = Vec<BTreeMap<String, String>>;
-
 impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
-        let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
     }
+}
+
+/// Asserts that `text` contains each of `phrases`.
+#[track_caller]
+pub fn assert_says(text: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
+    }
+}
+
+/// One line of a CSV table: its cells, by column name.
+pub type Line = BTreeMap<String, String>;
+pub type Lines = Vec<Line>;
+
+pub fn parse_csv(text: &str) -> Lines {
+    // With no lines to infer types from, polars reads every column as text.
+    let options = CsvReadOptions::default().with_infer_schema_length(Some(0));
+    let frame = options.into_reader_with_file_handle(Cursor::new(text)).finish().unwrap();
+
+    let mut lines = vec![Line::new(); frame.height()];
+    for name in frame.get_column_names() {
+        let cells = frame.column(name).unwrap().str().unwrap();
+        for (line, cell) in lines.iter_mut().zip(cells.iter()) {
+            line.insert(name.to_string(), cell.unwrap_or_default().to_owned());
+        }
+    }
+    lines
 }
 
 #[track_caller]
-pub fn assert_says(text: &str, words: &[&str]) {
-    for word in words {
-        assert!(text.contains(word), "no `{word}` in:\n{text}");
-    }
-}
-
-pub fn parse_csv(text: &str) -> Lines {
-    let split = |text: &str, separator: char| {
-        let mut quoted = false;
-        let splits = move |c: char| {
-            quoted ^= c == '"';
-            c == separator && !quoted
-        };
-        text.split(splits).map(str::to_owned).collect::<Vec<_>>()
-    };
-    let unquoted = |cell: String| {
-        cell.strip_prefix('"').map_or(cell.clone(), |inner| inner[..inner.len() - 1].replace("\"\"", "\""))
-    };
-    let lines = split(text.trim_end_matches('\n'), '\n');
-    lines[1..]
-        .iter()
-        .map(|line| split(&lines[0], ',').into_iter().zip(split(line, ',').into_iter().map(unquoted)).collect())
-        .collect()
-}
-
-pub fn number(line: &BTreeMap<String, String>, column: &str) -> f64 {
+pub fn number(line: &Line, column: &str) -> f64 {
     line[column].parse().unwrap_or_else(|_| panic!("{column} is not a number in {line:?}"))
 }
+
+/// A temporary folder in which the program runs. The methods' paths are relative to it.
+pub struct Sandbox(tempfile::TempDir);
 
 impl Sandbox {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// A sandbox that holds one file.
     pub fn with(name: &str, text: &str) -> Self {
         let sandbox = Self::new();
         sandbox.write(name, text);
+        sandbox
+    }
+
+    /// A sandbox that holds the test bot of rogue.c, compiled as `./rogue`.
+    pub fn with_rogue() -> Self {
+        let sandbox = Self::with("rogue.c", include_str!("rogue.c"));
+        let compiler = sandbox.shell("cc -O1 -o rogue rogue.c");
+        assert_eq!(compiler.code, Some(0), "{}", compiler.err);
         sandbox
     }
 
@@ -80,12 +107,19 @@ impl Sandbox {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::fs::write(self.path(name), bytes).unwrap();
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    /// Copies a folder of the repository into the sandbox as `name`.
+    pub fn copy(&self, folder: &str, name: &str) {
+        let status = Command::new("cp").arg("-R").arg(project(folder)).arg(self.path(name)).status().unwrap();
+        assert!(status.success(), "cannot copy {folder}");
     }
 
     pub fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap()
+        fs::read_to_string(self.path(name)).unwrap_or_else(|cause| panic!("cannot read {name}: {cause}"))
     }
 
     pub fn csv(&self, name: &str) -> Lines {
@@ -93,35 +127,30 @@ impl Sandbox {
     }
 
     pub fn parquet(&self, name: &str) -> DataFrame {
-        ParquetReader::new(std::fs::File::open(self.path(name)).unwrap()).finish().unwrap()
+        let file = File::open(self.path(name)).unwrap();
+        ParquetReader::new(file).finish().unwrap()
     }
 
-    /// The names in a folder, in order.
+    /// The sorted names of the entries in `folder`.
     pub fn list(&self, folder: &str) -> Vec<String> {
-        let mut names: Vec<String> = self
-            .path(folder)
-            .read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-            .collect();
-        names.sort();
-        names
+        file_names(&self.path(folder))
     }
 
+    /// The program, not yet started. `arguments` are split as a shell would split them.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(PROGRAM);
-        command
-            .args(shlex::split(arguments).unwrap())
-            .current_dir(self.0.path())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        command.args(shlex::split(arguments).unwrap());
+        command.current_dir(self.0.path());
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
+    /// Runs the program, which may fail.
     pub fn try_run(&self, arguments: &str) -> Outcome {
         self.command(arguments).output().unwrap().into()
     }
 
+    /// Runs the program, and asserts that it succeeds.
     #[track_caller]
     pub fn run(&self, arguments: &str) -> Outcome {
         let outcome = self.try_run(arguments);
@@ -129,86 +158,96 @@ impl Sandbox {
         outcome
     }
 
+    /// Runs the program, and asserts that it exits with `code` and has `phrases` on standard error.
     #[track_caller]
-    pub fn fails(&self, arguments: &str, code: i32, words: &[&str]) {
+    pub fn fails(&self, arguments: &str, code: i32, phrases: &[&str]) {
         let outcome = self.try_run(arguments);
         assert_eq!(outcome.code, Some(code), "{arguments}\n{}", outcome.err);
-        assert_says(&outcome.err, words);
+        assert_says(&outcome.err, phrases);
     }
 
+    /// Runs the program, and returns the summary that it prints.
+    #[track_caller]
     pub fn summary(&self, arguments: &str) -> Lines {
         parse_csv(&self.run(&format!("{arguments} --format csv")).out)
     }
 
-    /// Runs a line in the shell, with the program on its path.
+    /// Runs a shell command, with the program on the `PATH`.
     pub fn shell(&self, line: &str) -> Outcome {
-        let path = format!("{}:{}", Path::new(PROGRAM).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let program_folder = Path::new(PROGRAM).parent().unwrap();
+        let path = format!("{}:{}", program_folder.display(), std::env::var("PATH").unwrap());
         Command::new("sh").args(["-c", line]).env("PATH", path).current_dir(self.0.path()).output().unwrap().into()
     }
 
-    /// Copies a folder of the project in here.
-    pub fn copy(&self, folder: &str, name: &str) {
-        assert!(Command::new("cp").arg("-R").arg(project(folder)).arg(self.path(name)).status().unwrap().success());
-    }
-
-    /// Builds the test bot as ./rogue.
-    pub fn with_rogue() -> Self {
-        let sandbox = Self::with("rogue.c", include_str!("rogue.c"));
-        assert_eq!(sandbox.shell("cc -O1 -o rogue rogue.c").code, Some(0));
-        sandbox
-    }
-
+    /// Asserts that two report folders hold the same CSV bytes and the same Parquet data.
     #[track_caller]
-    pub fn assert_same_tables(&self, one: &str, other: &str) {
-        let tables = |folder| self.list(folder).into_iter().filter(|name| name.ends_with(".csv")).collect::<Vec<_>>();
-        assert!(tables(one).len() >= 6 && tables(one) == tables(other));
-        for name in tables(one) {
-            assert!(
-                self.read(&format!("{one}/{name}")) == self.read(&format!("{other}/{name}")),
-                "{name} differs in {one} and {other}"
-            );
+    pub fn assert_same_tables(&self, first: &str, second: &str) {
+        let names = self.csv_names(first);
+        assert!(names.len() >= 6, "{first} has only {names:?}");
+        assert_eq!(names, self.csv_names(second));
+
+        for name in names {
+            let expected = self.read(&format!("{first}/{name}"));
+            let actual = self.read(&format!("{second}/{name}"));
+            // `assert_eq` would print both whole tables.
+            assert!(expected == actual, "{name} differs in {first} and {second}");
         }
         for name in ["shots.parquet", "games.parquet"] {
-            assert!(
-                self.parquet(&format!("{one}/{name}")).equals_missing(&self.parquet(&format!("{other}/{name}"))),
-                "{name} differs"
-            );
+            let expected = self.parquet(&format!("{first}/{name}"));
+            let actual = self.parquet(&format!("{second}/{name}"));
+            assert!(expected.equals_missing(&actual), "{name} differs in {first} and {second}");
         }
+    }
+
+    fn csv_names(&self, folder: &str) -> Vec<String> {
+        self.list(folder).into_iter().filter(|name| name.ends_with(".csv")).collect()
     }
 }
 
-/// Waits for something that must happen. The limit only keeps a broken test from hanging.
+/// Polls until `condition` holds. The time limit only keeps a broken test from hanging.
 #[track_caller]
-pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
-    let since = Instant::now();
-    while !has_happened() {
-        assert!(since.elapsed() < Duration::from_secs(120), "it never happened");
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(120), "timed out waiting for a condition");
         std::thread::sleep(Duration::from_millis(2));
     }
 }
 
+/// Sends `signal` to `child`, and waits for it to exit.
 pub fn stop(child: Child, signal: Signal) -> Outcome {
     kill_process(Pid::from_child(&child), signal).unwrap();
     child.wait_with_output().unwrap().into()
 }
 
+/// A solo experiment that records no games.
 pub fn compare(attacks: &[&str]) -> Experiment {
     Experiment::compare(attacks, &Catalogue::default()).unwrap().record(0)
 }
 
+/// A match experiment that records no games.
 pub fn tournament(players: &[&str]) -> Experiment {
     Experiment::tournament(players, &Catalogue::default()).unwrap().record(0)
 }
 
+/// Runs an experiment through the library, and writes no report.
 pub fn play(experiment: &Experiment) -> Results {
     seatrial::run(experiment, &Options::default()).unwrap()
 }
 
+/// A numeric column that has no empty cell.
 pub fn column(frame: &DataFrame, name: &str) -> Vec<f64> {
-    frame.column(name).unwrap().cast(&DataType::Float64).unwrap().f64().unwrap().iter().map(Option::unwrap).collect()
+    let numbers = frame.column(name).unwrap().cast(&DataType::Float64).unwrap();
+    numbers.f64().unwrap().iter().map(Option::unwrap).collect()
 }
 
-/// An estimate, with the standard error that its 95% interval stands for.
+/// A text column that has no empty cell.
+pub fn text_column(frame: &DataFrame, name: &str) -> Vec<String> {
+    let cells = frame.column(name).unwrap().str().unwrap();
+    cells.iter().map(|cell| cell.unwrap().to_owned()).collect()
+}
+
+/// An estimate with its 95% interval.
 #[derive(Debug, Clone, Copy)]
 pub struct Figure {
     pub value: f64,
@@ -217,28 +256,41 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// The estimate in the column `name` of a summary line.
+    pub fn from_line(line: &Line, name: &str) -> Self {
+        Self { value: number(line, name), low: number(line, "ci_low"), high: number(line, "ci_high") }
+    }
+
+    /// The standard error that the interval implies.
     pub fn error(self) -> f64 {
-        (self.high - self.low) / 3.92
+        (self.high - self.low) / INTERVAL_WIDTH
     }
 
     pub fn covers(self, truth: f64) -> bool {
         (self.low..=self.high).contains(&truth)
     }
 
-    /// Within four standard errors of a figure that has `their_error`.
+    /// Whether this is within four combined standard errors of `expected`.
+    pub fn is_near(self, expected: f64, expected_error: f64) -> bool {
+        (self.value - expected).abs() <= 4.0 * self.error().hypot(expected_error)
+    }
+
     #[track_caller]
-    pub fn assert_near(self, theirs: f64, their_error: f64) {
-        assert!((self.value - theirs).abs() <= 4.0 * self.error().hypot(their_error), "{self:?} is not near {theirs}");
+    pub fn assert_near(self, expected: f64, expected_error: f64) {
+        assert!(self.is_near(expected, expected_error), "{self:?} is not near {expected}");
     }
 }
 
+/// The estimates in the column `name`, with their intervals from `{prefix}ci_low` and `{prefix}ci_high`.
 pub fn figures_of(frame: &DataFrame, name: &str, prefix: &str) -> Vec<Figure> {
-    let [values, lows, highs] =
-        [name.into(), format!("{prefix}ci_low"), format!("{prefix}ci_high")].map(|name| column(frame, &name));
+    let values = column(frame, name);
+    let lows = column(frame, &format!("{prefix}ci_low"));
+    let highs = column(frame, &format!("{prefix}ci_high"));
     (0..values.len()).map(|line| Figure { value: values[line], low: lows[line], high: highs[line] }).collect()
 }
 
-/// The figures in the column `name` of the summary.
+/// Runs an experiment, and returns the estimates in the column `name` of its summary.
 pub fn summarised(experiment: &Experiment, name: &str) -> Vec<Figure> {
-    figures_of(&play(experiment).table(Table::Summary).unwrap(), name, "")
+    let summary = play(experiment).table(Table::Summary).unwrap();
+    figures_of(&summary, name, "")
 }

@@ -1,0 +1,190 @@
+//! The files in experiments/: `init` writes each one, and a small run agrees with the published results.
+
+use std::fs;
+
+use seatrial::{Catalogue, Experiment, Table};
+
+use crate::support::{
+    Figure, Lines, Sandbox, assert_says, column, figures_of, file_names, number, parse_csv, play, project, summarised,
+    text_column,
+};
+
+/// The experiments that have a test of their own below.
+const TESTED_SEPARATELY: [&str; 4] = ["admiral", "template", "tournament", "tuning"];
+
+fn experiment_names() -> Vec<String> {
+    let files = file_names(&project("experiments"));
+    let names: Vec<String> = files.iter().filter_map(|file| file.strip_suffix(".toml")).map(str::to_owned).collect();
+    assert!(names.len() >= 20, "{names:?}");
+    names
+}
+
+fn load(name: &str) -> Experiment {
+    Experiment::from_file(project(&format!("experiments/{name}.toml")), &Catalogue::default()).unwrap().record(0)
+}
+
+/// The summary of the full-size run that docs/findings.md quotes.
+fn published_summary(name: &str) -> Lines {
+    parse_csv(&fs::read_to_string(project(&format!("reports/examples/{name}/summary.csv"))).unwrap())
+}
+
+/// Asserts that `experiment` has the `published` rows, and that each estimate is near the published one.
+fn assert_agrees(name: &str, experiment: &Experiment, published: &Lines, label_columns: [&str; 2], measure: &str) {
+    let summary = play(experiment).table(Table::Summary).unwrap();
+
+    for label_column in label_columns {
+        let expected: Vec<&str> = published.iter().map(|line| line[label_column].as_str()).collect();
+        assert_eq!(text_column(&summary, label_column), expected, "{name}");
+    }
+    for (actual, line) in figures_of(&summary, measure, "").into_iter().zip(published) {
+        let expected = Figure::from_line(line, measure);
+        assert!(
+            actual.is_near(expected.value, expected.error()),
+            "{name}, row {}: {actual:?} is not near {expected:?}",
+            line["row"]
+        );
+    }
+    assert!(column(&summary, "forfeits").iter().all(|&forfeits| forfeits == 0.0), "{name}");
+}
+
+#[test]
+fn init_writes_every_experiment_with_the_files_it_needs() {
+    for name in experiment_names() {
+        let sandbox = Sandbox::new();
+        let file = format!("{name}.toml");
+
+        let advice = sandbox.run(&format!("init {file}")).out;
+        assert_eq!(sandbox.read(&file), fs::read_to_string(project("experiments").join(&file)).unwrap());
+
+        if name == "tuning" {
+            assert_says(&advice, &["seatrial tune tuning.toml"]);
+            continue;
+        }
+        assert_says(&advice, &[&format!("seatrial run {file}")]);
+
+        let dry_run = sandbox.run(&format!("run {file} --dry-run"));
+        assert!(!dry_run.err.contains("warning"), "{file}: {}", dry_run.err);
+        assert!(!sandbox.path("reports").exists());
+    }
+}
+
+#[test]
+fn init_overwrites_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init");
+    sandbox.fails("init", 2, &["experiment.toml is there already"]);
+
+    // An unchanged layout file is no obstacle, but an edited one is.
+    sandbox.run("init placement");
+    fs::remove_file(sandbox.path("placement.toml")).unwrap();
+    sandbox.run("init placement");
+
+    fs::remove_file(sandbox.path("placement.toml")).unwrap();
+    sandbox.write("layouts/habit.txt", "edited");
+    sandbox.fails("init placement", 2, &["layouts/habit.txt is there already"]);
+    assert_eq!(sandbox.read("layouts/habit.txt"), "edited");
+    assert!(!sandbox.path("placement.toml").exists());
+}
+
+#[test]
+fn small_runs_agree_with_the_published_results() {
+    for name in experiment_names() {
+        if TESTED_SEPARATELY.contains(&name.as_str()) {
+            continue;
+        }
+        let published = published_summary(&name);
+
+        if published[0].contains_key("win_rate") {
+            // Learning depends on the length of a match, so only the number of matches is reduced.
+            assert_agrees(&name, &load(&name).matches(5), &published, ["player", "opponent"], "win_rate");
+        } else {
+            // The strongest attacks are hundreds of times slower than the others.
+            let games = if name == "champions" { 400 } else { 3_000 };
+            assert_agrees(&name, &load(&name).games(games), &published, ["attack", "defence"], "mean");
+        }
+    }
+}
+
+#[test]
+fn the_checkerboard_experiment_names_the_better_pattern() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init checkerboard");
+
+    let outcome = sandbox.run("run checkerboard.toml --games 50k");
+    assert_says(&outcome.out, &["pattern=26+24 is better than 30+20"]);
+}
+
+#[test]
+fn the_template_shows_that_terminator_beats_kobayashi() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init");
+
+    let dry_run = sandbox.run("run experiment.toml --dry-run");
+    assert_says(&dry_run.out, &["7 rows of 100,000 games each; 700,000 games", "on disk"]);
+
+    let summary = sandbox.summary("run experiment.toml --games 1000");
+    let (terminator, kobayashis) = summary.split_last().unwrap();
+    assert_eq!(terminator["attack"], "terminator");
+    assert_eq!(kobayashis.len(), 6);
+    for kobayashi in kobayashis {
+        assert!(number(terminator, "ci_high") < number(kobayashi, "ci_low"), "{kobayashi:?}");
+    }
+}
+
+#[test]
+fn admiral_beats_every_opponent() {
+    let win_rates = summarised(&load("admiral").matches(2).games(200), "win_rate");
+
+    assert_eq!(win_rates.len(), 18);
+    assert!(win_rates.iter().all(|win_rate| win_rate.value > 0.5), "{win_rates:?}");
+}
+
+#[test]
+fn the_tournament_ranks_the_players_in_the_published_tiers() {
+    // Players within a tier are too close for a small run to order.
+    let tiers: [&[&str]; 4] = [
+        &["admiral"],
+        &["deathflame", "density", "exact", "kobayashi", "terminator"],
+        &["bisector", "hunt-target", "parity", "ripple"],
+        &["random"],
+    ];
+
+    let ratings = play(&load("tournament").matches(2).games(60)).table(Table::Ratings).unwrap();
+    assert!(column(&ratings, "elo").is_sorted_by(|a, b| a >= b));
+
+    let players = text_column(&ratings, "player");
+    let mut attacks = players.iter().map(|player| player.split_once('@').unwrap().0);
+    for tier in tiers {
+        let mut actual: Vec<&str> = attacks.by_ref().take(tier.len()).collect();
+        actual.sort();
+        assert_eq!(actual, tier, "{players:?}");
+    }
+    assert_eq!(attacks.next(), None);
+}
+
+#[test]
+fn tuning_starts_from_the_published_means_and_improves_ripple_and_bisector() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init tuning");
+
+    let outcome = sandbox.run("tune tuning.toml --budget 100k");
+    assert!(!outcome.err.contains("warning"), "{}", outcome.err);
+
+    // Each search has two lines: its start and its winner.
+    let summary = sandbox.csv("reports/tuning/summary.csv");
+    let published = published_summary("tuning");
+    assert_eq!(summary.len(), published.len());
+
+    for (start, published_start) in summary.iter().zip(&published).step_by(2) {
+        assert_eq!(start["label"], published_start["label"]);
+        let expected = Figure::from_line(published_start, "mean");
+        Figure::from_line(start, "mean").assert_near(expected.value, expected.error());
+    }
+
+    // The full budget gains 7.7 shots for ripple and 11.4 for bisector.
+    for attack in ["ripple", "bisector"] {
+        let start = summary.iter().position(|line| line["label"] == attack).unwrap();
+        let winner = &summary[start + 1];
+        assert!(number(winner, "gain_ci_low") > 4.0, "{winner:?}");
+    }
+}
