@@ -1,6 +1,9 @@
 #!/bin/sh
 #SBATCH --job-name=seatrial-merge
-# Joins the shards once every task of the array has ended.
+# Merges the shards. submit.sh schedules this job after every task of the array has ended.
 set -eu
-out=$1 shards=$2
+
+out=$1
+shards=$2
+
 exec "${SEATRIAL:-seatrial}" merge "$out".shard-*-of-"$shards" --out "$out" --threads "${SLURM_CPUS_PER_TASK:-1}"

@@ -1,90 +1,146 @@
-//! Games a second: against the yardstick, on other boards, in matches and on two threads.
+//! The speed of play: against the yardstick, on other boards, in matches and on two threads.
 
-use crate::measure::{Bench, medians};
+use crate::harness::{Bench, medians};
 
-/// Each attack's known mean, and the yardstick's attack that it is held against.
-const ATTACKS: [(&str, f64, usize); 8] = [
-    ("terminator", 45.06, 0),
-    ("parity:sink=line", 51.39, 1),
-    ("kobayashi", 50.27, 1),
-    ("deathflame", 45.94, 0),
-    ("ripple", 63.76, 0),
-    ("bisector", 68.53, 0),
-    ("density", 44.76, 0),
-    ("hunt-target", 66.14, 1),
+pub const TERMINATOR_MEAN: f64 = 45.06;
+const PARITY_LINE_MEAN: f64 = 51.39;
+const KOBAYASHI_MEAN: f64 = 50.27;
+/// The standard error of the known means.
+pub const KNOWN_MEAN_ERROR: f64 = 0.03;
+
+const MATCH_OF_LEARNERS: &str = "match kobayashi@heatmap terminator@search-heat";
+
+/// The attacks that yardstick.rs implements.
+#[derive(Clone, Copy)]
+enum Yardstick {
+    Terminator,
+    ParityLine,
+}
+
+impl Yardstick {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Terminator => "terminator",
+            Self::ParityLine => "parity-line",
+        }
+    }
+
+    fn known_mean(self) -> f64 {
+        match self {
+            Self::Terminator => TERMINATOR_MEAN,
+            Self::ParityLine => PARITY_LINE_MEAN,
+        }
+    }
+
+    fn games_per_second(self, bench: &Bench) -> f64 {
+        let printed = bench.output(&format!("./yardstick {} 1000000", self.name()));
+        let numbers: Vec<f64> = printed.split(' ').filter_map(|word| word.parse().ok()).collect();
+        let [mean, games_per_second] = numbers[..] else { panic!("unexpected output: {printed}") };
+
+        assert!((mean - self.known_mean()).abs() < 0.13, "{printed}");
+        games_per_second
+    }
+}
+
+struct Attack {
+    label: &'static str,
+    known_mean: f64,
+    /// The yardstick attack that does the most similar work.
+    yardstick: Yardstick,
+}
+
+impl Attack {
+    fn games_per_second(&self, bench: &Bench) -> f64 {
+        let run = bench.seatrial(&format!("compare {} --games 5M --threads 1", self.label));
+        run.assert_near("mean", self.known_mean, KNOWN_MEAN_ERROR);
+        run.games_per_second()
+    }
+}
+
+const ATTACKS: [Attack; 8] = [
+    Attack { label: "terminator", known_mean: TERMINATOR_MEAN, yardstick: Yardstick::Terminator },
+    Attack { label: "parity:sink=line", known_mean: PARITY_LINE_MEAN, yardstick: Yardstick::ParityLine },
+    Attack { label: "kobayashi", known_mean: KOBAYASHI_MEAN, yardstick: Yardstick::ParityLine },
+    Attack { label: "deathflame", known_mean: 45.94, yardstick: Yardstick::Terminator },
+    Attack { label: "ripple", known_mean: 63.76, yardstick: Yardstick::Terminator },
+    Attack { label: "bisector", known_mean: 68.53, yardstick: Yardstick::Terminator },
+    Attack { label: "density", known_mean: 44.76, yardstick: Yardstick::Terminator },
+    Attack { label: "hunt-target", known_mean: 66.14, yardstick: Yardstick::ParityLine },
 ];
-const YARDSTICKS: [(&str, f64); 2] = [("terminator", 45.06), ("parity-line", 51.39)];
-const LEARNERS: &str = "match kobayashi@heatmap terminator@search-heat";
 
 pub fn against_the_yardstick(bench: &Bench) {
     bench.write("yardstick.rs", include_str!("yardstick.rs"));
     bench.output("rustc -O --edition 2021 -C target-cpu=native yardstick.rs");
-    let yardstick = |(name, known): (&str, f64)| {
-        let printed = bench.output(&format!("{} {name} 1000000", bench.path("yardstick").display()));
-        let numbers: Vec<f64> = printed.split(' ').filter_map(|word| word.parse().ok()).collect();
-        assert!((numbers[0] - known).abs() < 0.13, "{printed}");
-        numbers[1]
-    };
-    let ours = |(attack, known, _)| {
-        bench
-            .seatrial(&format!("compare {attack} --games 5M --threads 1"))
-            .checked("mean", known, 0.03)
-            .games_per_second()
-    };
-    let rates: [f64; 10] = medians(|| {
-        std::array::from_fn(|index| if index < 2 { yardstick(YARDSTICKS[index]) } else { ours(ATTACKS[index - 2]) })
+
+    let [terminator_speed, parity_line_speed, speeds @ ..] = medians::<{ 2 + ATTACKS.len() }>(|| {
+        let mut speeds =
+            vec![Yardstick::Terminator.games_per_second(bench), Yardstick::ParityLine.games_per_second(bench)];
+        for attack in &ATTACKS {
+            speeds.push(attack.games_per_second(bench));
+        }
+        speeds.try_into().unwrap()
     });
-    for ((attack, _, against), rate) in ATTACKS.iter().zip(&rates[2..]) {
+
+    for (attack, speed) in ATTACKS.iter().zip(speeds) {
+        let yardstick_speed = match attack.yardstick {
+            Yardstick::Terminator => terminator_speed,
+            Yardstick::ParityLine => parity_line_speed,
+        };
         println!(
-            "{attack}: {rate:.0} games/s, {:.2} times the yardstick's {} ({:.0})",
-            rate / rates[*against],
-            YARDSTICKS[*against].0,
-            rates[*against]
+            "{}: {speed:.0} games/s, {:.2} times the yardstick's {} ({yardstick_speed:.0})",
+            attack.label,
+            speed / yardstick_speed,
+            attack.yardstick.name(),
         );
     }
 }
 
-pub fn boards(bench: &Bench) {
-    let boards = [("10x10", "2M"), ("12x10", "2M"), ("8x8", "2M"), ("26x26", "10k")];
+pub fn board_sizes(bench: &Bench) {
+    let boards_and_games = [("10x10", "2M"), ("12x10", "2M"), ("8x8", "2M"), ("26x26", "10k")];
+
     for attack in ["terminator", "density", "parity:sink=line"] {
-        let nanoseconds = medians(|| {
-            boards.map(|(board, games)| {
-                let run = bench.seatrial(&format!("compare {attack} --board {board} --games {games} --threads 1"));
-                1e9 * bench.timing("playing") / run.number(0, "games") / run.number(0, "mean")
-            })
-        });
-        for ((board, _), cost) in boards.iter().zip(nanoseconds) {
-            println!("{attack} on {board}: {cost:.1} ns a shot, {:.2} times 10x10", cost / nanoseconds[0]);
+        let nanoseconds_per_shot = |(board, games)| {
+            let run = bench.seatrial(&format!("compare {attack} --board {board} --games {games} --threads 1"));
+            let shots = run.number(0, "games") * run.number(0, "mean");
+            1e9 * bench.seconds_in("playing") / shots
+        };
+        let costs = medians(|| boards_and_games.map(nanoseconds_per_shot));
+
+        for ((board, _), cost) in boards_and_games.iter().zip(costs) {
+            println!("{attack} on {board}: {cost:.1} ns a shot, {:.2} times 10x10", cost / costs[0]);
         }
     }
 }
 
-pub fn matches(bench: &Bench) {
-    let [duel, solo] = medians(|| {
-        let duel = bench.seatrial(&format!("{LEARNERS} --matches 2000 --threads 1")).checked("win_rate", 0.323, 0.002);
-        [
-            duel.seconds,
-            bench
-                .seatrial("compare kobayashi terminator --games 2002000 --threads 1")
-                .checked("mean", 50.27, 0.03)
-                .seconds,
-        ]
+pub fn matches_against_solo_games(bench: &Bench) {
+    let [match_seconds, solo_seconds] = medians(|| {
+        let matches = bench.seatrial(&format!("{MATCH_OF_LEARNERS} --matches 2000 --threads 1"));
+        matches.assert_near("win_rate", 0.323, 0.002);
+
+        // Each attack plays as many games as in 2,000 matches of 1,001.
+        let solo = bench.seatrial("compare kobayashi terminator --games 2002000 --threads 1");
+        solo.assert_near("mean", KOBAYASHI_MEAN, KNOWN_MEAN_ERROR);
+
+        [matches.seconds, solo.seconds]
     });
-    println!("a game between learners costs {:.2} times the two solo games", duel / solo);
+
+    println!("a game between learners costs {:.2} times the two solo games", match_seconds / solo_seconds);
 }
 
-pub fn threads(bench: &Bench) {
-    let (large, small, matches) = (
-        "compare terminator --games 10M",
-        "compare terminator:salt=1..1000/1 --games 10k",
-        format!("{LEARNERS} --matches 2500"),
-    );
-    for (what, work) in [("one large row", large), ("1,000 small rows", small), ("matches", &matches)] {
-        let [one, two] = medians(|| {
-            let [one, two] = [1, 2].map(|threads| bench.seatrial(&format!("{work} --threads {threads}")));
-            assert_eq!(one.summary, two.summary);
-            [one.seconds, two.seconds]
+pub fn two_threads_against_one(bench: &Bench) {
+    let workloads = [
+        ("one large row", "compare terminator --games 10M"),
+        ("1,000 small rows", "compare terminator:salt=1..1000/1 --games 10k"),
+        ("matches", &format!("{MATCH_OF_LEARNERS} --matches 2500")),
+    ];
+
+    for (name, command) in workloads {
+        let [one_thread_seconds, two_threads_seconds] = medians(|| {
+            let one_thread = bench.seatrial(&format!("{command} --threads 1"));
+            let two_threads = bench.seatrial(&format!("{command} --threads 2"));
+            assert_eq!(one_thread.summary, two_threads.summary);
+            [one_thread.seconds, two_threads.seconds]
         });
-        println!("{what}: two threads are {:.2} times as fast as one", one / two);
+        println!("{name}: two threads are {:.2} times as fast as one", one_thread_seconds / two_threads_seconds);
     }
 }

@@ -1,42 +1,51 @@
-//! The figures of docs/performance.md: `cargo bench`, or `cargo bench -- solo threads` for some.
+//! Measures the figures of docs/performance.md. `cargo bench` runs every section, and
+//! `cargo bench -- solo threads` runs the named ones.
 //!
-//! Each is a ratio within one run, of whole commands with their reports, and each checks its answer.
+//! The benchmarks time whole commands, reports included. Most figures are ratios within one run, which
+//! depend less on the machine than times do. The results of the games are checked as well.
 
 mod bots;
 mod games;
-mod measure;
+mod harness;
 mod scale;
 mod strength;
 
-use measure::Bench;
+use harness::Bench;
 
-type Section = (&'static str, fn(&Bench));
+struct Section {
+    name: &'static str,
+    run: fn(&Bench),
+}
 
 const SECTIONS: [Section; 8] = [
-    ("solo", games::against_the_yardstick),
-    ("boards", games::boards),
-    ("matches", games::matches),
-    ("threads", games::threads),
-    ("bots", bots::pipes),
-    ("scale", scale::all),
-    ("tune", strength::tune_against_a_grid),
-    ("champions", strength::champions),
+    Section { name: "solo", run: games::against_the_yardstick },
+    Section { name: "boards", run: games::board_sizes },
+    Section { name: "matches", run: games::matches_against_solo_games },
+    Section { name: "threads", run: games::two_threads_against_one },
+    Section { name: "bots", run: bots::against_a_bare_loop },
+    Section { name: "scale", run: scale::large_runs },
+    Section { name: "tune", run: strength::tune_against_a_grid },
+    Section { name: "champions", run: strength::strongest_attacks },
 ];
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    // `cargo test --all-targets` starts benchmarks too, but without this flag.
+    // `cargo test --all-targets` also starts benchmarks, but without this flag.
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let wanted: Vec<&String> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
-    let names = SECTIONS.map(|section| section.0);
-    assert!(wanted.iter().all(|name| names.contains(&name.as_str())), "the sections are {names:?}");
+
+    let wanted: Vec<&str> = arguments.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
+    let names = SECTIONS.map(|section| section.name);
+    for name in &wanted {
+        assert!(names.contains(name), "there is no section `{name}`; the sections are {names:?}");
+    }
+
     let bench = Bench::new();
-    for (name, section) in
-        SECTIONS.iter().filter(|section| wanted.is_empty() || wanted.iter().any(|name| *name == section.0))
-    {
-        println!("\n## {name}");
-        section(&bench);
+    for section in SECTIONS {
+        if wanted.is_empty() || wanted.contains(&section.name) {
+            println!("\n## {}", section.name);
+            (section.run)(&bench);
+        }
     }
 }

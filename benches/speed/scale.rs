@@ -1,35 +1,57 @@
-//! Time and memory as runs grow. Each is run once, on all cores.
+//! The time and memory of large runs. Each is run once, on all cores.
 
-use crate::measure::Bench;
+use crate::games::{KNOWN_MEAN_ERROR, TERMINATOR_MEAN};
+use crate::harness::{Bench, Measurement};
 
-fn checkpoint_share(bench: &Bench, seconds: f64) -> f64 {
-    100.0 * bench.timing("checkpoints") / seconds
+pub fn large_runs(bench: &Bench) {
+    many_games(bench);
+    many_recorded_games(bench);
+    many_rows(bench);
 }
 
-pub fn all(bench: &Bench) {
-    let [small, large] = ["10M", "100M"]
-        .map(|games| bench.seatrial(&format!("compare terminator --games {games}")).checked("mean", 45.06, 0.03));
+/// The share of its time that `run`, which must be the latest, spent on checkpoints.
+fn checkpoint_percentage(bench: &Bench, run: &Measurement) -> f64 {
+    100.0 * bench.seconds_in("checkpoints") / run.seconds
+}
+
+fn many_games(bench: &Bench) {
+    let small = bench.seatrial("compare terminator --games 10M");
+    small.assert_near("mean", TERMINATOR_MEAN, KNOWN_MEAN_ERROR);
+
+    let large = bench.seatrial("compare terminator --games 100M");
+    large.assert_near("mean", TERMINATOR_MEAN, KNOWN_MEAN_ERROR);
+
     println!(
-        "100M games against 10M: {:.2} times the memory ({:.0} MB), {:.2} times the time; checkpoints take {:.2}% of it",
-        large.megabytes / small.megabytes,
-        large.megabytes,
+        "100M games against 10M: {:.2} times the memory ({:.0} MB), {:.2} times the time; \
+         checkpoints take {:.2}% of it",
+        large.peak_megabytes / small.peak_megabytes,
+        large.peak_megabytes,
         large.seconds / small.seconds,
-        checkpoint_share(bench, large.seconds)
+        checkpoint_percentage(bench, &large)
     );
-    bench.write("all.toml", "games = 2e6\nrecord = 'all'\nattack = 'terminator'");
-    let all = bench.seatrial("run all.toml").checked("mean", 45.06, 0.03);
+}
+
+fn many_recorded_games(bench: &Bench) {
+    bench.write("recorded.toml", "games = 2e6\nrecord = 'all'\nattack = 'terminator'");
+    let run = bench.seatrial("run recorded.toml");
+    run.assert_near("mean", TERMINATOR_MEAN, KNOWN_MEAN_ERROR);
+
     println!(
         "2M games, all recorded: {:.0} MB, {:.1} s; checkpoints take {:.2}% of it",
-        all.megabytes,
-        all.seconds,
-        checkpoint_share(bench, all.seconds)
+        run.peak_megabytes,
+        run.seconds,
+        checkpoint_percentage(bench, &run)
     );
-    let wide = bench.seatrial("compare kobayashi:salt=1..100/1,mix=0.01..1/0.01 --games 1000");
-    assert_eq!(wide.summary.len(), 10_000);
+}
+
+fn many_rows(bench: &Bench) {
+    let run = bench.seatrial("compare kobayashi:salt=1..100/1,mix=0.01..1/0.01 --games 1000");
+    assert_eq!(run.summary.len(), 10_000);
+
     println!(
         "10,000 rows of 1,000 games: {:.0} MB, a report in {:.1} s; checkpoints take {:.2}% of the run",
-        wide.megabytes,
-        bench.timing("report"),
-        checkpoint_share(bench, wide.seconds)
+        run.peak_megabytes,
+        bench.seconds_in("report"),
+        checkpoint_percentage(bench, &run)
     );
 }

@@ -1,40 +1,46 @@
-//! What a search finds for its games, and what the strongest attacks cost.
+//! Playing strength against cost: `tune` against a grid search, and the strongest attacks.
 
-use crate::measure::{Bench, Measured};
+use crate::harness::{Bench, Measurement};
 
-const GAINS: [&str; 4] = ["hit_gain", "miss_loss", "line_gain", "centre_gain"];
-
-fn shown(run: &Measured, row: usize) -> String {
-    format!("{:.3} ± {:.3}", run.number(row, "mean"), run.number(row, "ci_high") - run.number(row, "mean"))
-}
+const BISECTOR_PARAMETERS: [&str; 4] = ["hit_gain", "miss_loss", "line_gain", "centre_gain"];
 
 pub fn tune_against_a_grid(bench: &Bench) {
-    for (top, step) in [(20, 5), (10, 2)] {
-        let from = top - 4 * step;
-        let file = |range: &str| {
-            "[[attack]]\nstrategy = 'bisector'\n".to_owned()
-                + &GAINS.map(|gain| format!("{gain} = {{ from = {from}, to = {top}{range} }}\n")).concat()
+    // Five values for each of four parameters make 625 rows.
+    for (from, to, step) in [(0, 20, 5), (2, 10, 2)] {
+        bench.write("grid.toml", &bisector_experiment(&format!("{{ from = {from}, to = {to}, step = {step} }}")));
+        bench.write("search.toml", &bisector_experiment(&format!("{{ from = {from}, to = {to} }}")));
+
+        // Each winner is measured again on a seed that did not choose it.
+        let print_winner = |method: &str, label: &str| {
+            let run = bench.seatrial(&format!("compare {label} --games 1M --seed 99"));
+            println!("gains from {from} to {to}, {method}: {} shots with {label}", mean_with_margin(&run));
         };
-        bench.write("grid.toml", &file(&format!(", step = {step}")));
-        bench.write("search.toml", &file(""));
+
         let grid = bench.seatrial("run grid.toml --games 10k");
-        let best = (0..625).min_by(|&a, &b| grid.number(a, "mean").total_cmp(&grid.number(b, "mean"))).unwrap();
-        let tuned = (1..=5).map(|seed| {
-            bench.seatrial(&format!("tune search.toml --budget 625k --seed {seed}")).summary[1]["label"].clone()
-        });
-        for (index, label) in [grid.summary[best]["attack"].clone()].into_iter().chain(tuned).enumerate() {
-            let fresh = bench.seatrial(&format!("compare {label} --games 1M --seed 99"));
-            println!(
-                "gains from {from} to {top}, {}: {} shots with {label}",
-                if index == 0 { "grid" } else { "tune" },
-                shown(&fresh, 0)
-            );
+        let rows = 0..grid.summary.len();
+        let best_row = rows.min_by(|&a, &b| grid.number(a, "mean").total_cmp(&grid.number(b, "mean"))).unwrap();
+        print_winner("grid", grid.summary[best_row]["attack"].as_str().unwrap());
+
+        for seed in 1..=5 {
+            // The budget is a tenth of the grid's games.
+            let search = bench.seatrial(&format!("tune search.toml --budget 625k --seed {seed}"));
+            let winner = search.summary.last().unwrap();
+            print_winner("tune", winner["label"].as_str().unwrap());
         }
     }
 }
 
-pub fn champions(bench: &Bench) {
-    let attacks = [
+/// An experiment file that gives each of bisector's four weights the same `range`.
+fn bisector_experiment(range: &str) -> String {
+    let mut text = "[[attack]]\nstrategy = 'bisector'\n".to_owned();
+    for parameter in BISECTOR_PARAMETERS {
+        text += &format!("{parameter} = {range}\n");
+    }
+    text
+}
+
+pub fn strongest_attacks(bench: &Bench) {
+    let attacks_and_games = [
         ("density", "3M"),
         ("terminator", "3M"),
         ("deathflame", "3M"),
@@ -43,14 +49,25 @@ pub fn champions(bench: &Bench) {
         ("exact", "40k"),
         ("admiral:effort=max", "40k"),
     ];
-    let runs = attacks
+
+    // No parameter was tuned on this seed.
+    let runs = attacks_and_games
         .map(|(attack, games)| bench.seatrial(&format!("compare {attack} --games {games} --threads 1 --seed 2026")));
-    for ((attack, _), run) in attacks.iter().zip(&runs) {
-        let rate = run.games_per_second();
+    let density_speed = runs[0].games_per_second();
+
+    for ((attack, _), run) in attacks_and_games.iter().zip(&runs) {
+        let speed = run.games_per_second();
         println!(
-            "{attack}: {} shots, {rate:.0} games/s, {:.4} times density's speed",
-            shown(run, 0),
-            rate / runs[0].games_per_second()
+            "{attack}: {} shots, {speed:.0} games/s, {:.4} times density's speed",
+            mean_with_margin(run),
+            speed / density_speed
         );
     }
+}
+
+/// The first row's mean, with the half-width of its 95% interval.
+fn mean_with_margin(run: &Measurement) -> String {
+    let mean = run.number(0, "mean");
+    let margin = run.number(0, "ci_high") - mean;
+    format!("{mean:.3} ± {margin:.3}")
 }

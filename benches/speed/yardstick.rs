@@ -1,5 +1,5 @@
-//! The speed baseline: the loop that a careful engineer writes first.
-//! One thread, 128-bit boards, standard rules fixed at compile time, nothing recorded.
+//! The speed baseline: a straightforward hand-written simulator.
+//! It uses one thread and 128-bit bitboards, fixes the default rules at compile time, and records nothing.
 //!
 //!   rustc -O --edition 2021 -C target-cpu=native yardstick.rs -o yardstick
 //!   ./yardstick terminator 1000000
@@ -27,6 +27,7 @@ impl Xoshiro {
         ((u128::from(word) * u128::from(bound)) >> 64) as u32
     }
 
+    /// One of the set bits of `cells`, chosen uniformly.
     fn one_of(&mut self, mut cells: u128) -> u128 {
         for _ in 0..self.below(cells.count_ones()) {
             cells &= cells - 1;
@@ -39,6 +40,7 @@ fn cells_where(test: impl Fn(u32, u32) -> bool) -> u128 {
     (0..100).filter(|i| test(i / 10, i % 10)).map(|i| 1 << (i / 10 * STRIDE + i % 10)).sum()
 }
 
+/// Every berth (position on the board) of a ship of `length`, each as a bit mask.
 fn berths(length: u32, board: u128) -> Vec<u128> {
     [1, STRIDE]
         .into_iter()
@@ -48,6 +50,7 @@ fn berths(length: u32, board: u128) -> Vec<u128> {
         .collect()
 }
 
+/// Draws ships until none overlap. Returns them, and all their cells.
 fn uniform_layout(berths: &[Vec<u128>; 5], rng: &mut Xoshiro) -> ([u128; 5], u128) {
     loop {
         let ships = berths.each_ref().map(|all| all[rng.below(all.len() as u32) as usize]);
@@ -58,7 +61,7 @@ fn uniform_layout(berths: &[Vec<u128>; 5], rng: &mut Xoshiro) -> ([u128; 5], u12
     }
 }
 
-/// The unshot cells that most berths cover, counted in bit planes.
+/// The unshot cells that the most berths cover. The counts are bit-sliced: plane i holds bit i of each.
 fn densest(unshot: u128, afloat: &[u32; 6]) -> u128 {
     let mut planes = [0u128; 5];
     for length in (2..6).filter(|&n| afloat[n as usize] > 0) {
@@ -75,7 +78,7 @@ fn densest(unshot: u128, afloat: &[u32; 6]) -> u128 {
     planes.iter().rev().fold(unshot, |best, plane| if best & plane != 0 { best & plane } else { best })
 }
 
-/// The ends of a line of open hits, or else any side of one.
+/// The ends of a line of open hits (hits on ships still afloat), or else any neighbour of an open hit.
 fn sinking_shots(open: u128, unshot: u128) -> u128 {
     let (mut ends, mut sides) = (0, 0);
     for step in [1, STRIDE] {
