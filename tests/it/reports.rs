@@ -1,69 +1,162 @@
 //! The page, the charts and `replay`.
 
+mod text_layout;
+
+use std::path::Path;
+
+use resvg::tiny_skia::Pixmap;
+
 use crate::runs::{MATCHES, SOLO};
 use crate::support::{Sandbox, assert_says, number};
 
+/// An opening that makes a label several lines long.
+const LONG_OPENING: &str = "A1 B2 C3 D4 E5 F6 G7 H8 I9 J10 A10 B9 C8 D7 E6 F5 G4 H3 I2 J1 \
+    A5 B5 C5 D5 G5 H5 I5 J5 A6 B6 C6 D6 G6 H6 I6 J6";
+
+/// The names of the charts in a folder, each of which must be there in both formats.
+#[track_caller]
 fn charts(sandbox: &Sandbox, folder: &str) -> Vec<String> {
-    sandbox.list(folder).iter().filter_map(|name| name.strip_suffix(".png")).map(str::to_owned).collect()
+    let names = |ending: &str| -> Vec<String> {
+        sandbox.list(folder).iter().filter_map(|name| name.strip_suffix(ending)).map(str::to_owned).collect()
+    };
+    assert_eq!(names(".png"), names(".svg"));
+    names(".png")
 }
 
-/// Whether nothing is drawn on the picture's rim, as it would be if something were cut off.
-fn has_a_clear_rim(path: &std::path::Path) -> bool {
-    let mut reader =
-        png::Decoder::new(std::io::BufReader::new(std::fs::File::open(path).unwrap())).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let line = reader.next_frame(&mut pixels).unwrap().line_size;
-    let is_white = |pixels: &[u8]| pixels.iter().all(|&channel| channel == u8::MAX);
-    !is_white(&pixels)
-        && is_white(&pixels[..4 * line])
-        && is_white(&pixels[pixels.len() - 4 * line..])
-        && pixels.chunks(line).all(|row| is_white(&row[..12]) && is_white(&row[line - 12..]))
+/// Whether a PNG shows something, but nothing at its edges, as it would if something were cut off.
+fn has_a_clear_border(path: &Path) -> bool {
+    const BORDER: u32 = 4;
+    let picture = Pixmap::load_png(path).unwrap();
+    let mut is_blank = true;
+    for (index, pixel) in (0..).zip(picture.data().chunks(4)) {
+        if pixel == [u8::MAX; 4] {
+            continue;
+        }
+        is_blank = false;
+        let x = index % picture.width();
+        let y = index / picture.width();
+        if x < BORDER || y < BORDER || x >= picture.width() - BORDER || y >= picture.height() - BORDER {
+            return false;
+        }
+    }
+    !is_blank
+}
+
+/// Checks both files of the chart at `path`, which has no extension.
+#[track_caller]
+fn assert_chart_fits(sandbox: &Sandbox, path: &str) {
+    assert_eq!(text_layout::faults(&sandbox.read(&format!("{path}.svg"))), [], "{path}");
+    assert!(has_a_clear_border(&sandbox.path(&format!("{path}.png"))), "{path}");
+}
+
+/// Runs `command` into the folder `r`, and checks which charts it draws, and that they all fit.
+#[track_caller]
+fn assert_draws(command: &str, wanted: &[&str], unwanted: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("{command} --out r"));
+
+    let drawn = charts(&sandbox, "r");
+    let is_drawn = |name: &str| drawn.iter().any(|chart| chart == name);
+    assert!(wanted.iter().all(|name| is_drawn(name)), "{command}: {drawn:?}");
+    assert!(!is_drawn(unwanted), "{command}: {drawn:?}");
+    for name in &drawn {
+        assert_chart_fits(&sandbox, &format!("r/{name}"));
+    }
+    sandbox
 }
 
 #[test]
-fn charts_follow_the_shape_of_the_experiment_and_fit() {
-    let sandbox = Sandbox::new();
-    let long = "opening=A1 B2 C3 D4 E5 F6 G7 H8 I9 J10 A10 B9 C8 D7 E6 F5 G4 H3 I2 J1 A5 B5 C5 D5 G5 H5 I5 J5 A6 B6 C6 D6 G6 H6 I6 J6";
+fn charts_follow_the_shape_of_a_solo_experiment_and_fit() {
+    assert_draws(
+        "compare parity --games 1",
+        &["distribution", "finished", "fired_when", "fired_where", "hidden_where", "hit_rate", "means"],
+        "sweep",
+    );
+    assert_draws("compare ripple:reach=1..8/1 --games 99", &["sweep", "differences", "win_rates"], "heat_map");
+    assert_draws("compare ripple:reach=1..8/1,start=1..5/1 --games 9", &["sweep", "heat_map"], "learning");
+    assert_draws(
+        "compare ripple:reach=1..20/1,start=1..10/1,hit_gain=1..10/1 --games 2",
+        &["sweep", "heat_map"],
+        "ratings",
+    );
+}
+
+#[test]
+fn charts_follow_the_shape_of_a_match_and_fit() {
+    assert_draws(
+        "match parity random ripple --games 1 --matches 1",
+        &["ratings", "win_rates", "learning"],
+        "distribution",
+    );
+    assert_draws(
+        "match kobayashi@heatmap:decay=0/0.5/1 terminator --games 30 --matches 3",
+        &["ratings", "sweep"],
+        "finished",
+    );
+}
+
+#[test]
+fn long_labels_fit_with_any_number_of_rows() {
+    let ripple = |sweep: &str| format!("'ripple:{sweep}opening={LONG_OPENING}'");
+    let parity = format!("'parity:opening={LONG_OPENING}'");
+    // A label leaves out what all rows share, so each sweep meets a second strategy or opening.
     let cases = [
-        (
-            "compare parity --games 1".to_owned(),
-            "distribution finished fired_when fired_where hidden_where hit_rate means",
-            "sweep",
-        ),
-        ("compare ripple:reach=1..8/1 --games 99".into(), "sweep differences win_rates", "heat_map"),
-        ("compare ripple:reach=1..8/1,start=1..5/1 --games 9".into(), "sweep heat_map", "learning"),
-        ("compare ripple:reach=1..20/1,start=1..10/1,hit_gain=1..10/1 --games 2".into(), "sweep heat_map", "ratings"),
-        (
-            format!("compare 'ripple:{long}' 'parity:{long}' --board 26x26 --defence edges --defence spread --games 3"),
-            "win_rates",
-            "sweep",
-        ),
-        ("match parity random ripple --games 1 --matches 1".into(), "ratings win_rates learning", "distribution"),
-        ("match kobayashi@heatmap:decay=0/0.5/1 terminator --games 30 --matches 3".into(), "ratings sweep", "finished"),
+        (1, ripple("")),
+        (4, format!("{} {parity} --board 26x26 --defence edges --defence spread", ripple(""))),
+        (8, format!("{} {parity}", ripple("reach=1..7/1,"))),
+        (40, format!("{}'/{LONG_OPENING} E1'", ripple("reach=1..4/1,start=1..5/1,"))),
+        (2000, format!("{}'/{LONG_OPENING} E1'", ripple("reach=1..10/1,start=1..10/1,hit_gain=1..10/1,"))),
     ];
-    for (index, (command, wanted, unwanted)) in cases.iter().enumerate() {
-        sandbox.run(&format!("{command} --out r{index}"));
-        let drawn = charts(&sandbox, &format!("r{index}"));
-        assert!(
-            wanted.split(' ').all(|name| drawn.contains(&name.into())) && !drawn.contains(&(*unwanted).into()),
-            "{command}: {drawn:?}"
-        );
-        drawn.iter().for_each(|name| {
-            assert!(has_a_clear_rim(&sandbox.path(&format!("r{index}/{name}.png"))), "{command}: {name}")
-        });
+    for (rows, attacks) in cases {
+        let wanted = if rows > 1 { "win_rates" } else { "means" };
+        let unwanted = if rows > 4 { "ratings" } else { "sweep" };
+        let sandbox = assert_draws(&format!("compare {attacks} --games 3"), &[wanted], unwanted);
+        assert_eq!(sandbox.csv("r/summary.csv").len(), rows);
+
+        let lines = text_layout::lines(&sandbox.read("r/means.svg"));
+        assert!(rows == 1 || lines.iter().any(|line| line.contains("B2 C3")), "{lines:?}");
     }
 }
 
 #[test]
 fn the_users_text_stays_text() {
     let sandbox = Sandbox::with_rogue();
-    sandbox.write("x.toml", "title = '../<script>alert(1)</script>'\ngames = 3\n[bots]\nb = './rogue'\n[[attack]]\nstrategy = 'b'\nnote = ['=1+1', '<img src=x>']");
+    let experiment = r#"
+        title = '../<script>alert(1)</script>'
+        games = 3
+        [bots]
+        b = './rogue'
+        [[attack]]
+        strategy = 'b'
+        note = ['=1+1', '<img src=x>']"#;
+    sandbox.write("x.toml", experiment);
     sandbox.run("run x.toml --out r");
+
     let page = sandbox.read("r/index.html");
     assert!(!page.contains("<script>alert") && !page.contains("<img src=x") && !page.contains("http"));
     assert_says(&page, &["alert(1)", "class=\"verdict\"", "seatrial run x.toml</pre>", "5,4,3,3,2"]);
-    assert_eq!(page.matches("data:image/png;base64,").count(), charts(&sandbox, "r").len());
+    assert_eq!(page.matches("<svg ").count(), charts(&sandbox, "r").len());
+    assert_eq!(page.matches("data:font/ttf;base64,").count(), 2);
+
+    let chart_text = text_layout::lines(&sandbox.read("r/means.svg")).join("\n");
+    assert_says(&chart_text, &["<script>alert(1)</script>", "<img src=x>"]);
     assert_eq!(sandbox.csv("r/summary.csv")[0]["attack.note"], "'=1+1");
+}
+
+#[test]
+fn charts_are_the_same_on_any_threads() {
+    let sandbox = Sandbox::new();
+    for threads in [1, 5] {
+        sandbox.run(&format!("compare ripple:reach=1/2,start=1/2 --games 500 --threads {threads} --out r{threads}"));
+    }
+
+    let bytes = |path: String| std::fs::read(sandbox.path(&path)).unwrap();
+    assert_eq!(charts(&sandbox, "r1"), charts(&sandbox, "r5"));
+    for name in charts(&sandbox, "r1") {
+        for file in [format!("{name}.svg"), format!("{name}.png")] {
+            assert!(bytes(format!("r1/{file}")) == bytes(format!("r5/{file}")), "{file}");
+        }
+    }
 }
 
 #[test]
@@ -84,7 +177,7 @@ fn a_game_is_the_same_recorded_or_played_again() {
         sandbox.run("run y.toml --out not");
         let shown = sandbox.run(&format!("replay recorded --row 2 {game} --png g.png")).out;
         assert_eq!(shown, sandbox.run(&format!("replay not --row 2 {game}")).out);
-        assert!(shown.matches("fires at").count() == boards && has_a_clear_rim(&sandbox.path("g.png")));
+        assert!(shown.matches("fires at").count() == boards && has_a_clear_border(&sandbox.path("g.png")));
         sandbox.fails("replay not --row 99", 2, &["no row 99"]);
         sandbox.fails("replay not --game 0", 2, &["no game 0"]);
     }

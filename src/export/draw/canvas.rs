@@ -1,129 +1,73 @@
-//! Marks on a plotters bitmap, and that bitmap as a PNG.
+//! A plotters drawing area that is filled from the top down, and is as tall as its content.
 
-use plotters::backend::{BitMapBackend, DrawingBackend};
-use plotters::style::{Color, RGBColor};
+use plotters::coord::Shift;
+use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, IntoDrawingArea, SVGBackend};
+use plotters::style::text_anchor::HPos;
 
-use super::text::Style;
-use crate::error::{Error, Result};
+use super::svg::{Svg, drawing_failed};
+use super::text::Font;
+use super::{CONTENT_WIDTH, MARGIN, WIDTH};
+use crate::error::Result;
 
-pub(super) type Point = (f64, f64);
+/// plotters needs a height before anything is drawn. This one is more than any chart uses.
+const MAX_HEIGHT: u32 = 1 << 24;
 
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Area {
-    pub left: i32,
-    pub right: i32,
-    pub top: i32,
-    pub bottom: i32,
-}
+pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub(super) type DrawResult<T = ()> = std::result::Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 pub(super) struct Canvas<'a> {
-    backend: BitMapBackend<'a>,
-    failure: Option<String>,
+    root: Area<'a>,
+    used_height: i32,
 }
 
-impl Area {
-    pub fn width(self) -> i32 {
-        self.right - self.left
-    }
+impl<'a> Canvas<'a> {
+    /// Calls `draw` with an empty canvas, and returns what it drew.
+    pub fn record(draw: impl FnOnce(&mut Canvas) -> DrawResult) -> Result<Svg> {
+        let mut document = String::new();
+        let root = SVGBackend::with_string(&mut document, (WIDTH as u32, MAX_HEIGHT)).into_drawing_area();
+        let mut canvas = Canvas { root, used_height: 0 };
+        draw(&mut canvas).map_err(drawing_failed)?;
+        canvas.root.present().map_err(drawing_failed)?;
 
-    pub fn centre(self) -> (i32, i32) {
-        (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
-    }
-}
-
-impl Canvas<'_> {
-    pub fn png(width: i32, height: i32, paint: impl FnOnce(&mut Canvas)) -> Result<Vec<u8>> {
-        let failed = |cause: String| Error::failure(format!("cannot draw a chart: {cause}"));
-        let (mut pixels, mut png) = (vec![u8::MAX; (3 * width * height) as usize], Vec::new());
-        let mut canvas =
-            Canvas { backend: BitMapBackend::with_buffer(&mut pixels, (width as u32, height as u32)), failure: None };
-        paint(&mut canvas);
-        canvas.failure.take().map_or(Ok(()), |cause| Err(failed(cause)))?;
+        let height = canvas.used_height;
         drop(canvas);
-        let mut encoder = png::Encoder::new(&mut png, width as u32, height as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-        encoder.set_filter(png::Filter::NoFilter);
-        encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&pixels))
-            .map_err(|cause| failed(cause.to_string()))?;
-        Ok(png)
+        Svg::from_plotters(&document, height)
     }
 
-    fn check(&mut self, outcome: Result<(), impl ToString>) {
-        if let Err(cause) = outcome {
-            self.failure = Some(cause.to_string());
+    pub fn skip(&mut self, height: i32) {
+        self.used_height += height;
+    }
+
+    /// Takes the next strip of the canvas, from margin to margin.
+    pub fn strip(&mut self, height: i32) -> Area<'a> {
+        let strip = self.root.clone().shrink((MARGIN, self.used_height), (CONTENT_WIDTH, height));
+        self.skip(height);
+        strip
+    }
+
+    /// Takes an area for each of `count` panels, in reading order.
+    pub fn panels(&mut self, count: usize, per_row: usize, height: i32) -> Vec<Area<'a>> {
+        let mut panels = Vec::new();
+        while panels.len() < count {
+            panels.extend(self.strip(height).split_evenly((1, per_row)));
         }
+        panels.truncate(count);
+        panels
     }
 
-    /// Writes a line whose middle is at the height of `at`. `anchor` is 0 for its left end there, and 1 for its right.
-    pub fn text(&mut self, text: &str, style: Style, at: (i32, i32), anchor: f64) {
-        let left = at.0 - if anchor > 0.0 { (anchor * f64::from(style.width(text))) as i32 } else { 0 };
-        style.trace(text, |x, y, cover| self.blend((left + x, at.1 + style.size / 4 + y), style.colour, cover.into()));
+    /// Writes left-aligned text.
+    pub fn paragraph(&mut self, text: &str, font: Font, max_lines: usize) -> DrawResult {
+        let block = font.wrap(text, CONTENT_WIDTH, max_lines);
+        let strip = self.strip(block.height());
+        block.draw(&strip, (0, block.height() / 2), HPos::Left)
     }
 
-    fn blend(&mut self, at: (i32, i32), colour: RGBColor, cover: f64) {
-        if cover > 0.0 {
-            let outcome = self.backend.draw_pixel(at, colour.mix(cover.min(1.0)).to_backend_color());
-            self.check(outcome);
-        }
-    }
-
-    /// Writes several lines, centred on the height of `at`.
-    pub fn lines(&mut self, lines: &[String], style: Style, at: (i32, i32), anchor: f64) {
-        let first = at.1 - (lines.len() as i32 - 1) * style.size / 2;
-        (0..).zip(lines).for_each(|(index, line)| self.text(line, style, (at.0, first + index * style.size), anchor));
-    }
-
-    /// Fills `area`, but for its right and bottom edges.
-    pub fn fill(&mut self, area: Area, colour: RGBColor, opacity: f64) {
-        if area.left < area.right && area.top < area.bottom {
-            let outcome =
-                self.backend.draw_rect((area.left, area.top), (area.right, area.bottom), &colour.mix(opacity), true);
-            self.check(outcome);
-        }
-    }
-
-    pub fn upright(&mut self, x: f64, area: Area, colour: RGBColor) {
-        self.fill(Area { left: x as i32, right: x as i32 + 1, ..area }, colour, 1.0);
-    }
-
-    pub fn level(&mut self, y: f64, area: Area, colour: RGBColor) {
-        self.fill(Area { top: y as i32, bottom: y as i32 + 1, ..area }, colour, 1.0);
-    }
-
-    /// A smooth line with round ends. Those of plotters are ragged once they are wider than a pixel.
-    pub fn stroke(&mut self, from: Point, to: Point, width: f64, colour: RGBColor) {
-        let (run, rise, reach) = (to.0 - from.0, to.1 - from.1, width / 2.0 + 0.5);
-        let length_squared = (run * run + rise * rise).max(1e-9);
-        let within = |a: f64, b: f64| (a.min(b) - reach).floor() as i32..=(a.max(b) + reach).ceil() as i32;
-        for x in within(from.0, to.0) {
-            let height = |x: f64| from.1 + rise * ((x - from.0) / run).clamp(0.0, 1.0);
-            let heights = if run.abs() < 1.0 {
-                within(from.1, to.1)
-            } else {
-                within(height(f64::from(x) - reach), height(f64::from(x) + reach))
-            };
-            for y in heights {
-                let (across, down) = (f64::from(x) - from.0, f64::from(y) - from.1);
-                let along = ((across * run + down * rise) / length_squared).clamp(0.0, 1.0);
-                let cover = reach - ((across - along * run).powi(2) + (down - along * rise).powi(2)).sqrt();
-                self.blend((x, y), colour, cover);
-            }
-        }
-    }
-
-    pub fn dot(&mut self, at: Point, colour: RGBColor) {
-        self.stroke(at, at, 10.0, colour);
-    }
-
-    /// Shades the band between two uprights, each given as its x, top and bottom.
-    pub fn band(&mut self, from: [f64; 3], to: [f64; 3], colour: RGBColor) {
-        for x in from[0].round() as i32..to[0].round() as i32 {
-            let along = ((f64::from(x) - from[0]) / (to[0] - from[0])).clamp(0.0, 1.0);
-            let [top, bottom] = [1, 2].map(|edge| (from[edge] + along * (to[edge] - from[edge])).round() as i32);
-            self.fill(Area { left: x, right: x + 1, top, bottom }, colour, 0.16);
-        }
+    /// Writes the title of a horizontal axis, centred on `centre` as far as the margins allow.
+    pub fn x_axis_title(&mut self, text: &str, centre: i32) -> DrawResult {
+        let block = Font::LABEL.wrap(text, CONTENT_WIDTH, 1);
+        let half_width = block.width() / 2;
+        let centre = centre.min(CONTENT_WIDTH - half_width).max(half_width);
+        let strip = self.strip(block.height());
+        block.draw(&strip, (centre, block.height() / 2), HPos::Center)
     }
 }

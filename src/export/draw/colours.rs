@@ -1,13 +1,13 @@
 //! Colours that colour-blind readers can tell apart.
 
-use plotters::style::RGBColor;
+use plotters::style::colors::colormaps::{ColorMap, DerivedColorMap, ViridisRGB};
+use plotters::style::{RGBColor, WHITE};
 
-pub(super) const INK: RGBColor = RGBColor(27, 31, 36);
+pub(super) const NEAR_BLACK: RGBColor = RGBColor(27, 31, 36);
 pub(super) const GREY: RGBColor = RGBColor(87, 96, 106);
-pub(super) const FAINT: RGBColor = RGBColor(228, 231, 235);
-pub(super) const PAPER: RGBColor = RGBColor(255, 255, 255);
+pub(super) const LIGHT_GREY: RGBColor = RGBColor(228, 231, 235);
 
-/// Okabe and Ito's palette, with grey for its yellow, which is too pale for a line.
+/// Okabe and Ito's palette, with grey in place of its yellow, which is too pale for a line.
 pub(crate) const SERIES: [RGBColor; 8] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
@@ -17,6 +17,14 @@ pub(crate) const SERIES: [RGBColor; 8] = [
     RGBColor(86, 180, 233),
     RGBColor(0, 0, 0),
     RGBColor(153, 153, 153),
+];
+
+const ORANGE_TO_BLUE: [RGBColor; 5] = [
+    RGBColor(196, 82, 0),
+    RGBColor(240, 178, 122),
+    RGBColor(247, 247, 247),
+    RGBColor(133, 189, 224),
+    RGBColor(0, 100, 165),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,21 +37,17 @@ pub(crate) enum Palette {
 
 impl Palette {
     /// The colour at `position`, from 0 to 1.
-    pub(super) fn at(self, position: f64) -> RGBColor {
-        let stops: &[[u8; 3]] = match self {
-            Self::Rising => &[[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]],
-            Self::Around(_) => &[[196, 82, 0], [240, 178, 122], [247, 247, 247], [133, 189, 224], [0, 100, 165]],
-        };
-        let along = position.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
-        let first = (along as usize).min(stops.len() - 2);
-        let [red, green, blue] = std::array::from_fn(|channel| {
-            let (from, to) = (f64::from(stops[first][channel]), f64::from(stops[first + 1][channel]));
-            (from + (to - from) * (along - first as f64)).round() as u8
-        });
-        RGBColor(red, green, blue)
+    pub(super) fn colour(self, position: f64) -> RGBColor {
+        let position = if position.is_nan() { 0.0 } else { position.clamp(0.0, 1.0) };
+        match self {
+            Self::Rising => ViridisRGB::get_color(position),
+            Self::Around(_) => DerivedColorMap::new(&ORANGE_TO_BLUE).get_color(position),
+        }
     }
 }
 
-pub(super) fn readable_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
-    if 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) > 128_000 { INK } else { PAPER }
+/// Dark text for a light background, and white text for a dark one.
+pub(super) fn text_colour_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
+    let luma = 0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue);
+    if luma > 128.0 { NEAR_BLACK } else { WHITE }
 }

@@ -1,13 +1,29 @@
-//! Lines with bands, in one panel or in small multiples that share their axes.
+//! A line chart with interval bands, in one panel or in several that share their axes.
 
-use super::canvas::{Area, Canvas};
-use super::colours::{FAINT, GREY, SERIES};
-use super::scale::Scale;
-use super::{INNER_WIDTH, Plot, Style};
+use plotters::prelude::{ChartBuilder, Circle, Color, LineSeries, Polygon, RGBColor};
+use plotters::style::text_anchor::HPos;
+
+use super::axis::{
+    Axis, LABEL_DISTANCE, Plot, TickValues, X_LABELS_HEIGHT, draw_grid_and_x_axis, draw_reference_line, draw_y_labels,
+    range_of,
+};
+use super::canvas::{Area, Canvas, DrawResult};
+use super::colours::SERIES;
+use super::legend::{Symbol, draw_legend};
+use super::text::{Font, TextBlock};
+use super::{CONTENT_WIDTH, PX};
 use crate::stats::Estimate;
 
-/// A curve with more points than this is a line alone.
-const MAX_DOTS: usize = 30;
+/// A curve with more points than this has no markers.
+const MAX_MARKERS: usize = 30;
+const MAX_TITLE_LINES: usize = 3;
+const TITLE_PADDING: i32 = 12 * PX;
+const MIN_RIGHT_MARGIN: i32 = 20 * PX;
+const MIN_X_TICK_SPACING: i32 = 75 * PX;
+const MIN_Y_TICK_SPACING: i32 = 45 * PX;
+/// The share of an axis's range that is added at each end.
+const AXIS_PADDING: f64 = 0.04;
+const BAND_OPACITY: f64 = 0.16;
 
 #[derive(Default)]
 pub(crate) struct Curves {
@@ -18,156 +34,156 @@ pub(crate) struct Curves {
     pub y_axis: String,
     /// Labels for x = 0, 1, 2 and so on, in place of a scale.
     pub steps: Vec<String>,
-    /// A height to mark with a line.
+    /// A y value to mark with a line.
     pub reference: Option<f64>,
 }
 
 #[derive(Default)]
 pub(crate) struct Panel {
     pub title: String,
+    /// Earlier curves are drawn on top of later ones.
     pub curves: Vec<Curve>,
 }
 
 pub(crate) struct Curve {
+    /// An index into [`SERIES`], and into the legend.
     pub colour: usize,
-    /// From left to right.
+    /// Each x with the estimate of y, from left to right.
     pub points: Vec<(f64, Estimate)>,
 }
 
-pub(super) struct LaidOut<'a> {
-    curves: &'a Curves,
-    columns: i32,
-    titles: Vec<Vec<String>>,
-    title_height: i32,
-    panel_height: i32,
-    /// Each name's lines, and where it goes below the panels.
-    legend: Vec<(Vec<String>, (i32, i32))>,
-    legend_height: i32,
-    scales: [Scale; 2],
+/// What the panels of one chart share.
+struct Layout {
+    panels_per_row: usize,
+    x_axis: Axis,
+    y_axis: Axis,
+    left_margin: i32,
+    right_margin: i32,
+    plot_width: i32,
+    plot_height: i32,
 }
 
 impl Curves {
+    pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
+        let layout = self.layout();
+        let wrap_title = |panel: &Panel| Font::HEADING.wrap(&panel.title, layout.plot_width, MAX_TITLE_LINES);
+        let titles: Vec<TextBlock> = self.panels.iter().map(wrap_title).collect();
+        let title_height = TextBlock::max_height(&titles) + TITLE_PADDING;
+
+        canvas.paragraph(&self.y_axis, Font::LABEL, 1)?;
+        let panel_height = title_height + layout.plot_height + X_LABELS_HEIGHT;
+        let areas = canvas.panels(self.panels.len(), layout.panels_per_row, panel_height);
+        for ((panel, title), area) in self.panels.iter().zip(&titles).zip(areas) {
+            let (title_area, plot_area) = area.split_vertically(title_height);
+            title.draw(&title_area, (layout.left_margin + layout.plot_width / 2, title_height / 2), HPos::Center)?;
+            self.draw_panel(&plot_area, &layout, panel)?;
+        }
+        canvas.x_axis_title(&self.x_axis, layout.left_margin.midpoint(CONTENT_WIDTH - layout.right_margin))?;
+
+        if !self.legend.is_empty() {
+            draw_legend(canvas, Symbol::Line, SERIES.into_iter().zip(self.legend.iter().map(String::as_str)))?;
+        }
+        Ok(())
+    }
+
     fn points(&self) -> impl Iterator<Item = &(f64, Estimate)> {
         self.panels.iter().flat_map(|panel| &panel.curves).flat_map(|curve| &curve.points)
     }
 
-    pub(super) fn lay_out(&self) -> LaidOut<'_> {
-        let columns = match self.panels.len() {
-            0 | 1 => 1,
-            2 | 4 => 2,
-            _ => 3,
+    fn layout(&self) -> Layout {
+        let (panels_per_row, plot_height) = match self.panels.len() {
+            0 | 1 => (1, 480 * PX),
+            2 | 4 => (2, 340 * PX),
+            _ => (3, 260 * PX),
         };
-        let titles: Vec<_> =
-            self.panels.iter().map(|panel| Style::HEADING.wrap(&panel.title, INNER_WIDTH / columns - 70, 3)).collect();
-        let title_lines = titles.iter().filter(|lines| !lines[0].is_empty()).map(Vec::len).max().unwrap_or(0) as i32;
-        let (mut legend, mut x, mut y, mut legend_height) = (Vec::new(), 0, 0, 0);
-        for lines in self.legend.iter().map(|name| Style::LABEL.wrap(name, INNER_WIDTH - 40, 2)) {
-            let width = Style::LABEL.widest(&lines) + 40;
-            if x + width > INNER_WIDTH {
-                (x, y) = (0, legend_height);
-            }
-            legend_height = y + lines.len() as i32 * Style::LABEL.size + 6;
-            legend.push((lines, (x, y.midpoint(legend_height))));
-            x += width + 30;
-        }
-        let heights = self.points().flat_map(|(_, estimate)| estimate.ends()).chain(self.reference);
-        // With steps, the axis reaches the step on either side of every point.
-        let across =
-            self.points().flat_map(|&(x, _)| if self.steps.is_empty() { [x, x] } else { [x.floor(), x.ceil()] });
-        let scales = [Scale::covering(across, 0.04), Scale::covering(heights, 0.04)];
-        let (title_height, panel_height) =
-            (title_lines * Style::HEADING.size + 8, [480, 340, 260][columns as usize - 1]);
-        LaidOut { curves: self, columns, titles, title_height, panel_height, legend, legend_height, scales }
-    }
-}
+        let panel_width = CONTENT_WIDTH / panels_per_row as i32;
 
-impl LaidOut<'_> {
-    fn pitch(&self) -> i32 {
-        self.title_height + self.panel_height + 40
+        let y_values = self.points().flat_map(|(_, estimate)| estimate.ends()).chain(self.reference);
+        let y_axis = Axis::numeric(range_of(y_values, AXIS_PADDING), plot_height / MIN_Y_TICK_SPACING, TickValues::Any);
+        let y_labels_width = y_axis.max_label_width() + LABEL_DISTANCE;
+        let x_axis = self.horizontal_axis(panel_width - y_labels_width - MIN_RIGHT_MARGIN);
+
+        // The first and last x labels can stick out of the plot by half their width.
+        let overhang = x_axis.max_label_width() / 2;
+        let left_margin = y_labels_width.max(overhang);
+        let right_margin = MIN_RIGHT_MARGIN.max(overhang);
+        let plot_width = panel_width - left_margin - right_margin;
+        let x_axis = x_axis.thinned(plot_width);
+        Layout { panels_per_row, x_axis, y_axis, left_margin, right_margin, plot_width, plot_height }
     }
 
-    fn panels_height(&self) -> i32 {
-        30 + self.pitch() * (self.titles.len() as u32).div_ceil(self.columns as u32) as i32
-    }
-
-    fn x_ticks(&self, width: i32) -> Vec<(f64, String)> {
-        let steps = &self.curves.steps;
-        let all = if steps.is_empty() {
-            self.scales[0].ticks(width / 75, self.curves.points().all(|point| point.0.fract() == 0.0))
+    fn horizontal_axis(&self, width: i32) -> Axis {
+        let values = || self.points().map(|&(x, _)| x);
+        if self.steps.is_empty() {
+            let tick_values = if values().all(|x| x.fract() == 0.0) { TickValues::Integers } else { TickValues::Any };
+            Axis::numeric(range_of(values(), AXIS_PADDING), width / MIN_X_TICK_SPACING, tick_values)
         } else {
-            let ticks = steps.iter().enumerate().map(|(index, step)| (index as f64, Style::TICK.fit(step, 110)));
-            ticks.filter(|tick| self.scales[0].contains(tick.0)).collect()
-        };
-        let room = (Style::TICK.widest(all.iter().map(|tick| &tick.1)) + 14) as usize;
-        let every = (all.len() * room).div_ceil(width as usize).max(1);
-        all.into_iter().step_by(every).collect()
+            // The axis reaches the label on either side of every point.
+            let labelled_values = values().flat_map(|x| [x.floor(), x.ceil()]);
+            Axis::labelled(range_of(labelled_values, AXIS_PADDING), &self.steps)
+        }
     }
 
-    fn draw_panel(&self, canvas: &mut Canvas, panel: &Panel, plot: Area, y_ticks: &[(f64, String)]) {
-        let x = |value| self.scales[0].pixel(value, plot.left, plot.right);
-        let y = |value| self.scales[1].pixel(value, plot.bottom, plot.top);
-        for (value, label) in y_ticks {
-            canvas.level(y(*value), plot, FAINT);
-            canvas.text(label, Style::TICK, (plot.left - 8, y(*value) as i32), 1.0);
+    fn draw_panel(&self, area: &Area, layout: &Layout, panel: &Panel) -> DrawResult {
+        let mut plot = ChartBuilder::on(area)
+            .margin_right(layout.right_margin)
+            .y_label_area_size(layout.left_margin)
+            .x_label_area_size(X_LABELS_HEIGHT)
+            .build_cartesian_2d(layout.x_axis.clone(), layout.y_axis.clone())?;
+        draw_grid_and_x_axis(&mut plot)?;
+        draw_y_labels(&mut plot)?;
+        if let Some(y) = self.reference {
+            let x = plot.x_range();
+            draw_reference_line(&mut plot, [(x.start, y), (x.end, y)])?;
         }
-        for (value, label) in self.x_ticks(plot.width()) {
-            canvas.upright(x(value), plot, FAINT);
-            canvas.text(&label, Style::TICK, (x(value) as i32, plot.bottom + 16), 0.5);
+
+        for curve in &panel.curves {
+            curve.draw_band(&mut plot)?;
         }
-        canvas.level(plot.bottom.into(), plot, GREY);
-        self.curves.reference.iter().for_each(|&value| canvas.level(y(value), plot, GREY));
-        let upright = |&(at, estimate): &(f64, Estimate)| [x(at), y(estimate.ends()[1]), y(estimate.ends()[0])];
-        for Curve { colour, points } in &panel.curves {
-            points.windows(2).for_each(|pair| canvas.band(upright(&pair[0]), upright(&pair[1]), SERIES[*colour]));
-        }
-        // The first curve is the best, so it goes on top.
-        for Curve { colour, points } in panel.curves.iter().rev() {
-            let point = |(at, estimate): &(f64, Estimate)| (x(*at), y(estimate.value));
-            points.windows(2).for_each(|pair| canvas.stroke(point(&pair[0]), point(&pair[1]), 2.5, SERIES[*colour]));
-            for marked in points.iter().filter(|_| points.len() <= MAX_DOTS) {
-                let [at, top, bottom] = upright(marked);
-                canvas.stroke((at, top), (at, bottom), 1.5, SERIES[*colour]);
-                canvas.dot(point(marked), SERIES[*colour]);
+        for curve in panel.curves.iter().rev() {
+            curve.draw_line(&mut plot)?;
+            if curve.points.len() <= MAX_MARKERS {
+                curve.draw_markers(&mut plot)?;
             }
         }
+        Ok(())
     }
 }
 
-impl Plot for LaidOut<'_> {
-    fn height(&self) -> i32 {
-        self.panels_height() + 34 + self.legend_height
+impl Curve {
+    fn rgb(&self) -> RGBColor {
+        SERIES[self.colour]
     }
 
-    fn draw(&self, canvas: &mut Canvas, area: Area) {
-        let y_ticks = self.scales[1].ticks(self.panel_height / 45, false);
-        let (indent, width) =
-            (Style::TICK.widest(y_ticks.iter().map(|tick| &tick.1)) + 10, area.width() / self.columns);
-        canvas.text(
-            &Style::LABEL.fit(&self.curves.y_axis, area.width()),
-            Style::LABEL,
-            (area.left, area.top + 12),
-            0.0,
-        );
-        for (index, (panel, title)) in (0..).zip(self.curves.panels.iter().zip(&self.titles)) {
-            let (left, top) = (
-                area.left + index % self.columns * width,
-                area.top + 30 + index / self.columns * self.pitch() + self.title_height,
-            );
-            let plot = Area { left: left + indent, right: left + width - 20, top, bottom: top + self.panel_height };
-            canvas.lines(title, Style::HEADING, (plot.centre().0, top - self.title_height / 2 - 2), 0.5);
-            self.draw_panel(canvas, panel, plot, &y_ticks);
+    fn draw_band(&self, plot: &mut Plot) -> DrawResult {
+        let mut lower_edge = Vec::new();
+        let mut upper_edge = Vec::new();
+        for &(x, estimate) in &self.points {
+            let [low, high] = estimate.ends();
+            lower_edge.push((x, low));
+            upper_edge.push((x, high));
         }
-        let below = area.top + self.panels_height();
-        canvas.text(
-            &Style::LABEL.fit(&self.curves.x_axis, area.width()),
-            Style::LABEL,
-            (area.centre().0, below + 6),
-            0.5,
-        );
-        for ((lines, (x, y)), colour) in self.legend.iter().zip(SERIES) {
-            let (left, middle) = (area.left + x, below + 34 + y);
-            canvas.stroke(((left + 3).into(), middle.into()), ((left + 28).into(), middle.into()), 6.0, colour);
-            canvas.lines(lines, Style::LABEL, (left + 40, middle), 0.0);
+
+        let outline: Vec<_> = lower_edge.into_iter().chain(upper_edge.into_iter().rev()).collect();
+        plot.draw_series([Polygon::new(outline, self.rgb().mix(BAND_OPACITY))])?;
+        Ok(())
+    }
+
+    fn draw_line(&self, plot: &mut Plot) -> DrawResult {
+        let points = self.points.iter().map(|&(x, estimate)| (x, estimate.value));
+        plot.draw_series(LineSeries::new(points, self.rgb().stroke_width(5 * PX as u32 / 2)))?;
+        Ok(())
+    }
+
+    /// Draws a dot and an error bar at each point.
+    fn draw_markers(&self, plot: &mut Plot) -> DrawResult {
+        let bar_style = self.rgb().stroke_width(3 * PX as u32 / 2);
+        for &(x, estimate) in &self.points {
+            if let Some(interval) = estimate.interval {
+                plot.draw_series(LineSeries::new(interval.map(|y| (x, y)), bar_style))?;
+            }
+            plot.draw_series([Circle::new((x, estimate.value), 5 * PX, self.rgb().filled())])?;
         }
+        Ok(())
     }
 }

@@ -1,14 +1,25 @@
-//! Named estimates, one under the other, each a dot with its interval.
+//! A dot plot: named estimates, one under the other, each with its interval.
 
-use super::canvas::{Area, Canvas};
-use super::colours::{FAINT, GREY, PAPER, SERIES};
-use super::scale::Scale;
-use super::{Plot, Style};
+use plotters::prelude::{ChartBuilder, Circle, Color, LineSeries};
+use plotters::style::text_anchor::HPos;
+
+use super::axis::{Axis, TickValues, X_LABELS_HEIGHT, draw_grid_and_x_axis, draw_reference_line, range_of};
+use super::canvas::{Canvas, DrawResult};
+use super::colours::SERIES;
+use super::text::{Font, TextBlock};
+use super::{CONTENT_WIDTH, PX};
 use crate::export::numbers::plus_minus;
 use crate::stats::Estimate;
 
-const WIDEST_LABEL: i32 = 480;
-const HEADING_HEIGHT: i32 = 38;
+const MAX_LABEL_WIDTH: i32 = 480 * PX;
+const MAX_LABEL_LINES: usize = 3;
+const MAX_FIGURE_WIDTH: i32 = 240 * PX;
+/// The space on either side of the plot.
+const GAP: i32 = 22 * PX;
+const MIN_TICK_SPACING: i32 = 80 * PX;
+const HEADING_PADDING: i32 = 8 * PX;
+/// A chart with more rows than this sets them closer together.
+const MAX_SPACIOUS_ROWS: usize = 16;
 
 pub(crate) struct Dots {
     pub items: Vec<(String, Estimate)>,
@@ -19,65 +30,90 @@ pub(crate) struct Dots {
     pub reference: Option<f64>,
 }
 
-pub(super) struct LaidOut<'a> {
-    dots: &'a Dots,
-    labels: Vec<Vec<String>>,
-    pitch: i32,
+struct Row {
+    label: TextBlock,
+    estimate: Estimate,
+    /// The estimate in digits, on the right.
+    figure: TextBlock,
+}
+
+/// What the groups of one chart share.
+struct Layout {
+    x_axis: Axis,
+    left_margin: i32,
+    right_margin: i32,
+    row_height: i32,
+}
+
+impl Row {
+    fn new(label: &str, estimate: Estimate) -> Self {
+        Self {
+            label: Font::LABEL.wrap(label, MAX_LABEL_WIDTH, MAX_LABEL_LINES),
+            estimate,
+            figure: Font::TICK.wrap(&plus_minus(estimate), MAX_FIGURE_WIDTH, 1),
+        }
+    }
 }
 
 impl Dots {
-    pub(super) fn lay_out(&self) -> LaidOut<'_> {
-        let labels: Vec<_> = self.items.iter().map(|(label, _)| Style::LABEL.wrap(label, WIDEST_LABEL, 3)).collect();
-        let lines = labels.iter().map(Vec::len).max().unwrap_or(1) as i32;
-        LaidOut { dots: self, pitch: lines * Style::LABEL.size + if labels.len() > 16 { 6 } else { 16 }, labels }
-    }
-}
+    pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
+        let rows: Vec<Row> = self.items.iter().map(|(label, estimate)| Row::new(label, *estimate)).collect();
+        let layout = self.layout(&rows);
 
-impl Plot for LaidOut<'_> {
-    fn height(&self) -> i32 {
-        self.pitch * self.labels.len() as i32 + HEADING_HEIGHT * self.dots.headings.len() as i32 + 66
-    }
-
-    fn draw(&self, canvas: &mut Canvas, area: Area) {
-        let Dots { items, headings, axis, reference } = self.dots;
-        let figures: Vec<String> = items.iter().map(|(_, estimate)| plus_minus(*estimate)).collect();
-        let left = area.left + Style::LABEL.widest(self.labels.iter().flatten()) + 20;
-        let plot =
-            Area { left, right: area.right - Style::TICK.widest(&figures) - 24, bottom: area.bottom - 66, ..area };
-        let scale = Scale::covering(items.iter().flat_map(|(_, estimate)| estimate.ends()).chain(*reference), 0.05);
-        let x = |value| scale.pixel(value, plot.left, plot.right);
-        for (value, label) in scale.ticks(plot.width() / 80, false) {
-            canvas.upright(x(value), plot, FAINT);
-            canvas.text(&label, Style::TICK, (x(value) as i32, plot.bottom + 16), 0.5);
-        }
-        canvas.level(plot.bottom.into(), plot, GREY);
-        reference.iter().for_each(|&value| canvas.upright(x(value), plot, GREY));
-        canvas.text(
-            &Style::LABEL.fit(axis, plot.width() + 200),
-            Style::LABEL,
-            (plot.centre().0, plot.bottom + 48),
-            0.5,
-        );
-        let mut top = plot.top;
-        for (index, (_, estimate)) in items.iter().enumerate() {
-            if let Some((_, heading)) = headings.iter().find(|heading| heading.0 == index) {
-                canvas.fill(Area { top, bottom: top + HEADING_HEIGHT, ..area }, PAPER, 1.0);
-                canvas.text(
-                    &Style::HEADING.fit(heading, area.width()),
-                    Style::HEADING,
-                    (area.left, top + HEADING_HEIGHT / 2),
-                    0.0,
-                );
-                top += HEADING_HEIGHT;
+        let mut start = 0;
+        for (index, heading) in &self.headings {
+            if *index > start {
+                self.draw_group(canvas, &layout, &rows[start..*index], 0)?;
             }
-            let middle = top + self.pitch / 2;
-            top += self.pitch;
-            let (y, [low, high]) = (f64::from(middle), estimate.ends());
-            canvas.level(y, plot, FAINT);
-            canvas.lines(&self.labels[index], Style::LABEL, (plot.left - 20, middle), 1.0);
-            canvas.stroke((x(low), y), (x(high), y), 3.0, SERIES[0]);
-            canvas.dot((x(estimate.value), y), SERIES[0]);
-            canvas.text(&figures[index], Style::TICK, (area.right, middle), 1.0);
+            start = *index;
+            canvas.skip(HEADING_PADDING);
+            canvas.paragraph(heading, Font::HEADING, 1)?;
+            canvas.skip(HEADING_PADDING);
         }
+        self.draw_group(canvas, &layout, &rows[start..], X_LABELS_HEIGHT)?;
+
+        canvas.x_axis_title(&self.axis, layout.left_margin.midpoint(CONTENT_WIDTH - layout.right_margin))
+    }
+
+    fn layout(&self, rows: &[Row]) -> Layout {
+        let left_margin = TextBlock::max_width(rows.iter().map(|row| &row.label)) + GAP;
+        let right_margin = TextBlock::max_width(rows.iter().map(|row| &row.figure)) + GAP;
+        let plot_width = CONTENT_WIDTH - left_margin - right_margin;
+
+        let values = rows.iter().flat_map(|row| row.estimate.ends()).chain(self.reference);
+        let x_axis = Axis::numeric(range_of(values, 0.05), plot_width / MIN_TICK_SPACING, TickValues::Any);
+
+        let text_height = TextBlock::max_height(rows.iter().flat_map(|row| [&row.label, &row.figure]));
+        let row_gap = if rows.len() > MAX_SPACIOUS_ROWS { 6 * PX } else { 16 * PX };
+        Layout { x_axis: x_axis.thinned(plot_width), left_margin, right_margin, row_height: text_height + row_gap }
+    }
+
+    fn draw_group(&self, canvas: &mut Canvas, layout: &Layout, rows: &[Row], x_labels_height: i32) -> DrawResult {
+        let strip = canvas.strip(layout.row_height * rows.len() as i32 + x_labels_height);
+        let mut plot = ChartBuilder::on(&strip)
+            .margin_left(layout.left_margin)
+            .margin_right(layout.right_margin)
+            .x_label_area_size(x_labels_height)
+            .build_cartesian_2d(layout.x_axis.clone(), Axis::rows(rows.len()))?;
+        draw_grid_and_x_axis(&mut plot)?;
+        if let Some(x) = self.reference {
+            let y = plot.y_range();
+            draw_reference_line(&mut plot, [(x, y.start), (x, y.end)])?;
+        }
+
+        let colour = SERIES[0];
+        for (index, row) in rows.iter().enumerate() {
+            let y = index as f64;
+            if let Some(interval) = row.estimate.interval {
+                plot.draw_series(LineSeries::new(interval.map(|x| (x, y)), colour.stroke_width(3 * PX as u32)))?;
+            }
+            plot.draw_series([Circle::new((row.estimate.value, y), 5 * PX, colour.filled())])?;
+
+            // A plotters tick label has one line, so these are drawn beside the plot.
+            let middle = layout.row_height * index as i32 + layout.row_height / 2;
+            row.label.draw(&strip, (layout.left_margin - GAP, middle), HPos::Right)?;
+            row.figure.draw(&strip, (CONTENT_WIDTH, middle), HPos::Right)?;
+        }
+        Ok(())
     }
 }

@@ -1,14 +1,33 @@
-//! Coloured tiles: matrices, heat maps and boards.
+//! Grids of coloured tiles: matrices, heat maps and boards.
 
-use plotters::style::RGBColor;
+use std::ops::Range;
 
-use super::canvas::{Area, Canvas};
-use super::colours::{FAINT, INK, Palette, readable_on};
-use super::scale::Scale;
-use super::{INNER_WIDTH, Plot, Style};
+use plotters::prelude::{ChartBuilder, Color, PathElement, RGBColor, Rectangle};
+use plotters::style::text_anchor::HPos;
+
+use super::axis::{Axis, LABEL_DISTANCE, Plot, X_LABELS_HEIGHT, draw_x_labels, range_of};
+use super::canvas::{Area, Canvas, DrawResult};
+use super::colours::{LIGHT_GREY, NEAR_BLACK, Palette, text_colour_on};
+use super::legend::{Symbol, draw_colour_bar, draw_legend};
+use super::text::{Font, TextBlock};
+use super::{CONTENT_WIDTH, PX};
 use crate::game::{Berth, Board};
 
-const KEY_HEIGHT: i32 = 84;
+const MAX_TITLE_LINES: usize = 3;
+const TITLE_PADDING: i32 = 12 * PX;
+const MIN_RIGHT_MARGIN: i32 = 20 * PX;
+const MAX_PLOT_HEIGHT: i32 = 1050 * PX;
+const MAX_SQUARE_SIDE: i32 = 64 * PX;
+const MAX_TILE_WIDTH: i32 = 160 * PX;
+const MAX_TILE_HEIGHT: i32 = 48 * PX;
+/// Smaller tiles have no gap between them.
+const MIN_SEPARATED_TILE: i32 = 9 * PX;
+/// The tiles of a panel use the first of these font sizes at which all of their text fits.
+const TILE_FONT_SIZES: [i32; 3] = [16 * PX, 14 * PX, 12 * PX];
+/// With more rows than this, a row's label has one line and not two.
+const MAX_TALL_ROWS: usize = 20;
+/// With more columns than this, at most two panels go side by side.
+const MAX_NARROW_COLUMNS: usize = 12;
 
 /// Panels with the same rows and columns.
 pub(crate) struct Grids {
@@ -23,7 +42,7 @@ pub(crate) struct Grids {
 
 pub(crate) struct Grid {
     pub title: String,
-    /// In reading order.
+    /// In reading order. A missing tile is grey.
     pub tiles: Vec<Option<Tile>>,
     /// Ships to outline.
     pub ships: Vec<Berth>,
@@ -32,7 +51,7 @@ pub(crate) struct Grid {
 pub(crate) struct Tile {
     /// What the key turns into a colour.
     pub value: f64,
-    /// Written on the tile where there is room.
+    /// Written on the tile if there is room.
     pub text: String,
 }
 
@@ -43,15 +62,19 @@ pub(crate) enum Key {
     Swatches(Vec<(RGBColor, &'static str)>),
 }
 
-pub(super) struct LaidOut<'a> {
-    grids: &'a Grids,
-    per_line: i32,
-    titles: Vec<Vec<String>>,
-    row_labels: Vec<Vec<String>>,
-    /// The room left of the tiles and above them.
-    indent: (i32, i32),
-    tile: (i32, i32),
-    scale: Scale,
+/// What the panels of one chart share.
+struct Layout {
+    panels_per_row: usize,
+    panel_width: i32,
+    x_axis: Axis,
+    row_labels: Vec<TextBlock>,
+    left_margin: i32,
+    tile_width: i32,
+    tile_height: i32,
+    plot_width: i32,
+    plot_height: i32,
+    /// The values at the two ends of the palette.
+    values: Range<f64>,
 }
 
 impl Grids {
@@ -67,157 +90,169 @@ impl Grids {
         }
     }
 
-    pub(super) fn lay_out(&self) -> LaidOut<'_> {
-        let (columns, rows) = (self.columns.len().max(1) as i32, self.rows.len().max(1) as i32);
-        let per_line = match self.panels.len() {
+    pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
+        let layout = self.layout();
+        let title_width = layout.panel_width - layout.left_margin - MIN_RIGHT_MARGIN;
+        let wrap_title = |panel: &Grid| Font::HEADING.wrap(&panel.title, title_width, MAX_TITLE_LINES);
+        let titles: Vec<TextBlock> = self.panels.iter().map(wrap_title).collect();
+        let title_height = TextBlock::max_height(&titles) + TITLE_PADDING;
+
+        canvas.paragraph(&self.y_axis, Font::LABEL, 1)?;
+        let panel_height = title_height + layout.plot_height + X_LABELS_HEIGHT;
+        let areas = canvas.panels(self.panels.len(), layout.panels_per_row, panel_height);
+        for ((panel, title), area) in self.panels.iter().zip(&titles).zip(areas) {
+            let (title_area, plot_area) = area.split_vertically(title_height);
+            title.draw(&title_area, (layout.left_margin, title_height / 2), HPos::Left)?;
+            self.draw_panel(&plot_area, &layout, panel)?;
+        }
+        let all_plots_width = CONTENT_WIDTH - layout.panel_width + layout.plot_width;
+        canvas.x_axis_title(&self.x_axis, layout.left_margin + all_plots_width / 2)?;
+
+        match &self.key {
+            Key::Bar(palette, title) => draw_colour_bar(canvas, title, *palette, layout.values),
+            Key::Swatches(swatches) => draw_legend(canvas, Symbol::Square, swatches.iter().copied()),
+        }
+    }
+
+    fn layout(&self) -> Layout {
+        let panels_per_row = match self.panels.len() {
             0 | 1 => 1,
             2 | 4 => 2,
-            _ => 2 + i32::from(columns <= 12),
+            _ if self.columns.len() > MAX_NARROW_COLUMNS => 2,
+            _ => 3,
         };
-        let width = INNER_WIDTH / per_line;
-        let row_labels: Vec<_> = self
-            .rows
-            .iter()
-            .map(|label| Style::TICK.wrap(label, width * 2 / 5, if rows > 20 { 1 } else { 2 }))
-            .collect();
-        let left = Style::TICK.widest(row_labels.iter().flatten()) + 10;
-        let across = ((width - left - 20) / columns).clamp(1, if self.is_square { 64 } else { 160 });
-        let down = if self.is_square { across.min(1100 / rows) } else { (1000 / rows).clamp(1, 48) };
-        let titles: Vec<_> =
-            self.panels.iter().map(|panel| Style::HEADING.wrap(&panel.title, width - left - 20, 3)).collect();
-        let title_lines = titles.iter().filter(|lines| !lines[0].is_empty()).map(Vec::len).max().unwrap_or(0) as i32;
+        let panel_width = CONTENT_WIDTH / panels_per_row as i32;
+
+        let max_lines = if self.rows.len() > MAX_TALL_ROWS { 1 } else { 2 };
+        let row_labels: Vec<TextBlock> =
+            self.rows.iter().map(|label| Font::TICK.wrap(label, panel_width * 2 / 5, max_lines)).collect();
+        let x_axis = Axis::labelled(-0.5..self.columns.len() as f64 - 0.5, &self.columns);
+
+        // The first and last column labels can stick out of the plot by half their width.
+        let overhang = x_axis.max_label_width() / 2;
+        let left_margin = (TextBlock::max_width(&row_labels) + LABEL_DISTANCE).max(overhang);
+        let available_width = panel_width - left_margin - MIN_RIGHT_MARGIN.max(overhang);
+
+        let columns = self.columns.len().max(1) as i32;
+        let rows = self.rows.len().max(1) as i32;
+        let mut tile_width = (available_width / columns).clamp(1, MAX_TILE_WIDTH);
+        let mut tile_height = (MAX_PLOT_HEIGHT / rows).max(1);
+        if self.is_square {
+            tile_width = tile_width.min(tile_height).min(MAX_SQUARE_SIDE);
+            tile_height = tile_width;
+        } else {
+            tile_height = tile_height.min(MAX_TILE_HEIGHT);
+        }
+
+        let plot_width = tile_width * columns;
+        Layout {
+            panels_per_row,
+            panel_width,
+            x_axis: x_axis.thinned(plot_width),
+            row_labels,
+            left_margin,
+            tile_width,
+            tile_height,
+            plot_width,
+            plot_height: tile_height * rows,
+            values: self.value_range(),
+        }
+    }
+
+    fn value_range(&self) -> Range<f64> {
         let values = self.panels.iter().flat_map(|panel| &panel.tiles).flatten().map(|tile| tile.value);
-        let scale = match self.key {
-            Key::Bar(Palette::Around(middle), _) => {
-                Scale::covering(values.flat_map(|value| [value, 2.0 * middle - value]), 0.0)
+        match self.key {
+            // Mirroring each value puts the palette's white at its centre.
+            Key::Bar(Palette::Around(centre), _) => {
+                range_of(values.flat_map(|value| [value, 2.0 * centre - value]), 0.0)
             }
-            _ => Scale::covering(values, 0.0),
-        };
-        let (indent, tile) =
-            ((left, title_lines * Style::HEADING.size + 8), (if self.is_square { down } else { across }, down));
-        LaidOut { grids: self, per_line, titles, row_labels, indent, tile, scale }
-    }
-}
-
-impl LaidOut<'_> {
-    fn pitch(&self) -> i32 {
-        self.indent.1 + self.tile.1 * self.grids.rows.len() as i32 + 40
-    }
-
-    fn colour(&self, value: f64) -> RGBColor {
-        match &self.grids.key {
-            Key::Bar(palette, _) => palette.at(self.scale.share(value)),
-            Key::Swatches(swatches) => swatches[value as usize].0,
+            _ => range_of(values, 0.0),
         }
     }
 
-    fn draw_panel(&self, canvas: &mut Canvas, panel: &Grid, (left, top): (i32, i32)) {
-        let (columns, (width, height)) = (self.grids.columns.len(), self.tile);
-        let gap = i32::from(width.min(height) > 8);
-        let area_of = |column: usize, row: usize| {
-            let (left, top) = (left + column as i32 * width, top + row as i32 * height);
-            Area { left, top, right: left + width - gap, bottom: top + height - gap }
-        };
-        let texts = || panel.tiles.iter().flatten().map(|tile| &tile.text);
-        let style = [22, 19, 16]
-            .map(|size| Style { size, ..Style::LABEL })
-            .into_iter()
-            .find(|style| style.size <= height && style.widest(texts()) + 3 <= width);
+    fn colour(&self, tile: &Tile, values: &Range<f64>) -> RGBColor {
+        match &self.key {
+            Key::Bar(palette, _) => palette.colour((tile.value - values.start) / (values.end - values.start)),
+            Key::Swatches(swatches) => swatches[tile.value as usize].0,
+        }
+    }
+
+    /// In the plot's coordinates a tile is a unit square, centred on its column and row.
+    fn draw_panel(&self, area: &Area, layout: &Layout, panel: &Grid) -> DrawResult {
+        let mut plot = ChartBuilder::on(area)
+            .margin_left(layout.left_margin)
+            .margin_right(layout.panel_width - layout.left_margin - layout.plot_width)
+            .x_label_area_size(X_LABELS_HEIGHT)
+            .build_cartesian_2d(layout.x_axis.clone(), Axis::rows(self.rows.len()))?;
+        draw_x_labels(&mut plot)?;
+        layout.draw_row_labels(area)?;
+
+        let font = layout.tile_font(panel);
         for (index, tile) in panel.tiles.iter().enumerate() {
-            let (area, colour) = (
-                area_of(index % columns, index / columns),
-                tile.as_ref().map_or(FAINT, |tile| self.colour(tile.value)),
-            );
-            canvas.fill(area, colour, 1.0);
-            if let Some((tile, style)) = tile.as_ref().zip(style) {
-                canvas.text(&tile.text, Style { colour: readable_on(colour), ..style }, area.centre(), 0.5);
-            }
-        }
-        for ship in &panel.ships {
-            let [from, to] = [ship.start(), ship.end()].map(|cell| area_of(cell.column().into(), cell.row().into()));
-            let [left, top, right, bottom] = [from.left + 1, from.top + 1, to.right - 2, to.bottom - 2].map(f64::from);
-            let corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
-            corners.windows(2).for_each(|side| canvas.stroke(side[0], side[1], 3.0, INK));
-        }
-        let every = |room: i32, pitch: i32| (room as usize).div_ceil(pitch as usize);
-        for (row, label) in self.row_labels.iter().enumerate().step_by(every(18, height)) {
-            canvas.lines(label, Style::TICK, (left - 8, area_of(0, row).centre().1), 1.0);
-        }
-        let labels: Vec<String> =
-            self.grids.columns.iter().map(|label| Style::TICK.fit(label, (width - 6).max(70))).collect();
-        for (column, label) in labels.iter().enumerate().step_by(every(Style::TICK.widest(&labels) + 5, width)) {
-            canvas.text(
-                label,
-                Style::TICK,
-                (area_of(column, 0).centre().0, area_of(0, self.grids.rows.len()).top + 14),
-                0.5,
-            );
-        }
-    }
+            let column = index % self.columns.len();
+            let row = index / self.columns.len();
+            let colour = tile.as_ref().map_or(LIGHT_GREY, |tile| self.colour(tile, &layout.values));
+            plot.draw_series([layout.rectangle(column as f64, row as f64, colour)])?;
 
-    fn draw_key(&self, canvas: &mut Canvas, area: Area) {
-        match &self.grids.key {
-            Key::Bar(palette, measure) => {
-                let bar =
-                    Area { left: area.left + 20, right: area.left + 520, top: area.top + 34, bottom: area.top + 52 };
-                canvas.text(
-                    &Style::LABEL.fit(measure, area.width() - 20),
-                    Style::LABEL,
-                    (bar.left, area.top + 16),
-                    0.0,
-                );
-                for x in bar.left..bar.right {
-                    canvas.upright(x.into(), bar, palette.at(f64::from(x - bar.left) / f64::from(bar.width())));
-                }
-                for (value, label) in self.scale.ticks(7, false) {
-                    canvas.text(
-                        &label,
-                        Style::TICK,
-                        (self.scale.pixel(value, bar.left, bar.right) as i32, bar.bottom + 16),
-                        0.5,
-                    );
-                }
-            }
-            Key::Swatches(swatches) => {
-                let mut left = area.left;
-                for &(colour, meaning) in swatches {
-                    canvas.fill(
-                        Area { left, right: left + 24, top: area.top + 24, bottom: area.top + 48 },
-                        colour,
-                        1.0,
-                    );
-                    canvas.text(meaning, Style::LABEL, (left + 32, area.top + 36), 0.0);
-                    left += Style::LABEL.width(meaning) + 64;
-                }
+            if let (Some(tile), Some(font)) = (tile, font) {
+                let text = Font { colour: text_colour_on(colour), ..font }.wrap(&tile.text, layout.tile_width, 1);
+                text.draw(area, layout.tile_centre(column, row), HPos::Center)?;
             }
         }
+
+        for ship in &panel.ships {
+            layout.draw_outline(&mut plot, ship)?;
+        }
+        Ok(())
     }
 }
 
-impl Plot for LaidOut<'_> {
-    fn height(&self) -> i32 {
-        30 + self.pitch() * (self.titles.len() as u32).div_ceil(self.per_line as u32) as i32 + 18 + KEY_HEIGHT
+impl Layout {
+    /// Relative to the top left of the panel, below its title.
+    fn tile_centre(&self, column: usize, row: usize) -> (i32, i32) {
+        let x = self.left_margin + self.tile_width * column as i32 + self.tile_width / 2;
+        let y = self.tile_height * row as i32 + self.tile_height / 2;
+        (x, y)
     }
 
-    fn draw(&self, canvas: &mut Canvas, area: Area) {
-        let (width, tiles_width) = (area.width() / self.per_line, self.tile.0 * self.grids.columns.len() as i32);
-        canvas.text(&Style::LABEL.fit(&self.grids.y_axis, area.width()), Style::LABEL, (area.left, area.top + 12), 0.0);
-        for (index, (panel, title)) in (0..).zip(self.grids.panels.iter().zip(&self.titles)) {
-            let corner = (
-                area.left + index % self.per_line * width + self.indent.0,
-                area.top + 30 + index / self.per_line * self.pitch() + self.indent.1,
-            );
-            canvas.lines(title, Style::HEADING, (corner.0, corner.1 - self.indent.1 / 2 - 2), 0.0);
-            self.draw_panel(canvas, panel, corner);
+    fn rectangle(&self, x: f64, y: f64, colour: RGBColor) -> Rectangle<(f64, f64)> {
+        let mut rectangle = Rectangle::new([(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)], colour.filled());
+        if self.tile_width.min(self.tile_height) >= MIN_SEPARATED_TILE {
+            let margin = PX as u32 / 2;
+            rectangle.set_margin(margin, margin, margin, margin);
         }
-        let (x_axis, key_top) = (Style::LABEL.fit(&self.grids.x_axis, 600), area.bottom - KEY_HEIGHT);
-        let middle = area.left + self.indent.0 + ((self.per_line - 1) * width + tiles_width) / 2;
-        canvas.text(
-            &x_axis,
-            Style::LABEL,
-            (middle.max(area.left + Style::LABEL.width(&x_axis) / 2), key_top - 14),
-            0.5,
-        );
-        self.draw_key(canvas, Area { top: key_top, ..area });
+        rectangle
+    }
+
+    fn tile_font(&self, panel: &Grid) -> Option<Font> {
+        let texts = || panel.tiles.iter().flatten().map(|tile| &tile.text);
+        let fits =
+            |font: &Font| font.line_height() <= self.tile_height && font.max_width(texts()) + 3 * PX <= self.tile_width;
+        TILE_FONT_SIZES.into_iter().map(|size| Font { size, ..Font::LABEL }).find(fits)
+    }
+
+    /// Labels every row, or every nth if they are too low. A plotters tick label could not have two lines.
+    fn draw_row_labels(&self, area: &Area) -> DrawResult {
+        // Lines have some space built in, which neighbouring labels can share.
+        let label_height = (TextBlock::max_height(&self.row_labels) - 3 * PX).max(1);
+        let step = (label_height as usize).div_ceil(self.tile_height as usize);
+        for (row, label) in self.row_labels.iter().enumerate().step_by(step) {
+            let (_, y) = self.tile_centre(0, row);
+            label.draw(area, (self.left_margin - LABEL_DISTANCE, y), HPos::Right)?;
+        }
+        Ok(())
+    }
+
+    fn draw_outline(&self, plot: &mut Plot, ship: &Berth) -> DrawResult {
+        // The line stays inside the ship's tiles, so that ships that touch have a line each.
+        let reach = 0.5 - f64::from(2 * PX) / f64::from(self.tile_width);
+        let left = f64::from(ship.start().column()) - reach;
+        let right = f64::from(ship.end().column()) + reach;
+        let top = f64::from(ship.start().row()) - reach;
+        let bottom = f64::from(ship.end().row()) + reach;
+
+        let corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
+        plot.draw_series([PathElement::new(corners, NEAR_BLACK.stroke_width(3 * PX as u32))])?;
+        Ok(())
     }
 }

@@ -1,32 +1,45 @@
-//! Three kinds of chart, which lay themselves out so that nothing overlaps. They know no experiments.
+//! Three kinds of chart, drawn by plotters as SVG and converted to PNG by resvg. This module knows nothing of
+//! experiments.
 
+mod axis;
 mod canvas;
 mod colours;
 mod curves;
 mod dots;
 mod grids;
-mod scale;
+mod legend;
+mod svg;
+#[cfg(test)]
+mod tests;
 mod text;
 
-use canvas::{Area, Canvas};
+use canvas::{Canvas, DrawResult};
 pub(crate) use colours::{Palette, SERIES};
 pub(crate) use curves::{Curve, Curves, Panel};
 pub(crate) use dots::Dots;
 pub(crate) use grids::{Grid, Grids, Key, Tile};
-use text::Style;
+pub(crate) use svg::Svg;
+use text::Font;
+pub(crate) use text::{FONT_FACES, FontFace};
 
 use crate::error::Result;
 
-const WIDTH: i32 = 1200;
-const MARGIN: i32 = 30;
-const INNER_WIDTH: i32 = WIDTH - 2 * MARGIN;
+/// SVG units in one pixel. plotters rounds coordinates to whole units, and whole pixels would make curves jagged.
+const PX: i32 = 4;
+
+const WIDTH: i32 = 1200 * PX;
+const MARGIN: i32 = 30 * PX;
+const CONTENT_WIDTH: i32 = WIDTH - 2 * MARGIN;
+
+const MAX_TITLE_LINES: usize = 2;
+const MAX_NOTE_LINES: usize = 3;
 
 pub(crate) struct Chart {
     pub file_name: String,
     pub title: String,
-    /// Under the title: what the marks mean, and what is left out.
+    /// Paragraphs under the title: what the marks mean, and what is left out.
     pub notes: Vec<String>,
-    /// At the bottom: the experiment and its number of games.
+    /// The last line: the experiment, its size and its seed.
     pub footer: String,
     pub body: Body,
 }
@@ -37,37 +50,32 @@ pub(crate) enum Body {
     Grids(Grids),
 }
 
-/// A body that has worked out its layout.
-trait Plot {
-    fn height(&self) -> i32;
-    fn draw(&self, canvas: &mut Canvas, area: Area);
-}
-
 impl Chart {
-    pub fn png(&self) -> Result<Vec<u8>> {
-        match &self.body {
-            Body::Dots(dots) => self.frame(&dots.lay_out()),
-            Body::Curves(curves) => self.frame(&curves.lay_out()),
-            Body::Grids(grids) => self.frame(&grids.lay_out()),
-        }
+    pub fn svg(&self) -> Result<Svg> {
+        Canvas::record(|canvas| self.draw(canvas))
     }
 
-    fn frame(&self, plot: &dyn Plot) -> Result<Vec<u8>> {
-        let paragraph = |style: Style, text: &str, most| {
-            style.wrap(text, INNER_WIDTH, most).into_iter().map(move |line| (style, line))
-        };
-        let notes = self.notes.iter().flat_map(|note| paragraph(Style::NOTE, note, 3));
-        let head: Vec<(Style, String)> = paragraph(Style::TITLE, &self.title, 2).chain(notes).collect();
-        let top = MARGIN + head.iter().map(|(style, _)| style.line_height()).sum::<i32>() + 12;
-        let bottom = top + plot.height();
-        Canvas::png(WIDTH, bottom + 56, |canvas| {
-            let mut y = MARGIN - 8;
-            for (style, line) in &head {
-                canvas.text(line, *style, (MARGIN, y + style.line_height() / 2), 0.0);
-                y += style.line_height();
-            }
-            plot.draw(canvas, Area { left: MARGIN, right: WIDTH - MARGIN, top, bottom });
-            canvas.text(&Style::FOOTER.fit(&self.footer, INNER_WIDTH), Style::FOOTER, (MARGIN, bottom + 28), 0.0);
-        })
+    pub fn png(&self) -> Result<Vec<u8>> {
+        self.svg()?.to_png()
+    }
+
+    fn draw(&self, canvas: &mut Canvas) -> DrawResult {
+        canvas.skip(22 * PX);
+        canvas.paragraph(&self.title, Font::TITLE, MAX_TITLE_LINES)?;
+        for note in &self.notes {
+            canvas.paragraph(note, Font::NOTE, MAX_NOTE_LINES)?;
+        }
+
+        canvas.skip(20 * PX);
+        match &self.body {
+            Body::Dots(dots) => dots.draw(canvas)?,
+            Body::Curves(curves) => curves.draw(canvas)?,
+            Body::Grids(grids) => grids.draw(canvas)?,
+        }
+
+        canvas.skip(18 * PX);
+        canvas.paragraph(&self.footer, Font::FOOTER, 1)?;
+        canvas.skip(18 * PX);
+        Ok(())
     }
 }

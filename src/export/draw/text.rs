@@ -1,90 +1,172 @@
-//! Text in the embedded font: its shape, its width, and making it fit.
+//! The embedded font, and wrapping and shortening text to a width.
 
-use std::sync::LazyLock;
+use std::sync::Once;
 
-use ab_glyph::{Font, FontRef, PxScaleFont, ScaleFont};
-use plotters::style::RGBColor;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::{FontDesc, FontFamily, FontStyle, RGBColor, TextStyle, register_font};
 
-use super::colours::{GREY, INK};
+use super::PX;
+use super::canvas::{Area, DrawResult};
+use super::colours::{GREY, NEAR_BLACK};
 use crate::error::shorten;
 
-static FONTS: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
-    [ttf_noto_sans::REGULAR, ttf_noto_sans::BOLD]
-        .map(|bytes| FontRef::try_from_slice(bytes).expect("the embedded fonts are valid"))
-});
+/// The fallbacks are for SVG files opened where Noto Sans is missing. They are narrower, so their text fits too.
+const FAMILY: &str = "Noto Sans, Arial, Helvetica, sans-serif";
 
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Style {
+/// plotters divides a font's size by this when it writes SVG.
+const SVG_SIZE_PER_EM: f64 = 1.24;
+/// plotters measures text as if a font's size were its line height, which in Noto Sans is this many ems.
+const LINE_HEIGHT_PER_EM: f64 = 1.362;
+
+/// East Asian scripts and emoji start here. Noto Sans lacks them, and measures each as a narrow box.
+const FIRST_WIDE_CHARACTER: char = '\u{2E80}';
+
+/// Longer text is shortened before it is measured. No chart has room for this much.
+const MAX_CHARACTERS: usize = 800;
+
+#[derive(Clone, Copy)]
+pub(crate) struct FontFace {
+    /// As in CSS: `normal` or `bold`.
+    pub weight: &'static str,
+    /// A TrueType file.
+    pub bytes: &'static [u8],
+}
+
+pub(crate) const FONT_FACES: [FontFace; 2] = [
+    FontFace { weight: "normal", bytes: ttf_noto_sans::REGULAR },
+    FontFace { weight: "bold", bytes: ttf_noto_sans::BOLD },
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Font {
+    /// The size of an em.
     pub size: i32,
-    pub bold: bool,
+    pub style: FontStyle,
     pub colour: RGBColor,
 }
 
-impl Style {
-    pub const TITLE: Self = Self { size: 36, bold: true, colour: INK };
-    pub const NOTE: Self = Self { size: 23, bold: false, colour: GREY };
-    pub const FOOTER: Self = Self { size: 20, bold: false, colour: GREY };
-    pub const LABEL: Self = Self { size: 23, bold: false, colour: INK };
-    pub const HEADING: Self = Self { size: 22, bold: true, colour: INK };
-    pub const TICK: Self = Self { size: 21, bold: false, colour: GREY };
+/// Lines of text in one font.
+pub(super) struct TextBlock {
+    font: Font,
+    lines: Vec<String>,
+}
 
-    fn font(self) -> PxScaleFont<&'static FontRef<'static>> {
-        FONTS[usize::from(self.bold)].as_scaled(self.size as f32)
+impl Font {
+    pub const TITLE: Self = Self { size: 27 * PX, style: FontStyle::Bold, colour: NEAR_BLACK };
+    pub const HEADING: Self = Self { size: 16 * PX, style: FontStyle::Bold, colour: NEAR_BLACK };
+    pub const LABEL: Self = Self { size: 17 * PX, style: FontStyle::Normal, colour: NEAR_BLACK };
+    pub const NOTE: Self = Self { colour: GREY, ..Self::LABEL };
+    pub const TICK: Self = Self { size: 31 * PX / 2, ..Self::NOTE };
+    pub const FOOTER: Self = Self { size: 15 * PX, ..Self::NOTE };
+
+    fn description(self, size_per_em: f64) -> FontDesc<'static> {
+        static REGISTER: Once = Once::new();
+        REGISTER.call_once(|| {
+            for face in FONT_FACES {
+                let outcome = register_font(FAMILY, face.weight.into(), face.bytes);
+                assert!(outcome.is_ok(), "the embedded fonts are valid");
+            }
+        });
+        FontDesc::new(FontFamily::Name(FAMILY), f64::from(self.size) * size_per_em, self.style)
     }
 
-    /// Calls `ink` with the position and the cover of each pixel of `text`, from the left end of its baseline.
-    /// plotters would do this too, but it drops each glyph's side bearing, which spaces letters unevenly.
-    pub fn trace(self, text: &str, mut ink: impl FnMut(i32, i32, f32)) {
-        let (font, mut pen) = (self.font(), 0.0);
-        for id in text.chars().map(|character| font.glyph_id(character)) {
-            if let Some(outline) = font.outline_glyph(id.with_scale_and_position(font.scale(), (pen, 0.0))) {
-                let corner = outline.px_bounds().min;
-                outline.draw(|x, y, cover| ink(corner.x as i32 + x as i32, corner.y as i32 + y as i32, cover));
-            }
-            pen += font.h_advance(id);
-        }
+    pub fn text_style(self) -> TextStyle<'static> {
+        self.description(SVG_SIZE_PER_EM).color(&self.colour)
     }
 
     pub fn line_height(self) -> i32 {
-        self.size + 2
+        (f64::from(self.size) * LINE_HEIGHT_PER_EM) as i32
+    }
+
+    /// plotters centres text on its lower-case letters. Moving it down by this much centres digits and capitals.
+    pub fn centring_offset(self) -> i32 {
+        self.size / 12
     }
 
     pub fn width(self, text: &str) -> i32 {
-        let font = self.font();
-        text.chars().map(|character| font.h_advance(font.glyph_id(character))).sum::<f32>().ceil() as i32
+        let (width, _) = self.description(LINE_HEIGHT_PER_EM).box_size(text).expect("the font is registered");
+        // A browser draws wide characters in another font, so they need more room than their boxes.
+        let wide_characters = text.chars().filter(|&character| character >= FIRST_WIDE_CHARACTER).count();
+        width as i32 + wide_characters as i32 * self.size * 2 / 3
     }
 
-    pub fn widest<'a>(self, texts: impl IntoIterator<Item = &'a String>) -> i32 {
+    pub fn max_width<'a>(self, texts: impl IntoIterator<Item = &'a String>) -> i32 {
         texts.into_iter().map(|text| self.width(text)).max().unwrap_or(0)
     }
 
-    /// `text` on one line of `width`, with its middle left out if need be.
+    /// `text` on one line of at most `width`, with an ellipsis for its middle if it is too long.
     pub fn fit(self, text: &str, width: i32) -> String {
-        let text = shorten(text, 400).replace(char::is_control, " ");
-        let lengths: Vec<usize> = (1..=text.chars().count()).collect();
+        let text = printable(text);
         if self.width(&text) <= width {
-            text
-        } else {
-            shorten(&text, lengths.partition_point(|&length| self.width(&shorten(&text, length)) <= width))
+            return text;
         }
+
+        let lengths: Vec<usize> = (1..text.chars().count()).collect();
+        let longest = lengths.partition_point(|&length| self.width(&shorten(&text, length)) <= width);
+        shorten(&text, longest)
     }
 
-    /// `text` on at most `most` lines of `width`, broken after a space or a label's punctuation where there is any.
-    pub fn wrap(self, text: &str, width: i32, most: usize) -> Vec<String> {
-        let text = shorten(text, 800).replace(char::is_control, " ");
-        let (mut lines, mut rest) = (Vec::new(), text.trim());
-        while lines.len() + 1 < most && self.width(rest) > width {
-            let ends: Vec<usize> = rest.char_indices().skip(1).map(|(at, _)| at).collect();
-            let Some(&longest) = ends[..ends.partition_point(|&end| self.width(&rest[..end]) <= width)].last() else {
-                break;
-            };
-            let end =
-                rest[..longest].rfind([' ', ',', ':', '@']).filter(|&at| at > longest / 2).map_or(longest, |at| at + 1);
+    /// `text` on at most `max_lines` lines of at most `width`. Empty text has no lines.
+    pub fn wrap(self, text: &str, width: i32, max_lines: usize) -> TextBlock {
+        let text = printable(text);
+        let mut rest = text.trim();
+        let mut lines = Vec::new();
+        while lines.len() + 1 < max_lines && self.width(rest) > width {
+            let Some(end) = self.line_break(rest, width) else { break };
             lines.push(rest[..end].trim_end().to_owned());
             rest = rest[end..].trim_start();
         }
-        lines.push(self.fit(rest, width));
-        lines
+        if !rest.is_empty() {
+            lines.push(self.fit(rest, width));
+        }
+        TextBlock { font: self, lines }
+    }
+
+    /// Where the first line of `text` ends: after a space or a label's punctuation, unless that wastes half the line.
+    fn line_break(self, text: &str, width: i32) -> Option<usize> {
+        let ends: Vec<usize> = text.char_indices().skip(1).map(|(index, _)| index).collect();
+        let fitting = ends.partition_point(|&end| self.width(&text[..end]) <= width);
+        let longest = *ends[..fitting].last()?;
+        match text[..longest].rfind([' ', ',', ':', '@']) {
+            Some(separator) if separator > longest / 2 => Some(separator + 1),
+            _ => Some(longest),
+        }
+    }
+}
+
+/// `text` with a space for each control character, and for the two others that XML forbids.
+fn printable(text: &str) -> String {
+    let is_forbidden = |character: char| character.is_control() || matches!(character, '\u{FFFE}' | '\u{FFFF}');
+    shorten(text, MAX_CHARACTERS).replace(is_forbidden, " ")
+}
+
+impl TextBlock {
+    pub fn width(&self) -> i32 {
+        self.font.max_width(&self.lines)
+    }
+
+    pub fn height(&self) -> i32 {
+        self.font.line_height() * self.lines.len() as i32
+    }
+
+    pub fn max_width<'a>(blocks: impl IntoIterator<Item = &'a Self>) -> i32 {
+        blocks.into_iter().map(Self::width).max().unwrap_or(0)
+    }
+
+    pub fn max_height<'a>(blocks: impl IntoIterator<Item = &'a Self>) -> i32 {
+        blocks.into_iter().map(Self::height).max().unwrap_or(0)
+    }
+
+    /// Draws the lines aligned to `x`, and centred on `y`.
+    pub fn draw(&self, area: &Area, (x, y): (i32, i32), alignment: HPos) -> DrawResult {
+        let style = self.font.text_style().pos(Pos::new(alignment, VPos::Center));
+        let line_height = self.font.line_height();
+        let mut y = y - (self.height() - line_height) / 2 + self.font.centring_offset();
+        for line in &self.lines {
+            area.draw_text(line, &style, (x, y))?;
+            y += line_height;
+        }
+        Ok(())
     }
 }
 
@@ -98,9 +180,10 @@ mod tests {
         #![proptest_config(crate::testing::seeded(100))]
 
         #[test]
-        fn wrapped_text_fits(text in "[a-zW海,=: \n]{0,300}", width in 40i32..600, most in 1usize..4) {
-            let lines = Style::LABEL.wrap(&text, width, most);
-            prop_assert!(lines.len() <= most && Style::LABEL.widest(&lines) <= width);
+        fn wrapped_text_fits(text in "[a-zW海,=: \n]{0,300}", width in 40 * PX..600 * PX, max_lines in 1usize..4) {
+            let block = Font::LABEL.wrap(&text, width, max_lines);
+            prop_assert!(block.lines.len() <= max_lines);
+            prop_assert!(block.width() <= width);
         }
     }
 }

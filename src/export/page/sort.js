@@ -1,22 +1,46 @@
 "use strict";
 
 /**
- * Sorts the table by one column, the other way round at every second click.
+ * @param {string} a
+ * @param {string} b
+ */
+function compareText(a, b) {
+  return a.localeCompare(b, "en", { numeric: true });
+}
+
+/**
+ * Compares the numbers that two cells start with, such as 1,200 or 50.9%. An empty cell counts as 0.
+ * @param {string} a
+ * @param {string} b
+ */
+function compareNumbers(a, b) {
+  /** @param {string} text */
+  const number = (text) => parseFloat(text.replaceAll(",", "")) || 0;
+  return number(a) - number(b);
+}
+
+/**
+ * Sorts the table by the column of `heading`: ascending, or descending if it is ascending already.
  * @param {HTMLTableCellElement} heading
  */
 function sortBy(heading) {
+  const isDescending = heading.getAttribute("aria-sort") === "ascending";
+  for (const other of document.querySelectorAll("th")) {
+    other.removeAttribute("aria-sort");
+  }
+  heading.setAttribute("aria-sort", isDescending ? "descending" : "ascending");
+
+  const compare = heading.classList.contains("text") ? compareText : compareNumbers;
+  const sign = isDescending ? -1 : 1;
+  /** @param {HTMLTableRowElement} row */
+  const cellText = (row) => row.cells[heading.cellIndex].textContent || "";
+
   const body = document.getElementsByTagName("tbody")[0];
-  const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  document.querySelectorAll("th").forEach((other) => other.removeAttribute("aria-sort"));
-  heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-  /** @param {HTMLTableRowElement} row */
-  const text = (row) => row.cells[heading.cellIndex].textContent || "";
-  /** @param {HTMLTableRowElement} row */
-  const number = (row) => parseFloat(text(row).replace(/,/g, "")) || 0;
-  const isText = heading.classList.contains("text");
   const rows = Array.from(body.rows);
-  rows.sort((a, b) => sign * (isText ? text(a).localeCompare(text(b), "en", { numeric: true }) : number(a) - number(b)));
+  rows.sort((a, b) => sign * compare(cellText(a), cellText(b)));
   body.append(...rows);
 }
 
-document.querySelectorAll("th").forEach((heading) => heading.addEventListener("click", () => sortBy(heading)));
+for (const heading of document.querySelectorAll("th")) {
+  heading.addEventListener("click", () => sortBy(heading));
+}

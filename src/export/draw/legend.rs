@@ -1,0 +1,102 @@
+//! What the colours mean. Legends go under the panels: plotters' own would cover data, and cannot wrap a long name.
+
+use std::ops::Range;
+
+use plotters::prelude::{ChartBuilder, Color, PathElement, RGBColor, Rectangle};
+use plotters::style::text_anchor::HPos;
+
+use super::axis::{Axis, TickValues, X_LABELS_HEIGHT, draw_x_labels};
+use super::canvas::{Canvas, DrawResult};
+use super::colours::Palette;
+use super::text::{Font, TextBlock};
+use super::{CONTENT_WIDTH, PX};
+
+const SPACE_ABOVE: i32 = 14 * PX;
+const SYMBOL_WIDTH: i32 = 40 * PX;
+const ENTRY_GAP: i32 = 30 * PX;
+const MAX_NAME_LINES: usize = 2;
+
+const BAR_WIDTH: i32 = 500 * PX;
+const BAR_HEIGHT: i32 = 18 * PX;
+const BAR_STEPS: i32 = 125;
+
+#[derive(Clone, Copy)]
+pub(super) enum Symbol {
+    Line,
+    Square,
+}
+
+struct Entry {
+    colour: RGBColor,
+    name: TextBlock,
+    left: i32,
+}
+
+/// Draws a symbol and a name for each colour, as many to a row as fit.
+pub(super) fn draw_legend<'a>(
+    canvas: &mut Canvas,
+    symbol: Symbol,
+    names: impl IntoIterator<Item = (RGBColor, &'a str)>,
+) -> DrawResult {
+    canvas.skip(SPACE_ABOVE);
+    let mut row = Vec::new();
+    let mut left = 0;
+    for (colour, name) in names {
+        let name = Font::LABEL.wrap(name, CONTENT_WIDTH - SYMBOL_WIDTH, MAX_NAME_LINES);
+        let width = SYMBOL_WIDTH + name.width();
+        if left + width > CONTENT_WIDTH {
+            draw_row(canvas, symbol, &row)?;
+            row.clear();
+            left = 0;
+        }
+        row.push(Entry { colour, name, left });
+        left += width + ENTRY_GAP;
+    }
+    draw_row(canvas, symbol, &row)
+}
+
+fn draw_row(canvas: &mut Canvas, symbol: Symbol, entries: &[Entry]) -> DrawResult {
+    let height = TextBlock::max_height(entries.iter().map(|entry| &entry.name)) + 6 * PX;
+    let strip = canvas.strip(height);
+    let y = height / 2;
+    for Entry { colour, name, left } in entries {
+        match symbol {
+            Symbol::Line => {
+                let ends = [(left + 3 * PX, y), (left + 28 * PX, y)];
+                strip.draw(&PathElement::new(ends, colour.stroke_width(6 * PX as u32)))?;
+            }
+            Symbol::Square => {
+                let corners = [(left + 6 * PX, y - 12 * PX), (left + 30 * PX, y + 12 * PX)];
+                strip.draw(&Rectangle::new(corners, colour.filled()))?;
+            }
+        }
+        name.draw(&strip, (left + SYMBOL_WIDTH, y), HPos::Left)?;
+    }
+    Ok(())
+}
+
+/// Draws the colours of `palette` over an axis of the values that they stand for.
+pub(super) fn draw_colour_bar(canvas: &mut Canvas, title: &str, palette: Palette, values: Range<f64>) -> DrawResult {
+    canvas.skip(SPACE_ABOVE);
+    canvas.paragraph(title, Font::LABEL, 1)?;
+    canvas.skip(6 * PX);
+
+    let axis = Axis::numeric(values.clone(), 7, TickValues::Any).thinned(BAR_WIDTH);
+    // The first label may be centred on the bar's end, and may use half of the page's margin.
+    let indent = (axis.max_label_width() / 2 - 15 * PX).max(0);
+    let strip = canvas.strip(BAR_HEIGHT + X_LABELS_HEIGHT);
+    let mut plot = ChartBuilder::on(&strip)
+        .margin_left(indent)
+        .margin_right(CONTENT_WIDTH - BAR_WIDTH - indent)
+        .x_label_area_size(X_LABELS_HEIGHT)
+        .build_cartesian_2d(axis, Axis::without_ticks(0.0..1.0))?;
+    draw_x_labels(&mut plot)?;
+
+    // Each step reaches the end of the bar and is painted over by the next, so that no seams show.
+    plot.draw_series((0..BAR_STEPS).map(|step| {
+        let position = f64::from(step) / f64::from(BAR_STEPS);
+        let value = values.start + position * (values.end - values.start);
+        Rectangle::new([(value, 0.0), (values.end, 1.0)], palette.colour(position).filled())
+    }))?;
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! A finished chart: as an SVG file, as an element of a page, and as a PNG.
+
+use std::fmt::Display;
+use std::sync::LazyLock;
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::fontdb::Database;
+use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
+
+use super::text::FONT_FACES;
+use super::{PX, WIDTH};
+use crate::error::{Error, Result};
+
+/// Only the embedded font is loaded, so a PNG does not depend on the fonts of the machine.
+static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
+    FontdbResolver::new(|| {
+        let mut fonts = Database::new();
+        for face in FONT_FACES {
+            fonts.load_font_data(face.bytes.to_vec());
+        }
+        fonts
+    })
+});
+
+pub(crate) struct Svg {
+    /// The content of the root element.
+    elements: String,
+    height_in_pixels: i32,
+}
+
+pub(super) fn drawing_failed(cause: impl Display) -> Error {
+    Error::failure(format!("cannot draw a chart: {cause}"))
+}
+
+impl Svg {
+    /// Keeps the elements of plotters' `document`, but not its root, which has a provisional size.
+    pub(super) fn from_plotters(document: &str, height: i32) -> Result<Self> {
+        let elements = document
+            .split_once('>')
+            .and_then(|(_root, rest)| rest.trim().strip_suffix("</svg>"))
+            .ok_or_else(|| drawing_failed("the SVG has no root element"))?;
+        Ok(Self { elements: elements.to_owned(), height_in_pixels: height / PX })
+    }
+
+    /// The text of an SVG file.
+    pub fn to_file(&self) -> String {
+        self.with_root(r#" xmlns="http://www.w3.org/2000/svg""#)
+    }
+
+    /// An `<svg>` element for an HTML page. All of its text is escaped.
+    pub fn to_html(&self) -> String {
+        self.with_root("")
+    }
+
+    fn with_root(&self, namespace: &str) -> String {
+        let Self { elements, height_in_pixels } = self;
+        let width_in_pixels = WIDTH / PX;
+        let height = height_in_pixels * PX;
+        format!(
+            r#"<svg{namespace} width="{width_in_pixels}" height="{height_in_pixels}" viewBox="0 0 {WIDTH} {height}" stroke-linecap="round" stroke-linejoin="round">
+<rect width="{WIDTH}" height="{height}" fill="white"/>
+{elements}</svg>
+"#
+        )
+    }
+
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        // Rectangles and one-pixel lines would be blurred where they fall between two pixels.
+        let crisp_edges = format!(r#"rect, [stroke-width="{PX}"] {{ shape-rendering: crispEdges }}"#);
+        let options = Options { style_sheet: Some(crisp_edges), ..Options::default() };
+        let resolvers = Resolvers { font: &*FONTS, ..Resolvers::default() };
+        let tree = Tree::from_str(&self.to_file(), &options, &resolvers).map_err(drawing_failed)?;
+
+        let size = tree.size().to_int_size();
+        let mut pixmap = Pixmap::new(size.width(), size.height()).ok_or_else(|| drawing_failed("it is too large"))?;
+        resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
+        pixmap.encode_png().map_err(drawing_failed)
+    }
+}

@@ -1,0 +1,156 @@
+//! Charts of every kind, with more extreme data and text than a run is likely to give them.
+
+#[path = "../../../tests/it/reports/text_layout.rs"]
+mod text_layout;
+
+use proptest::prelude::{Strategy, prop_assert_eq, prop_oneof, proptest};
+use proptest::sample::select;
+use text_layout::{Fault, faults, lines};
+
+use super::*;
+use crate::stats::Estimate;
+
+/// What to fill a chart with.
+#[derive(Debug)]
+struct Sample {
+    /// Used for every title, name and label.
+    text: String,
+    rows: usize,
+    panels: usize,
+    first_value: f64,
+    step: f64,
+}
+
+impl Sample {
+    fn plain(text: &str) -> Self {
+        Self { text: text.into(), rows: 8, panels: 1, first_value: 45.0, step: 0.5 }
+    }
+
+    fn estimate(&self, row: usize) -> Estimate {
+        let value = self.first_value + self.step * row as f64;
+        Estimate { value, interval: Some([value - self.step, value + self.step]) }
+    }
+
+    fn labels(&self, count: usize) -> Vec<String> {
+        vec![self.text.clone(); count]
+    }
+
+    fn chart(&self, body: Body) -> Chart {
+        let text = || self.text.clone();
+        Chart { file_name: String::new(), title: text(), notes: self.labels(2), footer: text(), body }
+    }
+
+    fn dots(&self) -> Body {
+        Body::Dots(Dots {
+            items: (0..self.rows).map(|row| (self.text.clone(), self.estimate(row))).collect(),
+            headings: (0..self.rows).step_by(5).map(|row| (row, self.text.clone())).collect(),
+            axis: self.text.clone(),
+            reference: None,
+        })
+    }
+
+    fn curves(&self, steps: Vec<String>) -> Body {
+        let x = |row: usize| if steps.is_empty() { self.estimate(row).value } else { row as f64 };
+        let panel = |_| Panel {
+            title: self.text.clone(),
+            curves: vec![Curve { colour: 0, points: (0..self.rows).map(|row| (x(row), self.estimate(row))).collect() }],
+        };
+        Body::Curves(Curves {
+            panels: (0..self.panels).map(panel).collect(),
+            legend: self.labels(SERIES.len()),
+            x_axis: self.text.clone(),
+            y_axis: self.text.clone(),
+            steps,
+            reference: None,
+        })
+    }
+
+    fn grids(&self, rows: usize, columns: usize) -> Body {
+        let tile = |index| Some(Tile { value: self.estimate(index).value, text: "45.67".into() });
+        let panel =
+            |_| Grid { title: self.text.clone(), tiles: (0..rows * columns).map(tile).collect(), ships: Vec::new() };
+        Body::Grids(Grids {
+            panels: (0..self.panels).map(panel).collect(),
+            columns: self.labels(columns),
+            rows: self.labels(rows),
+            x_axis: self.text.clone(),
+            y_axis: self.text.clone(),
+            is_square: false,
+            key: Key::Bar(Palette::Rising, self.text.clone()),
+        })
+    }
+
+    /// A chart of each kind.
+    fn svgs(&self) -> [Svg; 5] {
+        let bodies = [
+            self.dots(),
+            self.curves(Vec::new()),
+            self.curves(self.labels(self.rows)),
+            self.grids(self.rows, 2),
+            self.grids(2, self.rows),
+        ];
+        bodies.map(|body| self.chart(body).svg().unwrap())
+    }
+}
+
+fn samples() -> impl Strategy<Value = Sample> {
+    let text = prop_oneof!["[a-z0-9]{1,12}", "[a-zA-Z0-9_=,:@ ]{20,300}", "[WM@]{300}", "[Éjg(|海 ]{1,200}"];
+    let rows = select(&[1, 2, 8, 20, 40, 200]);
+    let first_value = select(&[0.0, -454.0, 45.0, 1e9, -1e19]);
+    let step = select(&[0.0, 1e-7, 0.03, 1.0, 2.5e6]);
+    (text, rows, 1..=6usize, first_value, step).prop_map(|(text, rows, panels, first_value, step)| Sample {
+        text,
+        rows,
+        panels,
+        first_value,
+        step,
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(24))]
+
+    #[test]
+    fn text_is_neither_clipped_nor_overlapping(sample in samples()) {
+        for svg in sample.svgs() {
+            prop_assert_eq!(faults(&svg.to_file()), []);
+        }
+    }
+}
+
+#[test]
+fn the_measurement_finds_clipped_and_overlapping_text() {
+    let mut chart = Sample::plain("label").chart(Sample::plain("label").dots());
+    chart.title = "Title".into();
+    let svg = chart.svg().unwrap().to_file();
+    assert_eq!(faults(&svg), []);
+
+    // The title is the first text.
+    let moved = |dx: i32, dy: i32| svg.replacen("<text ", &format!(r#"<text transform="translate({dx} {dy})" "#), 1);
+    assert_eq!(faults(&moved(-MARGIN, 0)), [Fault::Clipped("Title".into())]);
+    assert_eq!(faults(&moved(0, 20 * PX)), [Fault::Overlap("Title".into(), "label".into())]);
+}
+
+#[test]
+fn markup_and_control_characters_stay_text() {
+    for svg in Sample::plain("</text><a b='\"'>&lt;\0\u{1b}\n\u{FFFF}]]>").svgs() {
+        assert_eq!(lines(&svg.to_file())[0], "</text><a b='\"'>&lt; ]]>");
+        assert!(!svg.to_html().contains("<a "));
+    }
+}
+
+#[test]
+fn any_text_and_any_value_can_be_drawn() {
+    for text in ["", " ", "שלום abc مرحبا", "\u{202E}abc\u{2029}d\u{200D}", "e\u{301}\u{301}🚢"] {
+        let sample = Sample::plain(text);
+        sample.chart(sample.dots()).svg().unwrap().to_png().unwrap();
+    }
+    for first_value in [f64::NAN, f64::INFINITY, f64::MIN] {
+        for svg in (Sample { first_value, ..Sample::plain("label") }).svgs() {
+            assert_eq!(faults(&svg.to_file()), []);
+        }
+    }
+    for svg in (Sample { rows: 0, ..Sample::plain("label") }).svgs() {
+        assert_eq!(faults(&svg.to_file()), []);
+    }
+}
