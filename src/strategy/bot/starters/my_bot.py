@@ -16,8 +16,11 @@ def read_cell(text: str) -> Cell:
 
 class Bot:
     def __init__(self, rules: list[str]) -> None:
-        self.columns, self.rows, self.touching = int(rules[0]), int(rules[1]), rules[2]
-        self.fleet = [int(length) for length in rules[4:]]
+        columns, rows, touching, _sunk, *fleet = rules
+        self.columns = int(columns)
+        self.rows = int(rows)
+        self.touching = touching
+        self.fleet = [int(length) for length in fleet]
         self.parity = 1.0  # the chance to hunt on the checkerboard; sweep it with mine:parity=0/0.5/1
         self.unshot: list[Cell] = []
         self.targets: list[Cell] = []
@@ -28,26 +31,33 @@ class Bot:
         self.targets = []
 
     def too_close(self, a: Cell, b: Cell) -> bool:
+        """Whether the rules forbid two different ships on these cells."""
         dx, dy = abs(a[0] - b[0]), abs(a[1] - b[1])
-        return {"allowed": dx + dy == 0, "corners": dx + dy <= 1, "never": max(dx, dy) <= 1}[self.touching]
+        if self.touching == "never":
+            return max(dx, dy) <= 1
+        if self.touching == "corners":
+            return dx + dy <= 1
+        return a == b
 
     def place(self) -> str:
-        """Puts the ships down at random, and starts again when one finds no room."""
+        """Places the ships at random, and starts again every 1000 tries in case one has no room left."""
         taken: list[Cell] = []
-        berths: list[str] = []
+        positions: list[str] = []
         tries = 0
-        while len(berths) < len(self.fleet):
+        while len(positions) < len(self.fleet):
             tries += 1
             if tries % 1000 == 0:
-                taken, berths = [], []
-            length, way = self.fleet[len(berths)], random.choice("hv")
+                taken, positions = [], []
+
+            length = self.fleet[len(positions)]
+            orientation = random.choice("hv")
             x, y = random.randrange(self.columns), random.randrange(self.rows)
-            ship = [(x + i, y) if way == "h" else (x, y + i) for i in range(length)]
+            ship = [(x + i, y) if orientation == "h" else (x, y + i) for i in range(length)]
             on_board = ship[-1][0] < self.columns and ship[-1][1] < self.rows
             if on_board and not any(self.too_close(a, b) for a in ship for b in taken):
                 taken += ship
-                berths.append(f"{name((x, y))}{way}{length}")
-        return " ".join(berths)
+                positions.append(f"{name((x, y))}{orientation}{length}")
+        return " ".join(positions)
 
     def shoot(self) -> str:
         """Fires beside a hit if it can, and hunts otherwise. Your ideas go here."""
@@ -55,12 +65,13 @@ class Bot:
         if self.targets:
             cell = self.targets.pop()
         else:
-            black = [(x, y) for x, y in self.unshot if (x + y) % 2 == 0]
-            cell = random.choice(black if black and random.random() < self.parity else self.unshot)
+            checkerboard = [(x, y) for x, y in self.unshot if (x + y) % 2 == 0]
+            uses_checkerboard = checkerboard and random.random() < self.parity
+            cell = random.choice(checkerboard if uses_checkerboard else self.unshot)
         self.unshot.remove(cell)
         return name(cell)
 
-    def hit(self, cell: Cell) -> None:
+    def record_hit(self, cell: Cell) -> None:
         x, y = cell
         self.targets += [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
 
@@ -80,7 +91,7 @@ def main() -> None:
         elif word == "shoot":
             print(bot.shoot(), flush=True)
         elif word in ("hit", "sunk"):
-            bot.hit(read_cell(rest[0]))
+            bot.record_hit(read_cell(rest[0]))
         elif word == "quit":
             break
 
