@@ -1,15 +1,16 @@
-//! What the unit tests share.
+//! Helpers that the unit tests share.
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::game::{Layout, Rule, Rules};
+use crate::game::{Berth, Layout, Rule, Rules};
 use crate::random::Random;
 
-/// Property tests that try the same cases on every run.
+/// The configuration of a property test that tries the same `cases` on every run.
 pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
+/// Rules from their four values, written as on the command line.
 pub(crate) fn rules(board: &str, fleet: &str, touching: &str, sunk: &str) -> Rules {
     let mut rules = Rules::default();
     for (rule, value) in Rule::ALL.into_iter().zip([board, fleet, touching, sunk]) {
@@ -18,12 +19,13 @@ pub(crate) fn rules(board: &str, fleet: &str, touching: &str, sunk: &str) -> Rul
     rules
 }
 
-/// A uniform layout, drawn the slow and obvious way.
+/// A uniformly random layout, by rejection sampling. It is slow, but shares no code with the defences.
 pub(crate) fn random_layout(rules: &Rules, seed: u64) -> Layout {
     let mut random = Random::fixed(seed);
-    let berths: Vec<Vec<_>> = rules.fleet().iter().map(|&length| rules.berths(length).collect()).collect();
+    let berths_by_ship: Vec<Vec<Berth>> = rules.fleet().iter().map(|&length| rules.berths(length).collect()).collect();
     loop {
-        if let Ok(layout) = Layout::checked(berths.iter().map(|all| all[random.below(all.len())]).collect(), rules) {
+        let berths = berths_by_ship.iter().map(|berths| berths[random.below(berths.len())]).collect();
+        if let Ok(layout) = Layout::checked(berths, rules) {
             return layout;
         }
     }

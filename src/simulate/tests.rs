@@ -1,4 +1,4 @@
-//! The contract that every catalogued strategy keeps, under random rules.
+//! The contract that every strategy in the catalogue keeps under random rules, and how chunks end.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -7,145 +7,176 @@ use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use super::*;
 use crate::error::ErrorKind;
-use crate::game::{Layout, RULE_KEYS, Rules};
+use crate::experiment::Side;
+use crate::game::{CellIndex, Layout, Rule, Rules};
 use crate::halt::Halt;
 use crate::kernel::Backend;
 use crate::random::Random;
-use crate::strategy::Role;
+use crate::strategy::{Forfeit, ForfeitReason, Role};
 use crate::testing::{random_layout, rules};
 use crate::{Catalogue, Experiment};
 
-const RULE_SETS: u64 = 48;
+/// Each of the four sizes of board gets every pair of a touching rule and a sunk rule.
+const RULE_SETS: u64 = 4 * RULE_SETS_PER_SIZE;
+const RULE_SETS_PER_SIZE: u64 = 12;
 
-/// Rules with room to spare, so that every defence can place. Each pair of touching and sunk rule comes up.
+/// The rule set `number`. Its fleet leaves enough room for every defence.
 fn random_rules(number: u64) -> Rules {
     let mut random = Random::fixed(number);
-    let most_side = [4, 8, 12, 26][number as usize / 12 % 4];
-    let (columns, rows) = (1 + random.below(most_side), 1 + random.below(most_side));
-    let (mut fleet, mut room) = (Vec::new(), columns * rows / 2);
+    let max_side = [4, 8, 12, 26][(number / RULE_SETS_PER_SIZE) as usize];
+    let columns = 1 + random.below(max_side);
+    let rows = 1 + random.below(max_side);
+
+    let mut fleet = Vec::new();
+    let mut room = columns * rows / 2;
     while fleet.is_empty() || (fleet.len() < 8 && !random.chance(0.1)) {
         let length = 1 + random.below(columns.max(rows).min(7));
-        match room.checked_sub(2 * length + 4) {
-            None if !fleet.is_empty() => break,
-            left => room = left.unwrap_or(0),
+        let needed = 2 * length + 4;
+        if needed > room && !fleet.is_empty() {
+            break;
         }
+        room = room.saturating_sub(needed);
         fleet.push(length.to_string());
     }
-    let (touching, sunk) = (
-        ["allowed", "corners", "never"][number as usize % 3],
-        ["cells", "length", "flag", "none"][number as usize % 4],
-    );
+
+    let touching = ["allowed", "corners", "never"][number as usize % 3];
+    let sunk = ["cells", "length", "flag", "none"][number as usize % 4];
     rules(&format!("{columns}x{rows}"), &fleet.join(","), touching, sunk)
 }
 
-fn fixture(experiment: Result<Experiment>, rules: &Rules) -> Result<PreparedRow> {
-    let ruled = RULE_KEYS
-        .iter()
-        .zip(rules.values())
-        .try_fold(experiment?, |experiment, (key, value)| experiment.rule(key, &value));
-    Ok(ruled?.record(u64::MAX).plan()?.rows.remove(0))
+/// The first row of `experiment` under `rules`, with every game recorded.
+fn first_row(mut experiment: Experiment, rules: &Rules) -> Result<PreparedRow> {
+    for rule in Rule::ALL {
+        experiment = experiment.rule(rule.name(), &rules.value(rule))?;
+    }
+    Ok(experiment.record(u64::MAX).plan()?.rows.remove(0))
 }
 
-fn simulator(fixture: &PreparedRow, path: Backend) -> Simulator {
-    Simulator::new(
-        fixture,
-        &RuntimeOptions { backend: path, move_timeout: Duration::from_secs(5), halt: Halt::default() },
-        None,
-    )
+fn solo_row(attack: &str, defence: &str, rules: &Rules) -> Result<PreparedRow> {
+    first_row(Experiment::compare(&[attack], &Catalogue::default())?.defence(defence)?, rules)
 }
 
-fn games(fixture: &PreparedRow, harvest: &ChunkResult) -> Vec<Game> {
+fn match_row(players: [&str; 2], games: u64, rules: &Rules) -> PreparedRow {
+    first_row(Experiment::tournament(&players, &Catalogue::default()).unwrap().games(games), rules).unwrap()
+}
+
+fn simulator(row: &PreparedRow, backend: Backend) -> Simulator {
+    let options = RuntimeOptions { backend, move_timeout: Duration::from_secs(5), halt: Halt::default() };
+    Simulator::new(row, &options, None)
+}
+
+fn play(row: &PreparedRow, units: Range<u64>) -> ChunkResult {
+    simulator(row, Backend::Fastest).play(units, || false)
+}
+
+fn recorded_games(row: &PreparedRow, chunk: &ChunkResult) -> Vec<Game> {
     let mut games = Vec::new();
-    read_games(&harvest.records, harvest.recorded, fixture.opponent().is_some(), &fixture.rules, |_, game| {
-        games.push(game.clone())
-    })
-    .unwrap();
+    let is_match = row.opponent().is_some();
+    read_games(&chunk.records, chunk.recorded, is_match, &row.rules, |_, game| games.push(game.clone())).unwrap();
     games
 }
 
-/// The tally of one side, counted shot by shot.
-fn recount(games: &[Game], side: usize, rules: &Rules) -> ShotTally {
-    let mut tally = ShotTally {
-        by_shot: vec![ShotCounts::default(); rules.board.size()],
-        by_cell: vec![CellCounts::default(); rules.board.size()],
-    };
-    for attempt in games.iter().map(|game| &game.attempts[side]) {
-        let ships: Vec<Vec<_>> =
+/// The tally of one side, counted shot by shot from the definitions.
+fn recount(games: &[Game], side: Side, rules: &Rules) -> ShotTally {
+    let cells = rules.board.size();
+    let mut tally =
+        ShotTally { by_shot: vec![ShotCounts::default(); cells], by_cell: vec![CellCounts::default(); cells] };
+
+    for attempt in games.iter().map(|game| game.attempt(side)) {
+        let ships: Vec<Vec<CellIndex>> =
             attempt.target.berths.iter().map(|&berth| rules.board.indices_of(berth).collect()).collect();
-        ships.iter().flatten().for_each(|spot| tally.by_cell[spot.index()].occupied += 1);
-        for (index, spot) in attempt.log.shots().iter().enumerate() {
-            let hits = |ship: &Vec<_>, shots: usize| {
-                ship.iter().filter(|cell| attempt.log.shots()[..shots].contains(cell)).count()
-            };
-            let is_hunting = ships.iter().all(|ship| [0, ship.len()].contains(&hits(ship, index)));
-            let sunk = ships.iter().filter(|ship| hits(ship, index + 1) == ship.len()).count();
-            let counts = &mut tally.by_shot[index];
+        for cell in ships.iter().flatten() {
+            tally.by_cell[cell.index()].occupied += 1;
+        }
+
+        let shots = attempt.log.shots();
+        let hits = |ship: &[CellIndex], fired: usize| ship.iter().filter(|cell| shots[..fired].contains(cell)).count();
+        for (shot, cell) in shots.iter().enumerate() {
+            let is_hunting = ships.iter().all(|ship| [0, ship.len()].contains(&hits(ship, shot)));
+            let ships_sunk = ships.iter().filter(|ship| hits(ship, shot + 1) == ship.len()).count();
+
+            let counts = &mut tally.by_shot[shot];
             counts.games += 1;
-            counts.hits += u64::from(ships.iter().flatten().any(|cell| cell == spot));
+            counts.hits += u64::from(ships.iter().any(|ship| ship.contains(cell)));
             counts.hunting += u64::from(is_hunting);
-            counts.ships_sunk += sunk as u64;
-            tally.by_cell[spot.index()].shots += 1;
-            tally.by_cell[spot.index()].shot_number_sum += index as u64 + 1;
+            counts.ships_sunk += ships_sunk as u64;
+
+            let counts = &mut tally.by_cell[cell.index()];
+            counts.shots += 1;
+            counts.shot_number_sum += shot as u64 + 1;
         }
     }
     tally
 }
 
-fn check_contract(fixture: &PreparedRow, what: &str) {
-    let (rules, what) = (&fixture.rules, format!("{what} under {}", fixture.rules));
-    let whole = simulator(fixture, Backend::Fastest).play(0..3, || false);
-    let played = games(fixture, &whole);
-    assert!(whole.stop.is_none() && played.len() as u64 == 3 * fixture.games_per_unit(), "{what}");
-    for game in &played {
-        let attempts = &game.attempts[..whole.tally.sides.len()];
-        let finished: Vec<bool> =
-            attempts.iter().map(|attempt| attempt.log.hit_count() == rules.ship_cells()).collect();
-        assert_eq!(finished.iter().filter(|&&is| is).count(), 1, "{what}");
-        assert!(finished[game.winner.map_or(0, |side| side as usize)], "{what}");
-        for attempt in attempts {
-            assert!(Layout::checked(attempt.target.berths.clone(), rules).is_ok(), "{what}");
-            assert_eq!(attempt.log.shots().iter().collect::<HashSet<_>>().len(), attempt.log.len(), "{what}");
-            assert!(attempt.log.len().abs_diff(attempts[0].log.len()) <= 1, "{what}");
-        }
+/// Checks that the layouts are legal, no shot is repeated, the sides took turns, and only the winner finished.
+fn check_game(game: &Game, sides: &[Side], rules: &Rules, context: &str) {
+    let winner = game.winner.unwrap_or(Side::Player);
+    assert!(sides.contains(&winner), "{context}");
+
+    for &side in sides {
+        let attempt = game.attempt(side);
+        let distinct_shots: HashSet<_> = attempt.log.shots().iter().collect();
+        assert_eq!(attempt.log.hit_count() == rules.ship_cells(), side == winner, "{context}");
+        assert!(Layout::checked(attempt.target.berths.clone(), rules).is_ok(), "{context}");
+        assert_eq!(distinct_shots.len(), attempt.log.len(), "{context}");
+        assert!(attempt.log.len().abs_diff(game.attempt(Side::Player).log.len()) <= 1, "{context}");
     }
-    for (side, tally) in whole.tally.sides.iter().enumerate() {
-        assert_eq!(*tally, recount(&played, side, rules), "{what}");
+}
+
+fn check_contract(row: &PreparedRow, strategy: &str) {
+    let context = format!("{strategy} under {}", row.rules);
+    let whole = play(row, 0..3);
+    let games = recorded_games(row, &whole);
+    assert!(whole.stop.is_none(), "{context}");
+    assert_eq!(games.len() as u64, 3 * row.games_per_unit(), "{context}");
+
+    let sides = &Side::BOTH[..whole.tally.sides.len()];
+    for game in &games {
+        check_game(game, sides, &row.rules, &context);
     }
-    // Each unit alone, on another engine, and merged out of order.
-    let (mut merged, mut records) = (Tally::default(), Vec::new());
-    for (unit, path) in [(2, Backend::Fastest), (1, Backend::Portable), (0, Backend::Wide)] {
-        let alone = simulator(fixture, path).play(unit..unit + 1, || false);
+    for &side in sides {
+        assert_eq!(whole.tally.sides[side as usize], recount(&games, side, &row.rules), "{context}");
+    }
+
+    // The same units give the same result when each is played alone, on any backend, and merged out of order.
+    let mut merged = Tally::default();
+    let mut records = Vec::new();
+    for (unit, backend) in [(2, Backend::Fastest), (1, Backend::Portable), (0, Backend::Wide)] {
+        let alone = simulator(row, backend).play(unit..unit + 1, || false);
         records.splice(..0, alone.records);
         merged.merge(alone.tally);
     }
-    assert!(records == whole.records && merged == whole.tally, "{what}");
+    assert!(records == whole.records, "{context}");
+    assert!(merged == whole.tally, "{context}");
 }
 
 #[test]
 fn every_attack_keeps_the_contract() {
-    let catalogue = Catalogue::default();
-    let extras = [
-        "deathflame:spacing=lattice,tighten=halve,distance=4 3",
-        "kobayashi:learn_placement=0.5",
-        "bisector:centres=always,jump_misses=false",
-    ];
     (0..RULE_SETS).into_par_iter().for_each(|number| {
         let rules = random_rules(number);
-        let sink = ["none", "neighbours", "line", "queue", "density"][number as usize % 5];
-        let names = catalogue
-            .entries(Role::Attack)
-            .flat_map(|entry| [entry.name.clone(), format!("{}:sink={sink},expect_gaps=true,opening=A1", entry.name)]);
-        for attack in names.chain(extras.map(String::from)) {
-            match fixture(Experiment::compare(&[&attack], &catalogue), &rules) {
-                Err(error) => assert!(
-                    attack.starts_with("exact") && error.kind() == ErrorKind::Input && number >= 12,
-                    "{attack}: {error}"
-                ),
-                Ok(solo) => {
-                    check_contract(&solo, &attack);
-                    let players =
-                        Experiment::tournament(&[&attack, "parity"], &catalogue).map(|experiment| experiment.games(3));
-                    check_contract(&fixture(players, &rules).unwrap(), &attack);
+        let sinker = ["none", "neighbours", "line", "queue", "density"][number as usize % 5];
+
+        let mut attacks = vec![
+            "deathflame:spacing=lattice,tighten=halve,distance=4 3".to_owned(),
+            "kobayashi:learn_placement=0.5".to_owned(),
+            "bisector:centres=always,jump_misses=false".to_owned(),
+        ];
+        for entry in Catalogue::default().entries(Role::Attack) {
+            attacks.push(entry.name.clone());
+            attacks.push(format!("{}:sink={sinker},expect_gaps=true,opening=A1", entry.name));
+        }
+
+        for attack in &attacks {
+            match solo_row(attack, "uniform", &rules) {
+                Ok(row) => {
+                    check_contract(&row, attack);
+                    check_contract(&match_row([attack, "parity"], 3, &rules), attack);
+                }
+                Err(error) => {
+                    // Only `exact` may refuse rules, and not those of the smallest boards.
+                    let may_refuse = attack.starts_with("exact") && number >= RULE_SETS_PER_SIZE;
+                    assert!(may_refuse && error.kind() == ErrorKind::Input, "{attack}: {error}");
                 }
             }
         }
@@ -154,27 +185,28 @@ fn every_attack_keeps_the_contract() {
 
 #[test]
 fn every_defence_keeps_the_contract() {
-    let catalogue = Catalogue::default();
     (0..RULE_SETS).into_par_iter().for_each(|number| {
-        let (rules, folder) = (random_rules(number), tempfile::tempdir().unwrap());
-        let weights = (0..rules.rows())
-            .map(|row| vec![(2 + row % 2).to_string(); rules.columns().into()].join(" ") + "\n")
-            .collect();
-        for (name, text) in [("fixed", random_layout(&rules, 1).to_string()), ("weighted", weights)] {
-            std::fs::write(folder.path().join(name), text).unwrap();
-        }
-        // Fitting weights takes a moment, so only some rule sets do.
-        for entry in catalogue
-            .entries(Role::Defence)
-            .filter(|entry| number % 7 == 0 || !["weighted", "human"].contains(&&*entry.name))
-        {
+        let rules = random_rules(number);
+
+        // The defences that need a file find it under their own name.
+        let folder = tempfile::tempdir().unwrap();
+        let weights_of_row = |row: u8| vec![(2 + row % 2).to_string(); rules.columns().into()].join(" ") + "\n";
+        let weights: String = (0..rules.rows()).map(weights_of_row).collect();
+        std::fs::write(folder.path().join("weighted"), weights).unwrap();
+        std::fs::write(folder.path().join("fixed"), random_layout(&rules, 1).to_string()).unwrap();
+
+        for entry in Catalogue::default().entries(Role::Defence) {
+            // Fitting weights is slow, so only some rule sets do it.
+            let fits_weights = entry.name == "weighted" || entry.name == "human";
+            if fits_weights && number % 7 != 0 {
+                continue;
+            }
+
             let file = folder.path().join(&entry.name);
             let defence =
                 if file.exists() { format!("{}:file={}", entry.name, file.display()) } else { entry.name.clone() };
-            let solo = Experiment::compare(&["parity"], &catalogue).and_then(|experiment| experiment.defence(&defence));
-            check_contract(&fixture(solo, &rules).unwrap(), &defence);
-            let players = Experiment::tournament(&[&format!("parity@{defence}"), "terminator"], &catalogue);
-            check_contract(&fixture(players.map(|experiment| experiment.games(12)), &rules).unwrap(), &defence);
+            check_contract(&solo_row("parity", &defence, &rules).unwrap(), &defence);
+            check_contract(&match_row([&format!("parity@{defence}"), "terminator"], 12, &rules), &defence);
         }
     });
 }
@@ -184,28 +216,78 @@ fn a_ship_that_touches_a_sunk_ship_is_still_finished() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("block.txt");
     std::fs::write(&path, "C3h5 C4h4 C5h3 F5h3 C6h2").unwrap();
-    for sink in ["neighbours", "line", "queue", "density"] {
-        let experiment = Experiment::compare(&[format!("parity:sink={sink}")], &Catalogue::default());
-        let fixture = fixture(
-            experiment.and_then(|experiment| experiment.defence(&format!("fixed:file={}", path.display()))),
-            &Rules::default(),
-        )
-        .unwrap();
-        for game in games(&fixture, &simulator(&fixture, Backend::Fastest).play(0..200, || false)) {
-            let (board, entries) = (fixture.rules.board, game.attempts[0].log.entries().collect::<Vec<_>>());
-            for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| !entry.hunting) {
-                let cell = board.cell(entry.cell);
-                let distance =
-                    |hit: crate::Cell| (hit.row().abs_diff(cell.row()), hit.column().abs_diff(cell.column()));
-                let mut hits = entries[..index]
-                    .iter()
-                    .filter(|earlier| earlier.hit)
-                    .map(|earlier| distance(board.cell(earlier.cell)));
-                assert!(
-                    hits.any(|(down, across)| down + across == 1 || (sink == "density" && down.min(across) == 0)),
-                    "{sink} left a hit open"
-                );
+    let defence = format!("fixed:file={}", path.display());
+
+    for sinker in ["neighbours", "line", "queue", "density"] {
+        let row = solo_row(&format!("parity:sink={sinker}"), &defence, &Rules::default()).unwrap();
+        // A sinker fires beside a hit. `density` may fire anywhere in line with one.
+        let follows_up = |shot: crate::Cell, hit: crate::Cell| {
+            let down = hit.row().abs_diff(shot.row());
+            let across = hit.column().abs_diff(shot.column());
+            down + across == 1 || (sinker == "density" && down.min(across) == 0)
+        };
+
+        for game in recorded_games(&row, &play(&row, 0..200)) {
+            let mut hits = Vec::new();
+            for entry in game.attempt(Side::Player).log.entries() {
+                let shot = row.rules.board.cell(entry.cell);
+                assert!(entry.hunting || hits.iter().any(|&hit| follows_up(shot, hit)), "{sinker} left a hit open");
+                if entry.hit {
+                    hits.push(shot);
+                }
             }
         }
     }
+}
+
+#[test]
+fn a_pause_anywhere_in_a_batch_changes_no_game() {
+    // `terminator` keeps two games in flight, and `parity` one.
+    for attack in ["terminator", "parity"] {
+        let row = solo_row(attack, "uniform", &Rules::default()).unwrap();
+        let whole = play(&row, 0..40);
+
+        for checks_before_pause in 0..20 {
+            let checks = std::cell::Cell::new(0);
+            let should_pause = || checks.replace(checks.get() + 1) >= checks_before_pause;
+            let mut simulator = simulator(&row, Backend::Fastest);
+            let mut start = simulator.play(0..40, should_pause);
+            assert!((1..=checks_before_pause + 1).contains(&start.played.end), "{attack}: {:?}", start.played);
+
+            let rest = simulator.play(start.played.end..40, || false);
+            start.records.extend(rest.records);
+            start.tally.merge(rest.tally);
+            assert!(start.records == whole.records, "{attack}");
+            assert!(start.tally == whole.tally, "{attack}");
+        }
+    }
+}
+
+#[test]
+fn records_that_are_cut_short_or_too_long_are_refused() {
+    // On this board, some numbers take two bytes.
+    let row = match_row(["parity", "random"], 1, &rules("12x12", "3,2", "allowed", "cells"));
+    let mut records = play(&row, 0..1).records;
+    let is_read = |bytes: &[u8]| read_games(bytes, 1, true, &row.rules, |_, _| {}).is_some();
+
+    assert!(is_read(&records));
+    for length in 0..records.len() {
+        assert!(!is_read(&records[..length]), "{length} bytes");
+    }
+    records.push(0);
+    assert!(!is_read(&records));
+}
+
+#[test]
+fn a_streak_is_consecutive_forfeits_by_one_side_in_any_order() {
+    let forfeit = Forfeit { reason: ForfeitReason::Crash, detail: String::new() };
+    let game = |number, side| ForfeitedGame { number, side, forfeit: forfeit.clone() };
+    let last = MAX_FORFEIT_STREAK as u64 - 1;
+
+    let mut tally = Tally::default();
+    for number in (0..=last).rev().filter(|&number| number != 4) {
+        assert_eq!(tally.add_forfeit(game(number, Side::Player)), None);
+    }
+    assert_eq!(tally.clone().add_forfeit(game(4, Side::Opponent)), None);
+    assert_eq!(tally.add_forfeit(game(4, Side::Player)), Some(game(last, Side::Player)));
 }

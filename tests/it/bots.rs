@@ -1,4 +1,6 @@
-//! Outside bots, sound and unsound, each a real child process.
+//! Outside bots, good and bad, each a real child process.
+//!
+//! `./rogue FAULT N` is the bot of rogue.c. It commits FAULT in about one game of N, or in every game without N.
 
 use std::process::Command;
 
@@ -6,20 +8,33 @@ use rustix::process::Signal;
 
 use crate::support::{Sandbox, assert_says, number, stop, wait_until};
 
-fn check_starter(language: &str, interpreter: &str) {
-    if Command::new(interpreter).arg("--version").output().is_err() {
-        assert!(std::env::var_os("CI").is_none(), "{interpreter} is missing");
-        return eprintln!("{interpreter} is not installed, so the {language} starter is not tested");
+/// The shots that a solo game counts as when the attack forfeits it: every cell of the default board.
+const ATTACK_FORFEIT_SHOTS: f64 = 100.0;
+/// The same when the defence forfeits: every cell of the default fleet.
+const DEFENCE_FORFEIT_SHOTS: f64 = 17.0;
+
+/// Writes the starter of `language`, and runs the commands that `bot new` suggests.
+fn check_starter(language: &str, tool: &str) {
+    if Command::new(tool).arg("--version").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "{tool} is missing");
+        eprintln!("{tool} is not installed, so the {language} starter is not tested");
+        return;
     }
+
     let sandbox = Sandbox::new();
     let advice = sandbox.run(&format!("bot new {language}")).out;
-    let outcomes: Vec<_> =
-        advice.lines().filter_map(|line| line.strip_prefix("  ")).map(|line| sandbox.shell(line)).collect();
-    assert!(outcomes.iter().all(|outcome| outcome.code == Some(0) && !outcome.out.contains("forfeit")), "{outcomes:?}");
-    let [.., check, against, sweep] = &outcomes[..] else { panic!("{advice}") };
+    let commands = advice.lines().filter_map(|line| line.strip_prefix("  "));
+    let outcomes: Vec<_> = commands.map(|command| sandbox.shell(command)).collect();
+    for outcome in &outcomes {
+        assert_eq!(outcome.code, Some(0), "{outcome:?}");
+        assert!(!outcome.out.contains("forfeit"), "{outcome:?}");
+    }
+
+    let [.., check, comparison, sweep] = &outcomes[..] else { panic!("too few commands in:\n{advice}") };
     assert_says(&check.out, &["The bot passes"]);
-    assert_says(&against.out, &["1,000", "more shots than terminator"]);
+    assert_says(&comparison.out, &["1,000", "more shots than terminator"]);
     assert_says(&sweep.out, &["mine:parity=1 is the best"]);
+
     sandbox.fails(&format!("bot new {language}"), 2, &["there already"]);
 }
 
@@ -38,54 +53,87 @@ fn the_javascript_starter_works() {
     check_starter("javascript", "node");
 }
 
-fn assert_no_survivors(sandbox: &Sandbox) {
+/// Waits until every process of the rogue bot, and every child of one, has ended.
+fn assert_no_bot_is_running(sandbox: &Sandbox) {
     let is_running = |pid: &str| {
         let state = sandbox.shell(&format!("ps -o stat= -p {pid}"));
         assert_eq!(state.err, "");
-        !state.out.is_empty() && !state.out.contains('Z')
+        let is_zombie = state.out.contains('Z');
+        !state.out.is_empty() && !is_zombie
     };
+    // This fails if `ps` does not work, where the check below would pass.
     assert!(is_running(&std::process::id().to_string()));
-    sandbox.read("pids").lines().for_each(|pid| wait_until(|| !is_running(pid)));
+
+    for pid in sandbox.read("pids").lines() {
+        wait_until(|| !is_running(pid));
+    }
+}
+
+/// Runs a command on one thread with the bot `b`, and returns the lines that the bot was sent.
+fn lines_sent(sandbox: &Sandbox, arguments: &str) -> String {
+    sandbox.write("heard", "");
+    sandbox.run(&format!("{arguments} --bot 'b=./rogue listen' --threads 1"));
+    sandbox.read("heard")
 }
 
 #[test]
-fn the_lines_are_those_of_the_protocol() {
+fn solo_games_follow_the_protocol() {
     let sandbox = Sandbox::with_rogue();
     sandbox.write("one.txt", "A1h2 C1v5 D1v4 E1v3 F1v3");
-    for (sunk, announced) in
-        [("cells", "sunk B1 2 A1h2"), ("length", "sunk B1 2"), ("flag", "sunk B1"), ("none", "hit B1")]
-    {
-        sandbox.write("heard", "");
-        sandbox.run(&format!(
-            "compare b:x=1.50 --bot 'b=./rogue listen' --defence fixed:file=one.txt --sunk {sunk} --games 2 --threads 1"
-        ));
-        let heard = sandbox.read("heard");
-        assert!(
-            heard.starts_with(&format!(
-                "rules 10 10 allowed {sunk} 5 4 3 3 2\nrole attack\nset x 1.5\nhello 1\nmatch\ngame "
-            )),
-            "{heard}"
-        );
-        assert_says(
-            &heard,
-            &[&format!("\nshoot\nhit A1\nshoot\n{announced}\nshoot\n"), "\nmiss G1\n", "over done\nmatch\ngame "],
-        );
-        assert!(heard.ends_with("over done\nquit\n") && heard.matches("hello").count() == 1);
+
+    let announcements = [("cells", "sunk B1 2 A1h2"), ("length", "sunk B1 2"), ("flag", "sunk B1"), ("none", "hit B1")];
+    for (sunk, announcement) in announcements {
+        let sent =
+            lines_sent(&sandbox, &format!("compare b:x=1.50 --defence fixed:file=one.txt --sunk {sunk} --games 2"));
+
+        let start = format!("rules 10 10 allowed {sunk} 5 4 3 3 2\nrole attack\nset x 1.5\nhello 1\nmatch\ngame ");
+        let first_shots = format!("\nshoot\nhit A1\nshoot\n{announcement}\nshoot\n");
+        assert!(sent.starts_with(&start), "{sent}");
+        assert_says(&sent, &[&first_shots, "\nmiss G1\n", "over done\nmatch\ngame "]);
+        assert!(sent.ends_with("over done\nquit\n"), "{sent}");
+        assert_eq!(sent.matches("hello").count(), 1);
     }
-    sandbox.write("heard", "");
-    sandbox.run("match b@b terminator --bot 'b=./rogue listen' --matches 2 --games 3 --threads 1 --out r");
-    let heard = sandbox.read("heard");
-    let count = |line: &str| heard.lines().filter(|heard| heard.starts_with(line)).count();
-    assert_eq!(["role both", "match", "game ", "place", "over lost"].map(count), [1, 2, 6, 6, 6]);
-    let fired = |side: &str| {
-        sandbox
-            .csv("r/by_shot.csv")
-            .iter()
-            .filter(|line| line["side"] == side)
-            .map(|line| number(line, "games") as usize)
-            .sum::<usize>()
+}
+
+#[test]
+fn matches_follow_the_protocol() {
+    let sandbox = Sandbox::with_rogue();
+    let sent = lines_sent(&sandbox, "match b@b terminator --matches 2 --games 3 --out r");
+    let count = |start: &str| sent.lines().filter(|line| line.starts_with(start)).count();
+    for (start, expected) in [("role both", 1), ("match", 2), ("game ", 6), ("place", 6), ("over lost", 6)] {
+        assert_eq!(count(start), expected, "{start}");
+    }
+
+    let by_shot = sandbox.csv("r/by_shot.csv");
+    let shots_of = |side: &str| -> usize {
+        by_shot.iter().filter(|line| line["side"] == side).map(|line| number(line, "games") as usize).sum()
     };
-    assert_eq!([count("shoot"), count("incoming")], [fired("player"), fired("opponent")]);
+    assert_eq!(count("shoot"), shots_of("player"));
+    assert_eq!(count("incoming"), shots_of("opponent"));
+}
+
+#[test]
+fn a_bot_that_only_defends_is_told_the_shots_that_counted() {
+    let sandbox = Sandbox::with_rogue();
+    let sent = lines_sent(&sandbox, "match parity@b terminator --matches 1 --games 5 --out r");
+    let count = |start: &str| sent.lines().filter(|line| line.starts_with(start)).count();
+
+    let by_shot = sandbox.csv("r/by_shot.csv");
+    let incoming: f64 =
+        by_shot.iter().filter(|line| line["side"] == "opponent").map(|line| number(line, "games")).sum();
+    assert_eq!(count("role defence"), 1);
+    assert_eq!(count("shoot"), 0);
+    assert_eq!(count("incoming"), incoming as usize);
+}
+
+/// Checks that a summary's `mean` counts each forfeit as `shots`, and that `mean_completed` leaves them out.
+#[track_caller]
+fn assert_forfeits_count_as(shots: f64, summary: &std::collections::BTreeMap<String, String>, games: f64) {
+    let forfeits = number(summary, "forfeits");
+    let total = number(summary, "mean") * games;
+    let total_completed = number(summary, "mean_completed") * (games - forfeits);
+    assert!(forfeits > 0.0 && forfeits < games, "{summary:?}");
+    assert!((total - total_completed - shots * forfeits).abs() < 1e-5, "{summary:?}");
 }
 
 #[test]
@@ -102,45 +150,49 @@ fn each_fault_forfeits_its_game_and_the_bot_is_restarted() {
         ("off-board", "illegal-shot"),
     ];
     for (fault, reason) in faults {
+        let folder = format!("{fault}-r");
         let outcome =
-            sandbox.run(&format!("compare b --bot 'b=./rogue {fault} 5' --games 12 --move-timeout 1 --out {fault}-r"));
-        let (summary, forfeits) =
-            (&sandbox.csv(&format!("{fault}-r/summary.csv"))[0], sandbox.csv(&format!("{fault}-r/forfeits.csv")));
-        let lost = forfeits.len() as f64;
-        assert!(lost > 0.0 && lost < 12.0 && number(summary, "forfeits") == lost, "{fault}");
-        assert!(
-            (number(summary, "mean") * 12.0 - number(summary, "mean_completed") * (12.0 - lost) - 100.0 * lost).abs()
-                < 1e-5
-        );
-        assert_says(&outcome.out, &[&format!("({lost} {reason})"), "*"]);
-        assert_eq!((&*forfeits[0]["reason"], &*forfeits[0]["side"]), (reason, "attack"));
-        assert_says(&forfeits[0]["detail"], &["> shoot\n< B1", "last words"]);
-        assert_says(
-            &sandbox.shell(&format!("cd {fault}-r && {} --move-timeout 1", forfeits[0]["replay"])).out,
-            &["b forfeited", "last words"],
-        );
+            sandbox.run(&format!("compare b --bot 'b=./rogue {fault} 5' --games 12 --move-timeout 1 --out {folder}"));
+        let summary = &sandbox.csv(&format!("{folder}/summary.csv"))[0];
+        let forfeits = sandbox.csv(&format!("{folder}/forfeits.csv"));
+
+        assert_eq!(number(summary, "forfeits"), forfeits.len() as f64, "{fault}");
+        assert_forfeits_count_as(ATTACK_FORFEIT_SHOTS, summary, 12.0);
+        assert_says(&outcome.out, &[&format!("({} {reason})", forfeits.len()), "*"]);
+
+        let first = &forfeits[0];
+        assert_eq!(first["reason"], reason);
+        assert_eq!(first["side"], "attack");
+        assert_says(&first["detail"], &["> shoot\n< B1", "last words"]);
+
+        let replay = sandbox.shell(&format!("cd {folder} && {} --move-timeout 1", first["replay"]));
+        assert_says(&replay.out, &["b forfeited", "last words"]);
     }
-    assert_no_survivors(&sandbox);
+    assert_no_bot_is_running(&sandbox);
 }
 
 #[test]
-fn failing_never_helps() {
+fn a_defence_that_forfeits_counts_as_sunk_without_a_miss() {
     let sandbox = Sandbox::with_rogue();
-    let line = &sandbox.summary("compare random --defence b --bot 'b=./rogue overlap 4' --games 40")[0];
-    let lost = number(line, "forfeits");
-    assert!(
-        lost > 0.0
-            && (number(line, "mean") * 40.0 - number(line, "mean_completed") * (40.0 - lost) - 17.0 * lost).abs()
-                < 1e-5
-    );
-    // Against ships in the first five rows, scanning wins every game that it does not forfeit.
-    let line = &sandbox.summary("match b random@c --bot 'b=./rogue crash 4' --bot c=./rogue --matches 2 --games 20")[0];
-    assert!(number(line, "forfeits") > 0.0 && number(line, "opponent_forfeits") == 0.0);
-    assert_eq!((number(line, "win_rate") * 40.0).round(), 40.0 - number(line, "forfeits"));
+    let summary = &sandbox.summary("compare random --defence b --bot 'b=./rogue overlap 4' --games 40")[0];
+    assert_forfeits_count_as(DEFENCE_FORFEIT_SHOTS, summary, 40.0);
 }
 
 #[test]
-fn a_hopeless_bot_ends_the_run_and_finished_work_is_kept() {
+fn a_forfeit_in_a_match_loses_the_game() {
+    // `b` shoots row by row, and `c` places its ships in the first five. So `b` wins every game that it finishes.
+    let sandbox = Sandbox::with_rogue();
+    let summary =
+        &sandbox.summary("match b random@c --bot 'b=./rogue crash 4' --bot c=./rogue --matches 2 --games 20")[0];
+
+    let forfeits = number(summary, "forfeits");
+    assert!(forfeits > 0.0);
+    assert_eq!(number(summary, "opponent_forfeits"), 0.0);
+    assert_eq!((number(summary, "win_rate") * 40.0).round(), 40.0 - forfeits);
+}
+
+#[test]
+fn a_bot_that_always_fails_ends_the_run_and_finished_work_is_kept() {
     let sandbox = Sandbox::with_rogue();
     sandbox.fails(
         "compare terminator b --bot 'b=./rogue crash' --threads 1 --out r",
@@ -148,11 +200,17 @@ fn a_hopeless_bot_ends_the_run_and_finished_work_is_kept() {
         &["`b` forfeited 10 games in a row", "last words", "--resume"],
     );
     assert_eq!(sandbox.summary("report r")[0]["games"], "1000");
+
     sandbox.fails("match b random --bot 'b=./rogue repeat'", 1, &["10 games in a row", "repeated shot"]);
+    assert_no_bot_is_running(&sandbox);
+}
+
+#[test]
+fn a_command_is_run_without_a_shell() {
+    let sandbox = Sandbox::new();
     sandbox.fails("compare b --bot b=./nothing", 1, &["cannot start", "./nothing"]);
     sandbox.fails("compare b --bot 'b=true; touch shell'", 1, &["cannot start"]);
     assert!(!sandbox.path("shell").exists());
-    assert_no_survivors(&sandbox);
 }
 
 #[test]
@@ -160,23 +218,22 @@ fn sloppy_and_noisy_bots_play_as_clean_ones() {
     let sandbox = Sandbox::with_rogue();
     let summary =
         |fault: &str| sandbox.summary(&format!("match b@b random --bot 'b=./rogue {fault}' --matches 1 --games 3"));
-    assert_eq!(summary("none")[0]["forfeits"], "0");
+
+    let clean = summary("none");
+    assert_eq!(clean[0]["forfeits"], "0");
     for fault in ["sloppy", "noisy", "stubborn"] {
-        assert_eq!(summary(fault), summary("none"), "{fault}");
+        assert_eq!(summary(fault), clean, "{fault}");
     }
-    assert_no_survivors(&sandbox);
+    assert_no_bot_is_running(&sandbox);
 }
 
 #[test]
 fn a_bot_that_never_reads_times_out() {
     let sandbox = Sandbox::with_rogue();
-    assert_says(
-        &sandbox
-            .run("compare random --defence b --bot 'b=./rogue deaf' --games 5000 --threads 1 --move-timeout 0.3")
-            .out,
-        &["timeout"],
-    );
-    assert_no_survivors(&sandbox);
+    let outcome =
+        sandbox.run("compare random --defence b --bot 'b=./rogue deaf' --games 5000 --threads 1 --move-timeout 0.3");
+    assert_says(&outcome.out, &["timeout"]);
+    assert_no_bot_is_running(&sandbox);
 }
 
 #[test]
@@ -185,13 +242,15 @@ fn no_bot_outlives_an_interrupted_run() {
         let sandbox = Sandbox::with_rogue();
         let child = sandbox.command("compare b --bot 'b=./rogue hang' --move-timeout 1000").spawn().unwrap();
         wait_until(|| sandbox.path("pids").exists());
+
         assert_eq!(stop(child, signal).code, Some(130));
-        assert_no_survivors(&sandbox);
+        assert_no_bot_is_running(&sandbox);
     }
 }
 
 #[test]
 fn only_playing_starts_a_program() {
+    // The bot has the name of a built-in attack, which it hides.
     let sandbox = Sandbox::with_rogue();
     sandbox.write(
         "x.toml",
@@ -199,15 +258,19 @@ fn only_playing_starts_a_program() {
     );
     sandbox.run("run x.toml --dry-run");
     assert!(!sandbox.path("pids").exists());
-    ["1/2", "2/2"].iter().for_each(|shard| drop(sandbox.run(&format!("run x.toml --shard {shard}"))));
+
+    sandbox.run("run x.toml --shard 1/2");
+    sandbox.run("run x.toml --shard 2/2");
     std::fs::remove_file(sandbox.path("pids")).unwrap();
+
     let summary = sandbox.summary("merge reports/x.shard-1-of-2 reports/x.shard-2-of-2 --out r");
     sandbox.run("report r");
-    assert!(!sandbox.path("pids").exists() && summary[0]["mean"] != summary[1]["mean"]);
+    assert!(!sandbox.path("pids").exists());
+    assert_ne!(summary[0]["mean"], summary[1]["mean"]);
 }
 
 #[test]
-fn check_names_the_first_fault_and_its_cure() {
+fn check_names_the_first_fault_and_gives_advice() {
     let sandbox = Sandbox::with_rogue();
     let cases: [(&str, &[&str]); 6] = [
         ("unflushed", &["not flushed", "fflush"]),
@@ -217,8 +280,8 @@ fn check_names_the_first_fault_and_its_cure() {
         ("hang", &["no answer within 0.5 s", "--move-timeout"]),
         ("unseeded", &["not reproducible"]),
     ];
-    for (fault, words) in cases {
-        sandbox.fails(&format!("bot check './rogue {fault}' --move-timeout 0.5"), 1, words);
+    for (fault, phrases) in cases {
+        sandbox.fails(&format!("bot check './rogue {fault}' --move-timeout 0.5"), 1, phrases);
     }
     assert_says(&sandbox.run("bot check ./rogue sloppy").out, &["passes"]);
 }
