@@ -28,6 +28,11 @@ impl Halt {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// Fails with the error of interrupted work if a stop has been requested.
+    pub(crate) fn check(&self) -> crate::Result<()> {
+        if self.is_requested() { Err(crate::Error::interrupted()) } else { Ok(()) }
+    }
+
     /// Whether a stop has been requested.
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)

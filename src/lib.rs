@@ -31,7 +31,9 @@ mod halt;
 mod input;
 mod kernel;
 mod random;
+mod results;
 mod run;
+mod schedule;
 mod search;
 mod simulate;
 mod stats;
@@ -39,11 +41,11 @@ mod store;
 mod strategy;
 #[cfg(test)]
 mod testing;
+mod words;
 
 pub use cli::command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use experiment::Experiment;
-pub use export::Table;
 pub use game::{Berth, Cell, Orientation, Rules, SunkReport, Touching};
 pub use halt::Halt;
 /// The version of polars that the frames are from.
@@ -51,6 +53,7 @@ pub use polars;
 /// The version of rand whose traits [`Random`] implements.
 pub use rand;
 pub use random::Random;
+pub use results::Table;
 pub use run::{Event, Options, Results, run};
 pub use search::{Findings, exploit, tune};
 pub use strategy::{Attack, Catalogue, CellState, Defence, Parameter, Settings, View};

@@ -3,11 +3,13 @@
 use polars::frame::DataFrame;
 
 use super::arguments::Format;
-use super::terminal;
+use super::terminal::{self, Presentation};
 use crate::error::Result;
-use crate::export::{Lines, Overview, capitalised};
+use crate::export::{TextStyle, TextTable};
 use crate::input::{normalise, unknown};
+use crate::results::FrameBuilder;
 use crate::strategy::{Catalogue, Parameter, Role, StrategyEntry};
+use crate::words::capitalised;
 
 /// Defines the terms that the strategies' descriptions use.
 pub(super) const GLOSSARY: &str = "\
@@ -48,27 +50,28 @@ pub(super) fn list(name: Option<&str>, format: Format, catalogue: &Catalogue) ->
     };
     let entries = select(request, catalogue)?;
 
-    if matches!(format, Format::Csv | Format::Json) {
-        return terminal::summary(format, || parameter_frame(&entries), || Overview::of_lines(&[], []), &[], |_| {});
-    }
+    let style = match format.presentation() {
+        Presentation::Text(style) => style,
+        Presentation::Data(format) => return terminal::print_frame(&parameter_frame(&entries)?, format),
+    };
 
     let mut sections = vec![GLOSSARY.to_owned()];
     match request {
         Request::Overview => {
-            sections.push(overview_table(catalogue, Role::Attack, format));
-            sections.push(overview_table(catalogue, Role::Defence, format));
-            sections.push(common_parameters_section(catalogue, format));
+            sections.push(overview_table(catalogue, Role::Attack, style));
+            sections.push(overview_table(catalogue, Role::Defence, style));
+            sections.push(common_parameters_section(catalogue, style));
             sections.push(MORE_HELP.to_owned());
         }
         Request::All => {
-            sections.push(common_parameters_section(catalogue, format));
+            sections.push(common_parameters_section(catalogue, style));
             for entry in entries {
-                sections.push(description(entry, format) + &parameter_table(own_parameters(entry), format));
+                sections.push(description(entry, style) + &parameter_table(own_parameters(entry), style));
             }
         }
         Request::Named(_) => {
             for entry in entries {
-                sections.push(description(entry, format) + &parameter_table(&entry.parameters, format));
+                sections.push(description(entry, style) + &parameter_table(&entry.parameters, style));
             }
         }
     }
@@ -116,12 +119,11 @@ fn default_text(parameter: &Parameter) -> String {
 }
 
 /// One line per strategy of `role`: its name, what it does, and its own parameters' defaults.
-fn overview_table(catalogue: &Catalogue, role: Role, format: Format) -> String {
+fn overview_table(catalogue: &Catalogue, role: Role, style: TextStyle) -> String {
     // A Markdown cell cannot hold a line break.
-    let separator = if format == Format::Markdown { ";" } else { "\n" };
+    let separator = if style == TextStyle::Markdown { ";" } else { "\n" };
 
-    let mut lines = Vec::new();
-    for entry in catalogue.entries(role) {
+    let about = |entry: &&StrategyEntry| {
         let defaults: Vec<String> =
             own_parameters(entry).map(|parameter| format!("{}={}", parameter.name, default_text(parameter))).collect();
 
@@ -129,16 +131,17 @@ fn overview_table(catalogue: &Catalogue, role: Role, format: Format) -> String {
         for chunk in defaults.chunks(DEFAULTS_PER_LINE) {
             about += &format!("{separator}  {}", chunk.join(" "));
         }
-        lines.push(vec![entry.name.clone(), about]);
-    }
+        about
+    };
 
-    terminal::table(&Overview::of_lines(&[(role.name(), true), ("", true)], lines), format)
+    let table = TextTable::of(catalogue.entries(role)).text(role.name(), |entry| entry.name.clone()).text("", about);
+    table.build().render(style)
 }
 
 /// The parameters that all attacks share, with the first attack's defaults.
-fn common_parameters_section(catalogue: &Catalogue, format: Format) -> String {
+fn common_parameters_section(catalogue: &Catalogue, style: TextStyle) -> String {
     let parameters = catalogue.entries(Role::Attack).take(1).flat_map(|attack| &attack.parameters);
-    let table = parameter_table(parameters.filter(|parameter| is_common(Role::Attack, parameter)), format);
+    let table = parameter_table(parameters.filter(|parameter| is_common(Role::Attack, parameter)), style);
 
     format!(
         "Every attack takes these parameters, and every defence takes `salt`.\n\
@@ -147,8 +150,8 @@ fn common_parameters_section(catalogue: &Catalogue, format: Format) -> String {
 }
 
 /// A heading and a paragraph about one strategy.
-fn description(entry: &StrategyEntry, format: Format) -> String {
-    let heading_mark = if format == Format::Markdown { "### " } else { "" };
+fn description(entry: &StrategyEntry, style: TextStyle) -> String {
+    let heading_mark = if style == TextStyle::Markdown { "### " } else { "" };
     let heading = format!("{heading_mark}{} ({})", entry.name, entry.role.name());
 
     let mut sentences = vec![capitalised(&entry.about)];
@@ -166,17 +169,14 @@ fn description(entry: &StrategyEntry, format: Format) -> String {
 }
 
 /// A blank line and a table of `parameters`, or nothing if there are none.
-fn parameter_table<'a>(parameters: impl IntoIterator<Item = &'a Parameter>, format: Format) -> String {
-    let mut lines = Vec::new();
-    for parameter in parameters {
-        lines.push(vec![parameter.name.clone(), default_text(parameter), parameter.values(), parameter.about.clone()]);
-    }
-    if lines.is_empty() {
-        return String::new();
-    }
-
-    let headings = [("parameter", true), ("default", true), ("values", true), ("meaning", true)];
-    format!("\n{}", terminal::table(&Overview::of_lines(&headings, lines), format))
+fn parameter_table<'a>(parameters: impl IntoIterator<Item = &'a Parameter>, style: TextStyle) -> String {
+    let table = TextTable::of(parameters)
+        .text("parameter", |parameter| parameter.name.clone())
+        .text("default", |parameter| default_text(parameter))
+        .text("values", |parameter| parameter.values())
+        .text("meaning", |parameter| parameter.about.clone())
+        .build();
+    if table.lines().is_empty() { String::new() } else { format!("\n{}", table.render(style)) }
 }
 
 /// The table for CSV and JSON, with one line per parameter of each strategy.
@@ -188,7 +188,7 @@ fn parameter_frame(entries: &[&StrategyEntry]) -> Result<DataFrame> {
         }
     }
 
-    Lines::new(lines)
+    FrameBuilder::new(lines)
         .text("role", |(entry, _)| entry.role.name())
         .text("strategy", |&(entry, _)| &entry.name)
         .text("parameter", |&(_, parameter)| &parameter.name)
@@ -196,5 +196,5 @@ fn parameter_frame(entries: &[&StrategyEntry]) -> Result<DataFrame> {
         .text("values", |(_, parameter)| parameter.values())
         .text("meaning", |&(_, parameter)| &parameter.about)
         .column("reconstructed", |(_, parameter)| parameter.reconstructed)
-        .frame()
+        .build()
 }

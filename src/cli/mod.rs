@@ -1,12 +1,16 @@
 //! The command line: arguments, progress bars and printing.
 
 mod arguments;
+mod dry_run;
+mod experiments;
 mod list;
 mod play;
+mod search;
 mod session;
 mod starters;
 mod stored;
 mod terminal;
+mod typed_command;
 
 use std::process::ExitCode;
 
@@ -15,6 +19,11 @@ use clap::{CommandFactory, Parser};
 
 use crate::error::{ErrorKind, Result};
 use crate::strategy::Catalogue;
+
+const FAILURE_STATUS: u8 = 1;
+const BAD_INPUT_STATUS: u8 = 2;
+/// The status that a shell gives a program that Ctrl-C ended.
+const INTERRUPTED_STATUS: u8 = 130;
 
 /// Runs the whole `seatrial` command line on this process's arguments, with the strategies of
 /// `catalogue`. It takes over Ctrl-C and SIGTERM.
@@ -25,14 +34,17 @@ use crate::strategy::Catalogue;
 /// }
 /// ```
 pub fn command_line(catalogue: &Catalogue) -> ExitCode {
-    let Err(error) = dispatch(Arguments::parse().command, catalogue) else { return ExitCode::SUCCESS };
+    let Err(error) = dispatch(Arguments::parse().command, catalogue) else {
+        return ExitCode::SUCCESS;
+    };
+    // An interrupted command has already said what is kept.
     if error.kind() != ErrorKind::Interrupted {
-        terminal::complain(&error);
+        terminal::print_error(&error);
     }
     ExitCode::from(match error.kind() {
-        ErrorKind::Input => 2,
-        ErrorKind::Failure => 1,
-        ErrorKind::Interrupted => 130,
+        ErrorKind::Failure => FAILURE_STATUS,
+        ErrorKind::Input => BAD_INPUT_STATUS,
+        ErrorKind::Interrupted => INTERRUPTED_STATUS,
     })
 }
 
@@ -41,8 +53,8 @@ fn dispatch(command: Command, catalogue: &Catalogue) -> Result<()> {
         Command::Run(arguments) => play::run_file(&arguments, catalogue),
         Command::Compare(arguments) => play::compare(&arguments, catalogue),
         Command::Match(arguments) => play::matches(&arguments, catalogue),
-        Command::Tune(arguments) => play::tune(&arguments, catalogue),
-        Command::Exploit(arguments) => play::exploit(&arguments, catalogue),
+        Command::Tune(arguments) => search::tune(&arguments, catalogue),
+        Command::Exploit(arguments) => search::exploit(&arguments, catalogue),
         Command::Replay(arguments) => stored::replay(&arguments, catalogue),
         Command::Report { folder, output, work } => stored::report(&folder, output.format, &work),
         Command::Merge { shards, out, output, work } => stored::merge(&shards, &out, output.format, &work),

@@ -1,6 +1,7 @@
-//! One command's dealings with the terminal while it works: signals, the progress bar and notes.
+//! One command's use of the terminal: signals, the progress bar, notes and results.
 
 use std::io::IsTerminal;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,15 +9,17 @@ use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
 
+use super::INTERRUPTED_STATUS;
 use super::arguments::{Format, Patience, Work};
-use super::terminal;
+use super::terminal::{self, Presentation};
+use super::typed_command::{quoted, reproducing_command};
 use crate::error::{Error, Result};
-use crate::export::{Analysis, Overview, Table, verdict};
+use crate::export::{TextStyle, Verdict, summary_table};
 use crate::halt::Halt;
+use crate::results::Analysis;
 use crate::run::{Event, Options};
-use crate::store::RunData;
 
-/// A table for the terminal shows the best of more rows than this.
+/// The terminal's table shows the best of more rows than this.
 const MAX_PRINTED_ROWS: usize = 100;
 
 #[derive(Clone)]
@@ -29,123 +32,121 @@ pub(super) struct Session {
     threads: Option<usize>,
 }
 
+fn bar_style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
+}
+
 impl Session {
     pub fn new(work: &Work) -> Result<Self> {
-        let (halt, is_idle) = (Halt::default(), Arc::new(AtomicBool::new(true)));
-        // Under nohup there is no terminal, and a hang-up must stay ignored.
-        let hang_up = std::io::stderr().is_terminal().then_some(SIGHUP);
-        for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up) {
-            flag::register_conditional_shutdown(signal, 130, Arc::clone(&is_idle))
-                .and_then(|_| flag::register(signal, halt.flag()))
-                .map_err(|cause| Error::failure(format!("cannot listen for Ctrl-C: {cause}")))?;
-        }
-        let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} games, {eta} left");
         let bar = if work.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
-        Ok(Self {
-            halt,
-            is_idle,
-            bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
+        let session = Self {
+            halt: Halt::default(),
+            is_idle: Arc::new(AtomicBool::new(true)),
+            bar: bar.with_style(bar_style("{wide_bar} {human_pos} of {human_len} games, {eta} left")),
             quiet: work.quiet,
             threads: work.threads,
-        })
+        };
+        session.catch_signals().map_err(|cause| Error::failure(format!("cannot listen for Ctrl-C: {cause}")))?;
+        Ok(session)
+    }
+
+    fn catch_signals(&self) -> std::io::Result<()> {
+        let mut signals = vec![SIGINT, SIGTERM];
+        // Under nohup there is no terminal, and a hang-up must stay ignored.
+        if std::io::stderr().is_terminal() {
+            signals.push(SIGHUP);
+        }
+        for signal in signals {
+            flag::register_conditional_shutdown(signal, INTERRUPTED_STATUS.into(), Arc::clone(&self.is_idle))?;
+            flag::register(signal, self.halt.flag())?;
+        }
+        Ok(())
     }
 
     /// From now on a signal asks the work to stop, and waits for it.
-    pub fn get_busy(&self) {
+    pub fn begin_play(&self) {
         self.is_idle.store(false, Ordering::SeqCst);
     }
 
-    pub fn has_begun(&self) -> bool {
+    pub fn has_begun_play(&self) -> bool {
         !self.is_idle.load(Ordering::SeqCst)
     }
 
-    pub fn note(&self, note: &str) {
-        if !self.quiet {
-            terminal::remark(note);
-        }
+    /// The options that connect the library to this session.
+    pub fn options(&self) -> Options {
+        let session = self.clone();
+        let mut options = Options::default().halt(&self.halt).on_event(move |event| session.show(event));
+        options.threads = self.threads;
+        options.command = Some(reproducing_command());
+        options
     }
 
-    fn hear(&self, event: Event) {
+    /// [`Self::options`] for a command that may start outside bots.
+    pub fn options_with(&self, patience: &Patience) -> Options {
+        self.options().move_timeout(patience.move_timeout)
+    }
+
+    fn show(&self, event: Event) {
         match event {
             Event::Warning(warning) => {
-                self.clear();
-                terminal::remark(&format!("warning: {warning}"));
+                self.clear_progress();
+                terminal::eprint(&format!("warning: {warning}"));
             }
             Event::Note(note) => self.note(note),
             Event::Progress { played, total } => {
-                let is_first = !self.has_begun();
-                self.get_busy();
                 self.bar.set_length(total);
                 self.bar.set_position(played);
-                if is_first {
+                if !self.has_begun_play() {
+                    self.begin_play();
                     // Games from before a resume say nothing of the speed.
                     self.bar.reset_eta();
                 }
             }
-            Event::Reporting => {
-                self.bar.set_style(
-                    ProgressStyle::with_template("writing the report")
-                        .unwrap_or_else(|_| ProgressStyle::default_spinner()),
-                );
+            Event::Reporting if self.has_begun_play() => {
+                self.bar.set_style(bar_style("writing the report"));
                 self.bar.force_draw();
             }
+            Event::Reporting => {}
         }
     }
 
-    pub fn clear(&self) {
-        if self.has_begun() {
+    pub fn clear_progress(&self) {
+        if self.has_begun_play() {
             self.bar.finish_and_clear();
         }
     }
 
-    pub fn options(&self, patience: Option<&Patience>) -> Options {
-        let listener = self.clone();
-        let mut options = Options::default().halt(&self.halt).on_event(move |event| listener.hear(event));
-        (options.threads, options.command) = (self.threads, Some(reproducing_command()));
-        patience.iter().fold(options, |options, patience| options.move_timeout(patience.move_timeout))
-    }
-
-    pub fn print_results(&self, stored: &RunData, format: Format) -> Result<()> {
-        let analysis = Analysis::new(stored);
-        let most = if format == Format::Table { MAX_PRINTED_ROWS } else { usize::MAX };
-        let aside = |sentence: &str| {
-            if sentence.starts_with("PARTIAL") { terminal::remark(sentence) } else { self.note(sentence) }
-        };
-        terminal::summary(
-            format,
-            || Table::Summary.frame(&analysis),
-            || Overview::new(&analysis, most),
-            &verdict(&analysis),
-            aside,
-        )
-    }
-}
-
-pub(super) fn quoted(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:=+@,".contains(c));
-    if is_plain { word.into() } else { shlex::try_quote(word).map_or_else(|_| word.into(), Into::into) }
-}
-
-fn typed_words() -> impl Iterator<Item = String> {
-    std::env::args_os().map(|word| word.to_string_lossy().into())
-}
-
-/// This command without the flags that only say where and how fast it works.
-fn reproducing_command() -> String {
-    let mut words = typed_words();
-    let mut kept = vec![words.next().unwrap_or_default().rsplit('/').next().map(quoted).unwrap_or_default()];
-    while let Some(word) = words.next() {
-        match word.split('=').next() {
-            Some("--out" | "--shard" | "--threads" | "--format") if !word.contains('=') => drop(words.next()),
-            Some("--out" | "--shard" | "--threads" | "--format" | "--resume" | "--quiet" | "-q") => {}
-            _ => kept.push(quoted(&word)),
+    /// Prints a line on standard error, unless the user asked for quiet.
+    pub fn note(&self, note: &str) {
+        if !self.quiet {
+            terminal::eprint(note);
         }
     }
-    kept.join(" ")
-}
 
-pub(super) fn resuming_command() -> String {
-    let mut words: Vec<String> = typed_words().filter(|word| word != "--resume").map(|word| quoted(&word)).collect();
-    words.insert(words.iter().position(|word| word == "--").unwrap_or(words.len()), "--resume".into());
-    words.join(" ")
+    /// Says where the page of the report in `folder` is, and then `addition`.
+    pub fn note_report(&self, folder: &Path, addition: &str) {
+        let page = folder.join("index.html");
+        self.note(&format!("\nreport: {}{addition}", quoted(&page.to_string_lossy())));
+    }
+
+    /// Prints the summary and the verdict. With CSV and JSON, the verdict goes to standard error.
+    pub fn print_results(&self, analysis: Analysis, format: Format) -> Result<()> {
+        let verdict = Verdict::of(analysis);
+        match format.presentation() {
+            Presentation::Text(style) => {
+                let max_rows = if style == TextStyle::Plain { MAX_PRINTED_ROWS } else { usize::MAX };
+                terminal::print_table(&summary_table(analysis, max_rows), verdict.lines(), style)
+            }
+            Presentation::Data(format) => {
+                terminal::print_frame(analysis.summary(), format)?;
+                if let Some(partial) = &verdict.partial {
+                    terminal::eprint(partial);
+                }
+                for sentence in &verdict.sentences {
+                    self.note(sentence);
+                }
+                Ok(())
+            }
+        }
+    }
 }

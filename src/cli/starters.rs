@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::arguments::{Bots, Check};
-use super::play::blank;
-use super::session::{Session, quoted};
+use super::experiments::from_flags;
+use super::session::Session;
 use super::terminal;
+use super::typed_command::quoted;
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::experiment::bundled::{self, BUNDLED};
@@ -120,14 +121,14 @@ pub(super) fn check_bot(arguments: &Check, catalogue: &Catalogue) -> Result<()> 
     let program = Program::new(&words.join(" "), words, PathBuf::new())?;
 
     // The bot shoots at `sequential`, because `uniform` refuses very crowded boards.
-    let experiment = blank(catalogue, &Bots { bot: Vec::new() }, &arguments.rules)?
+    let experiment = from_flags(catalogue, &Bots { bot: Vec::new() }, &arguments.rules)?
         .with_attacks(&["random"])?
         .defence("sequential")?;
-    let runtime = session.options(Some(&arguments.playing.patience)).conditions()?;
+    let runtime = session.options_with(&arguments.playing.patience).runtime()?;
     let seed = arguments.playing.seed.unwrap_or(1);
 
     for row in experiment.plan()?.rows {
-        session.get_busy();
+        session.begin_play();
         let mut opponent = Defender::new(&row.rules, &row.player.defence, &runtime);
 
         // The callback cannot return an error, so the first one is kept for afterwards.

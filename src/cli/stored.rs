@@ -6,68 +6,66 @@ use super::arguments::{Format, Replay, Work};
 use super::session::Session;
 use super::terminal;
 use crate::error::{Error, Result};
-use crate::export::{self, Analysis};
-use crate::run::{self, Pick};
-use crate::store::{self, Folder, RunData};
+use crate::run::{self, GameChoice, Redrawn, ReplayRequest, ReplaySource};
 use crate::strategy::Catalogue;
 
-pub(super) fn report(path: &Path, format: Format, work: &Work) -> Result<()> {
+pub(super) fn report(folder: &Path, format: Format, work: &Work) -> Result<()> {
     let session = Session::new(work)?;
-    let (options, unlocked) = (session.options(None), RunData::open(path)?);
-    let Some(folder) = Folder::try_lock(path)? else {
-        terminal::remark(&format!(
-            "warning: a run is using {}, so this is its last checkpoint, and no file is drawn",
-            path.display()
-        ));
-        return session.print_results(&unlocked, format);
-    };
-    // A run may have ended between the first look and the lock.
-    drop(unlocked);
-    let stored = RunData::open(path)?;
-    stored.verify()?;
-    options.pool()?.install(|| export::write(&Analysis::new(&stored), &folder, &options.halt))?;
-    session.print_results(&stored, format)?;
-    session.note(&format!("\nreport: {}", path.join("index.html").display()));
-    Ok(())
+    match run::redraw(folder, &session.options())? {
+        Redrawn::Written(results) => {
+            session.print_results(results.analysis(), format)?;
+            session.note_report(folder, "");
+            Ok(())
+        }
+        Redrawn::FolderInUse(results) => {
+            terminal::eprint(&format!(
+                "warning: a run is using {}, so this is its last checkpoint, and no file is drawn",
+                folder.display()
+            ));
+            session.print_results(results.analysis(), format)
+        }
+    }
 }
 
 pub(super) fn merge(shards: &[PathBuf], out: &Path, format: Format, work: &Work) -> Result<()> {
     let session = Session::new(work)?;
-    let (options, pool) = (session.options(None).on_event(|_| {}), session.options(None).pool()?);
-    let (mut stored, folder) = store::merge(shards, out, |moved| session.note(moved))?;
-    run::finish(&mut stored, &folder, &pool, &options)?;
-    export::concessions(&stored).iter().for_each(|warning| terminal::remark(&format!("warning: {warning}")));
-    session.print_results(&stored, format)?;
-    session.note(&format!("\nreport: {}", out.join("index.html").display()));
+    let results = run::merge(shards, out, &session.options())?;
+    session.print_results(results.analysis(), format)?;
+    session.note_report(out, "");
     Ok(())
 }
 
 pub(super) fn replay(arguments: &Replay, catalogue: &Catalogue) -> Result<()> {
-    if let Some(path) = arguments
-        .png
-        .as_ref()
-        .filter(|path| path.exists() && path.extension().is_none_or(|end| !end.eq_ignore_ascii_case("png")))
-    {
-        return Err(Error::input(format!("{} is there already, and is not a PNG file", path.display()))
-            .help("give --png a name that ends in .png"));
+    if let Some(path) = &arguments.png {
+        check_picture_path(path)?;
     }
-    let session = Session::new(&arguments.work)?;
-    let pick = match (arguments.best, arguments.worst) {
-        (true, _) => Pick::Best,
-        (_, true) => Pick::Worst,
-        _ => Pick::Numbered { match_number: arguments.match_number, game: arguments.game.unwrap_or(1) },
+
+    let game = if arguments.best {
+        GameChoice::Best
+    } else if arguments.worst {
+        GameChoice::Worst
+    } else {
+        GameChoice::Numbered { match_number: arguments.match_number, game: arguments.game.unwrap_or(1) }
     };
-    session.get_busy();
-    let replay = run::replay(
-        &arguments.folder,
-        arguments.row,
-        pick,
-        arguments.again,
-        catalogue,
-        &session.options(Some(&arguments.patience)),
-    )?;
+    let source = if arguments.again { ReplaySource::PlayAgain } else { ReplaySource::RecordIfAny };
+    let request = ReplayRequest { folder: &arguments.folder, row: arguments.row, game, source };
+
+    let session = Session::new(&arguments.work)?;
+    session.begin_play();
+    let replay = run::replay(&request, catalogue, &session.options_with(&arguments.patience))?;
+
     if let Some(path) = &arguments.png {
         std::fs::write(path, replay.png()?).map_err(|cause| Error::io("write", path, cause))?;
     }
     terminal::print(replay.text())
+}
+
+/// Refuses to overwrite a file that is not named as a picture, since --png may have taken the wrong word.
+fn check_picture_path(path: &Path) -> Result<()> {
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    if path.exists() && !is_png {
+        return Err(Error::input(format!("{} is there already, and is not a PNG file", path.display()))
+            .help("give --png a name that ends in .png"));
+    }
+    Ok(())
 }

@@ -3,16 +3,16 @@
 use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::Renderer;
-use comfy_table::{CellAlignment, Table, presets};
 use polars::frame::DataFrame;
 
 use super::arguments::Format;
 use crate::error::{Error, Result};
-use crate::export::{Overview, csv, json};
+use crate::export::{TextStyle, TextTable, csv, json};
 
+/// Sentences are wrapped to this many characters in a terminal.
 const TEXT_WIDTH: usize = 100;
 
-/// Writes results. A reader that has left has all that it wanted.
+/// Writes on standard output. A closed pipe is no error, since its reader has all that it wanted.
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut output = io::stdout().lock();
     match output.write_all(text.as_ref()).and_then(|()| output.flush()) {
@@ -24,77 +24,80 @@ pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
 }
 
 /// Writes a line on standard error. If that fails there is nowhere left to say so.
-pub(super) fn remark(line: &str) {
+pub(super) fn eprint(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-pub(super) fn complain(error: &Error) {
-    let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    remark(&error.render(&if in_colour { Renderer::styled() } else { Renderer::plain() }));
+pub(super) fn print_error(error: &Error) {
+    let colour_is_off = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let renderer = if io::stderr().is_terminal() && !colour_is_off { Renderer::styled() } else { Renderer::plain() };
+    eprint(&error.render(&renderer));
 }
 
-/// `sentence` broken at spaces for a terminal. In a pipe it stays one line, for `grep`.
-fn wrapped(sentence: &str) -> String {
-    let (mut text, mut width) = (String::new(), 0);
-    for word in sentence.split(' ') {
-        let length = word.chars().count();
-        let breaks = width + length >= TEXT_WIDTH && io::stdout().is_terminal();
-        text.extend([
-            if width == 0 {
-                ""
-            } else if breaks {
-                "\n"
-            } else {
-                " "
-            },
-            word,
-        ]);
-        width = if breaks { length } else { width + length + 1 };
-    }
-    text + "\n"
+/// How a [`Format`] prints: for people to read, or as data for programs.
+pub(super) enum Presentation {
+    Text(TextStyle),
+    Data(DataFormat),
 }
 
-fn escaped(text: &str, format: Format) -> String {
-    let escape =
-        |c: char| ("|*<>[]`\\".contains(c) && format == Format::Markdown).then_some('\\').into_iter().chain([c]);
-    text.chars().flat_map(escape).collect()
+pub(super) enum DataFormat {
+    Csv,
+    Json,
 }
 
-pub(super) fn table(overview: &Overview, format: Format) -> String {
-    let mut table = Table::new();
-    table.load_style(if format == Format::Markdown { presets::ASCII_MARKDOWN } else { presets::NOTHING });
-    table.set_header(overview.columns.iter().map(|column| column.heading));
-    table.add_rows(
-        overview.lines().iter().map(|line| line.iter().map(|(_, cell)| escaped(cell, format)).collect::<Vec<_>>()),
-    );
-    for (column, about) in table.column_iter_mut().zip(&overview.columns) {
-        column.set_cell_alignment(if about.is_text { CellAlignment::Left } else { CellAlignment::Right });
-        if format == Format::Table {
-            column.set_padding((0, 2));
+impl Format {
+    pub(super) fn presentation(self) -> Presentation {
+        match self {
+            Self::Table => Presentation::Text(TextStyle::Plain),
+            Self::Markdown => Presentation::Text(TextStyle::Markdown),
+            Self::Csv => Presentation::Data(DataFormat::Csv),
+            Self::Json => Presentation::Data(DataFormat::Json),
         }
     }
-    table.trim_fmt()
-        + "\n"
-        + &overview.note.as_ref().map_or(String::new(), |note| format!("\n{}\n", escaped(note, format)))
 }
 
-/// Prints a summary and what there is to say about it. With CSV and JSON, that goes to `aside`.
-pub(super) fn summary(
-    format: Format,
-    frame: impl FnOnce() -> Result<DataFrame>,
-    overview: impl FnOnce() -> Overview,
-    sentences: &[String],
-    aside: impl Fn(&str),
-) -> Result<()> {
+pub(super) fn print_frame(frame: &DataFrame, format: DataFormat) -> Result<()> {
     match format {
-        Format::Csv => print(csv(&frame()?)?)?,
-        Format::Json => print(format!("{:#}\n", json(&frame()?)))?,
-        Format::Table | Format::Markdown => {
-            let paragraphs: String =
-                sentences.iter().map(|sentence| format!("\n{}", wrapped(&escaped(sentence, format)))).collect();
-            return print(table(&overview(), format) + &paragraphs);
+        DataFormat::Csv => print(csv(frame)?),
+        DataFormat::Json => print(format!("{:#}\n", json(frame))),
+    }
+}
+
+/// Prints `table`, and under it each of `sentences` as a paragraph.
+pub(super) fn print_table<'a>(
+    table: &TextTable,
+    sentences: impl IntoIterator<Item = &'a str>,
+    style: TextStyle,
+) -> Result<()> {
+    let mut text = table.render(style);
+    for sentence in sentences {
+        let sentence = style.escape(sentence);
+        // In a pipe a sentence stays on one line, for `grep`.
+        let paragraph = if io::stdout().is_terminal() { wrapped(&sentence, TEXT_WIDTH) } else { sentence };
+        text += &format!("\n{paragraph}\n");
+    }
+    print(text)
+}
+
+/// `sentence` broken at spaces into lines of at most `width` characters. A longer word stays whole.
+fn wrapped(sentence: &str, width: usize) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in sentence.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + 1 + word.chars().count() <= width => {
+                line.push(' ');
+                line.push_str(word);
+            }
+            _ => lines.push(word.to_owned()),
         }
     }
-    sentences.iter().for_each(|sentence| aside(sentence));
-    Ok(())
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn lines_break_at_spaces_only() {
+        assert_eq!(super::wrapped("1 ± 2 shots a:b=c,d=e,f=g x", 5), "1 ± 2\nshots\na:b=c,d=e,f=g\nx");
+    }
 }

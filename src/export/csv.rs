@@ -1,87 +1,88 @@
-//! Frames as CSV and JSON.
+//! Frames as CSV that is safe to open in a spreadsheet.
 
 use std::borrow::Cow;
 use std::io::Write;
+use std::ops::Range;
 
-use polars::prelude::{AnyValue, Column, CsvWriter, DataFrame, SerWriter};
+use polars::prelude::{Column, CsvWriter, DataFrame, SerWriter};
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
-use serde_json::Value;
 
-use super::{Analysis, Table};
 use crate::error::{Error, Result};
+use crate::experiment::Factor;
+use crate::halt::Halt;
 use crate::input::Decimal;
+use crate::results::{RunAnalysis, Table};
 use crate::store::Folder;
 
+/// The pieces of a table that are in memory at once, for each thread.
+const PIECES_PER_THREAD: usize = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum HeaderLine {
+    Included,
+    Omitted,
+}
+
 /// `text` with an apostrophe in front where a spreadsheet would run it as a formula.
-fn defused(text: &str) -> Cow<'_, str> {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    if is_formula && text.parse::<Decimal>().is_err() { format!("'{text}").into() } else { text.into() }
+fn escape_formula(text: &str) -> Cow<'_, str> {
+    let looks_like_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if looks_like_formula && text.parse::<Decimal>().is_err() { format!("'{text}").into() } else { text.into() }
 }
 
-fn for_spreadsheets(column: &Column) -> Column {
-    let texts: Vec<Option<Cow<str>>> = match (column.str(), column.f64()) {
-        (Ok(texts), _) => texts.iter().map(|text| text.map(defused)).collect(),
+/// `column` with its cells spelled as they should be in the file.
+fn spelled(column: &Column) -> Column {
+    let cells: Vec<Option<Cow<str>>> = if let Ok(texts) = column.str() {
+        texts.iter().map(|text| text.map(escape_formula)).collect()
+    } else if let Ok(numbers) = column.f64()
+        && column.name().parse::<Factor>().is_ok()
+    {
         // A swept number is spelled as in its label: 1, and not 1.0.
-        (_, Ok(numbers)) if column.name().contains('.') => {
-            numbers.iter().map(|number| Some(number?.to_string().into())).collect()
-        }
-        _ => return column.clone(),
+        numbers.iter().map(|number| Some(number?.to_string().into())).collect()
+    } else {
+        return column.clone();
     };
-    Column::new(column.name().clone(), texts)
+    Column::new(column.name().clone(), cells)
 }
 
-fn encode(frame: &DataFrame, with_header: bool) -> Result<Vec<u8>> {
+fn encode(frame: &DataFrame, header: HeaderLine) -> Result<Vec<u8>> {
+    let failed = |cause| Error::failure(format!("cannot write a table: {cause}"));
+    let mut frame = DataFrame::new_infer_height(frame.columns().iter().map(spelled).collect()).map_err(failed)?;
+
     let mut bytes = Vec::new();
-    DataFrame::new_infer_height(frame.columns().iter().map(for_spreadsheets).collect())
-        .and_then(|mut frame| CsvWriter::new(&mut bytes).n_threads(1).include_header(with_header).finish(&mut frame))
-        .map_err(|cause| Error::failure(format!("cannot write a table: {cause}")))?;
+    let mut writer = CsvWriter::new(&mut bytes).n_threads(1).include_header(header == HeaderLine::Included);
+    writer.finish(&mut frame).map_err(failed)?;
     Ok(bytes)
 }
 
 pub(crate) fn csv(frame: &DataFrame) -> Result<Vec<u8>> {
-    encode(frame, true)
+    encode(frame, HeaderLine::Included)
 }
 
-pub(super) fn write(
-    table: Table,
-    analysis: &Analysis,
-    folder: &Folder,
-    go_on: &(impl Fn() -> Result<()> + Sync),
-) -> Result<()> {
+/// Writes `table` a few pieces at a time, so that memory does not grow with the number of rows.
+pub(super) fn write(run: &RunAnalysis, table: Table, folder: &Folder, halt: &Halt) -> Result<()> {
+    let path = folder.path().join(table.file_name());
+    let encode_piece = |rows: &Range<usize>| {
+        let header = if rows.start == 0 { HeaderLine::Included } else { HeaderLine::Omitted };
+        encode(&run.table_piece(table, rows.clone())?, header)
+    };
+
     folder.write_with(table.file_name(), |file| {
-        for pieces in table.pieces(analysis).chunks(2 * rayon::current_num_threads()) {
-            go_on()?;
-            let encoded = pieces.par_iter().map(|rows| encode(&table.piece(analysis, rows.clone())?, rows.start == 0));
-            for bytes in encoded.collect::<Result<Vec<_>>>()? {
-                file.write_all(&bytes)
-                    .map_err(|cause| Error::io("write", &folder.path().join(table.file_name()), cause))?;
+        for pieces in run.table_pieces(table).chunks(PIECES_PER_THREAD * rayon::current_num_threads()) {
+            halt.check()?;
+            let encoded: Vec<Vec<u8>> = pieces.par_iter().map(encode_piece).collect::<Result<_>>()?;
+            for bytes in encoded {
+                file.write_all(&bytes).map_err(|cause| Error::io("write", &path, cause))?;
             }
         }
         Ok(())
     })
 }
 
-/// An array with an object for each line.
-pub(crate) fn json(frame: &DataFrame) -> Value {
-    let cell = |column: &Column, line: usize| match column.get(line).unwrap_or(AnyValue::Null) {
-        AnyValue::Boolean(flag) => flag.into(),
-        AnyValue::Float64(number) => number.into(),
-        other => {
-            other.get_str().map(Value::from).or_else(|| other.extract::<u64>().map(Value::from)).unwrap_or_default()
-        }
-    };
-    (0..frame.height())
-        .map(|line| {
-            frame.columns().iter().map(|column| (column.name().as_str(), cell(column, line))).collect::<Value>()
-        })
-        .collect()
-}
-
 #[cfg(test)]
 mod tests {
     #[test]
-    fn formulas_are_defused_and_numbers_are_not() {
-        let shown = ["=1+1", " @SUM(A1)", "-2+3", "-2.5", "26+24"].map(super::defused);
+    fn formulas_are_escaped_and_numbers_are_not() {
+        let shown = ["=1+1", " @SUM(A1)", "-2+3", "-2.5", "26+24"].map(super::escape_formula);
         assert_eq!(shown, ["'=1+1", "' @SUM(A1)", "'-2+3", "-2.5", "26+24"]);
     }
 }

@@ -1,52 +1,79 @@
-//! From stored results to frames, a verdict, CSV tables, charts and the page. It plays nothing.
+//! From an analysis to a verdict, text tables, CSV, JSON, Parquet, charts and the page.
+//!
+//! Everything here reads [`crate::results`], and plays nothing.
 
-mod analysis;
 mod charts;
 mod csv;
-pub(crate) mod draw;
-mod labels;
-mod league;
-mod lines;
+mod draw;
+mod json;
+mod layouts;
 mod numbers;
-mod overview;
 mod page;
 mod page_content;
 mod parquet;
 mod replay;
-mod tables;
+#[cfg(test)]
+mod snapshot_tests;
+mod summary;
+mod text_table;
 mod verdict;
 
-pub(crate) use analysis::{Analysis, schedule};
-pub(crate) use csv::{csv, json};
-pub(crate) use lines::Lines;
-pub(crate) use numbers::{count_of, plus_minus};
-pub(crate) use overview::Overview;
-pub(crate) use page::Page;
+pub(crate) use csv::csv;
+pub(crate) use json::json;
+pub(crate) use layouts::drawn_layouts;
+use page::Page;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
-pub(crate) use replay::{Replay, picture_boards, text_board};
-pub use tables::Table;
-pub(crate) use verdict::{capitalised, concessions, verdict};
+pub(crate) use replay::Replay;
+pub(crate) use summary::summary_table;
+pub(crate) use text_table::{TextStyle, TextTable};
+pub(crate) use verdict::Verdict;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::halt::Halt;
+use crate::results::{Analysis, RecordedTable, RunAnalysis, SearchAnalysis, Table};
 use crate::store::Folder;
 
 /// Writes every file of the report, on the threads of the current pool.
-pub(crate) fn write(analysis: &Analysis, folder: &Folder, halt: &Halt) -> Result<()> {
-    let go_on = || if halt.is_requested() { Err(Error::interrupted()) } else { Ok(()) };
-    let tables = || {
-        Table::ALL.par_iter().try_for_each(|&table| match table {
-            _ if !table.applies(analysis) => folder.remove(table.file_name()),
-            Table::Shots | Table::Games => parquet::write(table, analysis.stored, folder, &go_on),
-            _ => csv::write(table, analysis, folder, &go_on),
-        })
+pub(crate) fn write(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<()> {
+    if let Analysis::Search(search) = analysis {
+        // This file marks the folder as ours, so it goes first.
+        folder.write(Folder::SEARCH_FILE, json::search_file(search).as_bytes())?;
+    }
+
+    let write_tables = || match analysis {
+        Analysis::Run(run) => write_run_tables(run, folder, halt),
+        Analysis::Search(search) => write_search_tables(search, folder),
     };
-    let pictures = || {
-        let charts = charts::choose(analysis);
-        let is_stale = |name: &String| charts.iter().all(|chart| chart.file_name != *name);
-        charts::file_names().filter(is_stale).try_for_each(|name| folder.remove(&name))?;
-        Page::of_run(analysis).write(&charts, folder, &go_on)
-    };
-    let (tables, pictures) = rayon::join(tables, pictures);
-    tables.and(pictures)
+    let (tables, page) = rayon::join(write_tables, || write_charts_and_page(analysis, folder, halt));
+    tables.and(page)
+}
+
+fn write_run_tables(run: &RunAnalysis, folder: &Folder, halt: &Halt) -> Result<()> {
+    Table::ALL.par_iter().try_for_each(|&table| {
+        if !run.has_table(table) {
+            return folder.remove(table.file_name());
+        }
+        match RecordedTable::of(table) {
+            Some(recorded) => parquet::write(run, recorded, table.file_name(), folder, halt),
+            None => csv::write(run, table, folder, halt),
+        }
+    })
+}
+
+fn write_search_tables(search: &SearchAnalysis, folder: &Folder) -> Result<()> {
+    if let Some(found) = &search.layouts {
+        layouts::write(found, folder)?;
+    }
+    folder.write_quickly("search.csv", &csv(&search.generations_frame()?)?)?;
+    folder.write_quickly(Table::Summary.file_name(), &csv(&search.summary)?)
+}
+
+fn write_charts_and_page(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<()> {
+    let charts = charts::choose(analysis);
+    for name in charts::file_names() {
+        if charts.iter().all(|chart| chart.file_name != name) {
+            folder.remove(&name)?;
+        }
+    }
+    Page::of(analysis).write(&charts, folder, &|| halt.check())
 }

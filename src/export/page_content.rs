@@ -1,34 +1,50 @@
 //! What the page says.
 
-use super::{Analysis, Overview, Page, concessions, verdict};
-use crate::game::RULE_KEYS;
+use super::{Page, Verdict, summary_table};
+use crate::game::Rule;
+use crate::results::{Analysis, RunAnalysis};
+use crate::words::count_of;
 
+/// The page's table shows the best of more rows than this.
 const MAX_ROWS: usize = 2_000;
 
 impl<'a> Page<'a> {
-    pub(super) fn of_run(analysis: &Analysis<'a>) -> Self {
-        let (design, manifest) = (analysis.design, &analysis.stored.manifest);
-        let mut sentences = verdict(analysis).into_iter();
-        let rule = |(index, key): (usize, &'static str)| {
-            let mut values: Vec<String> = Vec::new();
-            for value in design.rules.iter().map(|rules| rules.values()[index].clone()) {
-                values.extend((!values.contains(&value)).then_some(value));
-            }
-            (key, values.join(" / "))
-        };
-        let run = [
-            ("size", analysis.size()),
-            ("seed", design.seed.0.to_string()),
-            ("seatrial", manifest.program_version.clone()),
-        ];
+    pub(super) fn of(analysis: Analysis<'a>) -> Self {
+        let header = analysis.header();
+        let Verdict { partial, sentences } = Verdict::of(analysis);
         Self {
-            title: &design.title,
-            partial: analysis.is_partial.then(|| sentences.next()).flatten(),
-            sentences: sentences.collect(),
-            warnings: manifest.warnings.iter().cloned().chain(concessions(analysis.stored)).collect(),
-            overview: Overview::new(analysis, MAX_ROWS),
-            facts: RULE_KEYS.into_iter().enumerate().map(rule).chain(run).collect(),
-            command: manifest.command.as_deref(),
+            title: &header.title,
+            partial,
+            sentences,
+            warnings: header.warnings.all().cloned().collect(),
+            overview: summary_table(analysis, MAX_ROWS),
+            facts: facts(analysis),
+            command: header.command.as_deref(),
         }
     }
+}
+
+/// The names and values that the page lists at its end.
+fn facts(analysis: Analysis) -> Vec<(&'static str, String)> {
+    let seed = ("seed", analysis.header().seed.0.to_string());
+    match analysis {
+        Analysis::Run(run) => {
+            let mut facts = Rule::ALL.map(|rule| (rule.name(), values_of(run, rule))).to_vec();
+            facts.extend([("size", run.size()), seed, ("seatrial", run.manifest().program_version.clone())]);
+            facts
+        }
+        Analysis::Search(search) => vec![("budget", count_of(search.budget, "game")), seed],
+    }
+}
+
+/// The different values that `rule` takes in `run`.
+fn values_of(run: &RunAnalysis, rule: Rule) -> String {
+    let mut values = Vec::new();
+    for rules in &run.design().rules {
+        let value = rules.value(rule);
+        if !values.contains(&value) {
+            values.push(value);
+        }
+    }
+    values.join(" / ")
 }

@@ -5,11 +5,11 @@ use std::fmt::Write;
 use plotters::style::RGBColor;
 
 use super::draw::{Body, Chart, Grid, Grids, Key, SERIES, Tile};
-use super::numbers::count_of;
 use crate::error::Result;
 use crate::experiment::{Design, Side};
 use crate::game::{Board, Layout, ShotLog};
 use crate::simulate::Game;
+use crate::words::count_of;
 
 /// What a cell of a finished game shows.
 #[derive(Clone, Copy)]

@@ -11,6 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::error::{Error, Result};
 use crate::halt::Halt;
 use crate::kernel::Backend;
+use crate::schedule::Workers;
 use crate::store::Shard;
 use crate::strategy::RuntimeOptions;
 
@@ -19,6 +20,21 @@ const MAX_THREADS: usize = 1024;
 /// Where and how [`run`](crate::run()), [`tune`](crate::tune) and [`exploit`](crate::exploit) work.
 ///
 /// By default they use every core, and write and print nothing.
+///
+/// ```
+/// use seatrial::{Catalogue, Experiment, Options};
+///
+/// let folder = tempfile::tempdir()?;
+/// let options = Options::default().threads(2).out(folder.path());
+/// let experiment = Experiment::compare(&["parity"], &Catalogue::default())?;
+///
+/// seatrial::run(&experiment.clone().games(100), &options)?;
+/// assert!(folder.path().join("index.html").exists());
+///
+/// // Only the second hundred games are played now.
+/// seatrial::run(&experiment.games(200), &options.resume())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Options {
     pub(crate) threads: Option<usize>,
@@ -33,6 +49,18 @@ pub struct Options {
 }
 
 /// Something that a user would want to hear of while work goes on.
+///
+/// ```
+/// use seatrial::{Catalogue, Event, Experiment, Options};
+///
+/// let options = Options::default().on_event(|event| match event {
+///     Event::Warning(warning) => eprintln!("warning: {warning}"),
+///     Event::Progress { played, total, .. } => assert!(played <= total),
+///     _ => {}
+/// });
+/// seatrial::run(&Experiment::compare(&["parity"], &Catalogue::default())?.games(100), &options)?;
+/// # Ok::<(), seatrial::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -110,11 +138,21 @@ impl Options {
         Self { listener: Arc::new(listener), ..self }
     }
 
-    pub(crate) fn tell(&self, event: Event) {
+    pub(crate) fn emit(&self, event: Event) {
         (self.listener)(event);
     }
 
-    pub(crate) fn conditions(&self) -> Result<RuntimeOptions> {
+    pub(crate) fn warn<'a>(&self, warnings: impl IntoIterator<Item = &'a String>) {
+        for warning in warnings {
+            self.emit(Event::Warning(warning));
+        }
+    }
+
+    pub(crate) fn workers(&self) -> Result<Workers> {
+        Ok(Workers { runtime: self.runtime()?, pool: self.pool()? })
+    }
+
+    pub(crate) fn runtime(&self) -> Result<RuntimeOptions> {
         Ok(RuntimeOptions {
             backend: Backend::from_environment()?,
             move_timeout: self.move_timeout,
@@ -122,7 +160,7 @@ impl Options {
         })
     }
 
-    pub(crate) fn thread_count(&self) -> Result<usize> {
+    pub(super) fn thread_count(&self) -> Result<usize> {
         match self.threads {
             Some(threads @ 1..=MAX_THREADS) => Ok(threads),
             Some(threads) => {
@@ -132,7 +170,7 @@ impl Options {
         }
     }
 
-    pub(crate) fn pool(&self) -> Result<ThreadPool> {
+    pub(super) fn pool(&self) -> Result<ThreadPool> {
         let builder = ThreadPoolBuilder::new().num_threads(self.thread_count()?);
         builder.build().map_err(|cause| {
             Error::failure(format!("cannot start threads: {cause}")).help("ask for fewer with --threads")

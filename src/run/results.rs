@@ -1,28 +1,48 @@
 //! A run's results, as the library hands them out.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
 
 use polars::frame::DataFrame;
 
 use crate::error::Result;
-use crate::export::{self, Analysis, Table};
+use crate::export::Verdict;
+use crate::results::{Analysis, RunAnalysis, Table};
 use crate::store::RunData;
 
 /// The results of a run: a verdict, and the tables of its report as polars frames.
+///
+/// ```
+/// use seatrial::{Catalogue, Experiment, Options, Table};
+///
+/// let experiment = Experiment::compare(&["parity", "density"], &Catalogue::default())?.games(500);
+/// let results = seatrial::run(&experiment, &Options::default())?;
+/// println!("{}", results.verdict());
+///
+/// let summary = results.table(Table::Summary)?;
+/// let means = summary.column("mean")?.f64()?;
+/// assert!(means.get(1) < means.get(0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Results {
-    pub(crate) stored: RunData,
+    /// A polars frame is not marked as unwind safe, but this one is never changed.
+    pub(crate) run: AssertUnwindSafe<RunAnalysis>,
 }
 
 impl fmt::Debug for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Results").field("title", &self.stored.design().title).finish_non_exhaustive()
+        f.debug_struct("Results").field("title", &self.run.header.title).finish_non_exhaustive()
     }
 }
 
 impl Results {
-    pub(crate) fn new(stored: RunData) -> Self {
-        Self { stored }
+    pub(super) fn new(data: RunData) -> Result<Self> {
+        Ok(Self { run: AssertUnwindSafe(RunAnalysis::new(data)?) })
+    }
+
+    pub(crate) fn analysis(&self) -> Analysis<'_> {
+        Analysis::Run(&self.run)
     }
 
     /// Reads the run in a report's folder, finished or not. It plays nothing and writes nothing.
@@ -30,17 +50,17 @@ impl Results {
     /// # Errors
     /// If the folder holds no run, or one that is damaged or from a newer release.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        RunData::open(folder.as_ref()).map(Self::new)
+        Self::new(RunData::open(folder.as_ref())?)
     }
 
-    /// Whether some of the experiment's games are not in here.
+    /// Whether some of the experiment's games are missing: the run is unfinished, or is one shard.
     pub fn is_partial(&self) -> bool {
-        Analysis::new(&self.stored).is_partial
+        self.run.is_partial()
     }
 
     /// What the results say, in a sentence or two a line. The wording may change between releases.
     pub fn verdict(&self) -> String {
-        export::verdict(&Analysis::new(&self.stored)).join("\n")
+        Verdict::of(self.analysis()).text()
     }
 
     /// One of the report's tables, whole and in memory.
@@ -48,10 +68,6 @@ impl Results {
     /// # Errors
     /// If this kind of experiment has no such table, or the recorded games cannot be read.
     pub fn table(&self, table: Table) -> Result<DataFrame> {
-        table.frame(&Analysis::new(&self.stored))
-    }
-
-    pub(super) fn concessions(&self) -> Option<String> {
-        export::concessions(&self.stored)
+        self.run.table(table)
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn begin(
     let folder = if options.resume {
         Folder::open(path)?
     } else {
-        Folder::fresh(path, |message| options.tell(Event::Note(message)))?
+        Folder::fresh(path, |message| options.emit(Event::Note(message)))?
     };
 
     if folder.contents()? == Contents::Results {
@@ -41,7 +41,7 @@ pub(super) fn begin(
         stored.verify()?;
 
         let message = format!("resuming {} after {} games", path.display(), with_commas(stored.games()));
-        options.tell(Event::Note(&message));
+        options.emit(Event::Note(&message));
         manifest.continue_from(&stored.manifest);
         rows = stored.rows;
     }

@@ -1,9 +1,13 @@
 //! Searching for the best parameters, and for the layouts that last longest.
+//!
+//! A search only proposes candidates. Their rows are built, played, analysed and reported by the
+//! same steps as those of a run.
 
-mod arena;
+mod evaluator;
 mod evolution;
 mod exploit;
 mod findings;
+mod problem;
 mod space;
 mod tune;
 
@@ -16,15 +20,17 @@ pub(crate) use tune::tune_within;
 use crate::error::{Error, Result};
 use crate::input::with_commas;
 
-/// The `budget` that was given, if it reaches `least`, or else the `usual` one.
-fn check_budget(budget: Option<u64>, usual: u64, least: u64) -> Result<u64> {
-    const MOST: u64 = 1_000_000_000_000;
-    match budget.unwrap_or(usual.max(least)) {
-        budget if budget < least => {
-            Err(Error::input(format!("a budget of {} games is too small to decide anything", with_commas(budget)))
-                .help(format!("give at least --budget {least}")))
-        }
-        budget if budget > MOST => Err(Error::input(format!("a budget may be at most {} games", with_commas(MOST)))),
-        budget => Ok(budget),
+const MAX_BUDGET: u64 = 1_000_000_000_000;
+
+/// The games that a search may spend: the `given` budget, which must reach `minimum`, or else the `default`.
+fn choose_budget(given: Option<u64>, default: u64, minimum: u64) -> Result<u64> {
+    let budget = given.unwrap_or(default.max(minimum));
+    if budget < minimum {
+        let message = format!("a budget of {} games is too small to decide anything", with_commas(budget));
+        return Err(Error::input(message).help(format!("give at least --budget {minimum}")));
     }
+    if budget > MAX_BUDGET {
+        return Err(Error::input(format!("a budget may be at most {} games", with_commas(MAX_BUDGET))));
+    }
+    Ok(budget)
 }

@@ -1,35 +1,43 @@
 //! Searching numeric parameters for the best variant.
+//!
+//! An evolution strategy explores the ranges, its best candidates race, and the winner is measured
+//! beside the starting point on fresh games.
 
-use super::arena::{Aim, Arena, Contender};
-use super::check_budget;
+use super::choose_budget;
+use super::evaluator::Evaluator;
 use super::evolution::Evolution;
-use super::findings::{Findings, Search};
-use super::space::{Candidate, Space, label};
-use crate::error::{Error, ErrorKind, Result};
-use crate::experiment::{Experiment, PlayerSpec, PlayerVariants, RowBuilder, Spec, Variant};
+use super::findings::{Findings, PendingReport};
+use super::problem::{self, Problem};
+use super::space::{Point, SideVariants, Space};
+use crate::error::{ErrorKind, Result};
+use crate::experiment::{Experiment, RowBuilder};
 use crate::game::Rules;
-use crate::run::{Event, Options};
+use crate::results::SearchHistory;
+use crate::run::Options;
+use crate::schedule::{Candidate, Objective};
 
-/// The percentages of the budget that go to evolving and to the race. The rest confirms the winner.
-const EVOLVING: u64 = 55;
-const RACING: u64 = 25;
-const GENERATIONS: std::ops::RangeInclusive<u64> = 3..=14;
+/// The shares of the budget for the evolution and for the race. The rest confirms the winner.
+const EVOLUTION_PERCENT: u64 = 55;
+const RACE_PERCENT: u64 = 25;
+/// With no budget given, each search gets this many times the games that `run` gives a row.
+const DEFAULT_BUDGET_FACTOR: u64 = 10;
+
+const MIN_GENERATIONS: u64 = 3;
+const MAX_GENERATIONS: u64 = 14;
+/// The fewest games in each row by which a candidate is judged.
+const MIN_GAMES: u64 = 20;
+/// This many of the last generation go on to the race, and one of each earlier generation.
+const FINALISTS_OF_LAST_GENERATION: usize = 4;
 const MAX_FINALISTS: usize = 16;
-
-/// What every candidate is measured against.
-struct Setting {
-    builder: RowBuilder,
-    games_per_unit: u64,
-    /// For each row: its rules, and the attack and the defence of the other side.
-    rows: Vec<(Rules, Candidate)>,
-}
+/// A position that is further than this from the middle of its axis counts as being at an end.
+const NEAR_AN_END: f64 = 0.42;
 
 /// Searches the parameters that `experiment` gives as ranges with no step, within `budget` games.
 ///
 /// The aim follows from where the ranges are: the fewest shots for an attack, the longest survival
 /// for a defence, or the most wins in a match experiment. Each strategy or swept value on that
 /// side gets a search of its own, and an equal part of the budget. A halt ends it early with the
-/// best so far; see [`Findings::is_interrupted`].
+/// best so far; see [`Findings::is_interrupted`]. [`Findings`] has an example.
 ///
 /// # Errors
 /// If there is nothing to tune, both sides of a solo game have ranges, the budget is too small, a
@@ -38,195 +46,196 @@ pub fn tune(experiment: &Experiment, budget: u64, options: &Options) -> Result<F
     tune_within(experiment, Some(budget), options)
 }
 
-fn has_ranges(spec: &Spec) -> bool {
-    spec.searches().next().is_some()
-}
+/// [`tune`], with a default for the budget.
+pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options: &Options) -> Result<Findings> {
+    let objective = problem::objective(experiment)?;
+    let at_home = experiment.at_home()?;
+    // This refuses a sweep that is too large to expand.
+    experiment.count_rows()?;
+    let problem = Problem::new(experiment, objective, &at_home)?;
 
-fn aim(experiment: &Experiment) -> Result<Aim> {
-    let refuse = |spec: &Spec, why: &str, help: &str| {
-        Err(Error::input(why).help(help).at(spec.searches().next().map_or(&spec.place, |range| range.2)))
-    };
-    match [&experiment.attacks, &experiment.defences].map(|specs| specs.iter().find(|spec| has_ranges(spec))) {
-        [None, None] => Err(Error::input("there is nothing to tune")
-            .help("give a parameter a range with no step, such as hit_gain = { from = 0, to = 10 }")),
-        [Some(spec), _] | [_, Some(spec)]
-            if experiment.is_match && (experiment.opponents.is_empty() || !experiment.players.is_empty()) =>
-        {
-            refuse(
-                spec,
-                "a player is tuned against `opponents`",
-                "list them at the top of the file, and leave out `players`",
-            )
+    let mut candidates = CandidateBuilder::new(experiment, &problem)?;
+    for space in &problem.spaces {
+        // A strategy that cannot be prepared should fail before the first game.
+        candidates.build(&space.centre())?;
+    }
+    let mut warnings = problem.warnings(experiment);
+    warnings.append(&mut candidates.rows.preparation.warnings);
+
+    let games_per_unit = candidates.games_per_unit() * problem.spaces.len() as u64;
+    let default_size = Experiment { games: None, matches: None, ..experiment.clone() }.size()?;
+    let default_budget = DEFAULT_BUDGET_FACTOR * default_size.units() * games_per_unit;
+    let budget = choose_budget(budget, default_budget, min_units(&problem, &candidates) * games_per_unit)?;
+
+    let mut evaluator = Evaluator::new(objective, experiment.seed, budget, options)?;
+    let mut report = PendingReport::begin(experiment, warnings, options)?;
+    let mut histories = Vec::new();
+    for space in &problem.spaces {
+        let mut search = Search::new(space, budget / games_per_unit, &mut candidates, &mut evaluator);
+        let outcome = search.run();
+        histories.push(search.history);
+        match outcome {
+            Ok(()) => {}
+            Err(error) if error.kind() == ErrorKind::Interrupted => break,
+            Err(error) => return Err(error),
         }
-        _ if experiment.is_match => Ok(Aim::MostWins),
-        [Some(_), Some(defence)] => refuse(
-            defence,
-            "both sides of a solo game have ranges, and their aims are opposed",
-            "tune the attack or the defence, one at a time",
-        ),
-        [Some(_), None] => Ok(Aim::FewestShots),
-        [None, Some(_)] => Ok(Aim::LongestSurvival),
     }
-}
 
-fn variants<'a>(specs: impl IntoIterator<Item = &'a Spec>) -> Vec<Option<(&'a Spec, Variant)>> {
-    specs.into_iter().flat_map(|spec| spec.variants().map(move |variant| Some((spec, variant)))).collect()
-}
-
-fn cross<'a>(attacks: &[Option<(&'a Spec, Variant)>], defences: &[Option<(&'a Spec, Variant)>]) -> Vec<Space<'a>> {
-    attacks
-        .iter()
-        .flat_map(|attack| defences.iter().map(move |defence| Space { bases: [attack.clone(), defence.clone()] }))
-        .collect()
-}
-
-/// The spaces to search, and the other sides, which have no ranges.
-fn sides<'a>(experiment: &'a Experiment, at_home: &'a [PlayerSpec], aim: Aim) -> [Vec<Space<'a>>; 2] {
-    let players = |players: &'a [PlayerSpec]| {
-        players.iter().flat_map(|player| cross(&variants([&player.attack]), &variants([&player.defence]))).collect()
-    };
-    let (attacks, given) = (variants(&experiment.attacks), variants(&experiment.defences));
-    let defences = if given.is_empty() { variants([&at_home[0].defence]) } else { given };
-    match aim {
-        Aim::FewestShots => [cross(&attacks, &[None]), cross(&[None], &defences)],
-        Aim::LongestSurvival => [cross(&[None], &defences), cross(&attacks, &[None])],
-        Aim::MostWins if experiment.defences.is_empty() => [players(at_home), players(&experiment.opponents)],
-        Aim::MostWins => [cross(&attacks, &defences), players(&experiment.opponents)],
+    for warning in candidates.rows.preparation.warnings {
+        report.warn(warning);
     }
+    report.finish(&evaluator, histories, None)
 }
 
-impl Setting {
-    fn contender(&mut self, candidate: &Candidate) -> Result<Contender> {
+/// The number of candidates in a generation.
+fn population(space: &Space) -> usize {
+    8 + 4 * space.dimensions()
+}
+
+/// The fewest solo games or matches in each row with which every search can have its first generations.
+fn min_units(problem: &Problem, candidates: &CandidateBuilder) -> u64 {
+    let largest_population = problem.spaces.iter().map(population).max().unwrap_or(0) as u64;
+    let for_evolution = largest_population * MIN_GENERATIONS * candidates.min_units();
+    (for_evolution * 100).div_ceil(EVOLUTION_PERCENT)
+}
+
+/// Gives a side its rows: one for each set of rules and each other side.
+struct CandidateBuilder {
+    rows: RowBuilder,
+    rule_sets: Vec<Rules>,
+    other_sides: Vec<SideVariants>,
+    objective: Objective,
+    /// 1 for solo games.
+    games_per_match: u64,
+}
+
+impl CandidateBuilder {
+    fn new(experiment: &Experiment, problem: &Problem) -> Result<Self> {
+        let games_per_match = experiment.size()?.games_per_unit();
+        let mut rows = experiment.row_builder();
+        let rule_sets = experiment.rule_sets(&mut rows)?;
+        let other_sides = problem.other_sides().collect();
+        Ok(Self { rows, rule_sets, other_sides, objective: problem.objective, games_per_match })
+    }
+
+    /// The games that it takes to give each row of one candidate a solo game or a match.
+    fn games_per_unit(&self) -> u64 {
+        self.games_per_match * (self.rule_sets.len() * self.other_sides.len()) as u64
+    }
+
+    /// [`MIN_GAMES`] in solo games or matches.
+    fn min_units(&self) -> u64 {
+        MIN_GAMES.div_ceil(self.games_per_match)
+    }
+
+    fn build(&mut self, side: &SideVariants) -> Result<Candidate> {
         let mut rows = Vec::new();
-        for (rules, other) in &self.rows {
-            rows.push(match (candidate, other) {
-                ([Some(attack), Some(defence)], [Some(their_attack), Some(their_defence)]) => {
-                    let opponent = PlayerVariants { attack: their_attack, defence: their_defence };
-                    self.builder.match_row(rules, PlayerVariants { attack, defence }, opponent, self.games_per_unit)?
-                }
-                ([Some(attack), _], [_, Some(defence)]) | ([_, Some(defence)], [Some(attack), _]) => {
-                    self.builder.solo_row(rules, PlayerVariants { attack, defence })?
-                }
-                _ => continue,
-            });
-        }
-        Ok(rows)
-    }
-
-    fn contenders(&mut self, candidates: &[Candidate]) -> Result<Vec<Contender>> {
-        candidates.iter().map(|candidate| self.contender(candidate)).collect()
-    }
-
-    /// The fewest solo games or matches by which a candidate is judged.
-    fn fewest_units(&self) -> u64 {
-        20u64.div_ceil(self.games_per_unit)
-    }
-
-    /// Spends `units` a row on `space`, and keeps `search` up to date, in case it is stopped.
-    fn search(&mut self, space: &Space, units: u64, arena: &mut Arena, search: &mut Search) -> Result<()> {
-        let (population, evolving) = (population(space), units * EVOLVING / 100);
-        let generations =
-            (evolving / population as u64 / (2 * self.fewest_units())).clamp(*GENERATIONS.start(), *GENERATIONS.end());
-        let (mut evolution, mut random, start) = (Evolution::new(space.floors()), arena.random(), space.start());
-        let (mut leaders, limit) = (Vec::new(), arena.spent + units * self.games_per_unit * self.rows.len() as u64);
-        for generation in 0..generations {
-            let mut points = evolution.draw(population - usize::from(generation == 0), &mut random);
-            let mut candidates: Vec<Candidate> = points.iter().map(|point| space.at(point)).collect();
-            if generation == 0 {
-                points.push(space.locate(&start));
-                candidates.push(start.clone());
+        for rules in &self.rule_sets {
+            for other in &self.other_sides {
+                let (Some(player), Some(opponent)) = (side.completed_by(other), other.completed_by(side)) else {
+                    continue;
+                };
+                rows.push(match self.objective {
+                    Objective::FewestShots | Objective::LongestSurvival => self.rows.solo_row(rules, player)?,
+                    Objective::MostWins => self.rows.match_row(rules, player, opponent, self.games_per_match)?,
+                });
             }
-            let scores = arena.measure(&self.contenders(&candidates)?, evolving / generations / population as u64)?;
-            let ranking = arena.ranking(&scores);
-            evolution.learn(&ranking[..population / 3].iter().map(|&index| &points[index]).collect::<Vec<_>>());
-            let kept = if generation + 1 == generations { 4 } else { 1 };
-            leaders.extend(ranking[..kept].iter().rev().map(|&index| candidates[index].clone()));
-            search.note_round(arena, &scores, label(&candidates[ranking[0]]));
         }
-        // The best value is often at an end of its range, which an average never reaches.
-        let at_the_ends: Vec<f64> = evolution
-            .mean
-            .iter()
-            .map(|&share| if (share - 0.5).abs() > 0.42 { share.round() } else { share })
-            .collect();
-        let mut finalists: Vec<Candidate> = Vec::new();
-        for candidate in [start.clone(), space.at(&at_the_ends), space.at(&evolution.mean)]
-            .into_iter()
-            .chain(leaders.into_iter().rev())
-        {
-            finalists.extend((finalists.len() < MAX_FINALISTS && !finalists.contains(&candidate)).then_some(candidate));
-        }
-        let winner = &finalists[arena.race(&self.contenders(&finalists)?, 1, units * RACING / 100)?[0]];
-        search.winner = label(winner);
-        let left = (limit - arena.spent) / self.games_per_unit / self.rows.len() as u64;
-        search.confirmation = Some(arena.confirm([self.contender(&start)?, self.contender(winner)?], left / 2)?);
+        Ok(Candidate { rows })
+    }
+
+    fn build_all(&mut self, sides: &[SideVariants]) -> Result<Vec<Candidate>> {
+        sides.iter().map(|side| self.build(side)).collect()
+    }
+}
+
+/// The search of one space.
+struct Search<'a, 'options> {
+    space: &'a Space<'a>,
+    /// Its budget, in solo games or matches for each row of a candidate.
+    units: u64,
+    candidates: &'a mut CandidateBuilder,
+    evaluator: &'a mut Evaluator<'options>,
+    spent_before: u64,
+    /// It is kept up to date, in case the search is stopped.
+    history: SearchHistory,
+}
+
+impl<'a, 'options> Search<'a, 'options> {
+    fn new(
+        space: &'a Space<'a>,
+        units: u64,
+        candidates: &'a mut CandidateBuilder,
+        evaluator: &'a mut Evaluator<'options>,
+    ) -> Self {
+        let history = SearchHistory::new(space.start().to_string());
+        Self { space, units, candidates, spent_before: evaluator.spent, evaluator, history }
+    }
+
+    fn games_spent(&self) -> u64 {
+        self.evaluator.spent - self.spent_before
+    }
+
+    fn run(&mut self) -> Result<()> {
+        let mut evolution = Evolution::new(self.space.min_deviations());
+        let leaders = self.evolve(&mut evolution)?;
+
+        let finalists = self.finalists(evolution.mean(), leaders);
+        let racers = self.candidates.build_all(&finalists)?;
+        let winner = self.evaluator.race(&racers, 1, self.units * RACE_PERCENT / 100)?[0];
+        self.history.winner = finalists[winner].to_string();
+
+        let units_left = self.units - self.games_spent() / self.candidates.games_per_unit();
+        let start = self.candidates.build(&self.space.start())?;
+        self.history.confirmation = Some(self.evaluator.confirm(start, racers[winner].clone(), units_left / 2)?);
         Ok(())
     }
-}
 
-fn population(space: &Space) -> usize {
-    8 + 4 * space.floors().len()
-}
+    /// Plays the generations. Returns their best candidates, the latest first.
+    fn evolve(&mut self, evolution: &mut Evolution) -> Result<Vec<SideVariants>> {
+        let population = population(self.space);
+        let units = self.units * EVOLUTION_PERCENT / 100;
+        let affordable = units / population as u64 / (2 * self.candidates.min_units());
+        let generations = affordable.clamp(MIN_GENERATIONS, MAX_GENERATIONS);
+        let units_each = units / generations / population as u64;
 
-/// With no `budget`, each search gets ten times the games that `run` gives a row.
-pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options: &Options) -> Result<Findings> {
-    let (aim, size, at_home) = (aim(experiment)?, experiment.size()?, experiment.at_home()?);
-    experiment.count_rows()?;
-    let [spaces, others] = sides(experiment, &at_home, aim);
-    let mut setting =
-        Setting { builder: experiment.row_builder(), games_per_unit: size.games_per_unit(), rows: Vec::new() };
-    for rules in experiment.rule_sets(&mut setting.builder)? {
-        for other in &others {
-            let other = other.start();
-            setting.rows.push((rules.clone(), other));
-        }
-    }
-    let mut warnings = Vec::new();
-    for (index, space) in spaces.iter().chain(&others).enumerate() {
-        let middle = space.at(&vec![0.5; space.floors().len()]);
-        warnings.extend(
-            space
-                .bases
-                .iter()
-                .flatten()
-                .zip(middle.iter().flatten())
-                .flat_map(|((spec, _), variant)| spec.warnings(variant, !experiment.is_match)),
-        );
-        match space.bases.iter().flatten().next() {
-            Some((spec, _)) if index < spaces.len() && space.floors().is_empty() => {
-                return Err(Error::input(format!("`{}` has nothing to tune", label(&middle)))
-                    .help("give it a range with no step, or leave it out")
-                    .at(&spec.place));
+        let mut random = self.evaluator.random();
+        let mut leaders = Vec::new();
+        for generation in 1..=generations {
+            // The starting point takes the last place in the first generation.
+            let start = (generation == 1).then(|| self.space.start());
+            let mut points = evolution.draw(population - start.iter().len(), &mut random);
+            let mut sides: Vec<SideVariants> = points.iter().map(|point| self.space.at(point)).collect();
+            if let Some(start) = start {
+                points.push(self.space.locate(&start));
+                sides.push(start);
             }
-            _ if index < spaces.len() => drop(setting.contender(&middle)?),
-            _ => {}
+
+            let evaluation = self.evaluator.evaluate(&self.candidates.build_all(&sides)?, units_each)?;
+            let ranking = &evaluation.ranking;
+            let best_third: Vec<&Point> = ranking[..population / 3].iter().map(|&index| &points[index]).collect();
+            evolution.update(&best_third);
+
+            let kept = if generation == generations { FINALISTS_OF_LAST_GENERATION } else { 1 };
+            leaders.splice(0..0, ranking[..kept].iter().map(|&index| sides[index].clone()));
+            self.history.add_generation(self.games_spent(), leaders[0].to_string(), &evaluation.scores, ranking);
         }
+        Ok(leaders)
     }
-    if (experiment.games.is_some() && !experiment.is_match)
-        || experiment.record.is_some()
-        || experiment.until_sure.is_some()
-    {
-        warnings.push(
-            "a search has no use for `record` or for the `games` of a solo experiment; --budget sets its size".into(),
-        );
-    }
-    warnings.append(&mut setting.builder.preparation.warnings);
-    warnings.dedup();
-    let games_per_unit = size.games_per_unit() * (setting.rows.len() * spaces.len()) as u64;
-    let fewest = spaces.iter().map(population).max().unwrap_or(0) as u64 * GENERATIONS.start() * setting.fewest_units();
-    let usual = Experiment { games: None, matches: None, ..experiment.clone() }.size()?.units() * 10;
-    let budget = check_budget(budget, usual * games_per_unit, (fewest * 100).div_ceil(EVOLVING) * games_per_unit)?;
-    let mut arena = Arena::new(aim, experiment.seed, budget, options)?;
-    warnings.iter().for_each(|warning| options.tell(Event::Warning(warning)));
-    let (mut findings, folder) = Findings::begin(experiment, aim, budget, options)?;
-    for space in &spaces {
-        let mut search = Search::new(label(&space.start()), arena.spent);
-        let outcome = setting.search(space, budget / games_per_unit, &mut arena, &mut search);
-        findings.searches.push(search);
-        match outcome {
-            Err(error) if error.kind() == ErrorKind::Interrupted => break,
-            outcome => outcome?,
+
+    /// The start, the `mean` at which the evolution ended, and its `leaders`, each once.
+    fn finalists(&self, mean: &[f64], leaders: Vec<SideVariants>) -> Vec<SideVariants> {
+        // The best value is often at an end of its range, which a mean never reaches.
+        let snap = |&position: &f64| if (position - 0.5).abs() > NEAR_AN_END { position.round() } else { position };
+        let snapped: Point = mean.iter().map(snap).collect();
+
+        let mut finalists = Vec::new();
+        for side in [self.space.start(), self.space.at(&snapped), self.space.at(mean)].into_iter().chain(leaders) {
+            if !finalists.contains(&side) {
+                finalists.push(side);
+            }
         }
+        finalists.truncate(MAX_FINALISTS);
+        finalists
     }
-    findings.finish(folder.as_ref(), &arena)
 }

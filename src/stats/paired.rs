@@ -1,95 +1,124 @@
-//! Differences between rows that played the same games.
+//! Differences between rows that played the same games, by the method of batch means.
 
-use super::{Alpha, Estimate, Histogram, student};
-use crate::simulate::{BATCHES, Batches, Tally};
+use super::{Alpha, Estimate, Histogram, Interval, student};
+use crate::simulate::{Batches, Tally};
 
-/// A row's mean, and how each batch pulls on it.
+/// A sum of squared residuals below this is rounding error.
+const NEGLIGIBLE_SQUARES: f64 = 1e-24;
+
+/// A row's mean, and each batch's residual from it.
 #[derive(Debug, Clone)]
 pub(crate) struct Sample {
-    pub mean: f64,
-    /// None for a batch with no game.
-    pulls: Box<[Option<f64>]>,
+    mean: f64,
+    /// Each is weighted by its batch's share of the games, so an empty batch has 0.
+    residuals: Box<[f64]>,
+    /// The batches that hold a game.
+    batches: u64,
     /// The independent games or matches, or a lower bound on them.
     units: u64,
-    /// The least and the most that a game gave.
-    span: [f64; 2],
+    /// The least and the most that one game gave.
+    range: Interval,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Difference {
     pub estimate: Estimate,
-    /// Adjusted as the interval is.
+    /// The p-value, adjusted for multiple comparisons as the interval is.
     pub p: Option<f64>,
 }
 
 impl Sample {
+    /// The shots of a solo row, or the wins of a match row. None if it has no games.
     pub fn of(tally: &Tally) -> Option<Self> {
-        let span = Histogram::new(&tally.game_lengths)
-            .map_or([0.0, 1.0], |games| [0, 100].map(|percent| games.percentile(percent) as f64));
-        Self::new(&tally.batches, tally.done.count(), span)
-    }
-
-    pub fn new(batches: &Batches, units: u64, span: [f64; 2]) -> Option<Self> {
-        let (mean, games) = (batches.mean()?, batches.count() as f64);
-        let pull = |(&sum, &count): (&u64, &u64)| (count > 0).then(|| (sum as f64 - count as f64 * mean) / games);
-        Some(Self { mean, pulls: batches.sums.iter().zip(&batches.games).map(pull).collect(), units, span })
-    }
-
-    pub(super) fn batches(&self) -> u64 {
-        self.pulls.iter().flatten().count() as u64
-    }
-
-    fn sum_over_batches(&self, other: &Self, term: impl Fn(f64, f64) -> f64) -> f64 {
-        (0..BATCHES).map(|batch| term(self.pulls[batch].unwrap_or(0.0), other.pulls[batch].unwrap_or(0.0))).sum()
-    }
-
-    /// How the two rows' results move together from game to game.
-    pub(super) fn correlation(&self, other: &Self) -> f64 {
-        let scale = (self.sum_over_batches(other, |a, _| a * a) * self.sum_over_batches(other, |_, b| b * b)).sqrt();
-        if scale > 0.0 { self.sum_over_batches(other, |a, b| a * b) / scale } else { 0.0 }
-    }
-
-    fn interval(value: f64, squares: f64, batches: u64, risk: Alpha) -> (Estimate, f64) {
-        let error = (squares * batches as f64 / (batches - 1) as f64).sqrt();
-        (
-            Estimate::around(value, Some(student::reach(risk, batches - 1) * error)),
-            student::two_sided_p(value / error, batches - 1),
-        )
-    }
-
-    /// The mean with an interval from its batches.
-    pub fn estimate(&self, risk: Alpha) -> Estimate {
-        match (self.batches(), self.sum_over_batches(self, |a, _| a * a)) {
-            (batches @ 2.., squares) if squares > 0.0 => Self::interval(self.mean, squares, batches, risk).0,
-            _ => Estimate::around(self.mean, None),
-        }
-    }
-
-    /// This mean less the other, by Student's t on the differences of the batches.
-    pub fn minus(&self, other: &Self, risk: Alpha) -> Difference {
-        let (value, batches) = (self.mean - other.mean, self.batches().min(other.batches()));
-        if batches < 2 {
-            return Difference { estimate: Estimate::around(value, None), p: None };
-        }
-        let squares = self.sum_over_batches(other, |a, b| (a - b) * (a - b));
-        let (estimate, p) = if squares > 1e-24 {
-            Self::interval(value, squares, batches, risk)
-        } else {
-            self.without_spread(other, value, risk)
+        let range = match Histogram::new(&tally.game_lengths) {
+            Some(lengths) => Interval { low: lengths.min() as f64, high: lengths.max() as f64 },
+            None => Interval { low: 0.0, high: 1.0 },
         };
-        Difference { estimate, p: Some(risk.adjust(p)) }
+        Self::new(&tally.batches, tally.done.count(), range)
     }
 
-    /// Where every batch differs alike, all that can be said is how rare an exception must be to
-    /// have stayed unseen (the rule of three), and how much one could weigh.
-    fn without_spread(&self, other: &Self, value: f64, risk: Alpha) -> (Estimate, f64) {
-        let (units, widest) = (
-            self.units.min(other.units).max(self.batches().min(other.batches())) as f64,
-            self.span[1].max(other.span[1]) - self.span[0].min(other.span[0]),
-        );
-        let rarest = 1.0 - libm::pow(risk.0, 1.0 / units);
-        let interval = [-widest, widest].map(|exception| value + rarest * (exception - value));
-        let p = if value == 0.0 { 1.0 } else { libm::pow(widest / (widest + value.abs()), units) };
-        (Estimate { value, interval: Some(interval) }, p)
+    pub fn new(batches: &Batches, units: u64, range: Interval) -> Option<Self> {
+        let mean = batches.mean()?;
+        let all_games = batches.count() as f64;
+        let residual = |(&sum, &games): (&u64, &u64)| (sum as f64 - games as f64 * mean) / all_games;
+        Some(Self {
+            mean,
+            residuals: batches.sums.iter().zip(&batches.games).map(residual).collect(),
+            batches: batches.games.iter().filter(|&&games| games > 0).count() as u64,
+            units,
+            range,
+        })
     }
+
+    /// The number of batches over which the two can be compared.
+    pub(super) fn batches_shared_with(&self, other: &Self) -> u64 {
+        self.batches.min(other.batches)
+    }
+
+    fn paired_residuals(&self, other: &Self) -> impl Iterator<Item = (f64, f64)> {
+        self.residuals.iter().copied().zip(other.residuals.iter().copied())
+    }
+
+    fn sum_of_squares(&self) -> f64 {
+        self.residuals.iter().map(|residual| residual * residual).sum()
+    }
+
+    /// The correlation between the two rows' batches.
+    pub(super) fn correlation(&self, other: &Self) -> f64 {
+        let products: f64 = self.paired_residuals(other).map(|(a, b)| a * b).sum();
+        let scale = (self.sum_of_squares() * other.sum_of_squares()).sqrt();
+        if scale > 0.0 { products / scale } else { 0.0 }
+    }
+
+    /// The mean, with an interval from its batches.
+    pub fn estimate(&self, alpha: Alpha) -> Estimate {
+        let squares = self.sum_of_squares();
+        if self.batches < 2 || squares <= 0.0 {
+            return Estimate::without_interval(self.mean);
+        }
+        let critical_value = student::critical_value(alpha, self.batches - 1);
+        Estimate::around(self.mean, critical_value * standard_error(squares, self.batches))
+    }
+
+    /// This mean minus the other, by Student's t on the differences of the batches.
+    pub fn minus(&self, other: &Self, alpha: Alpha) -> Difference {
+        let difference = self.mean - other.mean;
+        let batches = self.batches_shared_with(other);
+        if batches < 2 {
+            return Difference { estimate: Estimate::without_interval(difference), p: None };
+        }
+
+        let squares: f64 = self.paired_residuals(other).map(|(a, b)| (a - b) * (a - b)).sum();
+        if squares <= NEGLIGIBLE_SQUARES {
+            return self.constant_difference(other, difference, alpha);
+        }
+
+        let error = standard_error(squares, batches);
+        let estimate = Estimate::around(difference, student::critical_value(alpha, batches - 1) * error);
+        let p = student::two_sided_p(difference / error, batches - 1);
+        Difference { estimate, p: Some(alpha.adjust(p)) }
+    }
+
+    /// Where every batch differs by the same amount there is no variance to go by. The interval
+    /// then allows for the most frequent exception that could have stayed unseen (the rule of
+    /// three), at the largest size that it could have.
+    fn constant_difference(&self, other: &Self, difference: f64, alpha: Alpha) -> Difference {
+        let units = self.units.min(other.units).max(self.batches_shared_with(other)) as f64;
+        let largest_exception = self.range.high.max(other.range.high) - self.range.low.min(other.range.low);
+        let unseen_rate = 1.0 - libm::pow(alpha.0, 1.0 / units);
+
+        let with_exception = |exception: f64| difference + unseen_rate * (exception - difference);
+        let interval = Interval { low: with_exception(-largest_exception), high: with_exception(largest_exception) };
+        let p = if difference == 0.0 {
+            1.0
+        } else {
+            libm::pow(largest_exception / (largest_exception + difference.abs()), units)
+        };
+        Difference { estimate: Estimate { value: difference, interval: Some(interval) }, p: Some(alpha.adjust(p)) }
+    }
+}
+
+/// The standard error of a mean, from the sum of its batches' squared residuals.
+pub(super) fn standard_error(squares: f64, batches: u64) -> f64 {
+    (squares * batches as f64 / (batches - 1) as f64).sqrt()
 }

@@ -1,67 +1,110 @@
 //! Win rates and other shares.
 
-use super::{Alpha, Estimate, Histogram, Sample, student};
+use super::{Alpha, Estimate, Histogram, Interval, Sample, student};
 use crate::simulate::Tally;
 
+/// With fewer batches a high correlation can be chance, and would make an interval too narrow.
+const MIN_BATCHES_FOR_CORRELATION: u64 = 30;
+const MAX_CORRELATION: f64 = 0.99;
+/// The most independent trials that one pair of solo games may count as.
+const MAX_TRIALS_PER_GAME: f64 = 200.0;
+
 /// Wilson's score interval for a share seen in `trials` independent trials.
-pub(crate) fn wilson(share: f64, trials: f64, risk: Alpha) -> Estimate {
-    let z = student::normal_reach(risk);
-    let pull = z * z / trials;
-    let centre = (share + pull / 2.0) / (1.0 + pull);
-    let half = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);
-    Estimate { value: share, interval: Some([(centre - half).clamp(0.0, share), (centre + half).clamp(share, 1.0)]) }
+pub(crate) fn wilson(share: f64, trials: f64, alpha: Alpha) -> Estimate {
+    let z = student::normal_critical_value(alpha);
+    let shrinkage = z * z / trials;
+    let centre = (share + shrinkage / 2.0) / (1.0 + shrinkage);
+    let half_width = (shrinkage * share * (1.0 - share) + shrinkage * shrinkage / 4.0).sqrt() / (1.0 + shrinkage);
+
+    let low = (centre - half_width).clamp(0.0, share);
+    let high = (centre + half_width).clamp(share, 1.0);
+    Estimate { value: share, interval: Some(Interval { low, high }) }
 }
 
-/// The independent trials that would give `variance`, lowered since that is itself an estimate
-/// (Korn and Graubard, 1998).
-fn effective_trials(share: f64, variance: f64, freedom: u64, risk: Alpha) -> Option<f64> {
-    let trials =
-        || share * (1.0 - share) / variance * (student::normal_reach(risk) / student::reach(risk, freedom)).powi(2);
-    (variance > 0.0 && share > 0.0 && share < 1.0 && freedom > 0).then(trials)
+/// The effective sample size: the independent trials that would give `variance`. It is lowered,
+/// since the variance is itself an estimate (Korn and Graubard, 1998).
+fn effective_trials(share: f64, variance: f64, degrees_of_freedom: u64, alpha: Alpha) -> Option<f64> {
+    let is_defined = variance > 0.0 && share > 0.0 && share < 1.0 && degrees_of_freedom > 0;
+    if !is_defined {
+        return None;
+    }
+    let correction = student::normal_critical_value(alpha) / student::critical_value(alpha, degrees_of_freedom);
+    Some(share * (1.0 - share) / variance * correction.powi(2))
 }
 
-/// The player's share of the games. Where a side `remembers`, the match is the unit.
-pub(crate) fn match_win_rate(tally: &Tally, remembers: bool, risk: Alpha) -> Option<Estimate> {
-    let (share, games, matches) = (tally.batches.mean()?, tally.games() as f64, tally.done.count());
+/// The share of the games that the player won. Where a side `remembers` earlier games, only whole
+/// matches are independent.
+pub(crate) fn match_win_rate(tally: &Tally, remembers: bool, alpha: Alpha) -> Option<Estimate> {
+    let share = tally.batches.mean()?;
+    let games = tally.games() as f64;
     if !remembers {
-        return Some(wilson(share, games, risk));
+        return Some(wilson(share, games, alpha));
     }
+
+    let matches = tally.done.count();
     if matches < 2 {
-        return Some(Estimate::around(share, None));
+        return Some(Estimate::without_interval(share));
     }
-    let spread =
-        u128::from(matches) * u128::from(tally.matches.squared_wins) - u128::from(tally.batches.total()).pow(2);
-    let variance = spread as f64 / (matches - 1) as f64 / (games * games);
-    let trials = effective_trials(share, variance, matches - 1, risk).unwrap_or(matches as f64);
-    Some(wilson(share, trials.min(games), risk))
+
+    let wins = u128::from(tally.batches.total());
+    let numerator = u128::from(matches) * u128::from(tally.matches.squared_wins) - wins.pow(2);
+    let variance = numerator as f64 / (matches - 1) as f64 / (games * games);
+    let trials = effective_trials(share, variance, matches - 1, alpha).unwrap_or(matches as f64);
+    Some(wilson(share, trials.min(games), alpha))
 }
 
-/// The mean and the variance, over the games of `own`, of the share of `other`'s games that are
-/// longer, with ties counting half.
-fn placements(own: Histogram, other: Histogram) -> (f64, f64) {
-    let (mut longer, mut mean, mut square) = (1.0, 0.0, 0.0);
-    for shots in 0..=own.percentile(100) {
-        let placement = longer - other.share(shots) / 2.0;
-        mean += own.share(shots) * placement;
-        square += own.share(shots) * placement * placement;
-        longer -= other.share(shots);
+/// The games of one solo row.
+#[derive(Clone, Copy)]
+pub(crate) struct SoloGames<'a> {
+    pub lengths: Histogram<'a>,
+    pub sample: &'a Sample,
+}
+
+/// A game's placement (DeLong's term) is the share of the other row's games that are longer, with
+/// ties counting half.
+#[derive(Debug, PartialEq)]
+struct Placements {
+    mean: f64,
+    variance_of_mean: f64,
+}
+
+impl Placements {
+    fn of(own: Histogram, other: Histogram) -> Self {
+        let mut at_least_as_long = 1.0;
+        let mut mean = 0.0;
+        let mut mean_square = 0.0;
+        for shots in 0..=own.max() {
+            let placement = at_least_as_long - other.share(shots) / 2.0;
+            mean += own.share(shots) * placement;
+            mean_square += own.share(shots) * placement * placement;
+            at_least_as_long -= other.share(shots);
+        }
+
+        let variance = (mean_square - mean * mean).max(0.0);
+        Self { mean: mean.clamp(0.0, 1.0), variance_of_mean: variance / (own.games() - 1).max(1) as f64 }
     }
-    (mean.clamp(0.0, 1.0), (square - mean * mean).max(0.0) / (own.games() - 1).max(1) as f64)
 }
 
 /// How often a game of `a` is shorter than an independent game of `b`, with ties counting half.
 ///
-/// The variance is DeLong's (1988), less a covariance, since both rows met the same layouts.
-pub(crate) fn solo_win_rate(a: (Histogram, &Sample), b: (Histogram, &Sample), risk: Alpha) -> Estimate {
-    let ((share, from_a), (_, from_b)) = (placements(a.0, b.0), placements(b.0, a.0));
-    let batches = a.1.batches().min(b.1.batches());
-    // A few batches can show a high correlation by chance, which would make the interval too narrow.
-    let correlation = a.1.correlation(b.1).min(if batches < 30 { 0.0 } else { 0.99 });
-    let variance = from_a + from_b - 2.0 * correlation * (from_a * from_b).sqrt();
-    let games = a.0.games().min(b.0.games()) as f64;
-    let is_clean_sweep = a.0.percentile(100) < b.0.percentile(0) || b.0.percentile(100) < a.0.percentile(0);
-    let share = if is_clean_sweep { share.round() } else { share };
-    wilson(share, effective_trials(share, variance, batches - 1, risk).unwrap_or(games).min(200.0 * games), risk)
+/// The variance is DeLong's (1988), minus a covariance, since both rows met the same layouts.
+pub(crate) fn solo_win_rate(a: SoloGames, b: SoloGames, alpha: Alpha) -> Estimate {
+    let placements = Placements::of(a.lengths, b.lengths);
+    let variance_a = placements.variance_of_mean;
+    let variance_b = Placements::of(b.lengths, a.lengths).variance_of_mean;
+
+    let batches = a.sample.batches_shared_with(b.sample);
+    let max_correlation = if batches < MIN_BATCHES_FOR_CORRELATION { 0.0 } else { MAX_CORRELATION };
+    let correlation = a.sample.correlation(b.sample).min(max_correlation);
+    let variance = variance_a + variance_b - 2.0 * correlation * (variance_a * variance_b).sqrt();
+
+    // Without overlap the share is exactly 0 or 1, which a sum of floats can miss.
+    let overlaps = a.lengths.max() >= b.lengths.min() && b.lengths.max() >= a.lengths.min();
+    let share = if overlaps { placements.mean } else { placements.mean.round() };
+
+    let games = a.lengths.games().min(b.lengths.games()) as f64;
+    let trials = effective_trials(share, variance, batches - 1, alpha).unwrap_or(games);
+    wilson(share, trials.min(MAX_TRIALS_PER_GAME * games), alpha)
 }
 
 #[cfg(test)]
@@ -70,15 +113,16 @@ mod tests {
 
     #[test]
     fn six_wins_in_six() {
-        let [low, high] = wilson(1.0, 6.0, Alpha::DEFAULT).ends();
+        let Interval { low, high } = wilson(1.0, 6.0, Alpha::DEFAULT).interval.unwrap();
         assert!((low - 0.6097).abs() < 1e-4 && high == 1.0);
     }
 
     #[test]
     fn placements_count_ties_half() {
-        // {1, 2} against {2, 3}: three wins and a tie.
-        let (a, b) = (Histogram::new(&[0, 1, 1]).unwrap(), Histogram::new(&[0, 0, 1, 1]).unwrap());
-        assert_eq!(placements(a, b), (0.875, 0.015625));
-        assert_eq!(placements(b, a).0, 0.125);
+        // Games of 1 and 2 shots against games of 2 and 3 make three wins and a tie.
+        let a = Histogram::new(&[0, 1, 1]).unwrap();
+        let b = Histogram::new(&[0, 0, 1, 1]).unwrap();
+        assert_eq!(Placements::of(a, b), Placements { mean: 0.875, variance_of_mean: 0.015625 });
+        assert_eq!(Placements::of(b, a).mean, 0.125);
     }
 }

@@ -1,149 +1,160 @@
 //! Bradley-Terry ratings on the Elo scale.
+//!
+//! nalgebra is built without `std`, which leaves out its processor-specific code. So the ratings
+//! are the same on every machine.
 
+use nalgebra::{DMatrix, DVector};
+
+use super::paired::standard_error;
 use super::{Alpha, Estimate, student};
 use crate::simulate::{BATCHES, Batches};
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
-/// Each pair is given this many games more, split evenly, so that no rating is infinite.
+/// Each pair is given this many extra games, split evenly, so that no rating is infinite.
 const PRIOR_GAMES: f64 = 1.0;
+const MAX_NEWTON_STEPS: usize = 200;
+/// The fit ends with a step shorter than this, in logits.
+const TOLERANCE: f64 = 1e-10;
 
-/// The games between two players, and the wins of the first.
-pub(crate) struct Meeting<'a> {
-    pub players: [usize; 2],
+/// The games between two players, who are given by their indices.
+pub(crate) struct Pairing<'a> {
+    pub player: usize,
+    pub opponent: usize,
+    /// The wins of `player`.
     pub wins: &'a Batches,
 }
 
-type Matrix = Vec<Vec<f64>>;
+impl Pairing<'_> {
+    fn wins_with_prior(&self) -> f64 {
+        self.wins.total() as f64 + PRIOR_GAMES / 2.0
+    }
 
-/// Inverts a positive definite matrix by Gauss-Jordan elimination.
-fn inverse(mut matrix: Matrix) -> Matrix {
-    for pivot in 0..matrix.len() {
-        let scale = 1.0 / std::mem::replace(&mut matrix[pivot][pivot], 1.0);
-        let pivot_row: Vec<f64> = matrix[pivot].iter().map(|entry| entry * scale).collect();
-        for row in &mut matrix {
-            let factor = std::mem::take(&mut row[pivot]);
-            row.iter_mut().zip(&pivot_row).for_each(|(entry, above)| *entry -= factor * above);
+    fn games_with_prior(&self) -> f64 {
+        self.wins.count() as f64 + PRIOR_GAMES
+    }
+}
+
+/// The Bradley-Terry model: the log-odds of a win are the difference of two strengths.
+struct Model<'a> {
+    pairings: &'a [Pairing<'a>],
+    strengths: DVector<f64>,
+}
+
+impl<'a> Model<'a> {
+    /// Maximises the likelihood by Newton's method.
+    fn fit(players: usize, pairings: &'a [Pairing<'a>]) -> Option<Self> {
+        let mut model = Self { pairings, strengths: DVector::zeros(players) };
+        for _ in 0..MAX_NEWTON_STEPS {
+            let residuals = pairings
+                .iter()
+                .map(|pairing| pairing.wins_with_prior() - pairing.games_with_prior() * model.win_chance(pairing));
+            let step = model.covariance()? * model.sum_by_player(residuals);
+
+            // Far from the optimum a full step can overshoot, so none is longer than one logit.
+            let length = step.amax();
+            model.strengths += step / length.max(1.0);
+            if length < TOLERANCE {
+                break;
+            }
         }
-        matrix[pivot] = pivot_row;
-    }
-    matrix
-}
-
-fn times(matrix: &Matrix, vector: &[f64]) -> Vec<f64> {
-    matrix.iter().map(|row| row.iter().zip(vector).map(|(a, b)| a * b).sum()).collect()
-}
-
-struct Fit<'a> {
-    meetings: &'a [Meeting<'a>],
-    /// The wins and the games of each meeting, with the prior.
-    totals: Vec<(f64, f64)>,
-    strengths: Vec<f64>,
-}
-
-impl Fit<'_> {
-    fn chance(&self, meeting: &Meeting) -> f64 {
-        1.0 / (1.0 + libm::exp(self.strengths[meeting.players[1]] - self.strengths[meeting.players[0]]))
+        Some(model)
     }
 
-    /// Each player's sum of `surplus`, which gives the first player's wins beyond those expected.
-    fn surpluses(&self, surplus: impl Fn(usize, &Meeting) -> f64) -> Vec<f64> {
-        let mut sums = vec![0.0; self.strengths.len()];
-        for (index, meeting) in self.meetings.iter().enumerate() {
-            let wins = surplus(index, meeting);
-            sums[meeting.players[0]] += wins;
-            sums[meeting.players[1]] -= wins;
+    fn win_chance(&self, pairing: &Pairing) -> f64 {
+        1.0 / (1.0 + libm::exp(self.strengths[pairing.opponent] - self.strengths[pairing.player]))
+    }
+
+    /// Adds each pairing's residual wins to its player, and takes them from its opponent.
+    fn sum_by_player(&self, residuals: impl Iterator<Item = f64>) -> DVector<f64> {
+        let mut sums = DVector::zeros(self.strengths.len());
+        for (pairing, residual) in self.pairings.iter().zip(residuals) {
+            sums[pairing.player] += residual;
+            sums[pairing.opponent] -= residual;
         }
         sums
     }
 
-    /// The covariance of strengths that sum to 0, were all games independent.
-    fn covariance(&self) -> Matrix {
+    /// The covariance of strengths that sum to 0, if all games were independent.
+    fn covariance(&self) -> Option<DMatrix<f64>> {
         let players = self.strengths.len();
-        // Adding a constant pins down the mean, which the games leave open; it is taken off again below.
-        let mut information = vec![vec![1.0; players]; players];
-        for (meeting, (_, games)) in self.meetings.iter().zip(&self.totals) {
-            let ([a, b], weight) = (meeting.players, games * self.chance(meeting) * (1.0 - self.chance(meeting)));
-            for (row, column, sign) in [(a, a, 1.0), (b, b, 1.0), (a, b, -1.0), (b, a, -1.0)] {
-                information[row][column] += sign * weight;
-            }
+        // Games leave the mean strength open. Adding 1 to every entry fixes it, and is undone below.
+        let mut information = DMatrix::repeat(players, players, 1.0);
+        for pairing in self.pairings {
+            let chance = self.win_chance(pairing);
+            let weight = pairing.games_with_prior() * chance * (1.0 - chance);
+            information[(pairing.player, pairing.player)] += weight;
+            information[(pairing.opponent, pairing.opponent)] += weight;
+            information[(pairing.player, pairing.opponent)] -= weight;
+            information[(pairing.opponent, pairing.player)] -= weight;
         }
-        let mut covariance = inverse(information);
-        covariance.iter_mut().flatten().for_each(|entry| *entry -= 1.0 / (players * players) as f64);
-        covariance
+
+        let inverse = information.cholesky()?.inverse();
+        Some(inverse.add_scalar(-1.0 / (players * players) as f64))
     }
 
-    /// Newton's method, with short steps while it is far off.
-    fn solve(&mut self) {
-        for _ in 0..200 {
-            let surpluses =
-                self.surpluses(|index, meeting| self.totals[index].0 - self.totals[index].1 * self.chance(meeting));
-            let step = times(&self.covariance(), &surpluses);
-            let longest = step.iter().fold(0.0, |longest: f64, change| longest.max(change.abs()));
-            self.strengths.iter_mut().zip(step).for_each(|(strength, change)| *strength += change / longest.max(1.0));
-            if longest < 1e-10 {
-                return;
-            }
-        }
+    /// For each batch with games, how far it moves the strengths, by one Newton step.
+    fn jackknife_shifts(&self, covariance: &DMatrix<f64>) -> Vec<DVector<f64>> {
+        let win_rates: Vec<f64> = self.pairings.iter().map(|pairing| pairing.wins.mean().unwrap_or(0.5)).collect();
+        let has_games = |&batch: &usize| self.pairings.iter().any(|pairing| pairing.wins.games[batch] > 0);
+        let shift = |batch: usize| {
+            let residuals = self.pairings.iter().zip(&win_rates).map(|(pairing, win_rate)| {
+                pairing.wins.sums[batch] as f64 - pairing.wins.games[batch] as f64 * win_rate
+            });
+            covariance * self.sum_by_player(residuals)
+        };
+        (0..BATCHES).filter(has_games).map(shift).collect()
     }
 }
 
-/// The ratings of `players` who all met, with a mean of 0.
+/// The ratings of `players` who all met each other, with a mean of 0. None if the model cannot be fitted.
 ///
-/// Their intervals come from a jackknife over the batches of all meetings at once, with one Newton
-/// step for each refit. A clean sweep has no spread to measure, so none is narrower than
-/// independent games would make it.
-pub(crate) fn ratings(players: usize, meetings: &[Meeting], risk: Alpha) -> Vec<Estimate> {
-    let total = |meeting: &Meeting| {
-        (meeting.wins.total() as f64 + PRIOR_GAMES / 2.0, meeting.wins.count() as f64 + PRIOR_GAMES)
+/// The intervals come from a jackknife over the batches of all pairings at once. A player that
+/// wins every game has no variance to measure, so no interval is narrower than independent games
+/// would make it.
+pub(crate) fn ratings(players: usize, pairings: &[Pairing], alpha: Alpha) -> Option<Vec<Estimate>> {
+    let model = Model::fit(players, pairings)?;
+    let covariance = model.covariance()?;
+    let shifts = model.jackknife_shifts(&covariance);
+    let batches = shifts.len() as u64;
+
+    let strength = |player: usize| {
+        if batches < 2 {
+            return Estimate::without_interval(model.strengths[player]);
+        }
+        let squares = shifts.iter().map(|shift| shift[player] * shift[player]).sum();
+        let by_jackknife = student::critical_value(alpha, batches - 1) * standard_error(squares, batches);
+        let if_independent = student::normal_critical_value(alpha) * covariance[(player, player)].max(0.0).sqrt();
+        Estimate::around(model.strengths[player], by_jackknife.max(if_independent))
     };
-    let mut fit = Fit { meetings, totals: meetings.iter().map(total).collect(), strengths: vec![0.0; players] };
-    fit.solve();
-    let covariance = fit.covariance();
-    let shares: Vec<f64> = meetings.iter().map(|meeting| meeting.wins.mean().unwrap_or(0.5)).collect();
-    let (mut squares, mut batches) = (vec![0.0; players], 0);
-    for batch in (0..BATCHES).filter(|&batch| meetings.iter().any(|meeting| meeting.wins.games[batch] > 0)) {
-        let surplus = |index: usize, meeting: &Meeting| {
-            meeting.wins.sums[batch] as f64 - meeting.wins.games[batch] as f64 * shares[index]
-        };
-        squares
-            .iter_mut()
-            .zip(times(&covariance, &fit.surpluses(surplus)))
-            .for_each(|(sum, shift)| *sum += shift * shift);
-        batches += 1;
-    }
-    let rating = |player: usize| {
-        let half_width = || {
-            let jackknife =
-                student::reach(risk, batches - 1) * (squares[player] * batches as f64 / (batches - 1) as f64).sqrt();
-            jackknife.max(student::normal_reach(risk) * covariance[player][player].max(0.0).sqrt())
-        };
-        Estimate::around(fit.strengths[player], (batches > 1).then(half_width)).mapped(0.0, ELO_PER_LOGIT)
-    };
-    (0..players).map(rating).collect()
+    Some((0..players).map(|player| strength(player).scaled(ELO_PER_LOGIT)).collect())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn rate(results: [(usize, usize, u64); 3]) -> Vec<Estimate> {
-        let wins = results.map(|(.., wins)| Batches { sums: vec![wins; BATCHES], games: vec![1010; BATCHES] });
-        let meetings: Vec<_> =
-            results.iter().zip(&wins).map(|(&(a, b, _), wins)| Meeting { players: [a, b], wins }).collect();
-        ratings(3, &meetings, Alpha::DEFAULT)
+    /// Rates three players from the wins, of 1,010 a batch, of 0 against 1, 0 against 2, and 1 against 2.
+    fn rate(wins: [u64; 3]) -> Vec<Estimate> {
+        let wins = wins.map(|wins| Batches { sums: vec![wins; BATCHES], games: vec![1010; BATCHES] });
+        let pairings = [
+            Pairing { player: 0, opponent: 1, wins: &wins[0] },
+            Pairing { player: 0, opponent: 2, wins: &wins[1] },
+            Pairing { player: 1, opponent: 2, wins: &wins[2] },
+        ];
+        ratings(3, &pairings, Alpha::DEFAULT).unwrap()
     }
 
     #[test]
     fn odds_of_a_hundred_to_one_are_800_points() {
-        let values: Vec<f64> =
-            rate([(0, 1, 505), (0, 2, 1000), (1, 2, 1000)]).iter().map(|rating| rating.value).collect();
-        assert!((values[0] - values[1]).abs() < 1e-6 && (values[0] - values[2] - 800.0).abs() < 0.1, "{values:?}");
+        let values: Vec<f64> = rate([505, 1000, 1000]).iter().map(|rating| rating.value).collect();
+        assert!((values[0] - values[1]).abs() < 1e-6, "{values:?}");
+        assert!((values[0] - values[2] - 800.0).abs() < 0.1, "{values:?}");
         assert!(values.iter().sum::<f64>().abs() < 1e-6);
     }
 
     #[test]
     fn a_player_that_never_loses_has_a_finite_rating_and_an_interval() {
-        let ratings = rate([(0, 1, 1010), (0, 2, 1010), (1, 2, 1010)]);
+        let ratings = rate([1010; 3]);
         assert!(ratings[0].value > ratings[1].value && ratings[1].value > ratings[2].value);
         assert!(ratings.iter().all(|rating| rating.value.abs() < 1e4 && rating.half_width().unwrap() > 1.0));
     }

@@ -8,33 +8,52 @@ use statrs::function::erf::erfc_inv;
 
 use super::Alpha;
 
+/// Beyond this the beta function converges slowly, and a series is as exact.
+const MAX_DEGREES_FOR_BISECTION: u64 = 2_000;
+
 /// The chance of a t at least this far from 0.
-pub(super) fn two_sided_p(t: f64, freedom: u64) -> f64 {
-    let freedom = freedom as f64;
-    beta_reg(freedom / 2.0, 0.5, freedom / (freedom + t * t))
+pub(super) fn two_sided_p(t: f64, degrees_of_freedom: u64) -> f64 {
+    let n = degrees_of_freedom as f64;
+    beta_reg(n / 2.0, 0.5, n / (n + t * t))
 }
 
 /// The number of standard errors on each side of a normal interval.
-pub(super) fn normal_reach(risk: Alpha) -> f64 {
-    std::f64::consts::SQRT_2 * erfc_inv(risk.0)
+pub(super) fn normal_critical_value(alpha: Alpha) -> f64 {
+    std::f64::consts::SQRT_2 * erfc_inv(alpha.0)
 }
 
-/// The number of standard errors on each side of an interval. `freedom` is 1 or more.
-pub(super) fn reach(risk: Alpha, freedom: u64) -> f64 {
-    thread_local!(static KNOWN: RefCell<HashMap<(u64, u64), f64>> = RefCell::default());
-    if freedom > 2000 {
-        // Abramowitz and Stegun 26.7.5. The beta function converges slowly out here.
-        let (z, n) = (normal_reach(risk), freedom as f64);
-        return z + z * (z * z + 1.0) / (4.0 * n) + z * (5.0 * z * z * z * z + 16.0 * z * z + 3.0) / (96.0 * n * n);
+/// The number of standard errors on each side of a t interval, with 1 degree of freedom or more.
+pub(super) fn critical_value(alpha: Alpha, degrees_of_freedom: u64) -> f64 {
+    if degrees_of_freedom > MAX_DEGREES_FOR_BISECTION {
+        return by_series(alpha, degrees_of_freedom);
     }
-    let bisect = || {
-        let halve = |(low, high): (f64, f64), _| {
-            let middle = (low * high).sqrt();
-            if two_sided_p(middle, freedom) > risk.0 { (middle, high) } else { (low, middle) }
-        };
-        (0..60).fold((0.1, 1e15), halve).1
-    };
-    KNOWN.with_borrow_mut(|known| *known.entry((risk.0.to_bits(), freedom)).or_insert_with(bisect))
+
+    // A large sweep asks for the same few values many thousands of times.
+    thread_local!(static CACHE: RefCell<HashMap<(u64, u64), f64>> = RefCell::default());
+    let key = (alpha.0.to_bits(), degrees_of_freedom);
+    CACHE.with_borrow_mut(|cache| *cache.entry(key).or_insert_with(|| by_bisection(alpha, degrees_of_freedom)))
+}
+
+/// Abramowitz and Stegun, formula 26.7.5.
+fn by_series(alpha: Alpha, degrees_of_freedom: u64) -> f64 {
+    let z = normal_critical_value(alpha);
+    let n = degrees_of_freedom as f64;
+    z + z * (z * z + 1.0) / (4.0 * n) + z * (5.0 * z * z * z * z + 16.0 * z * z + 3.0) / (96.0 * n * n)
+}
+
+/// Bisects on a log scale, since a small alpha with one degree of freedom gives a huge value.
+fn by_bisection(alpha: Alpha, degrees_of_freedom: u64) -> f64 {
+    let mut low: f64 = 0.1;
+    let mut high = 1e15;
+    for _ in 0..60 {
+        let middle = (low * high).sqrt();
+        if two_sided_p(middle, degrees_of_freedom) > alpha.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    high
 }
 
 #[cfg(test)]
@@ -42,12 +61,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn critical_values_are_those_of_the_tables() {
-        for (freedom, expected) in
-            [(1, 12.7062), (5, 2.5706), (30, 2.0423), (2000, 1.9612), (2001, 1.9612), (1 << 40, 1.96)]
-        {
-            assert!((reach(Alpha::DEFAULT, freedom) - expected).abs() < 1e-4, "{freedom}");
+    fn critical_values_match_the_published_tables() {
+        let table = [(1, 12.7062), (5, 2.5706), (30, 2.0423), (2000, 1.9612), (2001, 1.9612), (1 << 40, 1.96)];
+        for (degrees, expected) in table {
+            assert!((critical_value(Alpha::DEFAULT, degrees) - expected).abs() < 1e-4, "{degrees}");
         }
-        assert!((reach(Alpha::DEFAULT.shared_by(50), 10) - 4.5869).abs() < 1e-4);
+        assert!((critical_value(Alpha::DEFAULT.shared_by(50), 10) - 4.5869).abs() < 1e-4);
     }
 }

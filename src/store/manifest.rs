@@ -110,7 +110,7 @@ impl Manifest {
         folder.write(FILE_NAME, format!("{fields:#}\n").as_bytes())
     }
 
-    pub(super) fn read(folder: &Path) -> Result<Self> {
+    pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         let bytes = std::fs::read(&path).map_err(|cause| match cause.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => {

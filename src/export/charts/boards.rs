@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Studio, only_the_best, widest_interval};
+use super::{ChartContext, only_the_best, widest_interval};
 use crate::experiment::{Side, Variant};
 use crate::export::draw::{Body, Chart, Grid, Grids, Key, Palette, Tile};
-use crate::export::labels::variant_names;
+use crate::results::labels::variant_names;
 use crate::simulate::{CellCounts, ShotTally};
 use crate::stats::{Estimate, wilson};
 use crate::strategy::Role;
@@ -20,10 +20,10 @@ struct Subject<'a> {
     shots: &'a ShotTally,
 }
 
-impl Studio<'_> {
+impl ChartContext<'_> {
     /// Each variant of `role` in the best row that it has on the board of the best row of all.
     fn subjects(&self, role: Role) -> Vec<Subject<'_>> {
-        let (design, mut seen, mut subjects) = (self.analysis.design, HashSet::new(), Vec::new());
+        let (design, mut seen, mut subjects) = (self.analysis.design(), HashSet::new(), Vec::new());
         let mut rows: Vec<usize> = self
             .ranking
             .iter()
@@ -43,7 +43,7 @@ impl Studio<'_> {
                     subjects.push(Subject {
                         row,
                         variant: design.variant(lineup, role),
-                        shots: &self.analysis.stored.tally(row).sides[shooter as usize],
+                        shots: &self.analysis.tally(row).sides[shooter as usize],
                     });
                 }
             }
@@ -71,11 +71,12 @@ impl Studio<'_> {
             ships: Vec::new(),
         });
         let grids = Grids::of_boards(
-            self.analysis.design.rules_of(subjects[0].row).board,
+            self.analysis.design().rules_of(subjects[0].row).board,
             panels.collect(),
             Key::Bar(Palette::Rising, measure.into()),
         );
-        let caveat = if self.analysis.design.batches_by_match() { " That takes the games as independent." } else { "" };
+        let caveat =
+            if self.analysis.design().batches_by_match() { " That takes the games as independent." } else { "" };
         let remark = only_the_best(subjects.len(), all.len(), &format!("{}s", role.name()));
         self.chart(
             name,
@@ -88,7 +89,7 @@ impl Studio<'_> {
     pub(super) fn boards(&self) -> [Chart; 3] {
         let shares = |subject: &Subject, counter: fn(&CellCounts) -> u64, whole: u64| {
             let share = |counts: &CellCounts| {
-                wilson(counter(counts) as f64 / whole as f64, whole as f64, self.analysis.risk).mapped(0.0, 100.0)
+                wilson(counter(counts) as f64 / whole as f64, whole as f64, self.analysis.alpha).scaled(100.0)
             };
             subject.shots.by_cell.iter().map(|counts| (whole > 0).then(|| share(counts))).collect()
         };
@@ -98,8 +99,11 @@ impl Studio<'_> {
                 // Only sums are kept, so the spread is bounded by the range (Bhatia and Davis).
                 let mean = numbers as f64 / games as f64;
                 let half = 1.96 * ((last_shot - mean) * (mean - 1.0) / games as f64).sqrt();
-                (games > 0)
-                    .then(|| Estimate { value: mean, interval: (games > 1).then_some([mean - half, mean + half]) })
+                match games {
+                    0 => None,
+                    1 => Some(Estimate::without_interval(mean)),
+                    _ => Some(Estimate::around(mean, half)),
+                }
             };
             subject.shots.by_cell.iter().map(timing).collect()
         };
@@ -108,7 +112,7 @@ impl Studio<'_> {
             self.board_map(
                 Role::Attack,
                 ["fired_where", "Where an attack fires", "games in which the cell is shot (%)", points],
-                |subject| shares(subject, |counts| counts.shots, self.analysis.stored.tally(subject.row).games()),
+                |subject| shares(subject, |counts| counts.shots, self.analysis.tally(subject.row).games()),
             ),
             self.board_map(
                 Role::Attack,
@@ -127,7 +131,7 @@ impl Studio<'_> {
                     shares(
                         subject,
                         |counts| counts.occupied,
-                        subject.shots.layouts(self.analysis.design.rules_of(subject.row)),
+                        subject.shots.layouts(self.analysis.design().rules_of(subject.row)),
                     )
                 },
             ),

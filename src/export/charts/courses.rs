@@ -1,6 +1,6 @@
 //! How games go shot by shot, and matches game by game.
 
-use super::Studio;
+use super::ChartContext;
 use crate::export::draw::{Body, Chart, Curve, Curves, Panel, SERIES};
 use crate::simulate::Tally;
 use crate::stats::{Estimate, Histogram, wilson};
@@ -17,9 +17,9 @@ struct Wording {
     note: String,
 }
 
-impl Studio<'_> {
+impl ChartContext<'_> {
     fn percent(&self, part: u64, whole: u64) -> Estimate {
-        wilson(part as f64 / whole as f64, whole as f64, self.analysis.risk).mapped(0.0, 100.0)
+        wilson(part as f64 / whole as f64, whole as f64, self.analysis.alpha).scaled(100.0)
     }
 
     fn course(
@@ -32,7 +32,7 @@ impl Studio<'_> {
         let curves = rows
             .iter()
             .enumerate()
-            .map(|(colour, &row)| Curve { colour, points: points(row, self.analysis.stored.tally(row)) });
+            .map(|(colour, &row)| Curve { colour, points: points(row, self.analysis.tally(row)) });
         let curves = Curves {
             panels: vec![Panel { title: String::new(), curves: curves.collect() }],
             legend,
@@ -96,7 +96,7 @@ impl Studio<'_> {
     }
 
     pub(super) fn learning(&self) -> Option<Chart> {
-        let (size, risk) = (self.analysis.design.size, self.analysis.risk);
+        let (size, risk) = (self.analysis.design().size, self.analysis.alpha);
         let width = (size.games as usize).div_ceil(MAX_POINTS);
         // An even run has each side move first equally often.
         let width = if width > 1 { width.next_multiple_of(2) } else { 1 };
@@ -126,7 +126,7 @@ impl Studio<'_> {
                 );
                 (
                     (index * width) as f64 + (games + 1.0) / 2.0,
-                    Estimate { interval: widening.and(share.interval), ..share }.mapped(0.0, 100.0),
+                    Estimate { interval: widening.and(share.interval), ..share }.scaled(100.0),
                 )
             };
             tally

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{Studio, only_the_best, widest_interval};
+use super::{ChartContext, only_the_best, widest_interval};
 use crate::experiment::Lineup;
-use crate::export::analysis::Varies;
 use crate::export::draw::{Body, Chart, Grid, Grids, Key, Palette, Tile};
-use crate::export::labels::player_names;
+use crate::results::Varies;
+use crate::results::labels::player_names;
 use crate::stats::Estimate;
 
 const MAX_SIDES: usize = 14;
@@ -25,13 +25,13 @@ fn table(rows: usize, columns: usize, share: impl Fn(usize, usize) -> Option<Est
     (0..rows * columns).map(|tile| share(tile / columns, tile % columns)).collect()
 }
 
-impl Studio<'_> {
+impl ChartContext<'_> {
     pub(super) fn matrix(&self) -> Option<Chart> {
         let Matrix { title, rows, columns, shares, remark } = match self.is_match() {
             true => self.league_matrix().or_else(|| self.opponents_matrix())?,
             false => self.solo_matrix()?,
         };
-        let shares: Vec<Option<Estimate>> = shares.into_iter().map(|share| Some(share?.mapped(0.0, 100.0))).collect();
+        let shares: Vec<Option<Estimate>> = shares.into_iter().map(|share| Some(share?.scaled(100.0))).collect();
         let note = format!("{}{remark}", widest_interval(shares.iter().flatten().copied(), "percentage points"));
         let letter = |index: usize| char::from(b'A' + index as u8);
         let tiles = shares
@@ -66,7 +66,7 @@ impl Studio<'_> {
         let group = self.analysis.groups.first().filter(|group| group.varies != Varies::Rules)?;
         let rows = &group.rows[..group.rows.len().min(MAX_SIDES)];
         let share = |own: usize, other: usize| {
-            self.analysis.win_rate(group.varies, rows[own], rows[other]).filter(|_| own != other)
+            self.analysis.head_to_head(group, rows[own], rows[other]).filter(|_| own != other)
         };
         let cut = only_the_best(rows.len(), group.rows.len(), "rows");
         Some(Matrix {
@@ -82,22 +82,20 @@ impl Studio<'_> {
     }
 
     fn league_matrix(&self) -> Option<Matrix> {
-        let league = self.analysis.leagues.first()?;
+        let league = self.analysis.leagues().first()?;
         let players: Vec<Lineup> = league.standings.iter().take(MAX_SIDES).map(|standing| standing.player).collect();
         Some(Matrix {
             title: format!("Win rates, all against all{}", self.analysis.with_rules(league.rules)),
-            rows: player_names(self.analysis.design, &players),
+            rows: player_names(self.analysis.design(), &players),
             columns: None,
-            shares: table(players.len(), players.len(), |own, other| {
-                league.share(&self.analysis.estimates, own, other)
-            }),
+            shares: table(players.len(), players.len(), |own, other| league.win_rate(own, other)),
             remark: only_the_best(players.len(), league.standings.len(), "players"),
         })
     }
 
     /// Under the rules of the best row.
     fn opponents_matrix(&self) -> Option<Matrix> {
-        let design = self.analysis.design;
+        let design = self.analysis.design();
         let rules = design.rows[self.ranking[0]].rules;
         let (mut met, mut sides) = (HashMap::new(), [Vec::new(), Vec::new()]);
         for &row in self.ranking.iter().filter(|&&row| design.rows[row].rules == rules) {
@@ -111,7 +109,7 @@ impl Studio<'_> {
         }
         let [players, opponents] = sides;
         let shares = table(players.len(), opponents.len(), |own, other| {
-            self.analysis.estimates[*met.get(&[players[own], opponents[other]])?]
+            self.analysis.try_estimate(*met.get(&[players[own], opponents[other]])?)
         });
         Some(Matrix {
             title: format!("Win rates against each opponent{}", self.analysis.with_rules(rules)),

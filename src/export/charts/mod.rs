@@ -5,28 +5,36 @@ mod cost;
 mod courses;
 mod matrices;
 mod rankings;
+mod searches;
 mod sweeps;
 
-use super::Analysis;
 use super::draw::{Body, Chart};
-use super::labels::row_names;
 use crate::error::shorten;
 use crate::input::with_commas;
+use crate::results::labels::row_names;
+use crate::results::{Analysis, RunAnalysis};
 use crate::stats::Estimate;
 
 /// Strategies with different swept parameters get a chart each, up to this many.
 const MAX_SWEEPS: usize = 4;
 
 /// What every chart of one report draws on.
-struct Studio<'a> {
-    analysis: &'a Analysis<'a>,
+struct ChartContext<'a> {
+    analysis: &'a RunAnalysis,
     /// The rows that have games, the best first.
-    ranking: Vec<usize>,
+    ranking: &'a [usize],
 }
 
 /// The charts of a report, the most telling first.
-pub(super) fn choose(analysis: &Analysis) -> Vec<Chart> {
-    let studio = Studio { analysis, ranking: analysis.ranking() };
+pub(super) fn choose(analysis: Analysis) -> Vec<Chart> {
+    match analysis {
+        Analysis::Run(run) => charts_of_run(run),
+        Analysis::Search(search) => searches::choose(search),
+    }
+}
+
+fn charts_of_run(analysis: &RunAnalysis) -> Vec<Chart> {
+    let studio = ChartContext { analysis, ranking: &analysis.ranking };
     if studio.ranking.is_empty() {
         return Vec::new();
     }
@@ -63,9 +71,9 @@ fn widest_interval(estimates: impl Iterator<Item = Estimate>, unit: &str) -> Str
     }
 }
 
-impl Studio<'_> {
+impl ChartContext<'_> {
     fn chart(&self, name: &str, title: impl Into<String>, note: String, body: Body) -> Chart {
-        let (design, partial) = (self.analysis.design, if self.analysis.is_partial { "PARTIAL: " } else { "" });
+        let (design, partial) = (self.analysis.design(), if self.analysis.is_partial() { "PARTIAL: " } else { "" });
         let footer = format!("{}  ·  {}  ·  seed {}", shorten(&design.title, 70), self.analysis.size(), design.seed.0);
         Chart {
             file_name: format!("{name}.png"),
@@ -77,12 +85,12 @@ impl Studio<'_> {
     }
 
     fn is_match(&self) -> bool {
-        self.analysis.design.is_match()
+        self.analysis.design().is_match()
     }
 
     /// Wins are drawn in percent.
     fn scaled(&self, estimate: Estimate) -> Estimate {
-        estimate.mapped(0.0, if self.is_match() { 100.0 } else { 1.0 })
+        self.analysis.measure().shown(estimate)
     }
 
     fn figure(&self, row: usize) -> Estimate {
@@ -90,20 +98,20 @@ impl Studio<'_> {
     }
 
     fn measure(&self) -> &'static str {
-        if self.is_match() { "games won (%)" } else { "mean shots to sink the fleet" }
+        self.analysis.measure().axis_label()
     }
 
     fn unit(&self) -> &'static str {
-        if self.is_match() { "percentage points" } else { "shots" }
+        self.analysis.measure().difference_unit()
     }
 
     /// A name for each of `rows`. One that may be cut short carries its number, and one with forfeits a mark.
     fn names(&self, rows: &[usize]) -> Vec<String> {
         let name = |(name, &row): (String, &usize)| {
             let number = if name.len() > 80 { format!("row {}: ", row + 1) } else { String::new() };
-            number + &name + if self.analysis.stored.tally(row).forfeits.is_empty() { "" } else { " (with forfeits)" }
+            number + &name + if self.analysis.tally(row).forfeits.is_empty() { "" } else { " (with forfeits)" }
         };
-        row_names(self.analysis.design, rows).into_iter().zip(rows).map(name).collect()
+        row_names(self.analysis.design(), rows).into_iter().zip(rows).map(name).collect()
     }
 
     /// The best `most` rows, their names, and a remark if there are more.

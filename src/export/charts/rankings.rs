@@ -1,14 +1,14 @@
 //! Rows, differences and ratings, from the best down.
 
-use super::{Studio, only_the_best};
-use crate::export::capitalised;
+use super::{ChartContext, only_the_best};
 use crate::export::draw::{Body, Chart, Dots};
-use crate::export::labels::player_names;
+use crate::results::labels::player_names;
 use crate::stats::Estimate;
+use crate::words::capitalised;
 
 const MAX_DOTS: usize = 40;
 
-impl Studio<'_> {
+impl ChartContext<'_> {
     pub(super) fn means(&self) -> Chart {
         let (rows, names, remark) = self.best(MAX_DOTS);
         let items = names.into_iter().zip(rows.iter().map(|&row| self.figure(row))).collect();
@@ -34,7 +34,7 @@ impl Studio<'_> {
 
     /// A forest plot of each row against the best of its group.
     pub(super) fn differences(&self) -> Option<Chart> {
-        let varies = self.analysis.groups.first().filter(|_| !self.analysis.design.all_against_all)?.varies;
+        let varies = self.analysis.groups.first().filter(|_| !self.analysis.design().all_against_all)?.varies;
         let groups: Vec<_> = self.analysis.groups.iter().filter(|group| group.varies == varies).collect();
         let per_group = (MAX_DOTS / groups.len()).max(4);
         let (mut items, mut headings) = (Vec::new(), Vec::new());
@@ -43,7 +43,7 @@ impl Studio<'_> {
             headings.push((items.len(), capitalised(&self.analysis.context(group))));
             items.extend(rows.iter().zip(self.names(rows)).map(|(&row, name)| match row == rows[0] {
                 true => (format!("{name} (best)"), Estimate { value: 0.0, interval: None }),
-                false => (name, self.scaled(self.analysis.difference(row, rows[0], group.risk).estimate)),
+                false => (name, self.scaled(self.analysis.difference(group, row, rows[0]).estimate)),
             }));
         }
         let note = format!(
@@ -56,10 +56,10 @@ impl Studio<'_> {
     }
 
     pub(super) fn ratings(&self) -> Option<Chart> {
-        let league = self.analysis.leagues.first()?;
+        let league = self.analysis.leagues().first()?;
         let standings = &league.standings[..league.standings.len().min(MAX_DOTS)];
         let names =
-            player_names(self.analysis.design, &standings.iter().map(|standing| standing.player).collect::<Vec<_>>());
+            player_names(self.analysis.design(), &standings.iter().map(|standing| standing.player).collect::<Vec<_>>());
         let items = names.into_iter().zip(standings.iter().map(|standing| standing.rating)).collect();
         let caveat = if league.upset().is_some() {
             " Some players beat higher-rated ones, so read the win rates too."

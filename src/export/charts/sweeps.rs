@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{MAX_SWEEPS, Studio, numbered, only_the_best, widest_interval};
+use super::{ChartContext, MAX_SWEEPS, numbered, only_the_best, widest_interval};
 use crate::experiment::Factor;
 use crate::export::draw::{Body, Chart, Curve, Curves, Grid, Grids, Key, Palette, Panel, SERIES, Tile};
-use crate::export::labels::differences;
 use crate::export::numbers::{fixed, places};
+use crate::results::labels::differences;
 
 const MAX_PANELS: usize = 12;
 const MAX_HEAT_MAPS: usize = 6;
@@ -53,10 +53,10 @@ impl Axis<'_> {
     }
 }
 
-impl Studio<'_> {
+impl ChartContext<'_> {
     /// `factor` among those of `rows` that set it, if it takes several values there.
     fn axis<'a>(&self, factor: &'a Factor, rows: &[usize]) -> Option<Axis<'a>> {
-        let design = self.analysis.design;
+        let design = self.analysis.design();
         let sets_it =
             |&row: &usize| design.owner(row, factor).is_none_or(|variant| variant.set.contains_key(factor.key()));
         let mut valued: Vec<(usize, String)> =
@@ -79,14 +79,14 @@ impl Studio<'_> {
     /// The swept parameters that vary within `rows`: numbers first, and those with more values first.
     fn axes(&self, rows: &[usize]) -> Vec<Axis<'_>> {
         let mut axes: Vec<Axis> =
-            self.analysis.design.swept.iter().filter_map(|factor| self.axis(factor, rows)).collect();
+            self.analysis.design().swept.iter().filter_map(|factor| self.axis(factor, rows)).collect();
         axes.sort_by_key(|axis| (axis.numbers.is_none(), std::cmp::Reverse(axis.values.len())));
         axes
     }
 
     /// Rows whose strategies have the same swept parameters are charted together.
     fn families(&self) -> Vec<Vec<usize>> {
-        let design = self.analysis.design;
+        let design = self.analysis.design();
         let has = |row: usize, factor: &Factor| {
             design.owner(row, factor).is_some_and(|variant| variant.set.contains_key(factor.key()))
         };
@@ -117,7 +117,7 @@ impl Studio<'_> {
     fn sweep_title(&self, rows: &[usize], x: &Axis, by: &str) -> String {
         let owners: HashSet<_> = rows
             .iter()
-            .map(|&row| self.analysis.design.owner(row, x.factor).map(|variant| &variant.strategy))
+            .map(|&row| self.analysis.design().owner(row, x.factor).map(|variant| &variant.strategy))
             .collect();
         let owner = owners
             .iter()
@@ -129,7 +129,7 @@ impl Studio<'_> {
     }
 
     fn lines(&self, name: &str, rows: &[usize], x: &Axis, second: Option<&Axis>) -> Chart {
-        let design = self.analysis.design;
+        let design = self.analysis.design();
         let (series, titles) = match second {
             Some(second) => {
                 let series = rows
@@ -182,7 +182,7 @@ impl Studio<'_> {
         if x.values.len().max(y.values.len()) > MAX_TILES_A_SIDE {
             return None;
         }
-        let (titles, panel_of) = classes(differences(self.analysis.design, rows, &[x.factor, y.factor]));
+        let (titles, panel_of) = classes(differences(self.analysis.design(), rows, &[x.factor, y.factor]));
         let empty = |title: &String| Grid {
             title: title.clone(),
             tiles: (0..x.values.len() * y.values.len()).map(|_| None).collect(),

@@ -12,7 +12,7 @@ use super::colours::SERIES;
 use super::legend::{Symbol, draw_legend};
 use super::text::{Font, TextBlock};
 use super::{CONTENT_WIDTH, PX};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Interval};
 
 /// A curve with more points than this has no markers.
 const MAX_MARKERS: usize = 30;
@@ -179,8 +179,8 @@ impl Curve {
     fn draw_markers(&self, plot: &mut Plot) -> DrawResult {
         let bar_style = self.rgb().stroke_width(3 * PX as u32 / 2);
         for &(x, estimate) in &self.points {
-            if let Some(interval) = estimate.interval {
-                plot.draw_series(LineSeries::new(interval.map(|y| (x, y)), bar_style))?;
+            if let Some(Interval { low, high }) = estimate.interval {
+                plot.draw_series(LineSeries::new([(x, low), (x, high)], bar_style))?;
             }
             plot.draw_series([Circle::new((x, estimate.value), 5 * PX, self.rgb().filled())])?;
         }

@@ -9,7 +9,7 @@ use super::colours::SERIES;
 use super::text::{Font, TextBlock};
 use super::{CONTENT_WIDTH, PX};
 use crate::export::numbers::plus_minus;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Interval};
 
 const MAX_LABEL_WIDTH: i32 = 480 * PX;
 const MAX_LABEL_LINES: usize = 3;
@@ -104,8 +104,8 @@ impl Dots {
         let colour = SERIES[0];
         for (index, row) in rows.iter().enumerate() {
             let y = index as f64;
-            if let Some(interval) = row.estimate.interval {
-                plot.draw_series(LineSeries::new(interval.map(|x| (x, y)), colour.stroke_width(3 * PX as u32)))?;
+            if let Some(Interval { low, high }) = row.estimate.interval {
+                plot.draw_series(LineSeries::new([(low, y), (high, y)], colour.stroke_width(3 * PX as u32)))?;
             }
             plot.draw_series([Circle::new((row.estimate.value, y), 5 * PX, colour.filled())])?;
 

@@ -28,7 +28,7 @@ impl Sample {
 
     fn estimate(&self, row: usize) -> Estimate {
         let value = self.first_value + self.step * row as f64;
-        Estimate { value, interval: Some([value - self.step, value + self.step]) }
+        Estimate::around(value, self.step)
     }
 
     fn labels(&self, count: usize) -> Vec<String> {

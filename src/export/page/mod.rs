@@ -5,7 +5,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
-use super::Overview;
+use super::TextTable;
 use super::draw::{Chart, FONT_FACES, FontFace};
 use crate::error::{Error, Result};
 use crate::store::Folder;
@@ -17,7 +17,7 @@ pub(crate) struct Page<'a> {
     /// The verdict. Its first sentence is highlighted.
     pub sentences: Vec<String>,
     pub warnings: Vec<String>,
-    pub overview: Overview,
+    pub overview: TextTable,
     /// The name and value of each rule and setting.
     pub facts: Vec<(&'static str, String)>,
     /// The command line that reproduces the results.

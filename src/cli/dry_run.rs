@@ -1,0 +1,66 @@
+//! `run --dry-run`: the rows of an experiment, and what they would cost.
+
+use std::time::Duration;
+
+use indicatif::{DecimalBytes, HumanDuration};
+use polars::frame::DataFrame;
+
+use super::arguments::Format;
+use super::session::Session;
+use super::terminal::{self, Presentation};
+use crate::error::Result;
+use crate::experiment::{Design, Experiment, Side};
+use crate::export::TextTable;
+use crate::input::with_commas;
+use crate::results::FrameBuilder;
+use crate::run::{Cost, Options};
+use crate::words::count_of;
+
+/// A `Duration` cannot hold much more.
+const MAX_SECONDS: f64 = 1e15;
+
+pub(super) fn dry_run(experiment: &Experiment, options: &Options, session: &Session, format: Format) -> Result<()> {
+    let plan = experiment.plan()?;
+    options.warn(&plan.warnings);
+
+    let mut sentence = describe_cost(&plan.design, &Cost::estimate(&plan, options)?);
+    if experiment.has_outside_bot() {
+        sentence += " No bot was started, so their time is a guess: that of the Python starter.";
+    }
+
+    match format.presentation() {
+        Presentation::Text(style) => terminal::print_table(&rows_table(&plan.design), [sentence.as_str()], style),
+        Presentation::Data(format) => {
+            terminal::print_frame(&rows_frame(&plan.design)?, format)?;
+            session.note(&sentence);
+            Ok(())
+        }
+    }
+}
+
+fn describe_cost(design: &Design, cost: &Cost) -> String {
+    format!(
+        "{} of {} games each; {} to play. That takes about {} on {}, and about {} on disk.",
+        count_of(design.rows.len() as u64, "row"),
+        with_commas(design.size.games_per_row()),
+        count_of(cost.games, "game"),
+        HumanDuration(Duration::from_secs_f64(cost.seconds.clamp(1.0, MAX_SECONDS))),
+        count_of(cost.threads as u64, "thread"),
+        DecimalBytes(cost.bytes as u64),
+    )
+}
+
+fn rows_table(design: &Design) -> TextTable {
+    let mut table = TextTable::of(0..design.rows.len()).number("row", |&row| Some((row + 1).to_string()));
+    for side in Side::BOTH {
+        table = table.text(side.name(design.is_match()), |&row| design.labels(row)[side as usize].clone());
+    }
+    table.text("rules", |&row| design.rules_of(row).to_string()).build()
+}
+
+fn rows_frame(design: &Design) -> Result<DataFrame> {
+    FrameBuilder::of_rows(design)
+        .text("rules", |&row| design.rules_of(row).to_string())
+        .column("games", |_| design.size.games_per_row())
+        .build()
+}

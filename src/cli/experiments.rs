@@ -1,0 +1,55 @@
+//! Making an experiment from the flags of a command.
+
+use std::path::{Path, PathBuf};
+
+use super::arguments::{Bots, Playing, RuleFlags};
+use crate::error::{Error, Result};
+use crate::experiment::Experiment;
+use crate::game::Rule;
+use crate::strategy::Catalogue;
+use crate::strategy::bot::Program;
+
+/// The folder in which reports go unless --out says otherwise.
+const REPORTS: &str = "reports";
+
+/// An experiment with these bots and rules, and so far no strategies.
+pub(super) fn from_flags(catalogue: &Catalogue, bots: &Bots, rules: &RuleFlags) -> Result<Experiment> {
+    let mut experiment = Experiment::empty(catalogue, Path::new(""));
+    for bot in &bots.bot {
+        let Some((name, command)) = bot.split_once('=') else {
+            return Err(Error::input(format!("--bot `{bot}` has no name"))
+                .help("write NAME=COMMAND, such as --bot \"mine=python3 my_bot.py\""));
+        };
+        experiment.add_bot(name, Program::words(command)?)?;
+    }
+
+    for rule in Rule::ALL {
+        let flag = match rule {
+            Rule::Board => &rules.board,
+            Rule::Fleet => &rules.fleet,
+            Rule::Touching => &rules.touching,
+            Rule::Sunk => &rules.sunk,
+        };
+        if let Some(value) = flag {
+            experiment = experiment.rule(rule.name(), value)?;
+        }
+    }
+    Ok(experiment)
+}
+
+/// `experiment` with the seed of --seed, if that is given.
+pub(super) fn with_seed(experiment: Experiment, playing: &Playing) -> Experiment {
+    match playing.seed {
+        Some(seed) => experiment.seed(seed),
+        None => experiment,
+    }
+}
+
+pub(super) fn default_folder(name: impl AsRef<Path>) -> PathBuf {
+    Path::new(REPORTS).join(name)
+}
+
+/// reports/x for the experiment file x.toml.
+pub(super) fn default_folder_for(file: &Path) -> PathBuf {
+    default_folder(file.file_stem().unwrap_or(file.as_os_str()))
+}

@@ -1,0 +1,149 @@
+//! The summary as people read it, in the terminal and on the page.
+
+use super::TextTable;
+use super::numbers::{fixed, places, plus_minus};
+use super::text_table::TextTableBuilder;
+use crate::experiment::Side;
+use crate::input::with_commas;
+use crate::results::{Analysis, Measure, RunAnalysis, RunKind, SearchAnalysis};
+use crate::stats::Interval;
+
+const MAX_PLACES: usize = 4;
+
+/// The summary of `analysis`. Of a run with more than `max_rows` rows it has only the best.
+pub(crate) fn summary_table(analysis: Analysis, max_rows: usize) -> TextTable {
+    match analysis {
+        Analysis::Run(run) => run_table(run, max_rows),
+        Analysis::Search(search) => search_table(search),
+    }
+}
+
+fn run_table(run: &RunAnalysis, max_rows: usize) -> TextTable {
+    let all_rows = run.design().rows.len();
+    let mut notes = Vec::new();
+    let mut rows: Vec<usize> = (0..all_rows).collect();
+    if all_rows > max_rows {
+        rows = run.ranking.iter().copied().take(max_rows).collect();
+        notes.push(format!(
+            "The best {} of {} rows; summary.csv and --format csv have them all.",
+            with_commas(rows.len()),
+            with_commas(all_rows)
+        ));
+    }
+
+    let columns = RunColumns::new(run, &rows);
+    let mut table = TextTable::of(rows.iter().copied());
+    table = columns.names(table);
+    table = columns.estimates(table);
+    table = columns.kind_figures(table);
+    if rows.iter().any(|&row| columns.has_forfeits(row)) {
+        table = columns.forfeits(table);
+        notes.push("* includes forfeited games".into());
+    }
+
+    let mut table = table.build();
+    if !notes.is_empty() {
+        table.note = Some(notes.join(" "));
+    }
+    table
+}
+
+/// A table whose lines are rows of the experiment.
+type RowTable = TextTableBuilder<usize>;
+
+/// Adds the columns of a run's summary.
+struct RunColumns<'a> {
+    run: &'a RunAnalysis,
+    /// The decimal places of every mean or win rate, so that they line up.
+    places: usize,
+}
+
+impl<'a> RunColumns<'a> {
+    fn new(run: &'a RunAnalysis, rows: &[usize]) -> Self {
+        let estimates = rows.iter().filter_map(|&row| run.try_estimate(row));
+        let most_places = estimates.map(|estimate| places(run.measure().shown(estimate))).max().unwrap_or(0);
+        Self { run, places: most_places.clamp(1, MAX_PLACES) }
+    }
+
+    fn has_forfeits(&self, row: usize) -> bool {
+        !self.run.tally(row).forfeits.is_empty()
+    }
+
+    /// A mean, or a win rate that is in percent already.
+    fn figure(&self, number: f64) -> String {
+        match self.run.measure() {
+            Measure::Shots => fixed(number, self.places),
+            Measure::WinRate => fixed(number, self.places) + "%",
+        }
+    }
+
+    fn names(&self, mut table: RowTable) -> RowTable {
+        let design = self.run.design();
+        table = table.number("row", |&row| Some((row + 1).to_string()));
+        for side in Side::BOTH {
+            table = table.text(side.name(design.is_match()), |&row| design.labels(row)[side as usize].clone());
+        }
+        if design.rules.len() > 1 {
+            table = table.text("rules", |&row| self.run.rule_names[design.rows[row].rules].clone());
+        }
+        table
+    }
+
+    fn estimates(&self, table: RowTable) -> RowTable {
+        let measure = self.run.measure();
+        let estimate = |row: usize| Some(measure.shown(self.run.try_estimate(row)?));
+        let heading = match measure {
+            Measure::Shots => "mean",
+            Measure::WinRate => "win rate",
+        };
+
+        table
+            .number("games", |&row| Some(with_commas(self.run.tally(row).games())))
+            .number(heading, |&row| {
+                let mark = if self.has_forfeits(row) { "*" } else { "" };
+                Some(self.figure(estimate(row)?.value) + mark)
+            })
+            .number("95% interval", |&row| {
+                let Interval { low, high } = estimate(row)?.interval?;
+                Some(format!("{} to {}", self.figure(low), self.figure(high)))
+            })
+    }
+
+    fn kind_figures(&self, table: RowTable) -> RowTable {
+        match &self.run.kind {
+            RunKind::Solo { rows } => table
+                .number("sd", |&row| Some(fixed(rows[row].standard_deviation?, 2)))
+                .number("p50", |&row| Some(rows[row].percentiles?.p50.to_string()))
+                .number("p95", |&row| Some(rows[row].percentiles?.p95.to_string())),
+            RunKind::Match { rows, .. } => table.number("matches won", |&row| {
+                Some(format!("{} of {}", with_commas(rows[row].matches_won), with_commas(rows[row].matches)))
+            }),
+        }
+    }
+
+    fn forfeits(&self, table: RowTable) -> RowTable {
+        match &self.run.kind {
+            RunKind::Solo { rows } => table
+                .number("forfeits", |&row| Some(with_commas(rows[row].forfeits)))
+                .number("mean completed", |&row| Some(self.figure(rows[row].mean_completed?))),
+            RunKind::Match { rows, .. } => table
+                .number("forfeits", |&row| Some(with_commas(rows[row].forfeits)))
+                .number("opponent's", |&row| Some(with_commas(rows[row].opponent_forfeits))),
+        }
+    }
+}
+
+fn search_table(search: &SearchAnalysis) -> TextTable {
+    let measure = search.measure();
+    let heading = match measure {
+        Measure::Shots => "mean shots",
+        Measure::WinRate => "games won (%)",
+    };
+
+    TextTable::of(search.summary_lines())
+        .text("", |line| line.kind.into())
+        .text("label", |line| line.label.into())
+        .number(heading, |line| Some(plus_minus(measure.shown(line.measurement?.mean))))
+        .number("gain", |line| Some(plus_minus(measure.shown(line.gain?))))
+        .build()
+}

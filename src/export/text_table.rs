@@ -1,0 +1,100 @@
+//! A table of formatted cells, for people to read in the terminal, in Markdown or on the page.
+
+use comfy_table::{CellAlignment, presets};
+
+pub(crate) struct TextTable {
+    pub columns: Vec<TextColumn>,
+    /// Goes under the table, to explain a mark or to say that lines are left out.
+    pub note: Option<String>,
+}
+
+pub(crate) struct TextColumn {
+    pub heading: &'static str,
+    /// Text is aligned to the left, and numbers to the right.
+    pub is_text: bool,
+    cells: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TextStyle {
+    Plain,
+    Markdown,
+}
+
+impl TextStyle {
+    /// `text` with nothing in it that this style would take for markup.
+    pub fn escape(self, text: &str) -> String {
+        let mut escaped = String::new();
+        for c in text.chars() {
+            if self == Self::Markdown && "|*<>[]`\\".contains(c) {
+                escaped.push('\\');
+            }
+            escaped.push(c);
+        }
+        escaped
+    }
+}
+
+/// Each method adds a column, from a function that gives a line's cell.
+pub(crate) struct TextTableBuilder<T> {
+    lines: Vec<T>,
+    columns: Vec<TextColumn>,
+}
+
+impl<T> TextTableBuilder<T> {
+    pub fn text(mut self, heading: &'static str, cell: impl Fn(&T) -> String) -> Self {
+        let cells = self.lines.iter().map(cell).collect();
+        self.columns.push(TextColumn { heading, is_text: true, cells });
+        self
+    }
+
+    /// `None` makes an empty cell.
+    pub fn number(mut self, heading: &'static str, cell: impl Fn(&T) -> Option<String>) -> Self {
+        let cells = self.lines.iter().map(|line| cell(line).unwrap_or_default()).collect();
+        self.columns.push(TextColumn { heading, is_text: false, cells });
+        self
+    }
+
+    pub fn build(self) -> TextTable {
+        TextTable { columns: self.columns, note: None }
+    }
+}
+
+impl TextTable {
+    /// Starts a table with a line for each of `lines`.
+    pub fn of<T>(lines: impl IntoIterator<Item = T>) -> TextTableBuilder<T> {
+        TextTableBuilder { lines: lines.into_iter().collect(), columns: Vec::new() }
+    }
+
+    /// The cells line by line, each with its column.
+    pub fn lines(&self) -> Vec<Vec<(&TextColumn, &str)>> {
+        let height = self.columns.first().map_or(0, |column| column.cells.len());
+        let line = |index: usize| self.columns.iter().map(|column| (column, column.cells[index].as_str())).collect();
+        (0..height).map(line).collect()
+    }
+
+    /// The table and its note.
+    pub fn render(&self, style: TextStyle) -> String {
+        let mut table = comfy_table::Table::new();
+        table.load_style(match style {
+            TextStyle::Plain => presets::NOTHING,
+            TextStyle::Markdown => presets::ASCII_MARKDOWN,
+        });
+        table.set_header(self.columns.iter().map(|column| column.heading));
+        for line in self.lines() {
+            table.add_row(line.iter().map(|(_, cell)| style.escape(cell)));
+        }
+        for (rendered, column) in table.column_iter_mut().zip(&self.columns) {
+            rendered.set_cell_alignment(if column.is_text { CellAlignment::Left } else { CellAlignment::Right });
+            if style == TextStyle::Plain {
+                rendered.set_padding((0, 2));
+            }
+        }
+
+        let mut text = table.trim_fmt() + "\n";
+        if let Some(note) = &self.note {
+            text += &format!("\n{}\n", style.escape(note));
+        }
+        text
+    }
+}

@@ -1,0 +1,52 @@
+//! Phrases about a run that its tables, verdict and charts share.
+
+use super::{Group, RunAnalysis, RunKind, Varies};
+use crate::input::with_commas;
+use crate::words::count_of;
+
+impl RunAnalysis {
+    /// The name of the thing that varies in `group`, as `row` has it.
+    pub fn name(&self, group: &Group, row: usize) -> String {
+        let [own, other] = self.design().labels(row);
+        match group.varies {
+            Varies::Attack | Varies::Player => own,
+            Varies::Defence => other,
+            Varies::Rules => self.rule_names[self.design().rows[row].rules].clone(),
+        }
+    }
+
+    /// Such as ` with sunk=flag`, for the set of rules with this index. It is empty unless the rules vary.
+    pub fn with_rules(&self, rules: usize) -> String {
+        match self.rule_names[rules].as_str() {
+            "" => String::new(),
+            name => format!(" with {name}"),
+        }
+    }
+
+    /// What the rows of `group` have in common, such as `against uniform`.
+    pub fn context(&self, group: &Group) -> String {
+        let [own, other] = self.design().labels(group.best());
+        let rules = self.with_rules(self.design().rows[group.best()].rules);
+        match group.varies {
+            Varies::Attack | Varies::Player => format!("against {other}{rules}"),
+            Varies::Defence => format!("against the attack {own}{rules}"),
+            Varies::Rules => format!("for {own} against {other}"),
+        }
+    }
+
+    /// How many games each row has, such as `100,000 games a row`.
+    pub fn size(&self) -> String {
+        let units: Vec<u64> = self.data.rows.iter().map(|state| state.tally.done.count()).collect();
+        let fewest = units.iter().copied().min().unwrap_or(0);
+        let most = units.iter().copied().max().unwrap_or(0);
+
+        let mut count = count_of(most, self.measure().sample_unit());
+        if fewest < most {
+            count = format!("{} to {count}", with_commas(fewest));
+        }
+        match self.kind {
+            RunKind::Solo { .. } => format!("{count} a row"),
+            RunKind::Match { .. } => format!("{count} of {} a row", count_of(self.design().size.games, "game")),
+        }
+    }
+}

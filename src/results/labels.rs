@@ -1,0 +1,181 @@
+//! Short names for rows, which say only what differs between them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::experiment::{Design, Factor, Lineup, Side, Variant};
+use crate::game::{Rule, Rules};
+use crate::strategy::Role;
+
+/// Whether a short name starts with its strategy.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ShowStrategy {
+    Always,
+    /// Not where all the variants are of one strategy.
+    IfNeeded,
+}
+
+/// For each strategy among `variants`, the parameters in which its variants differ.
+fn differing_keys<'a>(variants: &[&'a Variant], skipped: &[&str]) -> HashMap<&'a str, BTreeSet<&'a str>> {
+    let mut firsts: HashMap<&str, &Variant> = HashMap::new();
+    let mut differing: HashMap<&str, BTreeSet<&str>> = HashMap::new();
+    for &variant in variants {
+        let first = *firsts.entry(&variant.strategy).or_insert(variant);
+        let keys = differing.entry(&variant.strategy).or_default();
+        for key in variant.set.keys().chain(first.set.keys()) {
+            if !skipped.contains(&key.as_str()) && variant.value(key) != first.value(key) {
+                keys.insert(key);
+            }
+        }
+    }
+    differing
+}
+
+/// Names that tell `variants` apart, without the parameters in `skipped`. None if nothing else differs.
+fn short_names(variants: &[&Variant], skipped: &[&str], show_strategy: ShowStrategy) -> Option<Vec<String>> {
+    let differing = differing_keys(variants, skipped);
+    let has_several_strategies = differing.len() > 1;
+    if !has_several_strategies && differing.values().all(BTreeSet::is_empty) {
+        return None;
+    }
+
+    let name = |variant: &Variant| {
+        // A strategy with only one variant shows all that the user set.
+        let keys = &differing[variant.strategy.as_str()];
+        let is_shown = |key: &str| if keys.is_empty() { !skipped.contains(&key) } else { keys.contains(key) };
+        let settings: Vec<String> =
+            variant.set.keys().filter(|key| is_shown(key)).map(|key| variant.setting(key)).collect();
+
+        if settings.is_empty() {
+            variant.strategy.clone()
+        } else if has_several_strategies || show_strategy == ShowStrategy::Always {
+            format!("{}:{}", variant.strategy, settings.join(","))
+        } else {
+            settings.join(", ")
+        }
+    };
+    Some(variants.iter().map(|variant| name(variant)).collect())
+}
+
+pub(crate) fn variant_names(variants: &[&Variant]) -> Vec<String> {
+    let whole_names = || variants.iter().map(ToString::to_string).collect();
+    short_names(variants, &[], ShowStrategy::IfNeeded).unwrap_or_else(whole_names)
+}
+
+pub(crate) fn player_names(design: &Design, players: &[Lineup]) -> Vec<String> {
+    let attacks: Vec<&Variant> = players.iter().map(|&player| design.variant(player, Role::Attack)).collect();
+    let defences: Vec<&Variant> = players.iter().map(|&player| design.variant(player, Role::Defence)).collect();
+    let attack_names = short_names(&attacks, &[], ShowStrategy::Always);
+    let defence_names = short_names(&defences, &[], ShowStrategy::Always);
+
+    match (attack_names, defence_names) {
+        (Some(attack_names), Some(defence_names)) => {
+            attack_names.iter().zip(defence_names).map(|(attack, defence)| format!("{attack}@{defence}")).collect()
+        }
+        (Some(_), None) => variant_names(&attacks),
+        (None, Some(_)) => variant_names(&defences),
+        (None, None) => players.iter().map(|&player| design.player_label(player)).collect(),
+    }
+}
+
+/// For each of `sets`, the rules in which they differ, other than those in `skipped`.
+fn rule_names(sets: &[&Rules], skipped: &[&Factor]) -> Vec<String> {
+    let differs = |rule: Rule| sets.iter().any(|rules| rules.value(rule) != sets[0].value(rule));
+    let shown: Vec<Rule> =
+        Rule::ALL.into_iter().filter(|&rule| !skipped.contains(&&Factor::Rule(rule)) && differs(rule)).collect();
+
+    let name = |rules: &Rules| {
+        let settings: Vec<String> =
+            shown.iter().map(|&rule| format!("{}={}", rule.name(), rules.value(rule))).collect();
+        settings.join(" ")
+    };
+    sets.iter().map(|rules| name(rules)).collect()
+}
+
+/// A name for each set of rules of `design`. It is empty where there is only one.
+pub(super) fn rule_set_names(design: &Design) -> Vec<String> {
+    let sets: Vec<&Rules> = design.rules.iter().collect();
+    rule_names(&sets, &[])
+}
+
+/// One of the up to four strategies of a row.
+#[derive(Clone, Copy)]
+struct Slot {
+    side: Side,
+    role: Role,
+}
+
+impl Slot {
+    fn of_side(side: Side) -> [Self; 2] {
+        [Self { side, role: Role::Attack }, Self { side, role: Role::Defence }]
+    }
+
+    /// [`short_names`] for the variants that `rows` have in this slot.
+    fn names(self, design: &Design, rows: &[usize], skipped: &[&Factor], show: ShowStrategy) -> Option<Vec<String>> {
+        let lineups = rows.iter().filter_map(|&row| design.rows[row].lineup(self.side));
+        let variants: Vec<&Variant> = lineups.map(|lineup| design.variant(lineup, self.role)).collect();
+
+        let is_own = |factor: &Factor| *factor == Factor::parameter(self.side, self.role, factor.key());
+        let skipped: Vec<&str> = skipped.iter().filter(|factor| is_own(factor)).map(|factor| factor.key()).collect();
+        short_names(&variants, &skipped, show)
+    }
+}
+
+/// What tells `rows` apart, other than the factors in `skipped`. Where nothing does, the names are empty.
+pub(crate) fn differences(design: &Design, rows: &[usize], skipped: &[&Factor]) -> Vec<String> {
+    // Where several slots differ, a parameter alone would not say whose it is.
+    let slots = Side::BOTH.into_iter().flat_map(Slot::of_side);
+    let differing = slots.filter(|slot| slot.names(design, rows, skipped, ShowStrategy::IfNeeded).is_some()).count();
+    let show = if differing > 1 { ShowStrategy::Always } else { ShowStrategy::IfNeeded };
+
+    let side_names = |side: Side, separator: &str| -> Vec<String> {
+        let slots: Vec<Vec<String>> =
+            Slot::of_side(side).iter().filter_map(|slot| slot.names(design, rows, skipped, show)).collect();
+        let name = |index: usize| slots.iter().map(|names| names[index].as_str()).collect::<Vec<_>>().join(separator);
+        (0..rows.len()).map(name).collect()
+    };
+    let players = side_names(Side::Player, if design.is_match() { "@" } else { " vs " });
+    let opponents = side_names(Side::Opponent, "@");
+    let sets: Vec<&Rules> = rows.iter().map(|&row| design.rules_of(row)).collect();
+    let rules = rule_names(&sets, skipped);
+
+    let name = |index: usize| {
+        let sides = match opponents[index].as_str() {
+            "" => players[index].clone(),
+            opponent => format!("{} vs {opponent}", players[index]),
+        };
+        let parts: Vec<&str> = [sides.trim(), &rules[index]].into_iter().filter(|part| !part.is_empty()).collect();
+        parts.join(", ")
+    };
+    (0..rows.len()).map(name).collect()
+}
+
+/// Like [`differences`], but a row that would have an empty name gets its whole one.
+pub(crate) fn row_names(design: &Design, rows: &[usize]) -> Vec<String> {
+    let mut names = differences(design, rows, &[]);
+    for (name, &row) in names.iter_mut().zip(rows) {
+        if name.is_empty() {
+            *name = design.labels(row).join(" vs ");
+        }
+    }
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Catalogue, Experiment};
+
+    fn names(experiment: &Experiment) -> Vec<String> {
+        let design = experiment.plan().unwrap().design;
+        row_names(&design, &(0..design.rows.len()).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn names_say_only_what_differs() {
+        let compare = |attacks: &[&str]| Experiment::compare(attacks, &Catalogue::default()).unwrap();
+        assert_eq!(names(&compare(&["ripple:start=2,reach=1/2"])), ["reach=1", "reach=2"]);
+        assert_eq!(names(&compare(&["ripple:reach=1", "bisector"])), ["ripple:reach=1", "bisector"]);
+        assert_eq!(names(&compare(&["ripple"]).rule("sunk", "none/flag").unwrap()), ["sunk=none", "sunk=flag"]);
+        assert_eq!(names(&compare(&["ripple"])), ["ripple vs uniform"]);
+    }
+}

@@ -1,0 +1,135 @@
+//! All against all under one set of rules: ratings, and who is known to beat whom.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::experiment::Lineup;
+use crate::stats::{self, Alpha, Estimate, Pairing};
+use crate::store::RunData;
+
+/// Its methods name a player by its place: its index in the standings.
+pub(crate) struct League {
+    /// The index of its set of rules.
+    pub rules: usize,
+    /// The highest rated first.
+    pub standings: Vec<Standing>,
+    /// For two different places, how the first did against the second.
+    records: HashMap<(usize, usize), Record>,
+}
+
+pub(crate) struct Standing {
+    pub player: Lineup,
+    pub rating: Estimate,
+    /// The first row in which it plays.
+    pub row: usize,
+}
+
+struct Record {
+    win_rate: Estimate,
+    /// Whether it is known to win more than half, allowing for the number of pairs.
+    is_known_win: bool,
+}
+
+/// A known win over a player with a higher rating.
+pub(crate) struct Upset {
+    pub winner: usize,
+    pub loser: usize,
+}
+
+impl League {
+    /// A league for each set of rules under which every pair has played.
+    pub(super) fn all(data: &RunData, alpha: Alpha) -> Vec<Self> {
+        let design = data.design();
+        if !design.all_against_all {
+            return Vec::new();
+        }
+        let rows: Vec<usize> = (0..design.rows.len()).collect();
+        let rule_sets = rows.chunk_by(|&a, &b| design.rows[a].rules == design.rows[b].rules);
+        rule_sets.filter_map(|rows| Self::new(data, rows, alpha)).collect()
+    }
+
+    fn new(data: &RunData, rows: &[usize], alpha: Alpha) -> Option<Self> {
+        let design = data.design();
+        let standings = standings(data, rows, alpha)?;
+        let places: HashMap<Lineup, usize> =
+            standings.iter().enumerate().map(|(place, standing)| (standing.player, place)).collect();
+
+        let mut records = HashMap::new();
+        for &row in rows {
+            let player = places[&design.rows[row].player];
+            let opponent = places[&design.rows[row].opponent?];
+            let win_rate_at = |alpha| stats::match_win_rate(data.tally(row), design.rows[row].remembers, alpha);
+            let win_rate = win_rate_at(alpha)?;
+            let adjusted = win_rate_at(alpha.shared_by(rows.len()))?;
+
+            let mirrored = Record { win_rate: win_rate.complement(), is_known_win: adjusted.is_below(0.5) };
+            records.insert((player, opponent), Record { win_rate, is_known_win: adjusted.is_above(0.5) });
+            records.insert((opponent, player), mirrored);
+        }
+        Some(Self { rules: design.rows[rows[0]].rules, standings, records })
+    }
+
+    /// The share of games that the player in `place` wins against the one in `other`.
+    pub fn win_rate(&self, place: usize, other: usize) -> Option<Estimate> {
+        self.records.get(&(place, other)).map(|record| record.win_rate)
+    }
+
+    /// Whether the player in `place` is known to beat the one in `other`.
+    pub fn beats(&self, place: usize, other: usize) -> bool {
+        self.records.get(&(place, other)).is_some_and(|record| record.is_known_win)
+    }
+
+    fn beaten_by(&self, winner: usize) -> impl Iterator<Item = usize> {
+        (0..self.standings.len()).filter(move |&loser| self.beats(winner, loser))
+    }
+
+    /// Three players of whom each is known to beat the next, and the last the first.
+    pub fn cycle(&self) -> Option<[usize; 3]> {
+        // A table spares the cubic search its hashing.
+        let beaten: Vec<Vec<usize>> = (0..self.standings.len()).map(|place| self.beaten_by(place).collect()).collect();
+        for (first, seconds) in beaten.iter().enumerate() {
+            for &second in seconds {
+                let closes_cycle = |&&third: &&usize| beaten[third].binary_search(&first).is_ok();
+                if let Some(&third) = beaten[second].iter().find(closes_cycle) {
+                    return Some([first, second, third]);
+                }
+            }
+        }
+        None
+    }
+
+    pub fn upset(&self) -> Option<Upset> {
+        (0..self.standings.len()).find_map(|winner| {
+            let loser = self.beaten_by(winner).find(|&loser| loser < winner)?;
+            Some(Upset { winner, loser })
+        })
+    }
+}
+
+/// The players of `rows`, the highest rated first. None unless every row has games.
+fn standings(data: &RunData, rows: &[usize], alpha: Alpha) -> Option<Vec<Standing>> {
+    let design = data.design();
+    let mut first_rows: BTreeMap<Lineup, usize> = BTreeMap::new();
+    for &row in rows {
+        first_rows.entry(design.rows[row].player).or_insert(row);
+        first_rows.entry(design.rows[row].opponent?).or_insert(row);
+    }
+    if first_rows.len() < 2 || rows.iter().any(|&row| data.tally(row).games() == 0) {
+        return None;
+    }
+
+    let indices: HashMap<Lineup, usize> = first_rows.keys().copied().zip(0..).collect();
+    let mut pairings = Vec::new();
+    for &row in rows {
+        pairings.push(Pairing {
+            player: indices[&design.rows[row].player],
+            opponent: indices[&design.rows[row].opponent?],
+            wins: &data.tally(row).batches,
+        });
+    }
+
+    let ratings = stats::ratings(indices.len(), &pairings, alpha)?;
+    let mut standings: Vec<Standing> =
+        first_rows.into_iter().zip(ratings).map(|((player, row), rating)| Standing { player, rating, row }).collect();
+    standings.sort_by(|a, b| b.rating.value.total_cmp(&a.rating.value));
+    Some(standings)
+}

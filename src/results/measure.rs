@@ -1,0 +1,53 @@
+//! The figure by which rows are judged, and how it is named and shown.
+
+use crate::stats::Estimate;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Measure {
+    /// The mean number of shots of a solo game.
+    Shots,
+    /// The share of games that the player wins, from 0 to 1.
+    WinRate,
+}
+
+impl Measure {
+    /// Its column in summary.csv.
+    pub fn column(self) -> &'static str {
+        match self {
+            Self::Shots => "mean",
+            Self::WinRate => "win_rate",
+        }
+    }
+
+    /// What an axis of [`Self::shown`] values is called.
+    pub fn axis_label(self) -> &'static str {
+        match self {
+            Self::Shots => "mean shots to sink the fleet",
+            Self::WinRate => "games won (%)",
+        }
+    }
+
+    /// The unit of a difference between [`Self::shown`] values.
+    pub fn difference_unit(self) -> &'static str {
+        match self {
+            Self::Shots => "shots",
+            Self::WinRate => "percentage points",
+        }
+    }
+
+    /// What a row's size is counted in.
+    pub fn sample_unit(self) -> &'static str {
+        match self {
+            Self::Shots => "game",
+            Self::WinRate => "match",
+        }
+    }
+
+    /// A value or a difference as people read it, with win rates in percent.
+    pub fn shown(self, estimate: Estimate) -> Estimate {
+        match self {
+            Self::Shots => estimate,
+            Self::WinRate => estimate.scaled(100.0),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Everything that is known after a run or a search, worked out once.
+//!
+//! The exporters read an [`Analysis`] and nothing else.
+
+mod descriptions;
+mod figures;
+mod frame;
+mod group;
+pub(crate) mod labels;
+mod league;
+mod measure;
+mod run;
+mod search;
+mod tables;
+
+pub(crate) use figures::{MatchFigures, SoloFigures};
+pub(crate) use frame::FrameBuilder;
+pub(crate) use group::{Group, Varies};
+pub(crate) use league::League;
+pub(crate) use measure::Measure;
+use polars::frame::DataFrame;
+pub(crate) use run::{RunAnalysis, RunKind};
+pub(crate) use search::{Confirmation, FoundLayouts, Generation, SearchAnalysis, SearchHistory};
+pub use tables::Table;
+pub(crate) use tables::{RecordedBlock, RecordedTable};
+
+use crate::random::Seed;
+
+/// The results of any command that plays.
+#[derive(Clone, Copy)]
+pub(crate) enum Analysis<'a> {
+    /// Solo games or matches; see [`RunKind`].
+    Run(&'a RunAnalysis),
+    Search(&'a SearchAnalysis),
+}
+
+impl<'a> Analysis<'a> {
+    pub fn header(self) -> &'a Header {
+        match self {
+            Self::Run(run) => &run.header,
+            Self::Search(search) => &search.header,
+        }
+    }
+
+    /// The frame of summary.csv.
+    pub fn summary(self) -> &'a DataFrame {
+        match self {
+            Self::Run(run) => &run.summary,
+            Self::Search(search) => &search.summary,
+        }
+    }
+}
+
+/// What every report says of itself.
+pub(crate) struct Header {
+    pub title: String,
+    pub seed: Seed,
+    /// The command that reproduces it.
+    pub command: Option<String>,
+    pub warnings: Warnings,
+}
+
+pub(crate) struct Warnings {
+    /// Known before the first game.
+    pub planning: Vec<String>,
+    /// Known only after the games.
+    pub play: Vec<String>,
+}
+
+impl Warnings {
+    pub fn all(&self) -> impl Iterator<Item = &String> {
+        self.planning.iter().chain(&self.play)
+    }
+
+    /// The warning that a defence fell back on any legal layout. `how_often` is such as `3 times`.
+    pub fn about_fallback_layouts(how_often: &str) -> String {
+        format!("the board was too tight for a defence, which gave up its preferences {how_often}")
+    }
+}

@@ -1,0 +1,250 @@
+//! The results of a search: for the best parameters, or for the layouts that last longest.
+
+use std::collections::HashSet;
+
+use polars::frame::DataFrame;
+
+use super::{FrameBuilder, Header, Measure};
+use crate::error::Result;
+use crate::game::{Layout, Rules};
+use crate::schedule::{ForfeitCounts, Objective, Score};
+use crate::stats::{Alpha, Estimate};
+use crate::strategy::Forfeit;
+
+const MAX_FORFEITING_LAYOUTS: usize = 100;
+
+pub(crate) struct SearchAnalysis {
+    pub header: Header,
+    /// In games.
+    pub budget: u64,
+    pub objective: Objective,
+    /// `tune` makes one search for each strategy or swept value, and `exploit` just one.
+    pub searches: Vec<SearchHistory>,
+    /// None for `tune`.
+    pub layouts: Option<FoundLayouts>,
+    pub summary: DataFrame,
+}
+
+/// One search, from its starting point to its winner.
+pub(crate) struct SearchHistory {
+    /// The label of the starting point.
+    pub start: String,
+    /// The label of the best so far.
+    pub winner: String,
+    pub generations: Vec<Generation>,
+    /// The candidates with which a side forfeited game after game.
+    pub dropped_candidates: u64,
+    /// None if the search was stopped before its end.
+    pub confirmation: Option<Confirmation>,
+}
+
+pub(crate) struct Generation {
+    /// The games that the search had spent at its end.
+    pub games: u64,
+    /// The label of the best candidate.
+    pub leader: String,
+    /// The candidates' means, the best first. There is at least one.
+    means: Vec<f64>,
+}
+
+/// The start and the winner of a search, measured on games that the search never saw.
+pub(crate) struct Confirmation {
+    pub start: Measurement,
+    pub winner: Measurement,
+    /// By how much the winner is better.
+    pub gain: Estimate,
+}
+
+pub(crate) struct Measurement {
+    pub mean: Estimate,
+    pub games: u64,
+    pub forfeits: ForfeitCounts,
+}
+
+/// What `exploit` found.
+pub(crate) struct FoundLayouts {
+    /// The label of the attack that they hide from.
+    pub attack: String,
+    pub rules: Rules,
+    /// The longest lasting first.
+    pub best: Vec<Layout>,
+    /// The layouts against which the attack forfeits, the most often first.
+    pub forfeiting: Vec<ForfeitingLayout>,
+}
+
+pub(crate) struct ForfeitingLayout {
+    pub layout: Layout,
+    /// The share of its games that the attack forfeited.
+    pub share: f64,
+    first: Forfeit,
+}
+
+/// A line of the summary: the start or the winner of one search.
+pub(crate) struct SummaryLine<'a> {
+    search: usize,
+    /// `start` or `winner`.
+    pub kind: &'static str,
+    pub label: &'a str,
+    pub measurement: Option<&'a Measurement>,
+    /// Only a winner other than the start has one.
+    pub gain: Option<Estimate>,
+}
+
+impl SearchHistory {
+    pub fn new(start: String) -> Self {
+        Self { winner: start.clone(), start, generations: Vec::new(), dropped_candidates: 0, confirmation: None }
+    }
+
+    /// Adds a generation whose candidates have these `scores`, and of which `ranking` has the best first.
+    pub fn add_generation(&mut self, games: u64, leader: String, scores: &[Score], ranking: &[usize]) {
+        let means: Vec<f64> = ranking.iter().filter_map(|&index| scores[index].mean()).collect();
+        self.dropped_candidates += (scores.len() - means.len()) as u64;
+        self.winner.clone_from(&leader);
+        self.generations.push(Generation { games, leader, means });
+    }
+}
+
+impl Generation {
+    /// The mean of the candidate that is this many quarters of the way from the best to the worst: 0 to 3.
+    pub fn quartile(&self, quarters: usize) -> f64 {
+        self.means[self.means.len() * quarters / 4]
+    }
+
+    pub fn best(&self) -> f64 {
+        self.quartile(0)
+    }
+
+    pub fn median(&self) -> f64 {
+        self.quartile(2)
+    }
+}
+
+impl Confirmation {
+    pub fn new(objective: Objective, start: &Score, winner: &Score) -> Result<Self> {
+        let (Some(start_sample), Some(winner_sample)) = (start.sample(), winner.sample()) else {
+            return Err(Score::forfeits_error("the final measurement", &[start.clone(), winner.clone()]));
+        };
+
+        let alpha = Alpha::DEFAULT;
+        let measurement = |score: &Score, mean| Measurement { mean, games: score.games(), forfeits: score.forfeits };
+        Ok(Self {
+            start: measurement(start, start_sample.estimate(alpha)),
+            winner: measurement(winner, winner_sample.estimate(alpha)),
+            gain: winner_sample.minus(&start_sample, alpha).estimate.scaled(objective.sign()),
+        })
+    }
+}
+
+impl FoundLayouts {
+    /// The file that holds the best layouts, in the form that the defence `fixed` reads.
+    pub const FILE: &str = "layouts.txt";
+
+    /// Notes those of `layouts` against which the attack forfeited, going by their `scores`.
+    pub fn note_forfeits(&mut self, layouts: &[Layout], scores: &[Score]) {
+        for (layout, score) in layouts.iter().zip(scores) {
+            let Some(first) = score.first_forfeit.clone() else { continue };
+            let forfeits = score.forfeits.other;
+            let share = if score.has_failed { 1.0 } else { forfeits as f64 / (forfeits + score.games()) as f64 };
+            self.forfeiting.push(ForfeitingLayout { layout: layout.clone(), share, first });
+        }
+
+        self.forfeiting.sort_by(|a, b| b.share.total_cmp(&a.share));
+        let mut seen = HashSet::new();
+        self.forfeiting.retain(|forfeiting| seen.insert(forfeiting.layout.clone()));
+        self.forfeiting.truncate(MAX_FORFEITING_LAYOUTS);
+    }
+}
+
+impl ForfeitingLayout {
+    /// The reason for the first forfeit, in one line.
+    pub fn cause(&self) -> String {
+        format!("{}: {}", self.first.reason.name(), self.first.detail.lines().next().unwrap_or_default())
+    }
+}
+
+impl SearchAnalysis {
+    pub fn new(
+        header: Header,
+        budget: u64,
+        objective: Objective,
+        searches: Vec<SearchHistory>,
+        layouts: Option<FoundLayouts>,
+    ) -> Result<Self> {
+        let mut analysis = Self { header, budget, objective, searches, layouts, summary: DataFrame::empty() };
+        analysis.summary = analysis.summary_frame()?;
+        Ok(analysis)
+    }
+
+    pub fn measure(&self) -> Measure {
+        match self.objective {
+            Objective::FewestShots | Objective::LongestSurvival => Measure::Shots,
+            Objective::MostWins => Measure::WinRate,
+        }
+    }
+
+    /// The label of each search's winner, or the best layouts as text.
+    pub fn best(&self) -> Vec<String> {
+        match &self.layouts {
+            Some(layouts) => layouts.best.iter().map(Layout::to_string).collect(),
+            None => self.searches.iter().map(|search| search.winner.clone()).collect(),
+        }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.searches.iter().any(|search| search.confirmation.is_none())
+    }
+
+    /// Each search's start, and then its winner.
+    pub fn summary_lines(&self) -> Vec<SummaryLine<'_>> {
+        let mut lines = Vec::new();
+        for (index, search) in self.searches.iter().enumerate() {
+            let confirmation = search.confirmation.as_ref();
+            lines.push(SummaryLine {
+                search: index,
+                kind: "start",
+                label: &search.start,
+                measurement: confirmation.map(|confirmation| &confirmation.start),
+                gain: None,
+            });
+            lines.push(SummaryLine {
+                search: index,
+                kind: "winner",
+                label: &search.winner,
+                measurement: confirmation.map(|confirmation| &confirmation.winner),
+                gain: confirmation.filter(|_| search.winner != search.start).map(|confirmation| confirmation.gain),
+            });
+        }
+        lines
+    }
+
+    fn summary_frame(&self) -> Result<DataFrame> {
+        let lines = self.summary_lines();
+        FrameBuilder::new(0..lines.len())
+            .position("row", |&row| row)
+            .position("search", |&row| lines[row].search)
+            .text("kind", |&row| lines[row].kind)
+            .text("label", |&row| lines[row].label)
+            .column("games", |&row| Some(lines[row].measurement?.games))
+            .estimate(self.measure().column(), "", |&row| Some(lines[row].measurement?.mean))
+            .estimate("gain", "gain_", |&row| lines[row].gain)
+            .column("forfeits", |&row| Some(lines[row].measurement?.forfeits.own))
+            .column("opponent_forfeits", |&row| Some(lines[row].measurement?.forfeits.other))
+            .build()
+    }
+
+    /// The frame of search.csv: a line for each generation.
+    pub fn generations_frame(&self) -> Result<DataFrame> {
+        let mut lines = Vec::new();
+        for (index, search) in self.searches.iter().enumerate() {
+            lines.extend(search.generations.iter().map(|generation| (index, generation)));
+        }
+
+        FrameBuilder::new(lines)
+            .position("search", |&(search, _)| search)
+            .column("games", |(_, generation)| generation.games)
+            .text("leader", |&(_, generation)| &generation.leader)
+            .figure("best", |(_, generation)| Some(generation.best()))
+            .figure("median", |(_, generation)| Some(generation.median()))
+            .build()
+    }
+}

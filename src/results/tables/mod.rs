@@ -1,0 +1,141 @@
+//! The tables of a run, as polars frames.
+//!
+//! The summary is built once, with the analysis. The others can be far larger than the tallies
+//! that they come from, so they are built on request, a few rows at a time.
+
+mod details;
+mod estimates;
+mod recorded;
+
+use std::ops::Range;
+
+pub(super) use estimates::summary;
+use polars::frame::DataFrame;
+pub(crate) use recorded::{RecordedBlock, RecordedTable};
+
+use super::{RunAnalysis, RunKind};
+use crate::error::{Error, Result};
+
+/// The rows in one piece of a table that has up to a line for each cell of the board.
+const ROWS_PER_PIECE: usize = 100;
+/// The lines in one piece of by_game.csv, unless a single row has more.
+const GAMES_PER_PIECE: usize = 20_000;
+
+/// One of the tables of a report. `docs/reports.md` lists their columns.
+///
+/// ```
+/// use seatrial::{Catalogue, Experiment, Options, Table};
+///
+/// let experiment = Experiment::compare(&["parity"], &Catalogue::default())?.games(100);
+/// let results = seatrial::run(&experiment, &Options::default())?;
+///
+/// for &table in Table::ALL {
+///     // A solo run has no ratings, for one.
+///     if let Ok(frame) = results.table(table) {
+///         println!("{table:?} has {} lines", frame.height());
+///     }
+/// }
+/// assert_eq!(results.table(Table::ByCell)?.height(), 100);
+/// # Ok::<(), seatrial::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Table {
+    /// A line for each row.
+    Summary,
+    /// A line for two rows that differ in one thing only.
+    Comparisons,
+    /// Solo games only: a line for each row and game length.
+    Distribution,
+    /// A line for each row and shot number.
+    ByShot,
+    /// A line for each row and cell.
+    ByCell,
+    /// Matches only: a line for each row and game number.
+    ByGame,
+    /// All against all only: a line for each player.
+    Ratings,
+    /// A line for each forfeited game.
+    Forfeits,
+    /// A line for each recorded shot.
+    Shots,
+    /// A line for each recorded game and side.
+    Games,
+}
+
+impl Table {
+    /// Every table. A later release may add more.
+    pub const ALL: &'static [Self] = &[
+        Self::Summary,
+        Self::Comparisons,
+        Self::Distribution,
+        Self::ByShot,
+        Self::ByCell,
+        Self::ByGame,
+        Self::Ratings,
+        Self::Forfeits,
+        Self::Shots,
+        Self::Games,
+    ];
+
+    pub(crate) fn file_name(self) -> &'static str {
+        match self {
+            Self::Summary => "summary.csv",
+            Self::Comparisons => "comparisons.csv",
+            Self::Distribution => "distribution.csv",
+            Self::ByShot => "by_shot.csv",
+            Self::ByCell => "by_cell.csv",
+            Self::ByGame => "by_game.csv",
+            Self::Ratings => "ratings.csv",
+            Self::Forfeits => "forfeits.csv",
+            Self::Shots => "shots.parquet",
+            Self::Games => "games.parquet",
+        }
+    }
+}
+
+impl RunAnalysis {
+    pub fn has_table(&self, table: Table) -> bool {
+        match table {
+            Table::Distribution => matches!(self.kind, RunKind::Solo { .. }),
+            Table::ByGame => matches!(self.kind, RunKind::Match { .. }),
+            Table::Ratings => self.design().all_against_all,
+            _ => true,
+        }
+    }
+
+    /// The whole of `table`.
+    pub fn table(&self, table: Table) -> Result<DataFrame> {
+        if !self.has_table(table) {
+            return Err(Error::input(format!("this kind of experiment has no {}", table.file_name())));
+        }
+        self.table_piece(table, 0..self.design().rows.len())
+    }
+
+    /// The experiment's rows, cut into ranges for which a piece of `table` takes little memory.
+    pub fn table_pieces(&self, table: Table) -> Vec<Range<usize>> {
+        let rows = self.design().rows.len();
+        let step = match table {
+            Table::Distribution | Table::ByShot | Table::ByCell => ROWS_PER_PIECE,
+            Table::ByGame => (GAMES_PER_PIECE / self.design().size.games as usize).max(1),
+            _ => rows,
+        };
+        (0..rows).step_by(step).map(|first| first..rows.min(first + step)).collect()
+    }
+
+    /// The lines of `table` for `rows`, which are all the rows or one of [`Self::table_pieces`].
+    pub fn table_piece(&self, table: Table, rows: Range<usize>) -> Result<DataFrame> {
+        match table {
+            Table::Summary => Ok(self.summary.clone()),
+            Table::Comparisons => estimates::comparisons(self),
+            Table::Ratings => estimates::ratings(self),
+            Table::Distribution => details::distribution(self, rows),
+            Table::ByShot => details::by_shot(self, rows),
+            Table::ByCell => details::by_cell(self, rows),
+            Table::ByGame => details::by_game(self, rows),
+            Table::Forfeits => details::forfeits(self, rows),
+            Table::Shots => RecordedTable::Shots.frame(self, &self.recorded_blocks(rows)),
+            Table::Games => RecordedTable::Games.frame(self, &self.recorded_blocks(rows)),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The tables of the games that are recorded shot by shot.
+
+use std::ops::Range;
+
+use polars::frame::DataFrame;
+
+use super::Table;
+use crate::error::Result;
+use crate::experiment::Side;
+use crate::game::{Cell, MAX_SIDE};
+use crate::results::{FrameBuilder, RunAnalysis, RunKind};
+use crate::simulate::Game;
+use crate::store::Block;
+
+#[derive(Clone, Copy)]
+pub(crate) enum RecordedTable {
+    Shots,
+    Games,
+}
+
+/// Consecutive recorded games, and the row that they are of.
+#[derive(Clone, Copy)]
+pub(crate) struct RecordedBlock {
+    row: usize,
+    block: Block,
+}
+
+impl RecordedBlock {
+    /// Its size in the journal.
+    pub fn bytes(&self) -> u64 {
+        self.block.length
+    }
+}
+
+impl RunAnalysis {
+    /// The recorded games of `rows`, in order.
+    pub fn recorded_blocks(&self, rows: Range<usize>) -> Vec<RecordedBlock> {
+        rows.flat_map(|row| self.data.rows[row].blocks.iter().map(move |&block| RecordedBlock { row, block })).collect()
+    }
+}
+
+impl RecordedTable {
+    pub fn of(table: Table) -> Option<Self> {
+        match table {
+            Table::Shots => Some(Self::Shots),
+            Table::Games => Some(Self::Games),
+            _ => None,
+        }
+    }
+
+    /// The lines of this table for the games in `blocks`.
+    pub fn frame(self, run: &RunAnalysis, blocks: &[RecordedBlock]) -> Result<DataFrame> {
+        match self {
+            Self::Shots => shots(run, blocks),
+            Self::Games => games(run, blocks),
+        }
+    }
+}
+
+/// One side of one game. Both tables start with these columns.
+#[derive(Clone, Copy)]
+struct Key {
+    row: usize,
+    match_number: Option<u64>,
+    game_number: u64,
+    side: Side,
+}
+
+/// Calls `visit` for each side that shoots in each game of `blocks`.
+fn for_each_side(run: &RunAnalysis, blocks: &[RecordedBlock], mut visit: impl FnMut(Key, &Game)) -> Result<()> {
+    let sides: &[Side] = match run.kind {
+        RunKind::Solo { .. } => &[Side::Player],
+        RunKind::Match { .. } => &Side::BOTH,
+    };
+    for &RecordedBlock { row, block } in blocks {
+        run.data.visit(row, &block, |number, game| {
+            let (match_number, game_number) = run.design().size.locate(number);
+            for &side in sides {
+                visit(Key { row, match_number, game_number, side }, game);
+            }
+        })?;
+    }
+    Ok(())
+}
+
+fn with_key_columns<T>(run: &RunAnalysis, lines: Vec<T>, key: impl Fn(&T) -> &Key) -> FrameBuilder<T> {
+    let is_match = run.design().is_match();
+    FrameBuilder::new(lines)
+        .position("row", |line| key(line).row)
+        .column("match", |line| key(line).match_number)
+        .column("game", |line| key(line).game_number)
+        .text("side", |line| key(line).side.name(is_match))
+}
+
+struct ShotLine {
+    key: Key,
+    number: u16,
+    cell: Cell,
+    result: &'static str,
+    hunting: bool,
+    sunk_length: Option<u8>,
+}
+
+fn shots(run: &RunAnalysis, blocks: &[RecordedBlock]) -> Result<DataFrame> {
+    let mut lines = Vec::new();
+    for_each_side(run, blocks, |key, game| {
+        let board = run.design().rules_of(key.row).board;
+        for (number, shot) in (1..).zip(game.attempts[key.side as usize].log.entries()) {
+            lines.push(ShotLine {
+                key,
+                number,
+                cell: board.cell(shot.cell),
+                result: shot.result(),
+                hunting: shot.hunting,
+                sunk_length: shot.sunk_length,
+            });
+        }
+    })?;
+
+    // Looking a cell's name up is much faster than formatting it for each of millions of shots.
+    let names_in_row = |row: u8| (0..MAX_SIDE as u8).map(|column| Cell::new(column, row).to_string()).collect();
+    let names: Vec<Vec<String>> = (0..MAX_SIDE as u8).map(names_in_row).collect();
+
+    with_key_columns(run, lines, |line| &line.key)
+        .column("shot", |line| line.number)
+        .text("cell", |line| &names[usize::from(line.cell.row())][usize::from(line.cell.column())])
+        .text("result", |line| line.result)
+        .column("hunting", |line| line.hunting)
+        .column("sunk_length", |line| line.sunk_length)
+        .build()
+}
+
+struct GameLine {
+    key: Key,
+    /// The layout that the side shot at.
+    layout: Option<String>,
+    own_layout: Option<String>,
+    shots: u16,
+    /// None in a solo game.
+    won: Option<bool>,
+    forfeited: bool,
+}
+
+fn games(run: &RunAnalysis, blocks: &[RecordedBlock]) -> Result<DataFrame> {
+    let mut lines = Vec::new();
+    for_each_side(run, blocks, |key, game| {
+        let shot_at_by = |side: Side| {
+            let layout = &game.attempts[side as usize].target;
+            (!layout.berths.is_empty()).then(|| layout.to_string())
+        };
+        let shots = match run.kind {
+            RunKind::Solo { .. } => game.score(run.design().rules_of(key.row)),
+            RunKind::Match { .. } => game.attempts[key.side as usize].log.len(),
+        };
+        lines.push(GameLine {
+            key,
+            layout: shot_at_by(key.side),
+            own_layout: shot_at_by(key.side.other()),
+            shots: shots as u16,
+            won: game.winner.map(|winner| winner == key.side),
+            forfeited: game.forfeited.is_some(),
+        });
+    })?;
+
+    with_key_columns(run, lines, |line| &line.key)
+        .column("layout", |line| line.layout.clone())
+        .column("shots", |line| line.shots)
+        .column("won", |line| line.won)
+        .column("own_layout", |line| line.own_layout.clone())
+        .column("forfeited", |line| line.forfeited)
+        .build()
+}

@@ -1,0 +1,62 @@
+//! Playing the games that a run lacks, with progress events and checkpoints.
+
+use std::time::{Duration, Instant};
+
+use super::{Event, Options};
+use crate::error::Result;
+use crate::experiment::PreparedRow;
+use crate::schedule::{self, FixedSize, OnForfeitStreak, Workers, Workload};
+use crate::store::{Checkpointer, Folder, RunData};
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
+
+/// Plays what the run's schedule asks for. However that ends, the finished games are saved.
+pub(super) fn play(
+    data: &mut RunData,
+    rows: &[PreparedRow],
+    folder: Option<&Folder>,
+    workers: &Workers,
+    options: &Options,
+) -> Result<()> {
+    let started = Instant::now();
+    let states = std::mem::take(&mut data.rows);
+    let manifest = &data.manifest;
+    let design = &manifest.experiment;
+    let total = FixedSize::of(design, manifest.shard).total_units() * design.size.games_per_unit();
+    let workload = Workload::new(rows, states, &data.journal, OnForfeitStreak::Fail(design));
+
+    let mut checkpointer = Checkpointer::default();
+    let mut time_saving = Duration::ZERO;
+    let mut save = || {
+        let Some(folder) = folder else { return Ok(()) };
+        let started = Instant::now();
+        let outcome = checkpointer.save(folder, manifest, workload.states(), &data.journal);
+        time_saving += started.elapsed();
+        outcome
+    };
+
+    let mut last_saved = started;
+    let outcome = workload.play(&mut *schedule::for_run(manifest), workers, |played| {
+        options.emit(Event::Progress { played, total });
+        if last_saved.elapsed() < CHECKPOINT_INTERVAL {
+            return Ok(());
+        }
+        last_saved = Instant::now();
+        save()
+    });
+    save()?;
+
+    data.rows = workload.into_progress().into_iter().map(|row| row.state).collect();
+    data.manifest.timings.playing += started.elapsed().as_secs_f64();
+    data.manifest.timings.checkpoints += time_saving.as_secs_f64();
+    if let Err(error) = outcome {
+        if let Some(folder) = folder {
+            // Only the timings are new, so a failure here must not hide the error that ended the run.
+            let _ = data.manifest.write(folder);
+        }
+        return Err(error);
+    }
+
+    options.emit(Event::Progress { played: data.games(), total });
+    Ok(())
+}

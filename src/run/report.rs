@@ -1,0 +1,62 @@
+//! Writing a run's report: at its end, after a merge, or again from its folder.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use rayon::ThreadPool;
+
+use super::{Event, Options, Results};
+use crate::error::Result;
+use crate::export;
+use crate::store::{self, Folder, Manifest, RunData, State};
+
+/// Writes the report of a run that has all its games, and only then marks the run as finished.
+/// A shard gets no report.
+pub(super) fn finish(data: RunData, folder: &Folder, pool: &ThreadPool, options: &Options) -> Result<Results> {
+    let started = Instant::now();
+    let mut manifest = data.manifest.clone();
+    let results = Results::new(data)?;
+    if manifest.shard.is_none() {
+        options.emit(Event::Reporting);
+        pool.install(|| export::write(results.analysis(), folder, &options.halt))?;
+    }
+
+    manifest.state = State::Finished;
+    manifest.timings.report = started.elapsed().as_secs_f64();
+    manifest.write(folder)?;
+    Ok(results)
+}
+
+/// Joins the `shards` of one run in the folder `out`, and writes its report.
+pub(crate) fn merge(shards: &[PathBuf], out: &Path, options: &Options) -> Result<Results> {
+    let pool = options.pool()?;
+    let (data, folder) = store::merge(shards, out, |note| options.emit(Event::Note(note)))?;
+
+    let results = finish(data, &folder, &pool, options)?;
+    options.warn(results.analysis().header().warnings.all());
+    Ok(results)
+}
+
+/// What became of a request to write a report again.
+pub(crate) enum Redrawn {
+    Written(Results),
+    /// A run is using the folder, so nothing was written. These are the results at its last checkpoint.
+    FolderInUse(Results),
+}
+
+/// Writes the report of the run in the folder at `path` again, finished or not.
+pub(crate) fn redraw(path: &Path, options: &Options) -> Result<Redrawn> {
+    // Taking the lock creates a file, which must not happen in a folder that holds no run.
+    Manifest::read(path)?;
+    let folder = Folder::try_lock(path)?;
+    let data = RunData::open(path)?;
+    let Some(folder) = folder else {
+        return Ok(Redrawn::FolderInUse(Results::new(data)?));
+    };
+
+    data.verify()?;
+    let results = Results::new(data)?;
+    options.pool()?.install(|| export::write(results.analysis(), &folder, &options.halt))?;
+    options.warn(results.analysis().header().warnings.all());
+    Ok(Redrawn::Written(results))
+}

@@ -1,0 +1,42 @@
+//! The schedule that gives every row a set number of games.
+
+use std::ops::Range;
+
+use super::{Round, RowProgress, Schedule};
+use crate::error::Result;
+use crate::experiment::Design;
+use crate::store::Shard;
+
+pub(crate) struct FixedSize {
+    /// For each row, its solo games or matches.
+    units: Vec<Range<u64>>,
+}
+
+impl FixedSize {
+    /// Gives each of `rows` the same number of solo games or matches.
+    pub fn each(rows: usize, units: u64) -> Self {
+        Self { units: vec![0..units; rows] }
+    }
+
+    /// All the games of `design`, or one shard's share of them.
+    pub fn of(design: &Design, shard: Option<Shard>) -> Self {
+        let rows = design.rows.len();
+        let units = design.size.units();
+        match shard {
+            Some(shard) => Self { units: (0..rows).map(|row| shard.share(row, units)).collect() },
+            None => Self::each(rows, units),
+        }
+    }
+
+    /// The solo games or matches of all rows together.
+    pub fn total_units(&self) -> u64 {
+        self.units.iter().map(|units| units.end - units.start).sum()
+    }
+}
+
+impl Schedule for FixedSize {
+    fn next_round(&mut self, rows: &[&RowProgress]) -> Result<Option<Round>> {
+        let has_work = rows.iter().zip(&self.units).any(|(row, units)| !row.missing(units.clone()).is_empty());
+        Ok(has_work.then(|| Round { units: self.units.clone() }))
+    }
+}

@@ -1,0 +1,153 @@
+//! What a search looks for, and how its candidates are scored.
+
+use super::RowProgress;
+use crate::error::{Error, Result};
+use crate::experiment::{PreparedRow, Side};
+use crate::random::Seed;
+use crate::simulate::Batches;
+use crate::stats::{Interval, Sample};
+use crate::strategy::Forfeit;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Objective {
+    /// For an attack in solo games.
+    FewestShots,
+    /// For a defence in solo games.
+    LongestSurvival,
+    /// For a player in matches.
+    MostWins,
+}
+
+impl Objective {
+    /// The side that the candidates play.
+    fn own_side(self) -> Side {
+        match self {
+            Self::FewestShots | Self::MostWins => Side::Player,
+            Self::LongestSurvival => Side::Opponent,
+        }
+    }
+
+    /// 1 if a higher mean is better, and -1 if a lower one is.
+    pub fn sign(self) -> f64 {
+        match self {
+            Self::FewestShots => -1.0,
+            Self::LongestSurvival | Self::MostWins => 1.0,
+        }
+    }
+
+    /// The indices of `scores`, best first. Ties keep their order, and scores with no mean come last.
+    ///
+    /// It is an error if no score has a mean.
+    pub fn ranking(self, scores: &[Score]) -> Result<Vec<usize>> {
+        if scores.iter().all(|score| score.mean().is_none()) {
+            return Err(Score::forfeits_error("every candidate", scores));
+        }
+
+        let merit = |index: usize| scores[index].mean().map_or(f64::NEG_INFINITY, |mean| mean * self.sign());
+        let mut ranking: Vec<usize> = (0..scores.len()).collect();
+        ranking.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        Ok(ranking)
+    }
+}
+
+/// One thing that a search tries: the rows over which its score is averaged.
+#[derive(Clone)]
+pub(crate) struct Candidate {
+    pub rows: Vec<PreparedRow>,
+}
+
+impl Candidate {
+    /// The games that it takes to give each of its rows one solo game or match.
+    pub fn games_per_unit(&self) -> u64 {
+        self.rows.iter().map(PreparedRow::games_per_unit).sum()
+    }
+
+    /// The rows of all `candidates` in order, with one seed, so that they play the same games.
+    pub fn rows_with_seed(candidates: &[Self], seed: Seed) -> Vec<PreparedRow> {
+        let rows = candidates.iter().flat_map(|candidate| &candidate.rows);
+        rows.map(|row| PreparedRow { seed, ..row.clone() }).collect()
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct ForfeitCounts {
+    /// Games forfeited by the candidate.
+    pub own: u64,
+    /// Games forfeited by the other side.
+    pub other: u64,
+}
+
+/// How a candidate did. Games that the other side forfeited are left out, so that it cannot gain by them.
+#[derive(Clone)]
+pub(crate) struct Score {
+    batches: Batches,
+    /// The most that one game can count as.
+    max_value: usize,
+    pub forfeits: ForfeitCounts,
+    pub first_forfeit: Option<Forfeit>,
+    /// Whether a side forfeited game after game, so that the other figures mean nothing.
+    pub has_failed: bool,
+}
+
+impl Score {
+    /// Scores `candidate` by the `progress` of each of its rows.
+    pub fn new(objective: Objective, candidate: &Candidate, progress: &[&RowProgress]) -> Self {
+        let own = objective.own_side();
+        let mut score = Self {
+            batches: Batches::new(),
+            max_value: 1,
+            forfeits: ForfeitCounts::default(),
+            first_forfeit: None,
+            has_failed: false,
+        };
+
+        for (row, progress) in candidate.rows.iter().zip(progress) {
+            let tally = &progress.state.tally;
+            score.batches.merge(&tally.batches_without(&[own.other()], &row.rules, row.games_per_batch_unit()));
+            if objective != Objective::MostWins {
+                score.max_value = score.max_value.max(row.rules.board.size());
+            }
+
+            score.forfeits.own += tally.forfeits_by(own).count() as u64;
+            score.forfeits.other += tally.forfeits_by(own.other()).count() as u64;
+            score.has_failed |= progress.streak.is_some();
+            if score.first_forfeit.is_none() {
+                // A streak that ends a match is not in the tally, which holds only whole matches.
+                let first = tally.forfeits.first().or(progress.streak.as_ref());
+                score.first_forfeit = first.map(|game| game.forfeit.clone());
+            }
+        }
+        score
+    }
+
+    /// Counts the games of an `earlier` score of the same candidate too.
+    pub(super) fn include(&mut self, earlier: &Self) {
+        self.batches.merge(&earlier.batches);
+    }
+
+    /// The mean shots or the win rate. None if the candidate failed or has no games.
+    pub fn mean(&self) -> Option<f64> {
+        if self.has_failed { None } else { self.batches.mean() }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.batches.count()
+    }
+
+    /// None where there is no mean.
+    pub fn sample(&self) -> Option<Sample> {
+        if self.has_failed {
+            return None;
+        }
+        Sample::new(&self.batches, 0, Interval { low: 0.0, high: self.max_value as f64 })
+    }
+
+    /// The error of a search that cannot go on because `what` has no mean.
+    pub fn forfeits_error(what: &str, scores: &[Self]) -> Error {
+        let error = Error::failure(format!("{what} ended in one forfeit after another, so the search stops"));
+        match scores.iter().find_map(|score| score.first_forfeit.as_ref()) {
+            Some(forfeit) => error.help(format!("the first ({}): {}", forfeit.reason.name(), forfeit.detail)),
+            None => error,
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Playing one round on all threads.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use rayon::ThreadPool;
+
+use super::queue::{Chunk, Queue};
+use super::workload::{RowOutcome, lock};
+use super::{Round, Workload};
+use crate::error::{Error, Result};
+use crate::halt::Halt;
+use crate::simulate::Simulator;
+use crate::strategy::RuntimeOptions;
+
+const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(50);
+
+/// The threads that play games, and the options that they play under.
+pub(crate) struct Workers {
+    pub pool: ThreadPool,
+    pub runtime: RuntimeOptions,
+}
+
+impl Workers {
+    /// Plays what `workload` lacks of `round`. This thread waits, and calls `heartbeat`.
+    pub(super) fn play(
+        &self,
+        workload: &Workload,
+        round: &Round,
+        heartbeat: &mut dyn FnMut(u64) -> Result<()>,
+    ) -> Result<()> {
+        let state = RoundState {
+            workload,
+            queue: Mutex::new(Queue::new(workload.missing(round))),
+            runtime: RuntimeOptions { halt: Halt::default(), ..self.runtime.clone() },
+            heartbeats: AtomicU64::new(0),
+            games: AtomicU64::new(workload.states().map(|state| state.tally.games()).sum()),
+            first_error: OnceLock::new(),
+        };
+        let mut beat = || {
+            state.heartbeats.fetch_add(1, Ordering::Relaxed);
+            let outcome = self.runtime.halt.check().and_then(|()| heartbeat(state.games.load(Ordering::Relaxed)));
+            if let Err(error) = outcome {
+                state.fail(error);
+            }
+        };
+
+        beat();
+        self.pool.in_place_scope(|scope| {
+            let state = &state;
+            let _guard = HaltOnPanic(&state.runtime.halt);
+
+            // Nothing is ever sent: the channel closes when the last worker drops its sender.
+            let (sender, receiver) = mpsc::channel::<()>();
+            for sender in std::iter::repeat_n(sender, self.pool.current_num_threads()) {
+                scope.spawn(move |_| {
+                    let _sender = sender;
+                    let _guard = HaltOnPanic(&state.runtime.halt);
+                    state.work();
+                });
+            }
+            while receiver.recv_timeout(HEARTBEAT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                beat();
+            }
+        });
+
+        match state.first_error.into_inner() {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Stops the workers if the thread that holds it panics.
+struct HaltOnPanic<'a>(&'a Halt);
+
+impl Drop for HaltOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.request();
+        }
+    }
+}
+
+/// What the workers of one round share.
+struct RoundState<'a> {
+    workload: &'a Workload<'a>,
+    queue: Mutex<Queue>,
+    /// It has a halt of its own, so that an error stops these workers without touching the user's halt.
+    runtime: RuntimeOptions,
+    /// A worker ends its chunk when this changes, so that slow games still show progress and get saved.
+    heartbeats: AtomicU64,
+    /// The games that the rows hold.
+    games: AtomicU64,
+    first_error: OnceLock<Error>,
+}
+
+impl RoundState<'_> {
+    fn fail(&self, error: Error) {
+        self.first_error.get_or_init(|| error);
+        self.runtime.halt.request();
+    }
+
+    /// One worker's loop: it plays chunk after chunk until none is left.
+    fn work(&self) {
+        let mut last_row = None;
+        let mut last_simulator = None;
+        while !self.runtime.halt.is_requested() {
+            let Some(chunk) = lock(&self.queue).take(last_row) else { break };
+            let mut simulator = match last_simulator {
+                Some(simulator) if last_row == Some(chunk.row) => simulator,
+                other => Simulator::new(&self.workload.rows[chunk.row], &self.runtime, other),
+            };
+
+            if let Err(error) = self.play_chunk(&mut simulator, &chunk) {
+                self.fail(error);
+            }
+            last_row = Some(chunk.row);
+            last_simulator = Some(simulator);
+        }
+    }
+
+    fn play_chunk(&self, simulator: &mut Simulator, chunk: &Chunk) -> Result<()> {
+        let started = Instant::now();
+        let heartbeats = self.heartbeats.load(Ordering::Relaxed);
+        let result = simulator.play(chunk.units.clone(), || self.heartbeats.load(Ordering::Relaxed) != heartbeats);
+        let time = started.elapsed();
+
+        lock(&self.queue).finish(chunk, result.played.end - result.played.start, time);
+        self.games.fetch_add(result.tally.games(), Ordering::Relaxed);
+        if self.workload.add(chunk.row, result, time)? == RowOutcome::Ended {
+            lock(&self.queue).abandon(chunk.row);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! The rows that are being played, and all that is known of them so far.
+
+use std::ops::{Deref, Range};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::{Round, Schedule, Workers};
+use crate::error::{Error, Result};
+use crate::experiment::{Design, PreparedRow};
+use crate::simulate::{ChunkResult, ForfeitedGame, MAX_FORFEIT_STREAK, Stop};
+use crate::store::{Journal, RowState};
+
+/// Locks `mutex` even if it is poisoned. A worker's panic is passed on once all workers have ended.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Default)]
+pub(crate) struct RowProgress {
+    pub state: RowState,
+    /// The last game of the streak of forfeits that ended this row, if one did.
+    pub streak: Option<ForfeitedGame>,
+}
+
+impl RowProgress {
+    /// The parts of `units` that are still to be played. A row that has ended has none.
+    pub fn missing(&self, units: Range<u64>) -> Vec<Range<u64>> {
+        if self.streak.is_some() { Vec::new() } else { self.state.tally.done.missing(units) }
+    }
+}
+
+/// What happens when a side forfeits [`MAX_FORFEIT_STREAK`] consecutive games.
+#[derive(Clone, Copy)]
+pub(crate) enum OnForfeitStreak<'a> {
+    /// All work ends, with an error that names the side as this design does.
+    Fail(&'a Design),
+    /// That row ends, and the others go on.
+    EndRow,
+}
+
+/// Whether a row can take more games.
+#[derive(PartialEq, Eq)]
+pub(super) enum RowOutcome {
+    Open,
+    Ended,
+}
+
+pub(crate) struct Workload<'a> {
+    pub(super) rows: &'a [PreparedRow],
+    progress: Vec<Mutex<RowProgress>>,
+    /// Takes the games that are recorded shot by shot.
+    journal: &'a Journal,
+    on_streak: OnForfeitStreak<'a>,
+}
+
+impl<'a> Workload<'a> {
+    /// `states` has what each of `rows` has played before.
+    pub fn new(
+        rows: &'a [PreparedRow],
+        states: Vec<RowState>,
+        journal: &'a Journal,
+        on_streak: OnForfeitStreak<'a>,
+    ) -> Self {
+        let progress = states.into_iter().map(|state| Mutex::new(RowProgress { state, streak: None })).collect();
+        Self { rows, progress, journal, on_streak }
+    }
+
+    /// Plays every round that `schedule` asks for.
+    ///
+    /// Meanwhile `heartbeat` is called on this thread, several times a second, with the number of
+    /// games that the rows hold. An error from it ends the work.
+    pub fn play(
+        &self,
+        schedule: &mut dyn Schedule,
+        workers: &Workers,
+        mut heartbeat: impl FnMut(u64) -> Result<()>,
+    ) -> Result<()> {
+        while let Some(round) = self.next_round(schedule)? {
+            workers.play(self, &round, &mut heartbeat)?;
+        }
+        Ok(())
+    }
+
+    fn next_round(&self, schedule: &mut dyn Schedule) -> Result<Option<Round>> {
+        let guards: Vec<_> = self.progress.iter().map(lock).collect();
+        let rows: Vec<&RowProgress> = guards.iter().map(Deref::deref).collect();
+        schedule.next_round(&rows)
+    }
+
+    /// Each row's state. A row is locked only while it is looked at, so play goes on meanwhile.
+    pub fn states(&self) -> impl Iterator<Item = impl Deref<Target = RowState>> {
+        self.progress.iter().map(|progress| StateGuard(lock(progress)))
+    }
+
+    pub fn into_progress(self) -> Vec<RowProgress> {
+        self.progress
+            .into_iter()
+            .map(|progress| progress.into_inner().unwrap_or_else(PoisonError::into_inner))
+            .collect()
+    }
+
+    /// For each row, the parts of `round` that are still to be played.
+    pub(super) fn missing(&self, round: &Round) -> impl Iterator<Item = Vec<Range<u64>>> {
+        self.progress.iter().zip(&round.units).map(|(progress, units)| lock(progress).missing(units.clone()))
+    }
+
+    /// Adds a `chunk` of games of `row`, which took `time` to play.
+    pub(super) fn add(&self, row: usize, chunk: ChunkResult, time: Duration) -> Result<RowOutcome> {
+        let first_game = chunk.played.start * self.rows[row].games_per_unit();
+        let block = match chunk.recorded {
+            0 => None,
+            games => Some(self.journal.append(first_game, games, &chunk.records)?),
+        };
+
+        let mut progress = lock(&self.progress[row]);
+        if let Some(block) = block {
+            progress.state.add_block(block);
+        }
+        progress.state.time += time;
+        // A streak can span the chunks of several workers, and then shows only when they are merged.
+        let streak_across_chunks = progress.state.tally.merge(chunk.tally);
+
+        let last_game = match chunk.stop.or(streak_across_chunks.map(Stop::Streak)) {
+            None => return Ok(RowOutcome::Open),
+            Some(Stop::Fatal(error)) => return Err(error),
+            Some(Stop::Streak(last_game)) => last_game,
+        };
+        match self.on_streak {
+            OnForfeitStreak::Fail(design) => Err(streak_error(design, row, &last_game)),
+            OnForfeitStreak::EndRow => {
+                progress.streak.get_or_insert(last_game);
+                Ok(RowOutcome::Ended)
+            }
+        }
+    }
+}
+
+struct StateGuard<'a>(MutexGuard<'a, RowProgress>);
+
+impl Deref for StateGuard<'_> {
+    type Target = RowState;
+
+    fn deref(&self) -> &RowState {
+        &self.0.state
+    }
+}
+
+fn streak_error(design: &Design, row: usize, last_game: &ForfeitedGame) -> Error {
+    let label = &design.labels(row)[last_game.side as usize];
+    let forfeit = &last_game.forfeit;
+    Error::failure(format!("`{label}` forfeited {MAX_FORFEIT_STREAK} games in a row, so the run stops"))
+        .help(format!("the last ({}): {}", forfeit.reason.name(), forfeit.detail))
+        .more_help("`seatrial bot check COMMAND` tests an outside bot step by step")
+}

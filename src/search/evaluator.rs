@@ -1,0 +1,97 @@
+//! Playing the candidates of a search, within its budget.
+
+use crate::error::Result;
+use crate::experiment::PreparedRow;
+use crate::random::{Purpose, Random, Seed};
+use crate::results::Confirmation;
+use crate::run::{Event, Options};
+use crate::schedule::{
+    Candidate, FixedSize, Objective, OnForfeitStreak, Race, RowProgress, Schedule, Score, Workers, Workload,
+};
+use crate::store::{Journal, RowState};
+
+/// The candidates of one round play the same games, and every round has new ones.
+pub(super) struct Evaluator<'a> {
+    pub objective: Objective,
+    pub options: &'a Options,
+    pub workers: Workers,
+    seed: Seed,
+    rounds: u64,
+    /// In games, as is `spent`.
+    pub budget: u64,
+    pub spent: u64,
+    /// The layouts for which a defence gave up its preferences.
+    pub fallback_layouts: u64,
+}
+
+/// The outcome of one round.
+pub(super) struct Evaluation {
+    /// One for each candidate.
+    pub scores: Vec<Score>,
+    /// The indices of the candidates, the best first. The first has a mean.
+    pub ranking: Vec<usize>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(objective: Objective, seed: Seed, budget: u64, options: &'a Options) -> Result<Self> {
+        let workers = options.workers()?;
+        Ok(Self { objective, options, workers, seed, rounds: 0, budget, spent: 0, fallback_layouts: 0 })
+    }
+
+    /// Random numbers for the search's own choices.
+    pub fn random(&self) -> Random {
+        self.seed.streams(Purpose::Searching, 1, self.rounds).game(0, 0)
+    }
+
+    /// Gives every row of every candidate `units` solo games or matches.
+    pub fn evaluate(&mut self, candidates: &[Candidate], units: u64) -> Result<Evaluation> {
+        let scores = self.score(candidates, units, Purpose::Searching)?;
+        let ranking = self.objective.ranking(&scores)?;
+        Ok(Evaluation { scores, ranking })
+    }
+
+    /// Races `candidates`; see [`Race::new`]. Returns the indices of at most `winners` of them, the best first.
+    pub fn race(&mut self, candidates: &[Candidate], winners: usize, units: u64) -> Result<Vec<usize>> {
+        let mut race = Race::new(self.objective, candidates, winners, units);
+        let rows = race.rows(|stage| self.seed.derive(Purpose::Searching, self.rounds + 1 + stage));
+        self.play(&rows, &mut race)?;
+
+        self.rounds += race.stages_started();
+        self.spent += race.games_scheduled();
+        Ok(race.survivors())
+    }
+
+    /// Measures the `start` and the `winner` of a search on games that no round has had.
+    pub fn confirm(&mut self, start: Candidate, winner: Candidate, units: u64) -> Result<Confirmation> {
+        let scores = self.score(&[start, winner], units, Purpose::Confirming)?;
+        Confirmation::new(self.objective, &scores[0], &scores[1])
+    }
+
+    fn score(&mut self, candidates: &[Candidate], units: u64, purpose: Purpose) -> Result<Vec<Score>> {
+        self.rounds += 1;
+        let rows = Candidate::rows_with_seed(candidates, self.seed.derive(purpose, self.rounds));
+        let progress = self.play(&rows, &mut FixedSize::each(rows.len(), units))?;
+
+        let mut progress = progress.iter();
+        let mut scores = Vec::new();
+        for candidate in candidates {
+            let own_rows: Vec<&RowProgress> = progress.by_ref().take(candidate.rows.len()).collect();
+            scores.push(Score::new(self.objective, candidate, &own_rows));
+            self.spent += units * candidate.games_per_unit();
+        }
+        Ok(scores)
+    }
+
+    fn play(&mut self, rows: &[PreparedRow], schedule: &mut dyn Schedule) -> Result<Vec<RowProgress>> {
+        let journal = Journal::temporary(false)?;
+        let workload = Workload::new(rows, vec![RowState::default(); rows.len()], &journal, OnForfeitStreak::EndRow);
+        workload.play(schedule, &self.workers, |played| {
+            self.options.emit(Event::Progress { played: self.spent + played, total: self.budget });
+            Ok(())
+        })?;
+
+        let progress = workload.into_progress();
+        self.fallback_layouts += progress.iter().map(|row| row.state.tally.fallback_layouts).sum::<u64>();
+        Ok(progress)
+    }
+}

@@ -1,0 +1,120 @@
+//! What an experiment asks `tune` to do: the objective, the spaces to search, and the other side.
+
+use super::space::{Base, SideVariants, Space};
+use crate::error::{Error, Result};
+use crate::experiment::{Experiment, PlayerSpec, Spec};
+use crate::schedule::Objective;
+
+pub(super) struct Problem<'a> {
+    pub objective: Objective,
+    /// Each gets a search of its own.
+    pub spaces: Vec<Space<'a>>,
+    /// What every candidate plays against. They have no ranges.
+    others: Vec<Space<'a>>,
+}
+
+/// The objective follows from where the ranges are.
+pub(super) fn objective(experiment: &Experiment) -> Result<Objective> {
+    let first_range = |specs: &[Spec]| specs.iter().flat_map(Spec::searches).next().map(|(.., place)| place.clone());
+    let attack_range = first_range(&experiment.attacks);
+    let defence_range = first_range(&experiment.defences);
+    let Some(any_range) = attack_range.as_ref().or(defence_range.as_ref()) else {
+        return Err(Error::input("there is nothing to tune")
+            .help("give a parameter a range with no step, such as hit_gain = { from = 0, to = 10 }"));
+    };
+
+    if experiment.is_match {
+        if experiment.opponents.is_empty() || !experiment.players.is_empty() {
+            return Err(Error::input("a player is tuned against `opponents`")
+                .help("list them at the top of the file, and leave out `players`")
+                .at(any_range));
+        }
+        return Ok(Objective::MostWins);
+    }
+
+    match (&attack_range, &defence_range) {
+        (Some(_), Some(place)) => {
+            Err(Error::input("both sides of a solo game have ranges, and their aims are opposed")
+                .help("tune the attack or the defence, one at a time")
+                .at(place))
+        }
+        (Some(_), None) => Ok(Objective::FewestShots),
+        (None, _) => Ok(Objective::LongestSurvival),
+    }
+}
+
+/// Every variant of every one of `specs`.
+fn bases<'a>(specs: impl IntoIterator<Item = &'a Spec>) -> Vec<Base<'a>> {
+    specs.into_iter().flat_map(|spec| spec.variants().map(move |variant| Base { spec, variant })).collect()
+}
+
+/// One side of a solo game for each of `bases`.
+fn solo_sides(bases: Vec<Base>) -> Vec<Space> {
+    bases.into_iter().map(|base| Space::new(vec![base])).collect()
+}
+
+/// One side of a match for each attack with each defence.
+fn match_sides<'a>(attacks: &[Base<'a>], defences: &[Base<'a>]) -> Vec<Space<'a>> {
+    let mut spaces = Vec::new();
+    for attack in attacks {
+        spaces.extend(defences.iter().map(|defence| Space::new(vec![attack.clone(), defence.clone()])));
+    }
+    spaces
+}
+
+fn player_sides(players: &[PlayerSpec]) -> Vec<Space<'_>> {
+    players.iter().flat_map(|player| match_sides(&bases([&player.attack]), &bases([&player.defence]))).collect()
+}
+
+impl<'a> Problem<'a> {
+    /// `at_home` has each attack of `experiment` with the defence that it gets where none is given.
+    pub fn new(experiment: &'a Experiment, objective: Objective, at_home: &'a [PlayerSpec]) -> Result<Self> {
+        let has_defences = !experiment.defences.is_empty();
+        let attacks = bases(&experiment.attacks);
+        let defences = if has_defences { bases(&experiment.defences) } else { bases([&at_home[0].defence]) };
+
+        let (spaces, others) = match objective {
+            Objective::FewestShots => (solo_sides(attacks), solo_sides(defences)),
+            Objective::LongestSurvival => (solo_sides(defences), solo_sides(attacks)),
+            Objective::MostWins if has_defences => {
+                (match_sides(&attacks, &defences), player_sides(&experiment.opponents))
+            }
+            Objective::MostWins => (player_sides(at_home), player_sides(&experiment.opponents)),
+        };
+
+        if let Some(space) = spaces.iter().find(|space| space.dimensions() == 0) {
+            return Err(Error::input(format!("`{}` has nothing to tune", space.centre()))
+                .help("give it a range with no step, or leave it out")
+                .at(&space.bases[0].spec.place));
+        }
+        Ok(Self { objective, spaces, others })
+    }
+
+    pub fn other_sides(&self) -> impl Iterator<Item = SideVariants> {
+        self.others.iter().map(Space::start)
+    }
+
+    /// What `experiment` sets to no effect, each said once.
+    pub fn warnings(&self, experiment: &Experiment) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for space in self.spaces.iter().chain(&self.others) {
+            let centre = space.centre();
+            for base in &space.bases {
+                let variant = centre.get(base.spec.entry.role).unwrap_or(&base.variant);
+                for warning in base.spec.warnings(variant, !experiment.is_match) {
+                    if !warnings.contains(&warning) {
+                        warnings.push(warning);
+                    }
+                }
+            }
+        }
+
+        let sets_solo_games = experiment.games.is_some() && !experiment.is_match;
+        if sets_solo_games || experiment.record.is_some() || experiment.until_sure.is_some() {
+            let warning =
+                "a search has no use for `record` or for the `games` of a solo experiment; --budget sets its size";
+            warnings.push(warning.into());
+        }
+        warnings
+    }
+}

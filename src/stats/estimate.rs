@@ -1,0 +1,110 @@
+//! A value with its confidence interval, and the interval's significance level.
+
+/// The significance level: the chance that a confidence interval misses the truth.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Alpha(pub(super) f64);
+
+impl Alpha {
+    /// The level of a 95% interval.
+    pub const DEFAULT: Self = Self(0.05);
+
+    /// The level for each of several `claims`, so that together they hold at this one (Bonferroni).
+    pub fn shared_by(self, claims: usize) -> Self {
+        Self(self.0 / claims.max(1) as f64)
+    }
+
+    /// Scales the p-value, so that it is below 0.05 exactly when it was below this level.
+    pub(super) fn adjust(self, p: f64) -> f64 {
+        (p * Self::DEFAULT.0 / self.0).min(1.0)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Interval {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    /// The interval with these two ends, in either order.
+    pub fn between(a: f64, b: f64) -> Self {
+        Self { low: a.min(b), high: a.max(b) }
+    }
+
+    /// The largest absolute value in it.
+    pub fn magnitude(self) -> f64 {
+        self.high.max(-self.low)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Estimate {
+    pub value: f64,
+    /// None where there is too little data for one.
+    pub interval: Option<Interval>,
+}
+
+impl Estimate {
+    pub fn without_interval(value: f64) -> Self {
+        Self { value, interval: None }
+    }
+
+    /// `value ± half_width`.
+    pub fn around(value: f64, half_width: f64) -> Self {
+        Self { value, interval: Some(Interval { low: value - half_width, high: value + half_width }) }
+    }
+
+    /// The ends of the interval, or the value twice.
+    pub fn ends(self) -> [f64; 2] {
+        self.interval.map_or([self.value; 2], |Interval { low, high }| [low, high])
+    }
+
+    pub fn half_width(self) -> Option<f64> {
+        self.interval.map(|Interval { low, high }| (high - low) / 2.0)
+    }
+
+    /// Whether there is an interval, and `value` lies outside it.
+    pub fn excludes(self, value: f64) -> bool {
+        self.interval.is_some_and(|Interval { low, high }| value < low || value > high)
+    }
+
+    /// Whether the whole interval lies above `value`.
+    pub fn is_above(self, value: f64) -> bool {
+        self.interval.is_some_and(|interval| interval.low > value)
+    }
+
+    /// Whether the whole interval lies below `value`.
+    pub fn is_below(self, value: f64) -> bool {
+        self.interval.is_some_and(|interval| interval.high < value)
+    }
+
+    /// The estimate of `factor × this`.
+    pub fn scaled(self, factor: f64) -> Self {
+        self.map(|value| factor * value)
+    }
+
+    /// The estimate of `1 − this`, for a share.
+    pub fn complement(self) -> Self {
+        self.map(|value| 1.0 - value)
+    }
+
+    fn map(self, monotonic: impl Fn(f64) -> f64) -> Self {
+        let interval = self.interval.map(|Interval { low, high }| Interval::between(monotonic(low), monotonic(high)));
+        Self { value: monotonic(self.value), interval }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_negative_factor_swaps_the_ends() {
+        let estimate = Estimate { value: 0.25, interval: Some(Interval { low: 0.125, high: 0.5 }) };
+
+        assert_eq!(estimate.scaled(-8.0).ends(), [-4.0, -1.0]);
+        assert_eq!(estimate.complement().ends(), [0.5, 0.875]);
+        assert!(estimate.is_above(0.1) && !estimate.is_above(0.125));
+        assert!(estimate.is_below(0.6) && !estimate.is_below(0.5));
+    }
+}

@@ -1,0 +1,49 @@
+//! Counts and lists in English.
+
+use crate::input::with_commas;
+
+/// A list names this many things, and counts the rest.
+const MAX_LISTED: usize = 4;
+
+/// `1 game`, `2,000 games`, `3 matches`.
+pub(crate) fn count_of(count: u64, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", with_commas(count))
+}
+
+/// `a, b and c`, or `a, b, c, d and 5 more`.
+pub(crate) fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
+    let unlisted = names.len().saturating_sub(MAX_LISTED);
+    let mut parts: Vec<String> = names.take(MAX_LISTED).collect();
+    if unlisted > 0 {
+        parts.push(format!("{} more", with_commas(unlisted)));
+    }
+
+    match parts.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
+/// `text` with a capital first letter, if that is an ASCII one.
+pub(crate) fn capitalised(text: &str) -> String {
+    match text.split_at_checked(1) {
+        Some((first, rest)) => first.to_uppercase() + rest,
+        None => text.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_list_is_cut_short() {
+        let numbers = |count: usize| listed((0..count).map(|number| number.to_string()));
+        assert_eq!([1, 2, 4, 7].map(numbers), ["0", "0 and 1", "0, 1, 2 and 3", "0, 1, 2, 3 and 3 more"]);
+    }
+}
