@@ -153,6 +153,12 @@ impl Error {
         &self.0.message
     }
 
+    /// The part of the user's text that the error points at.
+    pub(crate) fn located_text(&self) -> Option<&str> {
+        let Location { source, span } = self.0.place.as_ref()?;
+        source.text.get(span.clone())
+    }
+
     pub(crate) fn render(&self, renderer: &Renderer) -> String {
         let title = Level::ERROR.primary_title(shorten(&self.0.message, MAX_MESSAGE_LENGTH));
         let mut group = Group::with_title(title);

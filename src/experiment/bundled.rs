@@ -1,7 +1,9 @@
-//! The experiments that `init` writes.
+//! The bundled experiments and their layout files, which `init` writes.
 
+/// A commented experiment, to start a new one from.
 pub(crate) const TEMPLATE: &str = include_str!("../../experiments/template.toml");
 
+/// The name and the text of each experiment.
 pub(crate) const BUNDLED: &[(&str, &str)] = &[
     ("checkerboard", include_str!("../../experiments/checkerboard.toml")),
     ("distance", include_str!("../../experiments/distance.toml")),
@@ -24,6 +26,7 @@ pub(crate) const BUNDLED: &[(&str, &str)] = &[
     ("tuning", include_str!("../../experiments/tuning.toml")),
 ];
 
+/// The path and the text of each layout file that an experiment uses.
 const LAYOUTS: &[(&str, &str)] = &[
     ("layouts/habit.txt", include_str!("../../experiments/layouts/habit.txt")),
     ("layouts/kobayashi.txt", include_str!("../../experiments/layouts/kobayashi.txt")),
@@ -33,7 +36,7 @@ const LAYOUTS: &[(&str, &str)] = &[
     ("layouts/bisector.txt", include_str!("../../experiments/layouts/bisector.txt")),
 ];
 
-/// The layout files that the text of an experiment names, each with its own text.
+/// The path and the text of each layout file that the experiment in `text` uses.
 pub(crate) fn companions<'a>(text: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
     LAYOUTS.iter().copied().filter(|(path, _)| text.contains(path))
 }

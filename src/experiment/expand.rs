@@ -1,276 +1,227 @@
-//! Expanding an experiment's sweeps into rows.
+//! Expanding an experiment into a plan, and the checks that need the whole experiment.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use super::{Design, Experiment, Factor, Lineup, Plan, PlayerSpec, Record, Row, RowBuilder, Side, Spec, Variant};
-use crate::error::{Error, Location, Result};
-use crate::game::{Rule, Rules};
+use super::pairing::{Duplicate, Pairing, Pairings};
+use super::{Design, Experiment, Factor, Plan, PlayerSpec, Record, Row, RowBuilder, Side, Size, Spec, typography};
+use crate::error::{Error, Result};
+use crate::game::Rules;
 use crate::input::{Inputs, with_commas};
-use crate::strategy::{Role, Settings};
+use crate::strategy::Role;
 
 const MAX_ROWS: u128 = 100_000;
-/// Bounds the learning curves, which have a counter for each row and game of a match.
+/// Counts saturate, so a message does not quote one above this.
+const MAX_QUOTED_ROWS: u128 = 1 << 100;
+/// Limits the memory of the learning curves, which have a counter for each row and each game of a match.
 const MAX_CURVE_POINTS: u64 = 100_000_000;
-
-/// The different variants of one role, in the order that they first appear.
-#[derive(Default)]
-struct Roster {
-    variants: Vec<Variant>,
-    places: Vec<Location>,
-    /// For each variant, the position of the first that plays like it.
-    firsts: Vec<usize>,
-    by_effect: HashMap<(String, Settings), usize>,
-}
-
-struct Expansion<'a> {
-    experiment: &'a Experiment,
-    rosters: [Roster; 2],
-    warnings: Vec<String>,
-    /// Rows or variants that were asked for again, and what stands for them.
-    repeats: Vec<(String, String)>,
-}
-
-impl Expansion<'_> {
-    fn enrol(&mut self, specs: &[Spec]) -> Vec<usize> {
-        let (solo, mut positions) = (!self.experiment.is_match, Vec::new());
-        for spec in specs {
-            let roster = &mut self.rosters[spec.entry.role as usize];
-            for variant in spec.variants() {
-                let warnings = spec.warnings(&variant, solo);
-                self.warnings
-                    .extend(warnings.into_iter().filter(|new| !self.warnings.contains(new)).collect::<Vec<_>>());
-                let key = (variant.strategy.clone(), variant.effective(&spec.entry, solo));
-                let first = *roster.by_effect.entry(key).or_insert(roster.variants.len());
-                let namesake = roster.variants.get(first);
-                let is_respelled = namesake.is_some_and(|namesake| *namesake != variant);
-                self.repeats.extend(
-                    namesake.filter(|_| is_respelled).map(|namesake| (variant.to_string(), namesake.to_string())),
-                );
-                // In a match it may belong to another player, whose label must stay as it was written.
-                if namesake.is_some() && (solo || !is_respelled) {
-                    positions.push(first);
-                    continue;
-                }
-                positions.push(roster.variants.len());
-                roster.variants.push(variant);
-                roster.places.push(spec.place.clone());
-                roster.firsts.push(first);
-            }
-        }
-        positions
-    }
-
-    fn cross(&mut self, attacks: &[Spec], defences: &[Spec]) -> Vec<Lineup> {
-        let (attacks, defences) = (self.enrol(attacks), self.enrol(defences));
-        attacks.iter().flat_map(|&attack| defences.iter().map(move |&defence| Lineup { attack, defence })).collect()
-    }
-
-    /// The different lineups of `crossed` and `players`, and how many were asked for.
-    fn lineups(&mut self, mut crossed: Vec<Lineup>, players: &[PlayerSpec]) -> (Vec<Lineup>, usize) {
-        for player in players {
-            crossed.extend(self.cross(std::slice::from_ref(&player.attack), std::slice::from_ref(&player.defence)));
-        }
-        let (asked, mut seen) = (crossed.len(), HashSet::new());
-        let [attacks, defences] = &self.rosters;
-        crossed.retain(|lineup| seen.insert((attacks.firsts[lineup.attack], defences.firsts[lineup.defence])));
-        (crossed, asked)
-    }
-
-    /// Who meets whom under each set of rules.
-    fn meetings(&mut self) -> Result<Vec<(Lineup, Option<Lineup>)>> {
-        let experiment = self.experiment;
-        let (crossed, players) = match &experiment.defences[..] {
-            [] => (Vec::new(), [experiment.at_home()?, experiment.players.clone()].concat()),
-            defences => (self.cross(&experiment.attacks, defences), experiment.players.clone()),
-        };
-        let (players, asked) = self.lineups(crossed, &players);
-        let (opponents, _) = self.lineups(Vec::new(), &experiment.opponents);
-        Ok(match (&players[..], &opponents[..]) {
-            _ if !experiment.is_match => players.iter().map(|&player| (player, None)).collect(),
-            ([_], []) if asked == 1 => {
-                return Err(Error::input("a match needs two players, and there is only one")
-                    .help("name another player, or give `opponents` in the file"));
-            }
-            (&[only], []) => vec![(only, Some(only))],
-            (_, []) => (0..players.len())
-                .flat_map(|first| players[first + 1..].iter().map(move |&other| (first, other)))
-                .map(|(first, other)| (players[first], Some(other)))
-                .collect(),
-            _ => players.iter().flat_map(|&player| opponents.iter().map(move |&other| (player, Some(other)))).collect(),
-        })
-    }
-}
+/// By default each row records this many games, unless the run would then record more than
+/// [`DEFAULT_RECORDED_PER_RUN`].
+const DEFAULT_RECORDED_PER_ROW: u64 = 1_000;
+const DEFAULT_RECORDED_PER_RUN: u64 = 100_000;
 
 impl Experiment {
-    /// Each attack with the defence that it has where none is given.
-    pub(crate) fn at_home(&self) -> Result<Vec<PlayerSpec>> {
-        let defence = |attack: &Spec| {
-            if self.is_match { attack.home(self) } else { Spec::named(self, Role::Defence, "uniform", &attack.place) }
-        };
-        self.attacks.iter().map(|attack| Ok(PlayerSpec { attack: attack.clone(), defence: defence(attack)? })).collect()
-    }
+    /// Checks the experiment, expands its sweeps and prepares every row.
+    pub(crate) fn plan(&self) -> Result<Plan> {
+        self.check_no_search_ranges()?;
+        let size = self.size()?;
+        let requested_rows = self.count_rows()?;
 
-    /// The rows asked for, counted without building them.
-    pub(crate) fn count_rows(&self) -> Result<u128> {
-        let variants = |specs: &[Spec]| specs.iter().map(Spec::count).fold(0, u128::saturating_add);
-        let lineups = |players: &[PlayerSpec]| {
-            players
-                .iter()
-                .map(|player| player.attack.count().saturating_mul(player.defence.count()))
-                .fold(0, u128::saturating_add)
-        };
-        let players = variants(&self.attacks)
-            .saturating_mul(variants(&self.defences).max(1))
-            .saturating_add(lineups(&self.players));
-        let meetings = match lineups(&self.opponents) {
-            0 if self.is_match => (players.saturating_mul(players.saturating_sub(1)) / 2).max(1),
-            opponents => players.saturating_mul(opponents.max(1)),
-        };
-        let rows = self.rules.iter().fold(meetings, |rows, rule| rows.saturating_mul(rule.values.len() as u128));
-        match self.specs().max_by_key(|spec| spec.count()) {
-            Some(largest) if rows > MAX_ROWS => {
-                let count = if rows > 1 << 100 { "countless".into() } else { with_commas(rows) };
-                Err(Error::input(format!("the sweep has {count} rows, and the most is {}", with_commas(MAX_ROWS)))
-                    .help("take larger steps, or let `seatrial tune` search the ranges")
-                    .at(&largest.place))
+        let mut builder = self.row_builder();
+        let rule_sets = self.rule_sets(&mut builder)?;
+        let mut pairings = Pairings::of(self)?;
+        for (role, list) in [(Role::Attack, &pairings.attacks), (Role::Defence, &pairings.defences)] {
+            for entry in &list.entries {
+                builder.set_location(role, &entry.variant, &entry.location);
             }
-            _ if players == 0 => Err(Error::input("there is nothing to play").help("name an attack")),
-            _ if self.attacks.is_empty() && !self.defences.is_empty() => {
-                Err(Error::input("this defence has no attack to go with")
-                    .help("write the player as attack@defence")
-                    .at(&self.defences[0].place))
-            }
-            _ => Ok(rows),
         }
+
+        let mut warnings = std::mem::take(&mut pairings.warnings);
+        let distinct_rows = (rule_sets.len() * pairings.list.len()) as u128;
+        if distinct_rows < requested_rows {
+            warnings.push(duplicates_warning(requested_rows, distinct_rows, pairings.first_duplicate.as_ref()));
+        }
+        warnings.extend(self.bot_warnings());
+
+        let design = self.design(size, rule_sets, pairings);
+        check_until_sure(&design)?;
+        check_curve_points(&design)?;
+
+        let mut plan = Plan::build(design, builder)?;
+        if size.matches == Some(1) && plan.design.batches_by_match() {
+            let warning = "a single match gets no interval when a side learns, because its games are not \
+                           independent; play 10 or more with --matches";
+            warnings.push(warning.into());
+        }
+        warnings.append(&mut plan.warnings);
+        Ok(Plan { warnings, ..plan })
     }
 
     pub(crate) fn row_builder(&self) -> RowBuilder {
         RowBuilder::new(&self.catalogue, self.seed, Inputs::new(&self.folder))
     }
 
-    /// The different sets of rules, each checked to have room for its fleet.
-    pub(crate) fn rule_sets(&self, builder: &mut RowBuilder) -> Result<Vec<Rules>> {
-        let preparation = &mut builder.preparation;
-        let mut sets = vec![Rules::default()];
-        for rule in &self.rules {
-            let with = |rules: &Rules, value: &str| {
-                let mut rules = rules.clone();
-                rules.set(rule.rule, value).map(|()| rules)
-            };
-            sets = sets
-                .iter()
-                .flat_map(|rules| rule.values.iter().map(|value| with(rules, value)))
-                .collect::<Result<_>>()?;
+    /// Counts the requested rows without building them. It is an error if there are none or too many.
+    pub(crate) fn count_rows(&self) -> Result<u128> {
+        let attacks = saturating_sum(self.attacks.iter().map(Spec::count));
+        let defences = saturating_sum(self.defences.iter().map(Spec::count)).max(1);
+        let listed_players = saturating_sum(self.players.iter().map(PlayerSpec::count));
+        let players = attacks.saturating_mul(defences).saturating_add(listed_players);
+        let opponents = saturating_sum(self.opponents.iter().map(PlayerSpec::count));
+
+        let mut rows = if self.is_tournament() {
+            (players.saturating_mul(players.saturating_sub(1)) / 2).max(1)
+        } else {
+            players.saturating_mul(opponents.max(1))
+        };
+        for sweep in &self.rules {
+            rows = rows.saturating_mul(sweep.values.len() as u128);
         }
-        let mut seen = HashSet::new();
-        sets.retain(|rules| seen.insert(rules.clone()));
-        let culprit =
-            [Rule::Fleet, Rule::Board].iter().find_map(|key| self.rules.iter().find(|rule| rule.rule == *key));
-        for rules in &sets {
-            preparation.rules = rules.clone();
-            preparation
-                .some_layout()
-                .map_err(|error| culprit.iter().fold(error, |error, rule| error.at(&rule.place)))?;
+
+        if rows > MAX_ROWS
+            && let Some(largest) = self.specs().max_by_key(|spec| spec.count())
+        {
+            let count = if rows > MAX_QUOTED_ROWS { "over 1e30".into() } else { with_commas(rows) };
+            return Err(Error::input(format!(
+                "the sweep has {count} rows, and the limit is {}",
+                with_commas(MAX_ROWS)
+            ))
+            .help("take larger steps, or let `seatrial tune` search the ranges")
+            .at(&largest.place));
         }
-        Ok(sets)
+        if players == 0 {
+            return Err(Error::input("there is nothing to play").help("name an attack"));
+        }
+        if self.attacks.is_empty()
+            && let Some(defence) = self.defences.first()
+        {
+            return Err(Error::input("this defence has no attack to go with")
+                .help("write the player as attack@defence")
+                .at(&defence.place));
+        }
+        Ok(rows)
     }
 
-    fn swept(&self) -> Vec<Factor> {
-        let specs = |players: &'_ [PlayerSpec]| {
-            players.iter().flat_map(|player| [player.attack.clone(), player.defence.clone()]).collect::<Vec<_>>()
-        };
-        let own = [self.attacks.clone(), self.defences.clone(), specs(&self.players)].concat();
-        let theirs = if self.is_match && self.opponents.is_empty() { own.clone() } else { specs(&self.opponents) };
-        let mut factors = Vec::new();
-        for (side, specs) in [(Side::Player, own), (Side::Opponent, theirs)] {
-            factors.extend(
-                specs
-                    .iter()
-                    .flat_map(|spec| spec.swept_keys().map(|key| Factor::parameter(side, spec.entry.role, key))),
-            );
+    /// Whether every player meets every other.
+    fn is_tournament(&self) -> bool {
+        self.is_match && self.opponents.is_empty()
+    }
+
+    fn check_no_search_ranges(&self) -> Result<()> {
+        match self.specs().flat_map(Spec::searches).next() {
+            Some((key, _, location)) => Err(Error::input(format!("the range of `{key}` has no step"))
+                .help("add a step to sweep it, or search it with `seatrial tune FILE`")
+                .at(location)),
+            None => Ok(()),
         }
-        factors.extend(self.rules.iter().filter(|rule| rule.is_swept).map(|rule| Factor::Rule(rule.rule)));
+    }
+
+    /// The design, apart from what [`Plan::build`] fills in.
+    fn design(&self, size: Size, rule_sets: Vec<Rules>, pairings: Pairings) -> Design {
+        let mut rows = Vec::new();
+        for rules in 0..rule_sets.len() {
+            for &Pairing { player, opponent } in &pairings.list {
+                rows.push(Row { rules, player, opponent, remembers: false });
+            }
+        }
+
+        let default_title = if self.is_match { "Matches" } else { "Solo games" };
+        let default_recorded = DEFAULT_RECORDED_PER_ROW.min(DEFAULT_RECORDED_PER_RUN / rows.len() as u64);
+        Design {
+            title: self.title.as_deref().unwrap_or(default_title).into(),
+            seed: self.seed,
+            size,
+            record: self.record.unwrap_or(Record::First(default_recorded)),
+            until_sure: self.until_sure,
+            all_against_all: self.is_tournament(),
+            bots: self.bots.iter().map(|bot| (bot.name.clone(), bot.command.clone())).collect(),
+            inputs: BTreeMap::new(),
+            swept: self.swept_factors(),
+            rules: rule_sets,
+            attacks: pairings.attacks.into_variants(),
+            defences: pairings.defences.into_variants(),
+            rows,
+        }
+    }
+
+    /// The swept parameters and rules, each once, in the order of their columns.
+    fn swept_factors(&self) -> Vec<Factor> {
+        let listed_players = self.players.iter().flat_map(PlayerSpec::specs);
+        let player_specs: Vec<&Spec> = self.attacks.iter().chain(&self.defences).chain(listed_players).collect();
+        let opponent_specs = if self.is_tournament() {
+            player_specs.clone()
+        } else {
+            self.opponents.iter().flat_map(PlayerSpec::specs).collect()
+        };
+
+        let mut factors = Vec::new();
+        for (side, specs) in [(Side::Player, player_specs), (Side::Opponent, opponent_specs)] {
+            for spec in specs {
+                for key in spec.swept_keys() {
+                    factors.push(Factor::parameter(side, spec.entry.role, key));
+                }
+            }
+        }
+        for sweep in self.rules.iter().filter(|sweep| sweep.is_swept) {
+            factors.push(Factor::Rule(sweep.rule));
+        }
+
         let mut seen = HashSet::new();
         factors.retain(|factor| seen.insert(factor.clone()));
         factors
     }
 
-    fn check_stopping(&self, design: &Design) -> Result<()> {
-        match self.until_sure {
-            Some(margin) if !(margin >= 0.0 && margin.is_finite()) => {
-                Err(Error::input(format!("the margin is {margin}")).help("give a number of shots, 0 or more"))
+    fn bot_warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for bot in &self.bots {
+            let name = &bot.name;
+            if !self.specs().any(|spec| spec.entry.outside && spec.entry.name == *name) {
+                warnings.push(format!("the bot `{name}` does not play: name it as an attack or a defence"));
             }
-            Some(_) if self.is_match || design.rows.len() != 2 || design.attacks.len() != 2 => {
-                Err(Error::input(format!(
-                    "--until-sure is for exactly two attacks, and this has {} in {} rows",
-                    design.attacks.len(),
-                    design.rows.len()
-                ))
-                .help("name two different attacks, with one defence and one set of rules"))
+            if let Some(character) = typography::find(&bot.command.join(" ")) {
+                warnings
+                    .push(format!("the command of the bot `{name}` contains {character}, which is passed on as is"));
             }
-            _ if design.size.games_per_unit() * design.rows.len() as u64 > MAX_CURVE_POINTS => {
-                Err(Error::input(format!("rows times games per match is more than {}", with_commas(MAX_CURVE_POINTS)))
-                    .help("play more matches of fewer games"))
-            }
-            _ => Ok(()),
         }
+        warnings
+    }
+}
+
+fn saturating_sum(counts: impl Iterator<Item = u128>) -> u128 {
+    counts.fold(0, u128::saturating_add)
+}
+
+fn duplicates_warning(requested_rows: u128, distinct_rows: u128, example: Option<&Duplicate>) -> String {
+    let left_out = requested_rows - distinct_rows;
+    let warning = format!(
+        "{left_out} of the {requested_rows} rows would play identically to an earlier one, so each is played once"
+    );
+    match example {
+        Some(Duplicate { variant, earlier }) => format!("{warning}: `{variant}` is played as `{earlier}`"),
+        None => warning,
+    }
+}
+
+fn check_until_sure(design: &Design) -> Result<()> {
+    let Some(margin) = design.until_sure else {
+        return Ok(());
+    };
+    if !margin.is_finite() || margin < 0.0 {
+        return Err(Error::input(format!("the margin is {margin}")).help("give a number of shots, 0 or more"));
     }
 
-    pub(crate) fn plan(&self) -> Result<Plan> {
-        if let Some((key, _, place)) = self.specs().flat_map(Spec::searches).next() {
-            return Err(Error::input(format!("the range of `{key}` has no step"))
-                .help("add a step to sweep it, or search it with `seatrial tune FILE`")
-                .at(place));
-        }
-        let (size, asked) = (self.size()?, self.count_rows()?);
-        let mut builder = self.row_builder();
-        let rules = self.rule_sets(&mut builder)?;
-        let mut expansion =
-            Expansion { experiment: self, rosters: Default::default(), warnings: Vec::new(), repeats: Vec::new() };
-        let meetings = expansion.meetings()?;
-        let Expansion { rosters: [attacks, defences], mut warnings, repeats, .. } = expansion;
-        let row = |rules, &(player, opponent)| Row { rules, player, opponent, remembers: false };
-        let rows: Vec<Row> =
-            (0..rules.len()).flat_map(|rules| meetings.iter().map(move |meeting| row(rules, meeting))).collect();
-        if asked > rows.len() as u128 {
-            let example =
-                repeats.first().map_or(String::new(), |(repeat, first)| format!(": `{repeat}` is played as `{first}`"));
-            warnings.push(format!(
-                "{} of the {asked} rows would play identically to an earlier one, so each is played once{example}",
-                asked - rows.len() as u128
-            ));
-        }
-        for (role, roster) in [(Role::Attack, &attacks), (Role::Defence, &defences)] {
-            for (variant, location) in roster.variants.iter().zip(&roster.places) {
-                builder.set_location(role, variant, location);
-            }
-        }
-        let design = Design {
-            title: self.title.clone().unwrap_or_else(|| if self.is_match { "Matches" } else { "Solo games" }.into()),
-            seed: self.seed,
-            size,
-            record: self.record.unwrap_or(Record::First((100_000 / rows.len() as u64).min(1_000))),
-            until_sure: self.until_sure,
-            all_against_all: self.is_match && self.opponents.is_empty(),
-            bots: self.bots.iter().map(|bot| (bot.name.clone(), bot.command.clone())).collect(),
-            inputs: BTreeMap::new(),
-            swept: self.swept(),
-            rules,
-            attacks: attacks.variants,
-            defences: defences.variants,
-            rows,
-        };
-        self.check_stopping(&design)?;
-        let mut plan = Plan::build(design, builder)?;
-        let unused =
-            self.bots.iter().filter(|bot| !self.specs().any(|spec| spec.entry.outside && spec.entry.name == bot.name));
-        warnings.extend(
-            unused.map(|bot| format!("the bot `{}` does not play: name it as an attack or a defence", bot.name)),
-        );
-        if size.matches == Some(1) && plan.design.batches_by_match() {
-            warnings.push("one match gets no interval where a side learns, since its games are not independent; play 10 or more with --matches".into());
-        }
-        plan.warnings.splice(..0, warnings);
-        Ok(plan)
+    let attacks = design.attacks.len();
+    let rows = design.rows.len();
+    if design.is_match() || attacks != 2 || rows != 2 {
+        let message = format!("--until-sure is for exactly two attacks, and this has {attacks} in {rows} rows");
+        return Err(Error::input(message).help("name two different attacks, with one defence and one set of rules"));
     }
+    Ok(())
+}
+
+fn check_curve_points(design: &Design) -> Result<()> {
+    if design.size.games_per_unit() * design.rows.len() as u64 > MAX_CURVE_POINTS {
+        let message = format!("rows times games per match is more than {}", with_commas(MAX_CURVE_POINTS));
+        return Err(Error::input(message).help("play more matches of fewer games"));
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! The things that an experiment can sweep.
+//! Factors: the parameters and rules that an experiment can sweep.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::game::Rule;
 use crate::strategy::Role;
 
-/// Something that can differ between rows. It is written as its column's name:
-/// `attack.pattern`, `opponent.defence.decay`, `rules.sunk`.
+/// A parameter or a rule that can differ between rows. It displays as the name of its column, such
+/// as `attack.pattern`, `opponent.defence.decay` or `rules.sunk`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Factor {
     Parameter { side: Side, role: Role, key: String },
@@ -21,7 +21,7 @@ impl Factor {
         Self::Parameter { side, role, key: key.into() }
     }
 
-    /// The name of the parameter or the rule alone.
+    /// The name of the parameter or the rule, without a prefix.
     pub fn key(&self) -> &str {
         match self {
             Self::Parameter { key, .. } => key,
@@ -29,6 +29,7 @@ impl Factor {
         }
     }
 
+    /// Whether it is a parameter of the opponent in a match.
     pub fn is_opponents(&self) -> bool {
         matches!(self, Self::Parameter { side: Side::Opponent, .. })
     }

@@ -1,91 +1,149 @@
-//! Reading `name:key=value,key=value` and `attack@defence`.
+//! Parsing labels: `name:key=value,key=value` for a strategy, and `attack@defence` for a player.
 
 use std::sync::Arc;
 
 use super::sweep::Sweep;
-use super::{Experiment, PlayerSpec, Spec};
+use super::{Experiment, PlayerSpec, Spec, typography};
 use crate::error::{Error, Location, Result, Source};
-use crate::strategy::Role;
+use crate::strategy::{Parameter, Role};
 
-/// A label, and how to point at a part of it.
-pub(super) struct Text {
+const QUOTING_HELP: &str =
+    "put a value that contains a comma, @ or a quote in double quotes, and double its own quotes";
+
+/// The text of a label, and where it came from.
+pub(super) struct Label {
     source: Arc<Source>,
-    /// Where it stands in a file. An argument is its own source.
-    within: Option<Location>,
+    origin: Origin,
 }
 
-impl Text {
-    pub fn whole(source: Arc<Source>) -> Self {
-        Self { source, within: None }
+enum Origin {
+    /// Errors point at the exact part of the argument.
+    Argument,
+    /// Errors point at the whole TOML string, since escapes make offsets within it unreliable.
+    File(Location),
+}
+
+impl Label {
+    pub fn argument(text: &str) -> Self {
+        Self { source: Source::new("argument", text), origin: Origin::Argument }
     }
 
-    pub fn within(label: &str, place: &Location) -> Self {
-        Self { source: Source::new("", label), within: Some(place.clone()) }
+    pub fn in_file(text: &str, location: &Location) -> Self {
+        Self { source: Source::new("", text), origin: Origin::File(location.clone()) }
     }
 
-    fn place(&self, part: &str) -> Location {
-        self.within.clone().unwrap_or_else(|| self.source.location_of(part))
+    /// Parses the label of one attack or one defence.
+    pub fn parse_strategy(&self, role: Role, experiment: &Experiment) -> Result<Spec> {
+        self.strategy(role, experiment).map_err(|error| self.explain(error))
     }
 
-    /// `part` split at every `separator` that is not within double quotes.
+    /// Parses `attack@defence`, or an attack alone, which then takes its home defence.
+    pub fn parse_player(&self, experiment: &Experiment) -> Result<PlayerSpec> {
+        self.player(experiment).map_err(|error| self.explain(error))
+    }
+
+    fn strategy(&self, role: Role, experiment: &Experiment) -> Result<Spec> {
+        let text = &self.source.text;
+        match self.split(text, '@')?[..] {
+            [part] => self.spec(part, role, experiment),
+            _ => Err(Error::input(format!("`{text}` is a player, but only its {} belongs here", role.name()))
+                .help("attack@defence is for matches; solo games take their defence from --defence or [[defence]]")
+                .more_help(QUOTING_HELP)
+                .at(&self.locate(text))),
+        }
+    }
+
+    fn player(&self, experiment: &Experiment) -> Result<PlayerSpec> {
+        let parts = self.split(&self.source.text, '@')?;
+        let attack = self.spec(parts[0], Role::Attack, experiment)?;
+        let defence = match parts[1..] {
+            [] => attack.home_defence(&experiment.catalogue)?,
+            [part] => self.spec(part, Role::Defence, experiment)?,
+            [_, extra, ..] => {
+                let error = Error::input("a player has only one `@`: attack@defence").help(QUOTING_HELP);
+                return Err(error.at(&self.locate(extra)));
+            }
+        };
+        Ok(PlayerSpec { attack, defence })
+    }
+
+    /// Parses `part`, which is `name` or `name:key=value,key=value`.
+    fn spec(&self, part: &str, role: Role, experiment: &Experiment) -> Result<Spec> {
+        let Some((name, settings)) = part.split_once(':') else {
+            return Spec::named(&experiment.catalogue, role, part, &self.locate(part));
+        };
+        let mut spec = Spec::named(&experiment.catalogue, role, name, &self.locate(name))?;
+        spec.place = self.locate(part);
+
+        for setting in self.split(settings, ',')? {
+            let location = self.locate(setting);
+            let Some((key, value)) = setting.split_once('=') else {
+                return Err(Error::input(format!("`{setting}` is not key=value"))
+                    .help("write name:key=value,key=value, with decimal points, and sweep with key=a/b/c")
+                    .more_help(QUOTING_HELP)
+                    .at(&location));
+            };
+
+            let parameter = spec.entry.parameter(key).map_err(|error| error.at(&self.locate(key)))?;
+            let sweep = parse_value(&parameter, value, experiment).map_err(|error| error.at(&self.locate(value)))?;
+            spec.set(&parameter, sweep, &location)?;
+        }
+        Ok(spec)
+    }
+
+    /// Splits `part` at every `separator` outside double quotes, and trims the pieces.
     fn split<'a>(&self, part: &'a str, separator: char) -> Result<Vec<&'a str>> {
         if !part.matches('"').count().is_multiple_of(2) {
-            return Err(Error::input("a quote is not closed").help(QUOTING).at(&self.place(part)));
+            return Err(Error::input("a quote is not closed").help(QUOTING_HELP).at(&self.locate(part)));
         }
-        let mut quoted = false;
-        let splits = move |c: char| {
-            quoted ^= c == '"';
-            c == separator && !quoted
-        };
-        Ok(part.split(splits).map(str::trim).collect())
-    }
-}
 
-const QUOTING: &str = "a value with a comma, @ or a quote in it goes in double quotes, with inner quotes doubled";
-
-pub(super) fn spec(text: &Text, role: Role, experiment: &Experiment) -> Result<Spec> {
-    match text.split(&text.source.text, '@')?[..] {
-        [label] => variant(text, label, role, experiment),
-        _ => Err(Error::input(format!("`{}` is a player, where only its {} belongs", text.source.text, role.name()))
-            .help("attack@defence is for matches; solo games take their defence from --defence or [[defence]]")
-            .more_help(QUOTING)
-            .at(&text.place(&text.source.text))),
-    }
-}
-
-pub(super) fn player(text: &Text, experiment: &Experiment) -> Result<PlayerSpec> {
-    let parts = text.split(&text.source.text, '@')?;
-    let attack = variant(text, parts[0], Role::Attack, experiment)?;
-    let defence = match parts[1..] {
-        [] => attack.home(experiment)?,
-        [defence] => variant(text, defence, Role::Defence, experiment)?,
-        _ => return Err(Error::input("a player has one `@`: attack@defence").help(QUOTING).at(&text.place(parts[2]))),
-    };
-    Ok(PlayerSpec { attack, defence })
-}
-
-fn variant(text: &Text, label: &str, role: Role, experiment: &Experiment) -> Result<Spec> {
-    let Some((name, settings)) = label.split_once(':') else {
-        return Spec::named(experiment, role, label, &text.place(label));
-    };
-    let mut spec = Spec { place: text.place(label), ..Spec::named(experiment, role, name, &text.place(name))? };
-    for setting in text.split(settings, ',')? {
-        let place = text.place(setting);
-        let (key, value) = setting.split_once('=').ok_or_else(|| {
-            let help = "write name:key=value,key=value, with decimal points, and sweep with key=a/b/c";
-            Error::input(format!("`{setting}` is not key=value")).help(help).more_help(QUOTING).at(&place)
-        })?;
-        let parameter = spec.entry.parameter(key).map_err(|error| error.at(&text.place(key)))?;
-        let sweep = match value.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-            Some(inner) if !inner.replace("\"\"", "").contains('"') => {
-                parameter.canonical(&inner.replace("\"\"", "\"")).map(Sweep::One)
+        let mut in_quotes = false;
+        let is_separator = move |character: char| {
+            if character == '"' {
+                in_quotes = !in_quotes;
             }
-            _ if value.contains('"') => Err(Error::input(format!("`{value}` has a stray quote")).help(QUOTING)),
-            _ => Sweep::typed(&parameter, value.trim(), &experiment.folder),
+            character == separator && !in_quotes
         };
-        spec.set(&parameter, sweep.map_err(|error| error.at(&text.place(value)))?, &place)?;
+        Ok(part.split(is_separator).map(str::trim).collect())
     }
-    Ok(spec)
+
+    /// The location for an error about `part`, which must be a slice of the label.
+    fn locate(&self, part: &str) -> Location {
+        match &self.origin {
+            Origin::Argument => self.source.location_of(part),
+            Origin::File(location) => location.clone(),
+        }
+    }
+
+    fn explain(&self, error: Error) -> Error {
+        match self.origin {
+            Origin::Argument => typography::explain(error),
+            // The file's reader does this for all of its errors.
+            Origin::File(_) => error,
+        }
+    }
+}
+
+/// A quoted value is always a single value. An unquoted one may be a sweep.
+fn parse_value(parameter: &Parameter, value: &str, experiment: &Experiment) -> Result<Sweep> {
+    if !value.contains('"') {
+        return Sweep::parse(parameter, value.trim(), &experiment.folder);
+    }
+    match unquote(value.trim()) {
+        Some(text) => parameter.canonical(&text).map(Sweep::Single),
+        None => Err(Error::input(format!("`{value}` has a stray quote")).help(QUOTING_HELP)),
+    }
+}
+
+/// The text between the double quotes of `value`. `None` unless every quote inside them is doubled.
+fn unquote(value: &str) -> Option<String> {
+    const DOUBLED_QUOTE: &str = "\"\"";
+
+    let inner = value.strip_prefix('"')?.strip_suffix('"')?;
+    if inner.replace(DOUBLED_QUOTE, "").contains('"') {
+        return None;
+    }
+    Some(inner.replace(DOUBLED_QUOTE, "\""))
 }
 
 #[cfg(test)]
@@ -95,8 +153,8 @@ mod tests {
 
     use proptest::prelude::{prop_assert_eq, proptest};
 
-    use super::super::{Variant, argument};
     use super::*;
+    use crate::experiment::Variant;
     use crate::strategy::Catalogue;
 
     fn with_a_bot() -> Experiment {
@@ -106,7 +164,8 @@ mod tests {
     }
 
     fn variants(label: &str) -> Result<Vec<Variant>> {
-        Ok(spec(&argument(label), Role::Attack, &with_a_bot())?.variants().take(20).collect())
+        let spec = Label::argument(label).parse_strategy(Role::Attack, &with_a_bot())?;
+        Ok(spec.variants().take(20).collect())
     }
 
     fn labels(label: &str) -> Vec<String> {

@@ -9,7 +9,7 @@ use crate::input::{InputFile, Inputs};
 use crate::strategy::Catalogue;
 use crate::strategy::bot::Program;
 
-/// A checked experiment. Every mistake in the user's text has been reported by now.
+/// A checked experiment. Building it reports every mistake in the user's input.
 pub(crate) struct Plan {
     pub design: Design,
     /// One for each row of the design.
@@ -20,33 +20,36 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The plan of a stored run, with the files that it read. Its bots run in `folder`.
+    /// Rebuilds the plan of a stored run from its design and its input files. Its bots run in `folder`.
     pub fn restore(design: Design, catalogue: &Catalogue, inputs: Inputs, folder: &Path) -> Result<Self> {
         let mut catalogue = catalogue.clone();
         for (name, command) in &design.bots {
             catalogue.add_bot(&Program::new(name, command.clone(), folder.into())?)?;
         }
+
         let builder = RowBuilder::new(&catalogue, design.seed, inputs);
         Self::build(design, builder)
     }
 
-    /// Builds the rows of `design`, and fills in what is known only then: which rows remember
-    /// earlier games, and which files were read.
+    /// Prepares the rows of `design`, and fills in the two things that preparing reveals: which rows
+    /// remember earlier games, and which files are read.
     pub(super) fn build(mut design: Design, mut builder: RowBuilder) -> Result<Self> {
         let mut rows = Vec::with_capacity(design.rows.len());
         for row in &design.rows {
             let rules = &design.rules[row.rules];
             let player = design.variants(row.player);
-            rows.push(match row.opponent {
+            let prepared = match row.opponent {
                 Some(opponent) => builder.match_row(rules, player, design.variants(opponent), design.size.games)?,
                 None => builder.solo_row(rules, player)?,
-            });
+            };
+            rows.push(prepared);
         }
 
         for (row, prepared) in design.rows.iter_mut().zip(&rows) {
             row.remembers = prepared.remembers();
         }
-        // Rows are paired batch by batch, so all of them must use the same unit.
+
+        // Rows are compared batch by batch, so all of them must use the same unit.
         let batch_unit = if design.batches_by_match() { BatchUnit::Match } else { BatchUnit::Game };
         for row in &mut rows {
             row.set_batch_unit(batch_unit);

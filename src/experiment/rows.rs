@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Variant;
-use crate::error::{Location, Result};
+use super::{Variant, typography};
+use crate::error::{Error, Location, Result};
 use crate::game::{Layout, Rules};
 use crate::input::Inputs;
 use crate::random::Seed;
@@ -18,7 +18,7 @@ pub(crate) struct PreparedRow {
     /// In a solo game, the attack and the defence that it shoots at.
     pub player: PreparedPlayer,
     pub kind: RowKind,
-    /// How many games, from the first, are kept shot by shot.
+    /// How many games, from the first, are recorded shot by shot.
     pub recorded_games: u64,
 }
 
@@ -28,11 +28,11 @@ pub(crate) enum RowKind {
     Match { opponent: PreparedPlayer, games_per_match: u64, batch_unit: BatchUnit },
 }
 
-/// What a match row deals into its batches.
+/// The unit in which the games of a match row are assigned to batches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum BatchUnit {
     Game,
-    /// For games that may depend on the earlier ones of their match.
+    /// Whole matches, for when a game may depend on the earlier games of its match.
     Match,
 }
 
@@ -66,7 +66,7 @@ impl PreparedRow {
         }
     }
 
-    /// Whether one game may depend on the earlier ones of its match.
+    /// Whether a game may depend on the earlier games of its match.
     pub fn remembers(&self) -> bool {
         self.opponent().is_some() && self.strategies().any(|strategy| strategy.remembers)
     }
@@ -107,9 +107,21 @@ pub(crate) struct RowBuilder {
     seed: Seed,
     /// Holds the files that strategies have read, and their warnings.
     pub preparation: Preparation,
-    prepared: HashMap<(Rules, Role, String), Arc<PreparedStrategy>>,
-    /// Where the user wrote each variant, by its role and label.
-    locations: HashMap<(Role, String), Location>,
+    prepared: HashMap<(Rules, VariantKey), Arc<PreparedStrategy>>,
+    /// Where the user wrote each variant.
+    locations: HashMap<VariantKey, Location>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct VariantKey {
+    role: Role,
+    label: String,
+}
+
+impl VariantKey {
+    fn new(role: Role, variant: &Variant) -> Self {
+        Self { role, label: variant.to_string() }
+    }
 }
 
 impl RowBuilder {
@@ -125,7 +137,14 @@ impl RowBuilder {
 
     /// Makes errors about `variant` point at `location`.
     pub fn set_location(&mut self, role: Role, variant: &Variant, location: &Location) {
-        self.locations.insert((role, variant.to_string()), location.clone());
+        self.locations.insert(VariantKey::new(role, variant), location.clone());
+    }
+
+    /// Checks that the fleet of `rules` has a legal layout on its board.
+    pub(super) fn check_fleet_fits(&mut self, rules: &Rules) -> Result<()> {
+        self.preparation.rules = rules.clone();
+        self.preparation.some_layout()?;
+        Ok(())
     }
 
     /// A row in which the attack of `player` shoots at its defence. It records no games.
@@ -155,27 +174,35 @@ impl RowBuilder {
     }
 
     fn strategy(&mut self, rules: &Rules, role: Role, variant: &Variant) -> Result<Arc<PreparedStrategy>> {
-        let key = (rules.clone(), role, variant.to_string());
+        let key = (rules.clone(), VariantKey::new(role, variant));
         if let Some(known) = self.prepared.get(&key) {
             return Ok(Arc::clone(known));
         }
 
-        let strategy = self.prepare(rules, role, variant).map_err(|error| {
-            match self.locations.get(&(role, variant.to_string())) {
-                Some(location) => error.at(location),
-                None => error,
-            }
-        })?;
+        let strategy = self.prepare(rules, role, variant).map_err(|error| self.locate_error(error, role, variant))?;
         let strategy = Arc::new(strategy);
         self.prepared.insert(key, Arc::clone(&strategy));
         Ok(strategy)
     }
 
     fn prepare(&mut self, rules: &Rules, role: Role, variant: &Variant) -> Result<PreparedStrategy> {
+        // Strategies may assume that the fleet fits.
+        self.check_fleet_fits(rules)?;
+
         let entry = self.catalogue.find(role, &variant.strategy)?;
         self.preparation.rules = rules.clone();
-        // Strategies may take it for granted that the fleet fits.
-        self.preparation.some_layout()?;
         entry.prepare(&entry.settings(&variant.set), &mut self.preparation)
+    }
+
+    /// Points `error` at the place where the user wrote `variant`.
+    fn locate_error(&self, error: Error, role: Role, variant: &Variant) -> Error {
+        let key = VariantKey::new(role, variant);
+
+        // A path is the one kind of value that can still contain a lookalike character here.
+        let error = typography::explain_in(error, &key.label);
+        match self.locations.get(&key) {
+            Some(location) => error.at(location),
+            None => error,
+        }
     }
 }

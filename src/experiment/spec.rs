@@ -1,19 +1,28 @@
-//! A strategy as the user asked for it, sweeps and all.
+//! A strategy as the user specified it, which may stand for many variants.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use super::sweep::{SearchRange, Sweep};
-use super::{Experiment, Variant};
+use super::{Variant, file, typography};
 use crate::error::{Error, Location, Result};
-use crate::strategy::{Parameter, Role, StrategyEntry};
+use crate::strategy::{Catalogue, Parameter, Role, StrategyEntry};
 
+/// A strategy with a value, a sweep or a search range for some of its parameters.
 #[derive(Clone)]
 pub(crate) struct Spec {
     pub entry: StrategyEntry,
     pub place: Location,
     /// In the order written. The first varies slowest.
-    pub(super) sweeps: Vec<(String, Sweep, Location)>,
+    assignments: Vec<Assignment>,
+}
+
+/// What the user gave for one parameter.
+#[derive(Clone)]
+struct Assignment {
+    key: String,
+    sweep: Sweep,
+    location: Location,
 }
 
 #[derive(Debug, Clone)]
@@ -24,74 +33,122 @@ pub(crate) struct PlayerSpec {
 
 impl fmt::Debug for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple(&self.entry.name).field(&self.sweeps.iter().map(|sweep| &sweep.0).collect::<Vec<_>>()).finish()
+        let keys: Vec<&str> = self.assignments.iter().map(|assignment| assignment.key.as_str()).collect();
+        f.debug_tuple(&self.entry.name).field(&keys).finish()
+    }
+}
+
+impl PlayerSpec {
+    pub(super) fn specs(&self) -> [&Spec; 2] {
+        [&self.attack, &self.defence]
+    }
+
+    /// The number of players that it stands for.
+    pub(super) fn count(&self) -> u128 {
+        self.attack.count().saturating_mul(self.defence.count())
     }
 }
 
 impl Spec {
-    pub fn named(experiment: &Experiment, role: Role, name: &str, place: &Location) -> Result<Self> {
-        let entry = experiment.catalogue.find(role, name).map_err(|error| error.at(place))?;
-        Ok(Self { entry: entry.clone(), place: place.clone(), sweeps: Vec::new() })
+    /// The strategy called `name`, with no parameter set.
+    pub(super) fn named(catalogue: &Catalogue, role: Role, name: &str, location: &Location) -> Result<Self> {
+        let entry = catalogue.find(role, name).map_err(|error| error.at(location))?;
+        Ok(Self { entry: entry.clone(), place: location.clone(), assignments: Vec::new() })
     }
 
-    /// The defence that this attack takes when it is named alone.
-    pub fn home(&self, experiment: &Experiment) -> Result<Self> {
-        Self::named(experiment, Role::Defence, self.entry.home, &self.place)
+    /// The defence that this attack uses in a match when none is named.
+    pub(super) fn home_defence(&self, catalogue: &Catalogue) -> Result<Self> {
+        Self::named(catalogue, Role::Defence, self.entry.home, &self.place)
     }
 
-    pub(super) fn set(&mut self, parameter: &Parameter, sweep: Sweep, place: &Location) -> Result<()> {
-        if self.sweeps.iter().any(|(key, ..)| *key == parameter.name) {
-            let message = format!("`{}` is set twice", parameter.name);
-            return Err(Error::input(message).help("set it once; a list sweeps it").at(place));
+    pub(super) fn set(&mut self, parameter: &Parameter, sweep: Sweep, location: &Location) -> Result<()> {
+        let key = parameter.name.clone();
+        if self.assignments.iter().any(|assignment| assignment.key == key) {
+            return Err(Error::input(format!("`{key}` is set twice"))
+                .help("set it once; a list sweeps it")
+                .at(location));
         }
-        self.sweeps.push((parameter.name.clone(), sweep, place.clone()));
+        self.assignments.push(Assignment { key, sweep, location: location.clone() });
         Ok(())
     }
 
+    /// The number of variants that it stands for.
     pub fn count(&self) -> u128 {
-        self.sweeps.iter().fold(1, |count, (_, sweep, _)| count.saturating_mul(sweep.count()))
+        self.assignments.iter().map(|assignment| assignment.sweep.count()).fold(1, u128::saturating_mul)
     }
 
     pub fn swept_keys(&self) -> impl Iterator<Item = &str> {
-        self.sweeps.iter().filter(|(_, sweep, _)| sweep.is_swept()).map(|(key, ..)| key.as_str())
+        let swept = self.assignments.iter().filter(|assignment| assignment.sweep.is_swept());
+        swept.map(|assignment| assignment.key.as_str())
     }
 
+    /// The parameters that `tune` is to search: each key, its range, and where it was written.
     pub fn searches(&self) -> impl Iterator<Item = (&str, &SearchRange, &Location)> {
-        self.sweeps.iter().filter_map(|(key, sweep, place)| match sweep {
-            Sweep::Search(range) => Some((key.as_str(), range, place)),
+        self.assignments.iter().filter_map(|assignment| match &assignment.sweep {
+            Sweep::Search(range) => Some((assignment.key.as_str(), range, &assignment.location)),
             _ => None,
         })
     }
 
-    /// Every variant, without the parameters that are to be searched. Check [`Self::count`] first.
+    /// Every variant, with the parameters to search left unset. Check [`Self::count`] first.
     pub fn variants(&self) -> impl Iterator<Item = Variant> {
-        (0..self.count() as usize).map(|mut number| {
-            let mut set = BTreeMap::new();
-            for (key, sweep, _) in self.sweeps.iter().rev() {
-                let count = sweep.count() as usize;
-                set.extend(sweep.value(number % count).map(|value| (key.clone(), value)));
-                number /= count;
-            }
-            Variant::new(&self.entry, set)
-        })
+        (0..self.count() as usize).map(|index| self.variant(index))
     }
 
-    /// What is set in `variant` to no effect, or cannot show its worth.
-    pub fn warnings(&self, variant: &Variant, solo: bool) -> Vec<String> {
-        let (name, settings) = (&self.entry.name, self.entry.settings(&variant.set));
-        let is_set = |parameter: &&Parameter| variant.set.contains_key(&parameter.name);
-        let inert = self.entry.parameters.iter().filter(is_set).filter_map(|parameter| {
-            let lacking = parameter.lacks(&settings, solo)?;
-            Some(format!("{name}: `{}` has no effect here; it needs {lacking}", parameter.name))
-        });
-        let needs_match = (solo && self.entry.needs_match).then(|| {
-            format!(
-                "{name} depends on earlier games, and a solo game has none; use `match`, or put `matches` in the file"
-            )
-        });
-        let stray = variant.set.keys().filter(|key| variant.outside && super::file::KEYS.contains(&key.as_str())).map(|key| {
-            format!("{name}: `{key}` goes to the bot as a parameter; the experiment's own `{key}` belongs at the top of the file")
-        });
-        inert.chain(needs_match).chain(stray).collect()
+    /// Reads `index` as a mixed-radix number, with one digit for each assignment.
+    fn variant(&self, mut index: usize) -> Variant {
+        let mut set = BTreeMap::new();
+        for Assignment { key, sweep, .. } in self.assignments.iter().rev() {
+            let count = sweep.count() as usize;
+            if let Some(value) = sweep.value(index % count) {
+                set.insert(key.clone(), value);
+            }
+            index /= count;
+        }
+        Variant::new(&self.entry, set)
     }
+
+    /// Warnings about whatever in `variant` will probably not do what the user expects.
+    pub fn warnings(&self, variant: &Variant, solo: bool) -> Vec<String> {
+        let name = &self.entry.name;
+        let settings = self.entry.settings(&variant.set);
+        let mut warnings = Vec::new();
+
+        for parameter in &self.entry.parameters {
+            if variant.set.contains_key(&parameter.name)
+                && let Some(requirement) = parameter.lacks(&settings, solo)
+            {
+                warnings.push(format!("{name}: `{}` has no effect here; it needs {requirement}", parameter.name));
+            }
+        }
+
+        if solo && self.entry.needs_match {
+            warnings.push(format!(
+                "{name} depends on earlier games, and a solo game has none; use `match`, or put `matches` in the file"
+            ));
+        }
+
+        if variant.outside {
+            warnings.extend(bot_parameter_warnings(variant));
+        }
+        warnings
+    }
+}
+
+/// An outside bot accepts any key and any value, so mistakes that would be errors elsewhere get a warning.
+fn bot_parameter_warnings(variant: &Variant) -> Vec<String> {
+    let name = &variant.strategy;
+    let mut warnings = Vec::new();
+    for (key, value) in &variant.set {
+        if file::is_top_level_key(key) {
+            warnings.push(format!(
+                "{name}: `{key}` goes to the bot as a parameter; \
+                 the experiment's own `{key}` belongs at the top of the file"
+            ));
+        }
+        if let Some(character) = typography::find(value) {
+            warnings.push(format!("{name}: the value of `{key}` contains {character}, which is passed on as is"));
+        }
+    }
+    warnings
 }

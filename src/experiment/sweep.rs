@@ -1,4 +1,4 @@
-//! The values that one parameter takes: one, a list, a range, or a range to search.
+//! The values that one parameter takes: a single value, a list, a range, or a range to search.
 
 use std::path::Path;
 
@@ -6,15 +6,16 @@ use crate::error::{Error, Result};
 use crate::input::Decimal;
 use crate::strategy::{Kind, Parameter};
 
+/// Every value is valid for its parameter, and in its canonical spelling.
 #[derive(Debug, Clone)]
-pub(crate) enum Sweep {
-    One(String),
+pub(super) enum Sweep {
+    Single(String),
     List(Vec<String>),
-    /// Kept as its ends, so that it can be counted before it is built.
+    /// The values are not listed, so that a huge range can be counted and refused.
     Range {
         from: Decimal,
         step: Decimal,
-        values: u128,
+        count: u128,
     },
     Search(SearchRange),
 }
@@ -24,86 +25,78 @@ pub(crate) enum Sweep {
 pub(crate) struct SearchRange {
     pub from: Decimal,
     pub to: Decimal,
+    /// Whether to search on a logarithmic scale.
     pub log: bool,
+    /// The first value to try.
     pub start: Option<Decimal>,
     /// The most decimal places that a value may have.
     pub places: u32,
 }
 
-/// Checks that `parameter` is a number and takes each of `numbers`. Returns its decimal places.
-fn check_numbers(parameter: &Parameter, numbers: &[Decimal]) -> Result<u32> {
-    let places = match parameter.kind {
-        Kind::Number { places, .. } => places,
-        Kind::Distance => 0,
-        Kind::Text => Decimal::PLACES,
-        _ => {
-            let message = format!("`{}` is not a number, so it has no range", parameter.name);
-            return Err(Error::input(message).help(format!("give a list of its values: {}", parameter.values())));
-        }
-    };
-    numbers.iter().try_for_each(|number| parameter.canonical(&number.to_string()).map(drop))?;
-    Ok(places)
-}
-
 impl Sweep {
+    /// The values from `from` to `to`, both included.
     pub fn range(parameter: &Parameter, from: Decimal, to: Decimal, step: Decimal) -> Result<Self> {
         check_numbers(parameter, &[from, to])?;
         if step == Decimal::ZERO {
             return Err(Error::input("a step of 0 never reaches the end of its range").help("give a step above 0"));
         }
-        if to != from && (to < from) != (step < Decimal::ZERO) {
+        let steps_away = (from < to && step < Decimal::ZERO) || (from > to && step > Decimal::ZERO);
+        if steps_away {
             let message = format!("the range from {from} to {to} in steps of {step} is empty");
             return Err(Error::input(message).help("swap its ends"));
         }
+
         let steps = from.steps_to(to, step)?;
         if from.after(steps, step) != to {
-            let (short, beyond) = (from.after(steps, step), from.after(steps + 1, step));
+            let before = from.after(steps, step);
+            let after = from.after(steps + 1, step);
             return Err(Error::input(format!("steps of {step} from {from} do not land on {to}"))
-                .help(format!("a range includes both ends: end it at {short} or {beyond}, or change the step")));
+                .help(format!("a range includes both ends: end it at {before} or {after}, or change the step")));
         }
-        check_numbers(parameter, &[from.after(steps.min(1), step)])?;
-        Ok(Self::Range { from, step, values: steps.unsigned_abs() + 1 })
+
+        // If the second value has few enough decimal places, so have all the others.
+        if steps > 0 {
+            check_numbers(parameter, &[from.after(1, step)])?;
+        }
+        Ok(Self::Range { from, step, count: steps.unsigned_abs() + 1 })
     }
 
     pub fn search(parameter: &Parameter, range: SearchRange) -> Result<Self> {
         let SearchRange { from, to, start, .. } = range;
-        let places = check_numbers(parameter, &[from, to, start.unwrap_or(from)])?.min(range.places);
+        check_numbers(parameter, &[from, to, start.unwrap_or(from)])?;
+
         if from >= to {
-            return Err(
-                Error::input(format!("the range from {from} to {to} is empty")).help("`from` must be below `to`")
-            );
+            let message = format!("the range from {from} to {to} is empty");
+            return Err(Error::input(message).help("`from` must be below `to`"));
         }
         if range.log && from <= Decimal::ZERO {
-            return Err(
-                Error::input(format!("a log scale cannot start at {from}")).help("start above 0, or drop `log`")
-            );
+            let message = format!("a log scale cannot start at {from}");
+            return Err(Error::input(message).help("start above 0, or leave out `log`"));
         }
-        if let Some(start) = start.filter(|start| !(from..=to).contains(start)) {
+        if let Some(start) = start
+            && !(from..=to).contains(&start)
+        {
             return Err(Error::input(format!("`start` = {start} is outside the range from {from} to {to}")));
         }
+
+        let places = range.places.min(max_places(parameter)?);
         Ok(Self::Search(SearchRange { places, ..range }))
     }
 
-    /// Reads a value that was typed without quotes: `0.9`, `a/b/c` or `0.5..1/0.1`.
-    pub fn typed(parameter: &Parameter, text: &str, folder: &Path) -> Result<Self> {
-        let is_free_text = match parameter.kind {
-            Kind::File => true,
-            Kind::Text => !looks_swept(text) || (!text.contains("..") && folder.join(text).exists()),
-            _ => false,
-        };
-        let value = |text: &str| match parameter.kind {
-            Kind::Text => parameter.canonical(&shortest(text.trim())),
-            _ => parameter.canonical(text.trim()),
-        };
-        if is_free_text || !(text.contains('/') || text.contains("..")) {
-            return value(text).map(Self::One);
+    /// Parses an unquoted value in a label: `0.9`, `a/b/c` or `0.5..1/0.1`. Paths are relative to `folder`.
+    pub fn parse(parameter: &Parameter, text: &str, folder: &Path) -> Result<Self> {
+        if is_single_value(parameter, text, folder) {
+            return parse_value(parameter, text).map(Self::Single);
         }
+
         let Some((from, rest)) = text.split_once("..") else {
-            return text.split('/').map(value).collect::<Result<_>>().map(Self::List);
+            let values = text.split('/').map(|value| parse_value(parameter, value)).collect::<Result<_>>()?;
+            return Ok(Self::List(values));
         };
-        let (to, step) = rest.split_once('/').ok_or_else(|| {
-            Error::input(format!("the range `{text}` has no step")).help("write from..to/step, such as 0.5..1/0.1")
-        })?;
+        let Some((to, step)) = rest.split_once('/') else {
+            let message = format!("the range `{text}` has no step");
+            return Err(Error::input(message).help("write from..to/step, such as 0.5..1/0.1"));
+        };
         Self::range(parameter, from.parse()?, to.parse()?, step.parse()?)
     }
 
@@ -111,18 +104,19 @@ impl Sweep {
         matches!(self, Self::List(_) | Self::Range { .. })
     }
 
+    /// The number of variants that it makes.
     pub fn count(&self) -> u128 {
         match self {
-            Self::One(_) | Self::Search(_) => 1,
+            Self::Single(_) | Self::Search(_) => 1,
             Self::List(values) => values.len() as u128,
-            Self::Range { values, .. } => *values,
+            Self::Range { count, .. } => *count,
         }
     }
 
-    /// The value at `index`, which is below [`Self::count`]. A range to search has none.
+    /// The value at `index`, which must be below [`Self::count`]. A range to search has no value.
     pub fn value(&self, index: usize) -> Option<String> {
         match self {
-            Self::One(value) => Some(value.clone()),
+            Self::Single(value) => Some(value.clone()),
             Self::List(values) => values.get(index).cloned(),
             Self::Range { from, step, .. } => Some(from.after(index as i128, *step).to_string()),
             Self::Search(_) => None,
@@ -130,21 +124,65 @@ impl Sweep {
     }
 }
 
-fn shortest(text: &str) -> String {
-    text.parse::<Decimal>().map_or_else(|_| text.into(), |number| number.to_string())
+/// The most decimal places that `parameter` accepts. It is an error if it is not numeric.
+fn max_places(parameter: &Parameter) -> Result<u32> {
+    match parameter.kind {
+        Kind::Number { places, .. } => Ok(places),
+        Kind::Distance => Ok(0),
+        Kind::Text => Ok(Decimal::PLACES),
+        _ => Err(Error::input(format!("`{}` is not a number, so it has no range", parameter.name))
+            .help(format!("give a list of its values: {}", parameter.values()))),
+    }
 }
 
-/// Whether an outside bot's value is a list of numbers or words, or a range, rather than free text.
-fn looks_swept(text: &str) -> bool {
+/// Checks that `parameter` is numeric and accepts each of `numbers`.
+fn check_numbers(parameter: &Parameter, numbers: &[Decimal]) -> Result<()> {
+    max_places(parameter)?;
+    for number in numbers {
+        parameter.canonical(&number.to_string())?;
+    }
+    Ok(())
+}
+
+fn is_single_value(parameter: &Parameter, text: &str, folder: &Path) -> bool {
+    match parameter.kind {
+        Kind::File => true,
+        // An outside bot declares no types, so `a/b` is a list unless there is a file of that name.
+        Kind::Text => {
+            let is_existing_path = || !text.contains("..") && folder.join(text).exists();
+            !looks_like_sweep(text) || is_existing_path()
+        }
+        _ => !text.contains('/') && !text.contains(".."),
+    }
+}
+
+fn parse_value(parameter: &Parameter, text: &str) -> Result<String> {
+    match parameter.kind {
+        Kind::Text => parameter.canonical(&shorten_if_number(text.trim())),
+        _ => parameter.canonical(text.trim()),
+    }
+}
+
+/// The shortest spelling of `text` if it is a number, and otherwise `text` itself.
+fn shorten_if_number(text: &str) -> String {
+    match text.parse::<Decimal>() {
+        Ok(number) => number.to_string(),
+        Err(_) => text.into(),
+    }
+}
+
+/// Whether an outside bot's value is a range, or a list of numbers or words, rather than free text.
+fn looks_like_sweep(text: &str) -> bool {
     let is_number = |part: &str| part.parse::<Decimal>().is_ok();
     let is_word = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "_-+".contains(c));
+
     match text.split_once("..") {
         Some((from, rest)) => is_number(from) && rest.split('/').all(is_number),
         None => text.contains('/') && text.split('/').all(|part| is_number(part) || is_word(part.trim())),
     }
 }
 
-/// Whether an outside bot's value can stand in a label without quotes.
-pub(super) fn reads_as_itself(text: &str) -> bool {
-    !text.is_empty() && !looks_swept(text) && shortest(text.trim()) == text
+/// Whether [`Sweep::parse`] returns an outside bot's value unchanged, so that a label need not quote it.
+pub(super) fn parses_as_itself(text: &str) -> bool {
+    !text.is_empty() && !looks_like_sweep(text) && shorten_if_number(text.trim()) == text
 }

@@ -1,199 +1,114 @@
 //! Reading an experiment file.
 
+mod keys;
 mod node;
+mod strategies;
+mod syntax;
 
+use std::path::Path;
 use std::sync::Arc;
 
-use node::Node;
-use toml::de::{DeTable, DeValue};
+use keys::Key;
+pub(super) use keys::is_top_level_key;
+use node::{Field, Node};
 
-use super::label::{self, Text};
-use super::sweep::{SearchRange, Sweep};
-use super::{Experiment, PlayerSpec, Record, Spec, at_least_one};
+use super::rule_sweep::{RuleSweep, RuleValue};
+use super::size::at_least_one;
+use super::{Experiment, Record, typography};
 use crate::error::{Error, Result, Source};
-use crate::game::RULE_KEYS;
-use crate::input::{Decimal, normalise};
+use crate::game::Rule;
+use crate::input::normalise;
 use crate::random::Seed;
 use crate::strategy::bot::Program;
-use crate::strategy::{Kind, Parameter, Role};
+use crate::strategy::{Catalogue, Role};
 
-/// The keys at the top of a file. `bots` is read first, since the others may name them.
-pub(super) const KEYS: [&str; 11] =
-    ["bots", "title", "games", "matches", "seed", "record", "rules", "attack", "defence", "players", "opponents"];
+/// Reads the experiment in `source`, whose paths are relative to `folder`.
+pub(super) fn read(source: &Arc<Source>, catalogue: &Catalogue, folder: &Path) -> Result<Experiment> {
+    let document = syntax::parse(source)?;
+    let mut experiment = Experiment::empty(catalogue, folder);
+    read_document(&mut experiment, &Node::new(source, &document, 0..0)).map_err(typography::explain)?;
 
-pub(super) fn read(source: &Arc<Source>, mut experiment: Experiment) -> Result<Experiment> {
-    let table = DeTable::parse(&source.text).map_err(|fault| syntax_error(source, &fault))?;
-    let top = DeValue::Table(table.into_inner());
-    let mut fields = Node::new(source, &top, 0..0).fields("key", &KEYS).map_err(misplaced_rule)?;
-    fields.sort_by_key(|(key, _)| *key != "bots");
-    experiment.is_match = fields.iter().any(|(key, _)| *key == "matches");
-    for (key, node) in fields {
-        read_field(&mut experiment, key, &node).map_err(|error| error.at(&node.place))?;
-    }
     if experiment.attacks.is_empty() && experiment.players.is_empty() {
         return Err(Error::input(format!("{} has no attack", source.name))
             .help("add one, such as:\n[[attack]]\nstrategy = \"terminator\""));
     }
-    Ok(Experiment { text: Some(source.text.clone()), ..experiment })
+    experiment.text = Some(source.text.clone());
+    Ok(experiment)
 }
 
-fn syntax_error(source: &Arc<Source>, fault: &toml::de::Error) -> Error {
-    let span = fault.span().unwrap_or_default();
-    let before = &source.text[..source.text.floor_char_boundary(span.start)];
-    let line = source.text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
-    let help = if line.contains(['“', '”', '‘', '’']) {
-        "use straight quotes (\"), not curly ones"
-    } else if line.contains('\\') {
-        "write paths with /, or put them in single quotes"
-    } else {
-        "this is TOML: `key = value` lines, text in quotes (\"1M\", \"10x10\"), decimals with a point, lists in [ ]"
-    };
-    Error::input(fault.message()).help(help).at(&source.location(span))
-}
+fn read_document(experiment: &mut Experiment, document: &Node) -> Result<()> {
+    let mut fields = document.fields("key", &Key::ALL, Key::name)?;
+    experiment.is_match = fields.iter().any(|field| field.key == Key::Matches);
 
-fn names(error: &Error, keys: &[&str]) -> bool {
-    keys.iter().any(|key| normalise(error.message()).ends_with(&format!("`{key}`")))
-}
-
-fn misplaced_rule(error: Error) -> Error {
-    if names(&error, &RULE_KEYS) { error.help("it is a rule: put it under [rules]") } else { error }
-}
-
-fn misplaced_key(error: Error) -> Error {
-    if names(&error, &KEYS) {
-        error.help("it belongs at the top of the file, above the first [table]")
-    } else {
-        misplaced_rule(error)
-    }
-}
-
-fn read_field(experiment: &mut Experiment, key: &str, node: &Node) -> Result<()> {
-    match key {
-        "title" => experiment.title = Some(node.text()?).filter(|title| !title.trim().is_empty()),
-        "games" => experiment.games = Some(at_least_one(key, node.count()?)?),
-        "matches" => experiment.matches = Some(at_least_one(key, node.count()?)?),
-        "seed" => experiment.seed = Seed(node.count()?),
-        "record" if normalise(&node.text()?) == "all" => experiment.record = Some(Record::All),
-        "record" => {
-            experiment.record = Some(Record::First(node.count().map_err(|error| error.more_help("or \"all\""))?))
-        }
-        "bots" => {
-            for (name, place, command) in node.entries()? {
-                let words = if command.is_list() {
-                    command.items()?.iter().map(Node::text).collect()
-                } else {
-                    Program::words(&command.text()?)
-                };
-                words.and_then(|words| experiment.add_bot(name, words)).map_err(|error| error.at(&place))?;
-            }
-        }
-        "rules" => {
-            for (key, rule) in node.fields("rule", &RULE_KEYS).map_err(misplaced_key)? {
-                read_rule(experiment, key, &rule)?;
-            }
-        }
-        "attack" => experiment.attacks = specs(experiment, Role::Attack, node)?,
-        "defence" => experiment.defences = specs(experiment, Role::Defence, node)?,
-        _ if !experiment.is_match => {
-            let help = "add a line such as `matches = 100` at the top of the file";
-            return Err(
-                Error::input(format!("`{key}` is for match experiments, and this one has no `matches`")).help(help)
-            );
-        }
-        "players" => experiment.players = players(experiment, node)?,
-        _ => experiment.opponents = players(experiment, node)?,
+    // The bots are read first, because the other keys may name them.
+    fields.sort_by_key(|field| field.key != Key::Bots);
+    for Field { key, value } in fields {
+        read_field(experiment, key, &value).map_err(|error| error.at(&value.location))?;
     }
     Ok(())
 }
 
-fn read_rule(experiment: &mut Experiment, key: &str, node: &Node) -> Result<()> {
-    let items = node.items()?;
-    let is_one_fleet = key == "fleet" && items.iter().all(Node::is_number);
-    let spelled = |node: &Node| {
-        let parts = if key == "fleet" {
-            node.items()?.iter().map(Node::text).collect::<Result<_>>()?
-        } else {
-            vec![node.text()?]
-        };
-        Ok((parts.join(","), node.place.clone()))
-    };
-    let values = if is_one_fleet { vec![spelled(node)?] } else { items.iter().map(spelled).collect::<Result<_>>()? };
-    experiment.sweep_rule(key, &values, node.is_list() && !is_one_fleet, node.place.clone())
-}
-
-fn players(experiment: &Experiment, node: &Node) -> Result<Vec<PlayerSpec>> {
-    node.items()?.iter().map(|item| label::player(&Text::within(&item.text()?, &item.place), experiment)).collect()
-}
-
-fn specs(experiment: &Experiment, role: Role, node: &Node) -> Result<Vec<Spec>> {
-    let named = |node: &Node| label::spec(&Text::within(&node.text()?, &node.place), role, experiment);
-    let mut specs = Vec::new();
-    for block in node.items()? {
-        if !block.is_table() {
-            specs.push(named(&block)?);
-            continue;
-        }
-        let (strategies, settings): (Vec<_>, Vec<_>) =
-            block.entries()?.into_iter().partition(|(key, ..)| normalise(key) == "strategy");
-        let [(_, _, strategies)] = &strategies[..] else {
-            let misspelt = settings.iter().find(|(key, ..)| strsim::jaro_winkler(&normalise(key), "strategy") > 0.8);
-            let error = Error::input(format!("every [[{}]] needs one `strategy`", role.name()));
-            return Err(match misspelt {
-                Some((key, place, _)) => error.help(format!("`{key}`: did you mean `strategy`?")).at(place),
-                None => error.help("add strategy = \"NAME\"; `seatrial list` shows the names").at(&block.place),
-            });
-        };
-        for strategy in strategies.items()? {
-            let mut spec = named(&strategy)?;
-            for (key, place, value) in &settings {
-                let parameter = spec.entry.parameter(key).map_err(|error| misplaced_key(error).at(place))?;
-                spec.set(&parameter, sweep(&parameter, value).map_err(|error| error.at(&value.place))?, &value.place)?;
+fn read_field(experiment: &mut Experiment, key: Key, node: &Node) -> Result<()> {
+    match key {
+        Key::Bots => read_bots(experiment, node)?,
+        Key::Title => experiment.title = Some(node.text()?).filter(|title| !title.trim().is_empty()),
+        Key::Games => experiment.games = Some(at_least_one(key.name(), node.count()?)?),
+        Key::Matches => experiment.matches = Some(at_least_one(key.name(), node.count()?)?),
+        Key::Seed => experiment.seed = Seed(node.count()?),
+        Key::Record => experiment.record = Some(read_record(node)?),
+        Key::Rules => {
+            for field in node.fields("rule", &Rule::ALL, Rule::name)? {
+                experiment.set_rule(read_rule(field.key, &field.value)?);
             }
-            specs.push(spec);
         }
+        Key::Attack => experiment.attacks = strategies::read_specs(experiment, Role::Attack, node)?,
+        Key::Defence => experiment.defences = strategies::read_specs(experiment, Role::Defence, node)?,
+        Key::Players | Key::Opponents if !experiment.is_match => {
+            let message = format!("`{}` is for match experiments, and this one has no `matches`", key.name());
+            return Err(Error::input(message).help("add a line such as `matches = 100` at the top of the file"));
+        }
+        Key::Players => experiment.players = strategies::read_players(experiment, node)?,
+        Key::Opponents => experiment.opponents = strategies::read_players(experiment, node)?,
     }
-    Ok(specs)
+    Ok(())
 }
 
-fn sweep(parameter: &Parameter, node: &Node) -> Result<Sweep> {
-    if node.is_table() {
-        return range(parameter, node);
+fn read_record(node: &Node) -> Result<Record> {
+    if normalise(&node.text()?) == "all" {
+        return Ok(Record::All);
     }
-    let value = |node: &Node| {
-        let is_series = matches!(parameter.kind, Kind::Cells | Kind::Distance);
-        let parts =
-            if is_series { node.items()?.iter().map(Node::text).collect::<Result<_>>()? } else { vec![node.text()?] };
-        parameter.canonical(&parts.join(" ")).map_err(|error| error.at(&node.place))
-    };
-    if node.is_list() {
-        node.items()?.iter().map(value).collect::<Result<_>>().map(Sweep::List)
-    } else {
-        value(node).map(Sweep::One)
-    }
+    let games = node.count().map_err(|error| error.more_help("or write \"all\""))?;
+    Ok(Record::First(games))
 }
 
-fn range(parameter: &Parameter, node: &Node) -> Result<Sweep> {
-    let fields = node.fields("range key", &["from", "to", "step", "log", "start"])?;
-    let field = |name: &str| fields.iter().find(|(key, _)| *key == name).map(|(_, node)| node);
-    let number = |name: &str| field(name).map(Node::decimal).transpose();
-    let (Some(from), Some(to)) = (number("from")?, number("to")?) else {
-        return Err(Error::input("a range needs `from` and `to`").help("write { from = 0.5, to = 1, step = 0.1 }"));
-    };
-    match (number("step")?, field("log").or(field("start"))) {
-        (Some(_), Some(stray)) => Err(Error::input("`log` and `start` are for `tune`, whose ranges have no step")
-            .help("drop the step to search the range, or list the values to sweep")
-            .at(&stray.place)),
-        (Some(step), None) => Sweep::range(parameter, from, to, step),
-        (None, _) => {
-            let log = field("log").map(|log| Parameter::flag("log", false).canonical(&log.text()?)).transpose()?;
-            // A bot declares nothing, so the way that its range is written says whether it is whole.
-            let is_whole =
-                parameter.kind == Kind::Text && fields.iter().all(|(key, node)| *key == "log" || node.is_integer());
-            let places = if is_whole { 0 } else { Decimal::PLACES };
-            Sweep::search(
-                parameter,
-                SearchRange { from, to, log: log.is_some_and(|log| log == "true"), start: number("start")?, places },
-            )
-        }
+/// Reads the table of bots. A command is a string that is split into words, or a list of words.
+fn read_bots(experiment: &mut Experiment, node: &Node) -> Result<()> {
+    for entry in node.entries()? {
+        let at_name = |error: Error| error.at(&entry.key_location);
+        let command = if entry.value.is_list() {
+            entry.value.item_texts()?
+        } else {
+            Program::words(&entry.value.text()?).map_err(|error| error.at(&entry.value.location))?
+        };
+        experiment.add_bot(entry.key, command).map_err(at_name)?;
     }
+    Ok(())
+}
+
+fn read_rule(rule: Rule, node: &Node) -> Result<RuleSweep> {
+    let items = node.items()?;
+
+    // A fleet is itself a list, so only a list of lists or of strings sweeps it.
+    let is_one_fleet = rule == Rule::Fleet && items.iter().all(Node::is_number);
+    if is_one_fleet || !node.is_list() {
+        return RuleSweep::single(rule, read_rule_value(rule, node)?);
+    }
+
+    let values = items.iter().map(|item| read_rule_value(rule, item)).collect::<Result<_>>()?;
+    RuleSweep::list(rule, values, node.location.clone())
+}
+
+fn read_rule_value(rule: Rule, node: &Node) -> Result<RuleValue> {
+    let text = if rule == Rule::Fleet { node.item_texts()?.join(",") } else { node.text()? };
+    Ok(RuleValue { text, location: node.location.clone() })
 }

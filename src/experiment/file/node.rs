@@ -1,23 +1,37 @@
-//! A TOML value that knows where it stands, and says so when it is not what was wanted.
+//! A TOML value with its location, and conversions whose errors point at it.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use toml::de::DeValue;
 
+use super::keys::explain_misplaced;
 use crate::error::{Error, Location, Result, Source};
-use crate::input::{Decimal, choose, parse_count};
+use crate::input::{Decimal, choose_by, parse_count};
 
 #[derive(Clone)]
 pub(super) struct Node<'a> {
     source: &'a Arc<Source>,
     value: &'a DeValue<'a>,
-    pub place: Location,
+    pub location: Location,
+}
+
+/// An entry of a table, with its key as the user wrote it.
+pub(super) struct TableEntry<'a> {
+    pub key: &'a str,
+    pub key_location: Location,
+    pub value: Node<'a>,
+}
+
+/// An entry of a table whose possible keys are the values of `K`.
+pub(super) struct Field<'a, K> {
+    pub key: K,
+    pub value: Node<'a>,
 }
 
 impl<'a> Node<'a> {
     pub fn new(source: &'a Arc<Source>, value: &'a DeValue<'a>, span: Range<usize>) -> Self {
-        Self { source, value, place: source.location(span) }
+        Self { source, value, location: source.location(span) }
     }
 
     pub fn is_list(&self) -> bool {
@@ -36,70 +50,86 @@ impl<'a> Node<'a> {
         self.is_integer() || self.value.is_float()
     }
 
-    fn not(&self, wanted: &str) -> Error {
-        let found = if self.is_list() { "list" } else { self.value.type_str() };
-        Error::input(format!("expected {wanted}, but found this {found}")).at(&self.place)
-    }
-
-    /// A single value as text, with a number in its shortest spelling.
+    /// A string, a boolean or a number, as text. A number gets its shortest spelling.
     pub fn text(&self) -> Result<String> {
-        let shortest = |digits: &str| Ok(digits.parse::<Decimal>().map_err(|error| error.at(&self.place))?.to_string());
         match self.value {
             DeValue::String(text) => Ok(text.to_string()),
             DeValue::Boolean(flag) => Ok(flag.to_string()),
-            DeValue::Float(number) => shortest(number.as_str()),
+            DeValue::Float(number) => match number.as_str().parse::<Decimal>() {
+                Ok(number) => Ok(number.to_string()),
+                Err(error) => Err(error.at(&self.location)),
+            },
             DeValue::Integer(number) => match i128::from_str_radix(number.as_str(), number.radix()) {
                 Ok(number) => Ok(number.to_string()),
-                Err(_) => Err(Error::input("this number is too large").at(&self.place)),
+                Err(_) => Err(Error::input("this number is too large").at(&self.location)),
             },
-            _ => Err(self.not("one number or one text")),
+            _ => Err(self.wrong_type("a number or a string")),
         }
     }
 
     pub fn decimal(&self) -> Result<Decimal> {
-        self.text()?.parse().map_err(|error: Error| error.at(&self.place))
+        self.text()?.parse::<Decimal>().map_err(|error| error.at(&self.location))
     }
 
     pub fn count(&self) -> Result<u64> {
-        parse_count(&self.text()?).map_err(|error| error.at(&self.place))
+        parse_count(&self.text()?).map_err(|error| error.at(&self.location))
     }
 
-    /// The items of a list, which is never empty, or else this value alone.
+    /// The items of a list, which must not be empty. Any other value counts as a list of one.
     pub fn items(&self) -> Result<Vec<Self>> {
-        match self.value {
-            DeValue::Array(items) if items.is_empty() => Err(Error::input("the list is empty")
+        let DeValue::Array(items) = self.value else {
+            return Ok(vec![self.clone()]);
+        };
+        if items.is_empty() {
+            return Err(Error::input("the list is empty")
                 .help("give at least one value, or leave the key out")
-                .at(&self.place)),
-            DeValue::Array(items) => {
-                Ok(items.iter().map(|item| Self::new(self.source, item.get_ref(), item.span())).collect())
-            }
-            _ => Ok(vec![self.clone()]),
+                .at(&self.location));
         }
+        Ok(items.iter().map(|item| Self::new(self.source, item.get_ref(), item.span())).collect())
     }
 
-    /// The keys of a table, each with its place and its value.
-    pub fn entries(&self) -> Result<Vec<(&'a str, Location, Self)>> {
-        let DeValue::Table(table) = self.value else { return Err(self.not("one table, with single brackets")) };
-        let entries = table.iter().map(|(key, value)| {
-            (
-                key.get_ref().as_ref(),
-                self.source.location(key.span()),
-                Self::new(self.source, value.get_ref(), value.span()),
-            )
+    /// [`Self::text`] for each of [`Self::items`].
+    pub fn item_texts(&self) -> Result<Vec<String>> {
+        self.items()?.iter().map(Self::text).collect()
+    }
+
+    /// The entries of a table, in the order written.
+    pub fn entries(&self) -> Result<Vec<TableEntry<'a>>> {
+        let DeValue::Table(table) = self.value else {
+            return Err(self.wrong_type("one table, with single brackets"));
+        };
+        let entries = table.iter().map(|(key, value)| TableEntry {
+            key: key.get_ref().as_ref(),
+            key_location: self.source.location(key.span()),
+            value: Self::new(self.source, value.get_ref(), value.span()),
         });
         Ok(entries.collect())
     }
 
-    /// The values of a table whose keys must be among `known`.
-    pub fn fields(&self, what: &str, known: &[&'static str]) -> Result<Vec<(&'static str, Self)>> {
-        let mut fields: Vec<(&str, Self)> = Vec::new();
-        for (typed, place, value) in self.entries()? {
-            let key = choose(what, typed, known).map_err(|error| error.at(&place))?;
-            if fields.iter().any(|(earlier, _)| *earlier == key) {
-                return Err(Error::input(format!("`{key}` is there in two spellings")).help("keep to one").at(&place));
+    /// The entries of a table whose keys must be among `known`. `what` is the word for a key in an error.
+    pub fn fields<K: Copy + PartialEq>(
+        &self,
+        what: &str,
+        known: &[K],
+        name: fn(K) -> &'static str,
+    ) -> Result<Vec<Field<'a, K>>> {
+        let mut fields: Vec<Field<K>> = Vec::new();
+        for entry in self.entries()? {
+            let key = choose_by(what, entry.key, known, name)
+                .map_err(|error| explain_misplaced(error, entry.key).at(&entry.key_location))?;
+
+            // TOML rejects a repeated key, but does not know that `Games` is `games`.
+            if fields.iter().any(|earlier| earlier.key == key) {
+                let message = format!("`{}` is given twice, in two spellings", name(key));
+                return Err(Error::input(message).help("remove one of them").at(&entry.key_location));
             }
-            fields.push((key, value));
+            fields.push(Field { key, value: entry.value });
         }
         Ok(fields)
+    }
+
+    fn wrong_type(&self, expected: &str) -> Error {
+        let found = if self.is_list() { "list" } else { self.value.type_str() };
+        Error::input(format!("expected {expected}, but found this {found}")).at(&self.location)
     }
 }

@@ -1,0 +1,73 @@
+//! Describing how two designs differ, to explain why a resume or a merge is refused.
+
+use super::{Design, Record, Side};
+
+impl Design {
+    /// The differences from `old`, as clauses for a message. The numbers of solo games or matches
+    /// are not compared, and of the rows that differ only the first is named.
+    pub fn changes_from(&self, old: &Self) -> Vec<String> {
+        let mut changes = Vec::new();
+        let mut compare = |name: &str, describe: &dyn Fn(&Self) -> String| {
+            let before = describe(old);
+            let after = describe(self);
+            if before != after {
+                changes.push(format!("{name} changed from {before} to {after}"));
+            }
+        };
+
+        compare("the kind of experiment", &describe_kind);
+        compare("the seed", &|design| design.seed.0.to_string());
+        compare("the title", &describe_title);
+        compare("the games per match", &|design| design.size.games_per_unit().to_string());
+        compare("`record`", &describe_record);
+        compare("--until-sure", &describe_until_sure);
+        compare("the bots", &|design| format!("{:?}", design.bots));
+        compare("the number of rows", &|design| design.rows.len().to_string());
+
+        let mut common_rows = 0..self.rows.len().min(old.rows.len());
+        if let Some(row) = common_rows.find(|&row| describe_row(self, row) != describe_row(old, row)) {
+            compare(&format!("row {}", row + 1), &|design| describe_row(design, row));
+        }
+
+        for (path, checksum) in &self.inputs {
+            if old.inputs.get(path).is_some_and(|old_checksum| old_checksum != checksum) {
+                changes.push(format!("the file {path} changed"));
+            }
+        }
+
+        // These can differ even when the rows are the same, and they decide what the report shows.
+        if changes.is_empty() && (self.swept != old.swept || self.all_against_all != old.all_against_all) {
+            changes.push("the sweeps or the pairing of the players changed".into());
+        }
+        changes
+    }
+}
+
+fn describe_kind(design: &Design) -> String {
+    if design.is_match() { "matches".into() } else { "solo games".into() }
+}
+
+/// Kinds of white space are not told apart, because release 0.1.0 stored non-breaking spaces as plain ones.
+fn describe_title(design: &Design) -> String {
+    format!("{:?}", design.title.replace(char::is_whitespace, " "))
+}
+
+fn describe_record(design: &Design) -> String {
+    match design.record {
+        Record::First(games) => games.to_string(),
+        Record::All => "all".into(),
+    }
+}
+
+fn describe_until_sure(design: &Design) -> String {
+    match design.until_sure {
+        Some(margin) => format!("a margin of {margin} within {} games", design.size.games),
+        None => "off".into(),
+    }
+}
+
+fn describe_row(design: &Design, row: usize) -> String {
+    let player = design.label(row, Side::Player);
+    let opponent = design.label(row, Side::Opponent);
+    format!("`{player}` against `{opponent}` ({})", design.rules_of(row))
+}

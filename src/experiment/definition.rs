@@ -1,0 +1,239 @@
+//! The public [`Experiment`] type, and the ways to build one.
+
+use std::path::{Path, PathBuf};
+
+use super::label::Label;
+use super::rule_sweep::RuleSweep;
+use super::{PlayerSpec, Record, Spec, file};
+use crate::error::{Error, Result, Source};
+use crate::input::{MEGABYTE, decode, read_bytes};
+use crate::random::Seed;
+use crate::strategy::bot::Program;
+use crate::strategy::{Catalogue, Role};
+
+/// What to play: strategies, rules, sweeps and a number of games. Pass it to [`run`](crate::run()).
+///
+/// An experiment can be read from TOML, or built from labels as on the command line. These two are
+/// the same:
+///
+/// ```
+/// use seatrial::{Catalogue, Experiment, Options, Table};
+///
+/// let catalogue = Catalogue::default();
+/// let from_toml = Experiment::from_toml(
+///     r#"
+///     games = 200
+///     rules.board = "8x8"
+///
+///     [[attack]]
+///     strategy = "ripple"
+///     reach = [2, 3]
+///     "#,
+///     &catalogue,
+/// )?;
+/// let from_labels = Experiment::compare(&["ripple:reach=2/3"], &catalogue)?.rule("board", "8x8")?.games(200);
+///
+/// let summary = seatrial::run(&from_toml, &Options::default())?.table(Table::Summary)?;
+/// assert_eq!(summary.height(), 2);
+/// assert_eq!(summary, seatrial::run(&from_labels, &Options::default())?.table(Table::Summary)?);
+/// # Ok::<(), seatrial::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Experiment {
+    pub(crate) catalogue: Catalogue,
+    /// The base of relative paths, and the working directory of outside bots.
+    pub(crate) folder: PathBuf,
+    /// The TOML that it was read from, if any.
+    pub(crate) text: Option<String>,
+    pub(crate) title: Option<String>,
+    pub(crate) seed: Seed,
+    pub(crate) is_match: bool,
+    pub(crate) games: Option<u64>,
+    pub(crate) matches: Option<u64>,
+    pub(crate) record: Option<Record>,
+    /// The margin of `--until-sure`, in shots.
+    pub(crate) until_sure: Option<f64>,
+    pub(crate) rules: Vec<RuleSweep>,
+    /// Each of these is combined with each of `defences`.
+    pub(crate) attacks: Vec<Spec>,
+    pub(crate) defences: Vec<Spec>,
+    /// The players of a match experiment, besides those that `attacks` and `defences` make.
+    pub(crate) players: Vec<PlayerSpec>,
+    /// Each player meets each of these. If there are none, the players meet each other.
+    pub(crate) opponents: Vec<PlayerSpec>,
+    pub(crate) bots: Vec<Program>,
+}
+
+impl Experiment {
+    /// Reads an experiment file. Paths in it are relative to its folder.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or anything in it is misspelt or out of range.
+    pub fn from_file(path: impl AsRef<Path>, catalogue: &Catalogue) -> Result<Self> {
+        let path = path.as_ref();
+        let name = path.display().to_string();
+        let text = decode(&read_bytes(path, MEGABYTE)?, &name)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+
+        let mut experiment = file::read(&Source::new(name, text), catalogue, folder)?;
+        if experiment.title.is_none() {
+            experiment.title = path.file_stem().map(|stem| stem.to_string_lossy().into());
+        }
+        Ok(experiment)
+    }
+
+    /// Reads the text of an experiment file. Paths in it are relative to the current folder.
+    ///
+    /// # Errors
+    /// If anything in it is misspelt or out of range.
+    pub fn from_toml(text: &str, catalogue: &Catalogue) -> Result<Self> {
+        file::read(&Source::new("experiment", text), catalogue, Path::new(""))
+    }
+
+    /// Solo games for each of `attacks`, which are written as on the command line:
+    /// `kobayashi:pattern=26+24/30+20`.
+    ///
+    /// # Errors
+    /// If an attack is unknown, or a parameter is misspelt or out of range.
+    pub fn compare(attacks: &[impl AsRef<str>], catalogue: &Catalogue) -> Result<Self> {
+        Self::empty(catalogue, Path::new("")).with_attacks(attacks)
+    }
+
+    /// Matches between every two of `players`, which are written as on the command line:
+    /// `kobayashi@heatmap`.
+    ///
+    /// ```
+    /// use seatrial::{Catalogue, Experiment, Options, Table};
+    ///
+    /// let players = ["kobayashi@heatmap", "terminator", "random"];
+    /// let experiment = Experiment::tournament(&players, &Catalogue::default())?.matches(4).games(11);
+    ///
+    /// let results = seatrial::run(&experiment, &Options::default())?;
+    /// assert_eq!(results.table(Table::Summary)?.height(), 3);
+    /// # Ok::<(), seatrial::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a strategy is unknown, or a parameter is misspelt or out of range.
+    pub fn tournament(players: &[impl AsRef<str>], catalogue: &Catalogue) -> Result<Self> {
+        Self::empty(catalogue, Path::new("")).with_players(players)
+    }
+
+    /// Adds a defence, written as on the command line. Solo games with no defence use `uniform`.
+    ///
+    /// # Errors
+    /// If the defence is unknown, or a parameter is misspelt or out of range.
+    pub fn defence(mut self, defence: &str) -> Result<Self> {
+        let spec = Label::argument(defence).parse_strategy(Role::Defence, &self)?;
+        self.defences.push(spec);
+        Ok(self)
+    }
+
+    /// Sets `board`, `fleet`, `touching` or `sunk`. A value such as `8x8/10x10` sweeps the rule.
+    ///
+    /// # Errors
+    /// If there is no such rule or value.
+    pub fn rule(mut self, key: &str, value: &str) -> Result<Self> {
+        self.set_rule(RuleSweep::from_argument(key.parse()?, value)?);
+        Ok(self)
+    }
+
+    /// Sets the number of solo games in each row, or the number of games in each match.
+    #[must_use]
+    pub fn games(self, games: u64) -> Self {
+        Self { games: Some(games), ..self }
+    }
+
+    /// Sets the number of matches in each row of a match experiment.
+    #[must_use]
+    pub fn matches(self, matches: u64) -> Self {
+        Self { matches: Some(matches), ..self }
+    }
+
+    /// Sets the random seed, which determines every game. The default is 1.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Seed(seed), ..self }
+    }
+
+    /// Sets how many games of each row are recorded shot by shot.
+    #[must_use]
+    pub fn record(self, games: u64) -> Self {
+        Self { record: Some(Record::First(games)), ..self }
+    }
+
+    /// Stops a comparison of two attacks once the better one is known, or once they are known to be
+    /// within `margin` shots of each other. [`Self::games`] is then an upper limit.
+    #[must_use]
+    pub fn until_sure(self, margin: f64) -> Self {
+        Self { until_sure: Some(margin), ..self }
+    }
+
+    /// An experiment with no strategies yet.
+    pub(crate) fn empty(catalogue: &Catalogue, folder: &Path) -> Self {
+        Self {
+            catalogue: catalogue.clone(),
+            folder: folder.into(),
+            text: None,
+            title: None,
+            seed: Seed(1),
+            is_match: false,
+            games: None,
+            matches: None,
+            record: None,
+            until_sure: None,
+            rules: Vec::new(),
+            attacks: Vec::new(),
+            defences: Vec::new(),
+            players: Vec::new(),
+            opponents: Vec::new(),
+            bots: Vec::new(),
+        }
+    }
+
+    pub(crate) fn with_attacks(mut self, attacks: &[impl AsRef<str>]) -> Result<Self> {
+        for attack in attacks {
+            let spec = Label::argument(attack.as_ref()).parse_strategy(Role::Attack, &self)?;
+            self.attacks.push(spec);
+        }
+        Ok(self)
+    }
+
+    /// Adds players, which makes this a match experiment.
+    pub(crate) fn with_players(mut self, players: &[impl AsRef<str>]) -> Result<Self> {
+        self.is_match = true;
+        for player in players {
+            let spec = Label::argument(player.as_ref()).parse_player(&self)?;
+            self.players.push(spec);
+        }
+        Ok(self)
+    }
+
+    /// Declares an outside bot, which labels can then name as an attack or a defence.
+    pub(crate) fn add_bot(&mut self, name: &str, command: Vec<String>) -> Result<()> {
+        let program = Program::new(name, command, self.folder.clone())?;
+        if self.bots.iter().any(|bot| bot.name.eq_ignore_ascii_case(&program.name)) {
+            return Err(Error::input(format!("two bots are called `{}`", program.name)).help("give each its own name"));
+        }
+
+        self.catalogue.add_bot(&program)?;
+        self.bots.push(program);
+        Ok(())
+    }
+
+    /// Replaces any earlier values of the same rule.
+    pub(super) fn set_rule(&mut self, sweep: RuleSweep) {
+        self.rules.retain(|earlier| earlier.rule != sweep.rule);
+        self.rules.push(sweep);
+    }
+
+    /// Every attack and defence that the user named.
+    pub(crate) fn specs(&self) -> impl Iterator<Item = &Spec> {
+        let players = self.players.iter().chain(&self.opponents);
+        self.attacks.iter().chain(&self.defences).chain(players.flat_map(PlayerSpec::specs))
+    }
+
+    pub(crate) fn has_outside_bot(&self) -> bool {
+        self.specs().any(|spec| spec.entry.outside)
+    }
+}

@@ -1,0 +1,98 @@
+//! How many games a row has: the defaults and the limits.
+
+use super::Experiment;
+use crate::error::{Error, Result};
+use crate::input::with_commas;
+
+const MAX_GAMES_PER_ROW: u64 = 1_000_000_000_000;
+const MAX_GAMES_PER_MATCH: u64 = 1_000_000;
+/// With `--until-sure`, the default limit is this many times the default number of games.
+const UNTIL_SURE_FACTOR: u64 = 100;
+
+struct Defaults {
+    solo_games: u64,
+    matches: u64,
+    games_per_match: u64,
+}
+
+const DEFAULTS: Defaults = Defaults { solo_games: 100_000, matches: 100, games_per_match: 1_001 };
+/// Outside bots are much slower than built-in strategies.
+const OUTSIDE_BOT_DEFAULTS: Defaults = Defaults { solo_games: 1_000, matches: 10, games_per_match: 101 };
+
+/// The size of each row of an experiment.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Size {
+    /// The solo games of a row, or the games of one match.
+    pub games: u64,
+    /// `None` in a solo experiment.
+    pub matches: Option<u64>,
+}
+
+impl Size {
+    /// The units of work in a row. A unit is a solo game or a whole match.
+    pub fn units(self) -> u64 {
+        self.matches.unwrap_or(self.games)
+    }
+
+    pub fn games_per_unit(self) -> u64 {
+        if self.matches.is_some() { self.games } else { 1 }
+    }
+
+    pub fn games_per_row(self) -> u64 {
+        self.units() * self.games_per_unit()
+    }
+
+    /// Converts a game's `number` in its row, from 0, to its match (if any) and its game, both from 1.
+    pub fn locate(self, number: u64) -> (Option<u64>, u64) {
+        match self.matches {
+            Some(_) => (Some(number / self.games + 1), number % self.games + 1),
+            None => (None, number + 1),
+        }
+    }
+
+    fn check(self) -> Result<()> {
+        at_least_one("games", self.games)?;
+        at_least_one("matches", self.units())?;
+
+        if self.matches.is_some() && self.games > MAX_GAMES_PER_MATCH {
+            let message = format!("a match may have at most {} games", with_commas(MAX_GAMES_PER_MATCH));
+            return Err(Error::input(message).help("`games` counts the games of one match; play more matches"));
+        }
+        if self.units().saturating_mul(self.games_per_unit()) > MAX_GAMES_PER_ROW {
+            return Err(Error::input(format!("a row may have at most {} games", with_commas(MAX_GAMES_PER_ROW))));
+        }
+        Ok(())
+    }
+}
+
+impl Experiment {
+    /// The size that the user asked for, with defaults for the rest.
+    pub(crate) fn size(&self) -> Result<Size> {
+        if self.matches.is_some() && !self.is_match {
+            return Err(Error::input("a number of matches was given, but this is a solo experiment")
+                .help("use --games, or put `matches` in the file to make it a match experiment"));
+        }
+
+        let defaults = if self.has_outside_bot() { OUTSIDE_BOT_DEFAULTS } else { DEFAULTS };
+        let size = if self.is_match {
+            Size {
+                games: self.games.unwrap_or(defaults.games_per_match),
+                matches: Some(self.matches.unwrap_or(defaults.matches)),
+            }
+        } else {
+            let factor = if self.until_sure.is_some() { UNTIL_SURE_FACTOR } else { 1 };
+            Size { games: self.games.unwrap_or(factor * defaults.solo_games), matches: None }
+        };
+
+        size.check()?;
+        Ok(size)
+    }
+}
+
+/// Returns `count` unless it is 0. `key` is "games" or "matches".
+pub(super) fn at_least_one(key: &str, count: u64) -> Result<u64> {
+    if count == 0 {
+        return Err(Error::input(format!("there are no {key} to play")).help(format!("`{key}` must be 1 or more")));
+    }
+    Ok(count)
+}
