@@ -155,7 +155,7 @@ impl Error {
 
     /// The part of the user's text that the error points at.
     pub(crate) fn located_text(&self) -> Option<&str> {
-        let Location { source, span } = self.0.place.as_ref()?;
+        let Location { source, span } = self.0.location.as_ref()?;
         source.text.get(span.clone())
     }
 
