@@ -1,7 +1,7 @@
 //! The two sides of a game.
 
 /// In a solo game the attack is the player, and the defence is its opponent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Side {
     Player,
     Opponent,
