@@ -25,7 +25,7 @@ pub(super) fn begin(
         if options.resume {
             return Err(Error::input("there is no folder to resume in").help("name it with --out"));
         }
-        let journal = Journal::temporary(plan.design.record.games() > 0)?;
+        let journal = if plan.design.record.games() > 0 { Journal::temporary()? } else { Journal::disabled() };
         return Ok((RunData { manifest, rows, journal }, None));
     };
 
@@ -55,7 +55,7 @@ pub(super) fn begin(
         write_experiment_copy(&folder, text.as_bytes())?;
     }
 
-    let journal = Journal::open_for_appending(&folder, &rows)?;
+    let journal = Journal::open_for_appending(&folder, &manifest, &rows)?;
     Ok((RunData { manifest, rows, journal }, Some(folder)))
 }
 

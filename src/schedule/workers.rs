@@ -125,7 +125,8 @@ impl RoundState<'_> {
     fn play_chunk(&self, simulator: &mut Simulator, chunk: &Chunk) -> Result<()> {
         let started = Instant::now();
         let heartbeats = self.heartbeats.load(Ordering::Relaxed);
-        let result = simulator.play(chunk.units.clone(), || self.heartbeats.load(Ordering::Relaxed) != heartbeats);
+        let should_pause = || self.heartbeats.load(Ordering::Relaxed) != heartbeats;
+        let result = simulator.play(chunk.units.clone(), self.workload.journal.game_encoder(), should_pause);
         let time = started.elapsed();
 
         lock(&self.queue).finish(chunk, result.played.end - result.played.start, time);

@@ -49,7 +49,7 @@ pub(crate) struct Workload<'a> {
     pub(super) rows: &'a [PreparedRow],
     progress: Vec<Mutex<RowProgress>>,
     /// Takes the games that are recorded shot by shot.
-    journal: &'a Journal,
+    pub(super) journal: &'a Journal,
     on_streak: OnForfeitStreak<'a>,
 }
 

@@ -83,7 +83,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn play(&mut self, rows: &[PreparedRow], schedule: &mut dyn Schedule) -> Result<Vec<RowProgress>> {
-        let journal = Journal::temporary(false)?;
+        let journal = Journal::disabled();
         let workload = Workload::new(rows, vec![RowState::default(); rows.len()], &journal, OnForfeitStreak::EndRow);
         workload.play(schedule, &self.workers, |played| {
             self.options.emit(Event::Progress { played: self.spent + played, total: self.budget });

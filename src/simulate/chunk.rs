@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::counter::ShotCounter;
-use super::game::{ForfeitedGame, PlayedGame};
-use super::record::write_game;
+use super::game::{ForfeitedGame, Game, PlayedGame};
 use super::tally::Tally;
 use crate::error::Error;
 use crate::experiment::{PreparedRow, Side};
+
+/// Appends a game to `bytes`, with the attempts of the first `sides` sides. The store supplies it.
+pub(crate) type GameEncoder = fn(game: &Game, sides: usize, bytes: &mut Vec<u8>);
 
 /// What a chunk gave.
 pub(crate) struct ChunkResult {
@@ -43,6 +45,7 @@ impl ChunkResult {
 /// A chunk that is being played. Games must be added in order.
 pub(super) struct Chunk<'a> {
     row: &'a PreparedRow,
+    encoder: GameEncoder,
     result: ChunkResult,
     /// One for each side that shoots.
     counters: Vec<ShotCounter>,
@@ -51,10 +54,10 @@ pub(super) struct Chunk<'a> {
 }
 
 impl<'a> Chunk<'a> {
-    pub fn new(row: &'a PreparedRow, first_unit: u64) -> Self {
+    pub fn new(row: &'a PreparedRow, first_unit: u64, encoder: GameEncoder) -> Self {
         let result = ChunkResult::empty(row, first_unit);
         let counters = result.tally.sides.iter().map(|_| ShotCounter::new(row.rules.board)).collect();
-        Self { row, result, counters, wins_in_match: 0 }
+        Self { row, encoder, result, counters, wins_in_match: 0 }
     }
 
     #[inline(always)]
@@ -97,7 +100,7 @@ impl<'a> Chunk<'a> {
         tally.fallback_layouts += game.fallback_layouts;
 
         if number < self.row.recorded_games {
-            write_game(game, self.counters.len(), &mut self.result.records);
+            (self.encoder)(game, self.counters.len(), &mut self.result.records);
             self.result.recorded += 1;
         }
 

@@ -58,7 +58,7 @@ impl SideFault {
 }
 
 impl Attempt {
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.target.berths.clear();
         self.log.clear();
     }

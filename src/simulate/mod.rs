@@ -10,7 +10,6 @@ mod counter;
 mod duel;
 mod game;
 mod ranges;
-mod record;
 mod solo;
 mod tally;
 #[cfg(test)]
@@ -21,10 +20,9 @@ use std::ops::Range;
 
 pub(crate) use batches::{BATCHES, Batches};
 use chunk::Chunk;
-pub(crate) use chunk::{ChunkResult, Stop};
+pub(crate) use chunk::{ChunkResult, GameEncoder, Stop};
 use duel::DuelDriver;
-pub(crate) use game::{ForfeitedGame, Game};
-pub(crate) use record::read_games;
+pub(crate) use game::{Attempt, ForfeitedGame, Game};
 use solo::SoloDriver;
 pub(crate) use tally::{CellCounts, Extreme, Extremes, MAX_FORFEIT_STREAK, MatchCounts, ShotCounts, ShotTally, Tally};
 
@@ -65,10 +63,10 @@ impl Simulator {
     }
 
     /// Plays `units` in order: at least one, and no more once `should_pause` returns true.
-    pub fn play(&mut self, units: Range<u64>, should_pause: impl Fn() -> bool) -> ChunkResult {
+    pub fn play(&mut self, units: Range<u64>, encoder: GameEncoder, should_pause: impl Fn() -> bool) -> ChunkResult {
         let max_units = Self::MAX_GAMES / self.row.games_per_unit();
         let units = units.start..units.end.min(units.start.saturating_add(max_units));
-        let mut chunk = Chunk::new(&self.row, units.start);
+        let mut chunk = Chunk::new(&self.row, units.start, encoder);
 
         match &mut self.driver {
             Driver::Solo(driver) => {

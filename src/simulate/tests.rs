@@ -12,6 +12,7 @@ use crate::game::{CellIndex, Layout, Rule, Rules};
 use crate::halt::Halt;
 use crate::kernel::Backend;
 use crate::random::Random;
+use crate::store::{read_games, write_game};
 use crate::strategy::{Forfeit, ForfeitReason, Role};
 use crate::testing::{random_layout, rules};
 use crate::{Catalogue, Experiment};
@@ -66,7 +67,7 @@ fn simulator(row: &PreparedRow, backend: Backend) -> Simulator {
 }
 
 fn play(row: &PreparedRow, units: Range<u64>) -> ChunkResult {
-    simulator(row, Backend::Fastest).play(units, || false)
+    simulator(row, Backend::Fastest).play(units, write_game, || false)
 }
 
 fn recorded_games(row: &PreparedRow, chunk: &ChunkResult) -> Vec<Game> {
@@ -143,7 +144,7 @@ fn check_contract(row: &PreparedRow, strategy: &str) {
     let mut merged = Tally::default();
     let mut records = Vec::new();
     for (unit, backend) in [(2, Backend::Fastest), (1, Backend::Portable), (0, Backend::Wide)] {
-        let alone = simulator(row, backend).play(unit..unit + 1, || false);
+        let alone = simulator(row, backend).play(unit..unit + 1, write_game, || false);
         records.splice(..0, alone.records);
         merged.merge(alone.tally);
     }
@@ -251,10 +252,10 @@ fn a_pause_anywhere_in_a_batch_changes_no_game() {
             let checks = std::cell::Cell::new(0);
             let should_pause = || checks.replace(checks.get() + 1) >= checks_before_pause;
             let mut simulator = simulator(&row, Backend::Fastest);
-            let mut start = simulator.play(0..40, should_pause);
+            let mut start = simulator.play(0..40, write_game, should_pause);
             assert!((1..=checks_before_pause + 1).contains(&start.played.end), "{attack}: {:?}", start.played);
 
-            let rest = simulator.play(start.played.end..40, || false);
+            let rest = simulator.play(start.played.end..40, write_game, || false);
             start.records.extend(rest.records);
             start.tally.merge(rest.tally);
             assert!(start.records == whole.records, "{attack}");

@@ -7,10 +7,11 @@ use serde_json::Value;
 use super::{Manifest, RowState, corrupted, format1};
 use crate::error::{Error, Result};
 use crate::experiment::Design;
+use crate::simulate::{Game, GameEncoder};
 
 /// A version of run.json, checkpoint.bin and records.bin.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Format {
+pub(crate) enum Format {
     V1,
 }
 
@@ -69,6 +70,28 @@ impl Format {
     pub fn decode_row(self, bytes: &mut &[u8]) -> postcard::Result<RowState> {
         match self {
             Self::V1 => format1::decode_row(bytes),
+        }
+    }
+
+    /// The function that encodes a game for records.bin.
+    pub fn game_encoder(self) -> GameEncoder {
+        match self {
+            Self::V1 => format1::write_game,
+        }
+    }
+
+    /// Calls `visit` with the index and the contents of each game in `bytes`, which are a block of `row`.
+    /// Returns `None` unless the bytes are exactly `count` legal games.
+    pub fn decode_games(
+        self,
+        bytes: &[u8],
+        count: u64,
+        design: &Design,
+        row: usize,
+        visit: impl FnMut(u64, &Game),
+    ) -> Option<()> {
+        match self {
+            Self::V1 => format1::read_games(bytes, count, design.is_match(), design.rules_of(row), visit),
         }
     }
 }

@@ -9,14 +9,16 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Folder, RowState, corrupted};
+use super::{Folder, Format, Manifest, RowState, corrupted};
 use crate::error::{Error, Result};
+use crate::simulate::GameEncoder;
 
 const FILE_NAME: &str = "records.bin";
 
 /// The file of recorded games. Several threads may append to it at once.
 pub(crate) struct Journal {
     path: PathBuf,
+    format: Format,
     /// `None` if no game is recorded.
     file: Option<File>,
     /// The offset of the next block.
@@ -42,18 +44,20 @@ fn end_of_blocks(rows: &[RowState]) -> u64 {
 }
 
 impl Journal {
-    /// A journal that is deleted when it is dropped. Unless `is_needed`, it has no file and takes no games.
-    pub fn temporary(is_needed: bool) -> Result<Self> {
+    /// A journal with no file, for work that records no games.
+    pub fn disabled() -> Self {
+        Self { path: PathBuf::new(), format: Format::LATEST, file: None, end: AtomicU64::new(0) }
+    }
+
+    /// A journal whose file is deleted when it is dropped.
+    pub fn temporary() -> Result<Self> {
         let path = std::env::temp_dir();
-        let mut file = None;
-        if is_needed {
-            file = Some(tempfile::tempfile().map_err(|cause| Error::io("write in", &path, cause))?);
-        }
-        Ok(Self { path, file, end: AtomicU64::new(0) })
+        let file = tempfile::tempfile().map_err(|cause| Error::io("write in", &path, cause))?;
+        Ok(Self { path, file: Some(file), ..Self::disabled() })
     }
 
     /// Opens or creates the journal of `folder`, and discards whatever follows the blocks of `rows`.
-    pub fn open_for_appending(folder: &Folder, rows: &[RowState]) -> Result<Self> {
+    pub fn open_for_appending(folder: &Folder, manifest: &Manifest, rows: &[RowState]) -> Result<Self> {
         let path = folder.path().join(FILE_NAME);
         let end = end_of_blocks(rows);
         let cannot_write = |cause| Error::io("write", &path, cause);
@@ -61,26 +65,31 @@ impl Journal {
         let file =
             File::options().read(true).write(true).create(true).truncate(false).open(&path).map_err(cannot_write)?;
         file.set_len(end).map_err(cannot_write)?;
-        Ok(Self { path, file: Some(file), end: AtomicU64::new(end) })
+        Ok(Self { path, format: manifest.format, file: Some(file), end: AtomicU64::new(end) })
     }
 
     /// Opens the journal of `folder`, which must be long enough to hold the blocks of `rows`.
-    pub(super) fn open_for_reading(folder: &Path, rows: &[RowState]) -> Result<Self> {
+    pub(super) fn open_for_reading(folder: &Path, manifest: &Manifest, rows: &[RowState]) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         let end = end_of_blocks(rows);
         if end == 0 {
-            return Ok(Self { path, file: None, end: AtomicU64::new(0) });
+            return Ok(Self { path, format: manifest.format, file: None, end: AtomicU64::new(0) });
         }
 
         let file = File::open(&path).map_err(|cause| corrupted(&path, cause))?;
         if file.metadata().is_ok_and(|metadata| metadata.len() < end) {
             return Err(corrupted(&path, "it is too short"));
         }
-        Ok(Self { path, file: Some(file), end: AtomicU64::new(end) })
+        Ok(Self { path, format: manifest.format, file: Some(file), end: AtomicU64::new(end) })
     }
 
     pub(super) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The function that makes the bytes for [`Self::append`].
+    pub fn game_encoder(&self) -> GameEncoder {
+        self.format.game_encoder()
     }
 
     /// Adds `bytes`, which encode `games` games of one row, starting with game number `first`.

@@ -48,7 +48,7 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, notify: impl FnOnce(&str)) ->
     }
 
     let mut rows = vec![RowState::default(); first.run.rows.len()];
-    let journal = Journal::open_for_appending(&folder, &rows)?;
+    let journal = Journal::open_for_appending(&folder, &manifest, &rows)?;
     for part in parts {
         add_games(part.run, &mut rows, &journal)?;
     }
@@ -134,7 +134,7 @@ fn find_problems(parts: &[Part]) -> Vec<String> {
         }
 
         accepted.push((shard, part.path));
-        if !part.run.has_its_share() {
+        if !part.run.is_complete() {
             problems.push(format!("shard {shard} in {name} is unfinished; finish it with --resume"));
         }
     }

@@ -19,7 +19,9 @@ use std::path::Path;
 
 pub(crate) use checkpoint::Checkpointer;
 pub(crate) use folder::{Contents, Folder};
-use format::Format;
+pub(crate) use format::Format;
+#[cfg(test)]
+pub(crate) use format1::{read_games, write_game};
 pub(crate) use input_copies::{write_experiment_copy, write_input_copy};
 pub(crate) use journal::{Block, Journal};
 pub(crate) use manifest::{Manifest, State};

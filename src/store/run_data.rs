@@ -8,7 +8,7 @@ use super::{Block, Journal, Manifest, checkpoint, corrupted};
 use crate::error::Result;
 use crate::experiment::Design;
 use crate::input::Inputs;
-use crate::simulate::{Game, Tally, read_games};
+use crate::simulate::{Game, Tally};
 
 /// The raw results of a run, finished or not.
 pub(crate) struct RunData {
@@ -40,7 +40,7 @@ impl RunData {
     pub fn open(folder: &Path) -> Result<Self> {
         let manifest = Manifest::read(folder)?;
         let rows = checkpoint::read(folder, &manifest)?;
-        let journal = Journal::open_for_reading(folder, &rows)?;
+        let journal = Journal::open_for_reading(folder, &manifest, &rows)?;
         Ok(Self { manifest, rows, journal })
     }
 
@@ -66,18 +66,16 @@ impl RunData {
     }
 
     /// Whether every game of [`Manifest::share`] is played.
-    pub fn has_its_share(&self) -> bool {
+    pub(super) fn is_complete(&self) -> bool {
         (0..self.rows.len()).all(|row| self.tally(row).done.missing(self.manifest.share(row)).is_empty())
     }
 
     /// Calls `visit` with the number and the record of each game in `block`, which belongs to `row`.
     pub fn visit(&self, row: usize, block: &Block, mut visit: impl FnMut(u64, &Game)) -> Result<()> {
         let bytes = self.journal.read(block)?;
-        let design = self.design();
-        read_games(&bytes, block.games, design.is_match(), design.rules_of(row), |index, game| {
-            visit(block.first + index, game)
-        })
-        .ok_or_else(|| corrupted(self.journal.path(), "a game in it breaks the rules"))
+        let visit_in_block = |index, game: &Game| visit(block.first + index, game);
+        let decoded = self.manifest.format.decode_games(&bytes, block.games, self.design(), row, visit_in_block);
+        decoded.ok_or_else(|| corrupted(self.journal.path(), "a game in it breaks the rules"))
     }
 
     /// The grid and layout files that the run read, from their copies in `folder`.

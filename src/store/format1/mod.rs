@@ -6,11 +6,13 @@
 
 mod checkpoint;
 mod manifest;
+mod records;
 #[cfg(test)]
 mod tests;
 
 pub(super) use checkpoint::{decode_row, encode_row};
 pub(super) use manifest::{decode_manifest, encode_manifest, experiment_id};
+pub(crate) use records::{read_games, write_game};
 
 pub(super) const VERSION: u32 = 1;
 

@@ -16,7 +16,7 @@ fn a_stored_run_is_written_back_unchanged() {
         let run = RunData::open(&fixture).unwrap();
         let copy = tempfile::tempdir().unwrap();
         let folder = Folder::fresh(copy.path(), |_| {}).unwrap();
-        let journal = Journal::open_for_appending(&folder, &[]).unwrap();
+        let journal = Journal::open_for_appending(&folder, &run.manifest, &[]).unwrap();
 
         run.manifest.write(&folder).unwrap();
         Checkpointer::default().save(&folder, &run.manifest, run.rows.iter(), &journal).unwrap();
@@ -25,6 +25,23 @@ fn a_stored_run_is_written_back_unchanged() {
             let original = fs::read(fixture.join(file)).unwrap();
             let written = fs::read(copy.path().join(file)).unwrap();
             assert!(written == original, "{file} of {} changed", fixture.display());
+        }
+    }
+}
+
+#[test]
+fn a_recorded_game_is_written_back_unchanged() {
+    for fixture in fixtures() {
+        let run = RunData::open(&fixture).unwrap();
+        let sides = if run.design().is_match() { 2 } else { 1 };
+        assert!(run.rows.iter().any(|row| !row.blocks.is_empty()));
+
+        for (row, state) in run.rows.iter().enumerate() {
+            for block in &state.blocks {
+                let mut written = Vec::new();
+                run.visit(row, block, |_, game| super::write_game(game, sides, &mut written)).unwrap();
+                assert_eq!(written, run.journal.read(block).unwrap());
+            }
         }
     }
 }

@@ -1,23 +1,27 @@
-//! The bytes of a recorded game, as `docs/formats.md` describes them.
+//! The bytes of a game in records.bin, as `docs/formats.md` describes them.
 //!
 //! A record holds the layouts and the cells that were shot. Reading it fires the shots again to get their results.
 
-use super::game::{Attempt, Game};
 use crate::experiment::Side;
 use crate::game::{Berth, Cell, CellIndex, Orientation, Referee, Rules};
+use crate::simulate::{Attempt, Game};
 
 /// The bit of a LEB128 byte that says that another byte follows.
 const CONTINUATION_BIT: u8 = 0x80;
 
 /// Appends `game` to `bytes`, with the attempts of the first `sides` sides.
-pub(super) fn write_game(game: &Game, sides: usize, bytes: &mut Vec<u8>) {
+pub(crate) fn write_game(game: &Game, sides: usize, bytes: &mut Vec<u8>) {
     bytes.push(side_code(game.winner));
     bytes.push(side_code(game.forfeited));
 
     for Attempt { target, log } in &game.attempts[..sides] {
         bytes.push(target.berths.len() as u8);
         for berth in &target.berths {
-            bytes.extend([berth.start().column(), berth.start().row(), berth.orientation() as u8, berth.length()]);
+            let orientation = match berth.orientation() {
+                Orientation::Horizontal => 0,
+                Orientation::Vertical => 1,
+            };
+            bytes.extend([berth.start().column(), berth.start().row(), orientation, berth.length()]);
         }
 
         write_number(log.len(), bytes);
