@@ -6,7 +6,6 @@ use std::convert::Infallible;
 
 use rand::{Rng, SeedableRng, TryRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use serde::{Deserialize, Serialize};
 
 /// The random numbers of one side in one game.
 ///
@@ -29,7 +28,7 @@ use serde::{Deserialize, Serialize};
 pub struct Random(Xoshiro256PlusPlus);
 
 /// The number that determines every game of a run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Seed(pub u64);
 
 /// What a stream is for. The numbers are part of the key, so changing one would change every game.

@@ -61,7 +61,7 @@ fn write_experiment(name: &str, text: &str) -> Result<()> {
 fn needs_tuning(text: &str) -> Result<bool> {
     let experiment = Experiment::from_toml(text, &Catalogue::default())?;
     let mut specs = experiment.attacks.iter().chain(&experiment.defences);
-    Ok(specs.any(|spec| spec.searches().next().is_some()))
+    Ok(specs.any(|spec| spec.searched_parameters().next().is_some()))
 }
 
 /// Writes each text to its path. If any of the paths exists, nothing is written.

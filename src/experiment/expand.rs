@@ -86,7 +86,7 @@ impl Experiment {
                 with_commas(MAX_ROWS)
             ))
             .help("take larger steps, or let `seatrial tune` search the ranges")
-            .at(&largest.place));
+            .at(&largest.location));
         }
         if players == 0 {
             return Err(Error::input("there is nothing to play").help("name an attack"));
@@ -96,7 +96,7 @@ impl Experiment {
         {
             return Err(Error::input("this defence has no attack to go with")
                 .help("write the player as attack@defence")
-                .at(&defence.place));
+                .at(&defence.location));
         }
         Ok(rows)
     }
@@ -107,10 +107,10 @@ impl Experiment {
     }
 
     fn check_no_search_ranges(&self) -> Result<()> {
-        match self.specs().flat_map(Spec::searches).next() {
-            Some((key, _, location)) => Err(Error::input(format!("the range of `{key}` has no step"))
+        match self.specs().flat_map(Spec::searched_parameters).next() {
+            Some(searched) => Err(Error::input(format!("the range of `{}` has no step", searched.key))
                 .help("add a step to sweep it, or search it with `seatrial tune FILE`")
-                .at(location)),
+                .at(searched.location)),
             None => Ok(()),
         }
     }

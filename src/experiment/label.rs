@@ -73,7 +73,7 @@ impl Label {
             return Spec::named(&experiment.catalogue, role, part, &self.locate(part));
         };
         let mut spec = Spec::named(&experiment.catalogue, role, name, &self.locate(name))?;
-        spec.place = self.locate(part);
+        spec.location = self.locate(part);
 
         for setting in self.split(settings, ',')? {
             let location = self.locate(setting);

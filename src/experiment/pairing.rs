@@ -142,7 +142,7 @@ impl Pairings {
             }
         }
 
-        list.entries.push(ListedVariant { variant, location: spec.place.clone(), first_equivalent });
+        list.entries.push(ListedVariant { variant, location: spec.location.clone(), first_equivalent });
         new_index
     }
 
@@ -191,7 +191,7 @@ impl Experiment {
             let defence = if self.is_match {
                 attack.home_defence(&self.catalogue)?
             } else {
-                Spec::named(&self.catalogue, Role::Defence, "uniform", &attack.place)?
+                Spec::named(&self.catalogue, Role::Defence, "uniform", &attack.location)?
             };
             players.push(PlayerSpec { attack: attack.clone(), defence });
         }

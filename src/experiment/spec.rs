@@ -12,7 +12,7 @@ use crate::strategy::{Catalogue, Parameter, Role, StrategyEntry};
 #[derive(Clone)]
 pub(crate) struct Spec {
     pub entry: StrategyEntry,
-    pub place: Location,
+    pub location: Location,
     /// In the order written. The first varies slowest.
     assignments: Vec<Assignment>,
 }
@@ -23,6 +23,13 @@ struct Assignment {
     key: String,
     sweep: Sweep,
     location: Location,
+}
+
+/// A parameter that `tune` is to search.
+pub(crate) struct SearchedParameter<'a> {
+    pub key: &'a str,
+    pub range: &'a SearchRange,
+    pub location: &'a Location,
 }
 
 #[derive(Debug, Clone)]
@@ -53,12 +60,12 @@ impl Spec {
     /// The strategy called `name`, with no parameter set.
     pub(super) fn named(catalogue: &Catalogue, role: Role, name: &str, location: &Location) -> Result<Self> {
         let entry = catalogue.find(role, name).map_err(|error| error.at(location))?;
-        Ok(Self { entry: entry.clone(), place: location.clone(), assignments: Vec::new() })
+        Ok(Self { entry: entry.clone(), location: location.clone(), assignments: Vec::new() })
     }
 
     /// The defence that this attack uses in a match when none is named.
     pub(super) fn home_defence(&self, catalogue: &Catalogue) -> Result<Self> {
-        Self::named(catalogue, Role::Defence, self.entry.home, &self.place)
+        Self::named(catalogue, Role::Defence, self.entry.home, &self.location)
     }
 
     pub(super) fn set(&mut self, parameter: &Parameter, sweep: Sweep, location: &Location) -> Result<()> {
@@ -82,10 +89,9 @@ impl Spec {
         swept.map(|assignment| assignment.key.as_str())
     }
 
-    /// The parameters that `tune` is to search: each key, its range, and where it was written.
-    pub fn searches(&self) -> impl Iterator<Item = (&str, &SearchRange, &Location)> {
-        self.assignments.iter().filter_map(|assignment| match &assignment.sweep {
-            Sweep::Search(range) => Some((assignment.key.as_str(), range, &assignment.location)),
+    pub fn searched_parameters(&self) -> impl Iterator<Item = SearchedParameter<'_>> {
+        self.assignments.iter().filter_map(|Assignment { key, sweep, location }| match sweep {
+            Sweep::Search(range) => Some(SearchedParameter { key, range, location }),
             _ => None,
         })
     }

@@ -33,7 +33,7 @@ pub(super) fn search_file(search: &SearchAnalysis) -> String {
         "program_version": env!("CARGO_PKG_VERSION"),
         "format_version": SEARCH_FORMAT_VERSION,
         "state": if search.is_interrupted() { "interrupted" } else { "finished" },
-        "seed": search.header.seed,
+        "seed": search.header.seed.0,
         "budget": search.budget,
         "command": search.header.command,
         "best": search.best(),

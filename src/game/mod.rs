@@ -34,6 +34,6 @@ pub(crate) use knowledge::Knowledge;
 pub(crate) use layout::Layout;
 pub(crate) use log::ShotLog;
 pub(crate) use referee::{Outcome, Referee, ShipCells};
-pub(crate) use rules::{MAX_SHIPS, RULE_KEYS, Rule};
+pub(crate) use rules::{MAX_SHIPS, Rule};
 pub use rules::{Rules, SunkReport, Touching};
 pub(crate) use ship_counts::ShipCounts;

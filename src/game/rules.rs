@@ -10,7 +10,6 @@ use crate::error::{Error, Result};
 use crate::input::{choose_by, list_items};
 
 pub(crate) const MAX_SHIPS: usize = 32;
-pub(crate) const RULE_KEYS: [&str; 4] = ["board", "fleet", "touching", "sunk"];
 
 /// The board, the fleet, how close ships may lie, and what a sinking reveals.
 ///
@@ -122,11 +121,6 @@ impl Rules {
             Rule::Touching => self.touching.name().into(),
             Rule::Sunk => self.sunk.name().into(),
         }
-    }
-
-    /// The values of [`RULE_KEYS`], in the form that [`Self::set`] reads.
-    pub(crate) fn values(&self) -> [String; 4] {
-        Rule::ALL.map(|rule| self.value(rule))
     }
 }
 

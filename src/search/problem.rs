@@ -15,7 +15,9 @@ pub(super) struct Problem<'a> {
 
 /// The objective follows from where the ranges are.
 pub(super) fn objective(experiment: &Experiment) -> Result<Objective> {
-    let first_range = |specs: &[Spec]| specs.iter().flat_map(Spec::searches).next().map(|(.., place)| place.clone());
+    let first_range = |specs: &[Spec]| {
+        specs.iter().flat_map(Spec::searched_parameters).next().map(|searched| searched.location.clone())
+    };
     let attack_range = first_range(&experiment.attacks);
     let defence_range = first_range(&experiment.defences);
     let Some(any_range) = attack_range.as_ref().or(defence_range.as_ref()) else {
@@ -85,7 +87,7 @@ impl<'a> Problem<'a> {
         if let Some(space) = spaces.iter().find(|space| space.dimensions() == 0) {
             return Err(Error::input(format!("`{}` has nothing to tune", space.centre()))
                 .help("give it a range with no step, or leave it out")
-                .at(&space.bases[0].spec.place));
+                .at(&space.bases[0].spec.location));
         }
         Ok(Self { objective, spaces, others })
     }

@@ -99,7 +99,9 @@ impl<'a> Space<'a> {
     pub fn new(bases: Vec<Base<'a>>) -> Self {
         let mut axes = Vec::new();
         for &Base { spec, .. } in &bases {
-            axes.extend(spec.searches().map(|(key, range, _)| Axis { role: spec.entry.role, key, range }));
+            for searched in spec.searched_parameters() {
+                axes.push(Axis { role: spec.entry.role, key: searched.key, range: searched.range });
+            }
         }
         Self { bases, axes }
     }
