@@ -1,6 +1,6 @@
-//! Wrong input exits with 2, names the cause, and writes nothing.
+//! Wrong input gives exit status 2 and a message that names the cause, and nothing is written.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, assert_says};
 
 const RIPPLE: &str = "[[attack]]\nstrategy = 'ripple'\n";
 
@@ -9,6 +9,7 @@ fn in_a_file() {
     let attack = |lines: &str| format!("{RIPPLE}{lines}");
     let rules = |lines: &str| format!("{RIPPLE}[rules]\n{lines}");
     let top = |lines: &str| format!("{lines}\n{RIPPLE}");
+
     let cases: &[(String, &[&str])] = &[
         (top("gmaes = 5"), &["x.toml:1:1", "gmaes = 5", "did you mean `games`"]),
         (top("games = 0"), &["no games"]),
@@ -17,6 +18,8 @@ fn in_a_file() {
         (top("games = 1\nGames = 2"), &["two spellings"]),
         (top("title = “x”"), &["straight quotes"]),
         (top("board = '8x8'"), &["under [rules]"]),
+        (rules("games = 5"), &["top of the file"]),
+        (attack("Board = '8x8'"), &["under [rules]"]),
         (top("opponents = ['random']"), &["no `matches`"]),
         (top("matches = 3"), &["two players"]),
         (top("matches = 3\nopponents = []"), &["empty"]),
@@ -51,9 +54,9 @@ fn in_a_file() {
             &["too crowded", "`sequential`"],
         ),
     ];
-    for (text, words) in cases {
+    for (text, phrases) in cases {
         let sandbox = Sandbox::with("x.toml", text);
-        sandbox.fails("run x.toml", 2, words);
+        sandbox.fails("run x.toml", 2, phrases);
         assert_eq!(sandbox.list("."), ["x.toml"]);
     }
 }
@@ -95,8 +98,68 @@ fn on_the_command_line() {
         ("exploit ripple:reach=1/2", &["one attack"]),
         ("exploit ripple --budget 10", &["too small"]),
     ];
-    for (arguments, words) in cases {
-        sandbox.fails(arguments, 2, words);
+    for (arguments, phrases) in cases {
+        sandbox.fails(arguments, 2, phrases);
         assert_eq!(sandbox.list("."), ["small.txt", "x.toml"], "{arguments}");
     }
+}
+
+const CURLY_QUOTE: &str = "a curly quote";
+const LONG_DASH: &str = "a long dash";
+const NON_BREAKING_SPACE: &str = "a non-breaking space (U+00A0)";
+const INVISIBLE: &str = "an invisible character";
+
+#[test]
+fn a_lookalike_character_in_a_file_is_named() {
+    let cases = [
+        ("attack\u{a0}= 'ripple'", NON_BREAKING_SPACE),
+        ("[[attack]]\n\u{a0}\u{a0}strategy = 'ripple'", NON_BREAKING_SPACE),
+        ("attack = 'ripple'\n\u{a0}\n", NON_BREAKING_SPACE),
+        ("attack = 'ripple'\n[[defence]]\nstrategy = 'fixed'\nfile = 'my\u{a0}file.txt'", NON_BREAKING_SPACE),
+        ("attack = ‘ripple’", CURLY_QUOTE),
+        ("attack = \"ripple”", CURLY_QUOTE),
+        ("attack = 'ripple:opening=“A1”'", CURLY_QUOTE),
+        ("attack = 'hunt–target'", LONG_DASH),
+        ("[[attack]]\nstrategy = 'ripple'\nstart = –1", LONG_DASH),
+        ("attack = 'ripple\u{200b}'", INVISIBLE),
+        ("attack = 'ripple'\n\u{feff}games = 5", INVISIBLE),
+        ("attack = 'ripple'\n\u{1a}", "a control character (U+001A)"),
+        ("attack = 'ripple'\rgames = 5\r", "LF or CRLF"),
+    ];
+    for (text, cause) in cases {
+        Sandbox::with("x.toml", text).fails("run x.toml", 2, &[cause]);
+    }
+}
+
+#[test]
+fn a_lookalike_character_on_the_command_line_is_named() {
+    let cases = [
+        ("compare hunt—target", LONG_DASH),
+        ("compare “ripple”", CURLY_QUOTE),
+        ("compare ripple:opening=“A1,J10”", CURLY_QUOTE),
+        ("compare ripple --defence fixed:file=“l.txt”", CURLY_QUOTE),
+        ("compare ripple --sunk ‘flag’", CURLY_QUOTE),
+        ("compare ripple\u{a0}random", NON_BREAKING_SPACE),
+        ("match ripple@search–heat random", LONG_DASH),
+    ];
+    for (arguments, cause) in cases {
+        Sandbox::new().fails(arguments, 2, &[cause]);
+    }
+}
+
+#[test]
+fn harmless_lookalike_characters_change_nothing() {
+    let plain = "attack = 'ripple: reach = 2, opening = A1 J10'\nrules.fleet = '3, 2'\ntitle = 'a - b'";
+    let pasted = "attack = 'ripple:\u{a0}reach\u{a0}=\u{a0}2,\u{a0}opening = A1\u{a0}J10' # “a”\n\
+                  rules.fleet = '3,\u{a0}2'\ntitle = '‘a’ – b'";
+
+    let summary = |text| Sandbox::with("x.toml", text).summary("run x.toml --games 20");
+    assert_eq!(summary(pasted), summary(plain));
+}
+
+#[test]
+fn a_lookalike_character_for_a_bot_gets_a_warning() {
+    let sandbox = Sandbox::with("x.toml", "attack = 'b:bias=–1'\n[bots]\nb = 'python3\u{a0}bot.py'");
+    let warnings = sandbox.run("run x.toml --dry-run").err;
+    assert_says(&warnings, &["the value of `bias` contains a long dash", "`b` contains a non-breaking space"]);
 }
