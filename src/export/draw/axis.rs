@@ -19,7 +19,7 @@ const TICK_LENGTH: i32 = 4 * PX;
 /// The distance that plotters leaves between a plot and its tick labels.
 pub(super) const LABEL_DISTANCE: i32 = 2 * TICK_LENGTH;
 
-const MIN_LABEL_GAP: i32 = 6 * PX;
+const MIN_LABEL_GAP: i32 = 5 * PX;
 const MAX_LABEL_WIDTH: i32 = 130 * PX;
 
 /// Larger values are treated as infinite, so that a range's length cannot overflow.
@@ -123,7 +123,9 @@ impl Axis {
     pub fn thinned(mut self, width: i32) -> Self {
         if let [first, second, ..] = &self.ticks[..] {
             let spacing = f64::from(width) * (second.value - first.value) / (self.range.end - self.range.start);
-            let step = (f64::from(self.max_label_width() + MIN_LABEL_GAP) / spacing).ceil() as usize;
+            let label_width = self.max_label_width();
+            let gap = MIN_LABEL_GAP.max(label_width / 5);
+            let step = (f64::from(label_width + gap) / spacing).ceil() as usize;
             self.ticks = self.ticks.into_iter().step_by(step.max(1)).collect();
         }
         self

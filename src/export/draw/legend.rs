@@ -92,11 +92,11 @@ pub(super) fn draw_colour_bar(canvas: &mut Canvas, title: &str, palette: Palette
         .build_cartesian_2d(axis, Axis::without_ticks(0.0..1.0))?;
     draw_x_labels(&mut plot)?;
 
-    // Each step reaches the end of the bar and is painted over by the next, so that no seams show.
+    // Each step reaches under the next one, so that no seams show.
+    let position = |step: i32| f64::from(step) / f64::from(BAR_STEPS);
+    let value = |step: i32| values.start + position(step) * (values.end - values.start);
     plot.draw_series((0..BAR_STEPS).map(|step| {
-        let position = f64::from(step) / f64::from(BAR_STEPS);
-        let value = values.start + position * (values.end - values.start);
-        Rectangle::new([(value, 0.0), (values.end, 1.0)], palette.colour(position).filled())
+        Rectangle::new([(value(step), 0.0), (value(step + 2), 1.0)], palette.colour(position(step)).filled())
     }))?;
     Ok(())
 }

@@ -22,6 +22,9 @@ static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
     })
 });
 
+/// What plotters has no setting for. Without `geometricPrecision`, a browser rounds the widths of scaled glyphs.
+const ROOT_STYLE: &str = r#"stroke-linecap="round" stroke-linejoin="round" text-rendering="geometricPrecision""#;
+
 pub(crate) struct Svg {
     /// The content of the root element.
     elements: String,
@@ -57,7 +60,7 @@ impl Svg {
         let width_in_pixels = WIDTH / PX;
         let height = height_in_pixels * PX;
         format!(
-            r#"<svg{namespace} width="{width_in_pixels}" height="{height_in_pixels}" viewBox="0 0 {WIDTH} {height}" stroke-linecap="round" stroke-linejoin="round">
+            r#"<svg{namespace} width="{width_in_pixels}" height="{height_in_pixels}" viewBox="0 0 {WIDTH} {height}" {ROOT_STYLE}>
 <rect width="{WIDTH}" height="{height}" fill="white"/>
 {elements}</svg>
 "#
