@@ -55,7 +55,7 @@ pub(super) fn replay(arguments: &Replay, catalogue: &Catalogue) -> Result<()> {
     let replay = run::replay(&request, catalogue, &session.options_with(&arguments.patience))?;
 
     if let Some(path) = &arguments.png {
-        std::fs::write(path, replay.png()?).map_err(|cause| Error::io("write", path, cause))?;
+        replay.write_pictures(path, |note| session.note(note))?;
     }
     terminal::print(replay.text())
 }

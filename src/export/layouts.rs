@@ -1,6 +1,6 @@
 //! The layouts that `exploit` found, as files and as text.
 
-use super::replay::text_board;
+use super::board::text_board;
 use crate::error::Result;
 use crate::game::{Layout, ShotLog};
 use crate::results::FoundLayouts;

@@ -2,6 +2,7 @@
 //!
 //! Everything here reads [`crate::results`], and plays nothing.
 
+mod board;
 mod charts;
 mod csv;
 mod draw;
@@ -69,11 +70,6 @@ fn write_search_tables(search: &SearchAnalysis, folder: &Folder) -> Result<()> {
 }
 
 fn write_charts_and_page(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<()> {
-    let charts = charts::choose(analysis);
-    for name in charts::file_names() {
-        if charts.iter().all(|chart| chart.file_name != name) {
-            folder.remove(&name)?;
-        }
-    }
-    Page::of(analysis).write(&charts, folder, &|| halt.check())
+    let figures = charts::write(analysis, folder, halt)?;
+    Page::of(analysis).write(&figures, folder)
 }

@@ -1,153 +1,121 @@
 //! One game, as text and as a picture.
 
-use std::fmt::Write;
+use std::fs;
+use std::path::Path;
 
-use plotters::style::RGBColor;
-
-use super::draw::{Body, Chart, Grid, Grids, Key, SERIES, Tile};
-use crate::error::Result;
+use super::board::{TitledBoard, picture_boards, text_board};
+use super::draw::{Chart, Svg};
+use crate::error::{Error, Result};
 use crate::experiment::{Design, Side};
-use crate::game::{Board, Layout, ShotLog};
+use crate::game::{Board, ShotLog};
 use crate::simulate::Game;
 use crate::words::count_of;
 
-/// What a cell of a finished game shows.
-#[derive(Clone, Copy)]
-enum Mark {
-    Miss(usize),
-    Hit(usize),
-    Sinking(usize),
-    Ship,
-    Water,
-}
+const SHOTS_PER_LINE: usize = 6;
 
 pub(crate) struct Replay {
+    /// Which game it is.
     heading: String,
+    /// The rules and the seed.
+    settings: String,
     outcome: String,
-    footer: String,
     board: Board,
-    /// Each board's title, ships and shots.
-    boards: Vec<(String, Layout, ShotLog)>,
+    /// One for each side that shoots.
+    boards: Vec<TitledBoard>,
+    /// What is known about the game's forfeit, if it had one.
     evidence: Option<String>,
 }
 
-fn marks(board: Board, layout: &Layout, log: &ShotLog) -> Vec<Mark> {
-    let mut marks = vec![Mark::Water; board.size()];
-    layout.cells().for_each(|cell| marks[board.index_of(cell).index()] = Mark::Ship);
-    for (number, entry) in (1..).zip(log.entries()) {
-        marks[entry.cell.index()] = match (entry.hit, entry.sunk_length) {
-            (false, _) => Mark::Miss(number),
-            (true, None) => Mark::Hit(number),
-            (true, Some(_)) => Mark::Sinking(number),
-        };
-    }
-    marks
-}
-
-/// A board in text, with each shot's number on its cell.
-pub(crate) fn text_board(board: Board, layout: &Layout, log: &ShotLog) -> String {
-    let width = if log.len() > 99 { 5 } else { 4 };
-    let cell = |mark: &Mark| match mark {
-        Mark::Miss(number) => format!("{:>width$}", format!("{number} ")),
-        Mark::Hit(number) | Mark::Sinking(number) => format!("{:>width$}", format!("[{number}]")),
-        Mark::Ship => format!("{:>width$}", "# "),
-        Mark::Water => format!("{:>width$}", ". "),
-    };
-    let letters: String = board
-        .cells()
-        .take(board.columns.into())
-        .map(|cell| format!("{:>width$}", format!("{} ", cell.column_letter())))
-        .collect();
-    let marks = marks(board, layout, log);
-    let rows = (1..)
-        .zip(marks.chunks(board.columns.into()))
-        .map(|(row, marks)| format!("{row:>3} {}", marks.iter().map(cell).collect::<String>()));
-    [format!("    {letters}")].into_iter().chain(rows).map(|line| line.trim_end().to_owned() + "\n").collect()
-}
-
-/// Boards with their ships, and each shot's number on its cell.
-pub(crate) fn picture_boards(board: Board, boards: &[(String, Layout, ShotLog)]) -> Body {
-    let tile = |mark: Mark| {
-        let (value, number) = match mark {
-            Mark::Ship => (0.0, None),
-            Mark::Miss(number) => (1.0, Some(number)),
-            Mark::Hit(number) => (2.0, Some(number)),
-            Mark::Sinking(number) => (3.0, Some(number)),
-            Mark::Water => return None,
-        };
-        Some(Tile { value, text: number.map_or(String::new(), |number| number.to_string()) })
-    };
-    let panel = |(title, layout, log): &(String, Layout, ShotLog)| Grid {
-        title: title.clone(),
-        tiles: marks(board, layout, log).into_iter().map(tile).collect(),
-        ships: layout.berths.clone(),
-    };
-    let mut swatches = vec![
-        (SERIES[7], "ship, not hit"),
-        (RGBColor(178, 216, 240), "miss"),
-        (SERIES[4], "hit"),
-        (RGBColor(165, 55, 0), "hit that sank a ship"),
-    ];
-    if boards.iter().all(|(.., log)| log.len() == 0) {
-        swatches = vec![(SERIES[0], "ship")];
-    }
-    Body::Grids(Grids::of_boards(board, boards.iter().map(panel).collect(), Key::Swatches(swatches)))
-}
-
 impl Replay {
+    /// `number` counts the games of `row` from 0, through all its matches.
     pub fn new(design: &Design, row: usize, number: u64, game: Game, evidence: Option<String>) -> Self {
-        let (labels, rules, (match_number, game_number)) =
-            (design.labels(row), design.rules_of(row), design.size.locate(number));
-        let shots = |side: Side| count_of(game.attempts[side as usize].log.len() as u64, "shot");
-        let outcome = match (game.forfeited, game.winner) {
-            (Some(side), Some(_)) => format!("{} forfeited, and so lost.", labels[side as usize]),
-            (Some(side), None) => {
-                format!("{} forfeited, so the game counts as {} shots.", labels[side as usize], game.score(rules))
-            }
-            (None, Some(side)) => {
-                format!("The {}, {}, won with {}.", side.name(true), labels[side as usize], shots(side))
-            }
-            (None, None) => format!("{} sank the fleet with {}.", labels[0], shots(Side::Player)),
+        let heading = match design.size.locate(number) {
+            (Some(match_number), game_number) => format!("Row {}, match {match_number}, game {game_number}", row + 1),
+            (None, game_number) => format!("Row {}, game {game_number}", row + 1),
         };
-        let sides = Side::BOTH.into_iter().take(1 + usize::from(design.is_match())).zip(game.attempts);
-        let title = |side: Side| format!("{} fires at {}", labels[side as usize], labels[side.other() as usize]);
-        Self {
-            heading: format!(
-                "Row {}{}, game {game_number}",
-                row + 1,
-                match_number.map_or(String::new(), |number| format!(", match {number}"))
-            ),
-            outcome,
-            footer: format!("{rules}  ·  seed {}", design.seed.0),
-            board: rules.board,
-            boards: sides.map(|(side, attempt)| (title(side), attempt.target, attempt.log)).collect(),
-            evidence,
+        let outcome = outcome(design, row, &game);
+
+        let labels = design.labels(row);
+        let shooters: &[Side] = if design.is_match() { &Side::BOTH } else { &[Side::Player] };
+        let mut boards = Vec::new();
+        for (&side, attempt) in shooters.iter().zip(game.attempts) {
+            let title = format!("{} fires at {}", labels[side as usize], labels[side.other() as usize]);
+            boards.push(TitledBoard { title, layout: attempt.target, log: attempt.log });
         }
+
+        let rules = design.rules_of(row);
+        let settings = format!("{rules}  ·  seed {}", design.seed.0);
+        Self { heading, settings, outcome, board: rules.board, boards, evidence }
     }
 
     pub fn text(&self) -> String {
-        let mut text = format!("{}  ·  {}\n", self.heading, self.footer);
-        for (title, layout, log) in &self.boards {
-            // Writing to a string cannot fail.
-            let _ = write!(text, "\n{title}: {layout}\n\n{}", text_board(self.board, layout, log));
-            for (index, entry) in log.entries().enumerate() {
-                let shot =
-                    format!("{:>4} {:<3} {:<4}", index + 1, self.board.cell(entry.cell).to_string(), entry.result());
-                let _ = write!(text, "{}{shot}", if index % 6 == 0 { "\n" } else { "" });
-            }
-            text.push('\n');
+        let mut text = format!("{}  ·  {}\n", self.heading, self.settings);
+        for TitledBoard { title, layout, log } in &self.boards {
+            text += &format!("\n{title}: {layout}\n\n");
+            text += &text_board(self.board, layout, log);
+            text += &self.shot_list(log);
+            text += "\n";
         }
-        let evidence = self.evidence.as_ref().map_or(String::new(), |evidence| format!("{evidence}\n"));
-        let text = format!(
-            "{text}\nNumbers are shots, [ ] is a hit, and # a ship's cell that was not hit.\n{}\n{evidence}",
-            self.outcome
-        );
+
+        text += "\nNumbers are shots, [ ] is a hit, and # a ship's cell that was not hit.\n";
+        text += &format!("{}\n", self.outcome);
+        if let Some(evidence) = &self.evidence {
+            text += &format!("{evidence}\n");
+        }
         text.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
     }
 
-    pub fn png(&self) -> Result<Vec<u8>> {
-        let notes = vec![format!("{} Numbers give the order of the shots.", self.outcome)];
-        let body = picture_boards(self.board, &self.boards);
-        Chart { file_name: String::new(), title: self.heading.clone(), notes, footer: self.footer.clone(), body }.png()
+    fn shot_list(&self, log: &ShotLog) -> String {
+        let mut list = String::new();
+        for (index, shot) in log.entries().enumerate() {
+            if index % SHOTS_PER_LINE == 0 {
+                list += "\n";
+            }
+            let cell = self.board.cell(shot.cell).to_string();
+            list += &format!("{:>4} {cell:<3} {:<4}", index + 1, shot.result());
+        }
+        list
+    }
+
+    /// Writes the picture to `png_path`, and as an SVG file beside it. The user did not name that second file, so
+    /// anything else of its name is left alone, and `tell` is told.
+    pub fn write_pictures(&self, png_path: &Path, tell: impl FnOnce(&str)) -> Result<()> {
+        let write = |path: &Path, bytes: &[u8]| fs::write(path, bytes).map_err(|cause| Error::io("write", path, cause));
+        let svg = self.chart().to_svg()?;
+        write(png_path, &svg.to_png()?)?;
+
+        let svg_path = png_path.with_extension("svg");
+        let is_earlier_chart = svg_path.is_file() && fs::read(&svg_path).is_ok_and(|bytes| Svg::is_chart_file(&bytes));
+        if svg_path.exists() && !is_earlier_chart {
+            tell(&format!("no SVG was written, because {} exists and is not a seatrial SVG", svg_path.display()));
+            return Ok(());
+        }
+        write(&svg_path, svg.to_file().as_bytes())
+    }
+
+    fn chart(&self) -> Chart {
+        Chart {
+            title: self.heading.clone(),
+            notes: vec![format!("{} Numbers give the order of the shots.", self.outcome)],
+            footer: self.settings.clone(),
+            body: picture_boards(self.board, &self.boards),
+        }
+    }
+}
+
+/// How `game` ended, in a sentence.
+fn outcome(design: &Design, row: usize, game: &Game) -> String {
+    let labels = design.labels(row);
+    let label = |side: Side| &labels[side as usize];
+    let shots = |side: Side| count_of(game.attempts[side as usize].log.len() as u64, "shot");
+
+    // Only a game of a match has a winner.
+    match (game.forfeited, game.winner) {
+        (Some(side), Some(_)) => format!("{} forfeited, and so lost.", label(side)),
+        (Some(side), None) => {
+            format!("{} forfeited, so the game counts as {} shots.", label(side), game.score(design.rules_of(row)))
+        }
+        (None, Some(side)) => format!("The {}, {}, won with {}.", side.name(true), label(side), shots(side)),
+        (None, None) => format!("{} sank the fleet with {}.", label(Side::Player), shots(Side::Player)),
     }
 }

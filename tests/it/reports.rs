@@ -169,15 +169,54 @@ fn report_draws_everything_again_from_the_stored_results() {
 }
 
 #[test]
+fn report_removes_charts_that_do_not_apply() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compare parity --games 9 --out r");
+    let drawn = charts(&sandbox, "r");
+
+    for name in ["ratings.png", "ratings.svg", "sweep_4.png", "heat_map_2.svg", "mine.png", "mine.svg"] {
+        sandbox.write(&format!("r/{name}"), "old");
+    }
+    sandbox.run("report r");
+
+    let mut added = charts(&sandbox, "r");
+    added.retain(|name| !drawn.contains(name));
+    assert_eq!(added, ["mine"]);
+}
+
+#[test]
+fn the_charts_of_a_search_fit() {
+    assert_draws("exploit parity --budget 9k", &["layouts", "means", "search"], "sweep");
+}
+
+#[test]
+fn replay_replaces_only_its_own_svg() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compare parity --games 9 --out r");
+    for game in [1, 2] {
+        sandbox.run(&format!("replay r --game {game} --png g.png"));
+        assert_eq!(text_layout::lines(&sandbox.read("g.svg"))[0], format!("Row 1, game {game}"));
+    }
+
+    sandbox.write("logo.svg", "<svg/>");
+    assert_says(&sandbox.run("replay r --png logo.png").err, &["no SVG was written", "logo.svg"]);
+    assert_eq!(sandbox.read("logo.svg"), "<svg/>");
+    assert!(has_a_clear_border(&sandbox.path("logo.png")));
+}
+
+#[test]
 fn a_game_is_the_same_recorded_or_played_again() {
     for (text, game, boards) in [(SOLO, "--game 49", 1), (MATCHES, "--match 2 --game 30", 2)] {
         let sandbox = Sandbox::with("x.toml", text);
         sandbox.write("y.toml", text.replace("record = ", "record = 0 #"));
         sandbox.run("run x.toml --out recorded");
         sandbox.run("run y.toml --out not");
+
         let shown = sandbox.run(&format!("replay recorded --row 2 {game} --png g.png")).out;
         assert_eq!(shown, sandbox.run(&format!("replay not --row 2 {game}")).out);
-        assert!(shown.matches("fires at").count() == boards && has_a_clear_border(&sandbox.path("g.png")));
+        assert_eq!(shown.matches("fires at").count(), boards);
+        assert_chart_fits(&sandbox, "g");
+
         sandbox.fails("replay not --row 99", 2, &["no row 99"]);
         sandbox.fails("replay not --game 0", 2, &["no game 0"]);
     }
@@ -200,8 +239,6 @@ fn results_that_go_in_a_circle_are_pointed_out() {
         sandbox.write(own, format!("{own}h1"));
         format!("random:opening={next}@fixed:file={own}")
     });
-    assert_says(
-        &sandbox.run(&format!("match {} --fleet 1 --matches 2 --games 50", players.join(" "))).out,
-        &["Results go in a circle"],
-    );
+    let outcome = sandbox.run(&format!("match {} --fleet 1 --matches 2 --games 50", players.join(" ")));
+    assert_says(&outcome.out, &["Results go in a circle"]);
 }

@@ -1,31 +1,30 @@
-//! What an attack's strength costs in time.
+//! The strength of each attack against the time that it takes.
 
-use super::ChartContext;
-use crate::export::draw::{Body, Chart, Curve, Curves, Panel, SERIES};
+use super::common::{Note, RowCurves, result_of};
+use crate::export::draw::{Chart, Point, XScale};
+use crate::results::RunAnalysis;
 
+/// The labels of a logarithmic axis, which starts at [`SHORTEST_SECONDS`].
 const DECADES: [&str; 10] = ["0.1 µs", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms", "100 ms", "1 s", "10 s", "100 s"];
+const SHORTEST_SECONDS: f64 = 1e-7;
 
-impl ChartContext<'_> {
-    pub(super) fn cost(&self) -> Option<Chart> {
-        let attacks = &self.analysis.design().attacks;
-        if self.is_match() || attacks.iter().all(|attack| attack.strategy == attacks[0].strategy) {
-            return None;
-        }
-        let (rows, legend, remark) = self.best(SERIES.len());
-        let point = |(colour, &row): (usize, &usize)| {
-            let decade =
-                (1e7 * self.analysis.time(row).as_secs_f64() / self.analysis.tally(row).games() as f64).log10();
-            Curve { colour, points: vec![(decade.max(0.0), self.figure(row))] }
-        };
-        let curves = Curves {
-            panels: vec![Panel { title: String::new(), curves: rows.iter().enumerate().map(point).collect() }],
-            legend,
-            x_axis: "time for one game on one thread (log scale)".into(),
-            y_axis: self.measure().into(),
-            steps: DECADES.map(String::from).into(),
-            reference: None,
-        };
-        let note = format!("Bars are 95% intervals. The times are those of this run, on its machine.{remark}");
-        Some(self.chart("cost", "Strength against cost", note, Body::Curves(curves)))
+pub(super) fn cost(run: &RunAnalysis) -> Option<Chart> {
+    let attacks = &run.design().attacks;
+    if run.design().is_match() || attacks.iter().all(|attack| attack.strategy == attacks[0].strategy) {
+        return None;
     }
+
+    let curves = RowCurves {
+        title: "Strength against cost",
+        note: Note::new("Bars are 95% intervals. The times are those of this run, on its machine."),
+        x_title: "time for one game on one thread (log scale)",
+        y_title: run.measure().axis_label(),
+        x_scale: XScale::Labelled(DECADES.map(String::from).into()),
+        reference: None,
+    };
+    Some(curves.chart(run, |row| {
+        let seconds = run.time(row).as_secs_f64() / run.tally(row).games() as f64;
+        let decades = (seconds / SHORTEST_SECONDS).log10().max(0.0);
+        vec![Point { x: decades, y: result_of(run, row) }]
+    }))
 }

@@ -1,122 +1,109 @@
-//! Choosing charts from the shape of an experiment, and filling them with its figures.
+//! Which charts a report has, and their content. [`super::draw`] lays them out.
 
-mod boards;
+mod board_maps;
+mod by_shot;
+mod common;
 mod cost;
-mod courses;
-mod matrices;
+mod learning;
 mod rankings;
 mod searches;
 mod sweeps;
+mod swept_parameter;
+mod win_rates;
 
-use super::draw::{Body, Chart};
-use crate::error::shorten;
-use crate::input::with_commas;
-use crate::results::labels::row_names;
-use crate::results::{Analysis, RunAnalysis};
-use crate::stats::Estimate;
+use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+use sweeps::Sweep;
 
-/// Strategies with different swept parameters get a chart each, up to this many.
+use super::draw::{Chart, Svg};
+use crate::error::Result;
+use crate::halt::Halt;
+use crate::results::{Analysis, RunAnalysis, SearchAnalysis};
+use crate::store::Folder;
+
+/// Strategies with different swept parameters get separate charts, up to this many.
 const MAX_SWEEPS: usize = 4;
 
-/// What every chart of one report draws on.
-struct ChartContext<'a> {
-    analysis: &'a RunAnalysis,
-    /// The rows that have games, the best first.
-    ranking: &'a [usize],
+/// Makes a chart of a run that has games, or returns None if the chart does not apply to it.
+type MakeChart = fn(&RunAnalysis) -> Option<Chart>;
+
+/// The charts that follow those of the sweeps, by file name, in the page's order.
+const RUN_CHARTS: &[(&str, MakeChart)] = &[
+    ("ratings", rankings::ratings),
+    ("means", rankings::means),
+    ("differences", rankings::differences),
+    ("win_rates", win_rates::win_rates),
+    ("learning", learning::learning),
+    ("distribution", by_shot::distribution),
+    ("finished", by_shot::finished),
+    ("hit_rate", by_shot::hit_rate),
+    ("cost", cost::cost),
+    ("fired_where", board_maps::fired_where),
+    ("fired_when", board_maps::fired_when),
+    ("hidden_where", board_maps::hidden_where),
+];
+
+/// A chart that a report can have.
+struct ChartFile {
+    /// Without an extension.
+    name: String,
+    /// None if it does not apply to this report.
+    chart: Option<Chart>,
 }
 
-/// The charts of a report, the most telling first.
-pub(super) fn choose(analysis: Analysis) -> Vec<Chart> {
-    match analysis {
-        Analysis::Run(run) => charts_of_run(run),
-        Analysis::Search(search) => searches::choose(search),
-    }
+/// A chart as the page shows it.
+pub(super) struct Figure {
+    pub title: String,
+    pub svg: Svg,
 }
 
-fn charts_of_run(analysis: &RunAnalysis) -> Vec<Chart> {
-    let studio = ChartContext { analysis, ranking: &analysis.ranking };
-    if studio.ranking.is_empty() {
-        return Vec::new();
-    }
-    let standing = [studio.ratings(), Some(studio.means()), studio.differences(), studio.matrix(), studio.learning()];
-    let details = [studio.distribution(), studio.finished(), Some(studio.hit_rate()), studio.cost()];
-    studio.sweeps().into_iter().chain(standing.into_iter().chain(details).flatten()).chain(studio.boards()).collect()
+/// Writes each chart that applies as an SVG and a PNG file, and removes the files of the others.
+pub(super) fn write(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<Vec<Figure>> {
+    let files = match analysis {
+        Analysis::Run(run) => files_of_run(run),
+        Analysis::Search(search) => files_of_search(search),
+    };
+    files.into_par_iter().filter_map(|file| file.write(folder, halt).transpose()).collect()
 }
 
-/// Every name that a chart can have.
-pub(super) fn file_names() -> impl Iterator<Item = String> {
-    let single = "ratings means differences win_rates learning distribution finished hit_rate cost fired_where fired_when hidden_where";
-    let numbered = (0..MAX_SWEEPS).flat_map(|index| ["sweep", "heat_map"].map(|name| numbered(name, index)));
-    single.split(' ').map(str::to_owned).chain(numbered).map(|name| name + ".png")
+fn files_of_run(run: &RunAnalysis) -> Vec<ChartFile> {
+    let mut files = Vec::new();
+    let mut sweeps = Sweep::all(run);
+    for number in 1..=MAX_SWEEPS {
+        let sweep = sweeps.next();
+        let suffix = if number == 1 { String::new() } else { format!("_{number}") };
+        files.push(ChartFile { name: format!("sweep{suffix}"), chart: sweep.as_ref().map(Sweep::line_chart) });
+        files.push(ChartFile { name: format!("heat_map{suffix}"), chart: sweep.as_ref().and_then(Sweep::heat_map) });
+    }
+
+    for &(name, make_chart) in RUN_CHARTS {
+        let chart = if run.ranking.is_empty() { None } else { make_chart(run) };
+        files.push(ChartFile { name: name.into(), chart });
+    }
+    files
 }
 
-fn numbered(name: &str, index: usize) -> String {
-    if index == 0 { name.into() } else { format!("{name}_{}", index + 1) }
+fn files_of_search(search: &SearchAnalysis) -> Vec<ChartFile> {
+    vec![
+        ChartFile { name: "layouts".into(), chart: searches::layouts(search) },
+        ChartFile { name: "means".into(), chart: searches::before_and_after(search) },
+        ChartFile { name: "search".into(), chart: Some(searches::progress(search)) },
+    ]
 }
 
-/// Says so where only the best `shown` of `all` are drawn.
-fn only_the_best(shown: usize, all: usize, things: &str) -> String {
-    if shown < all {
-        format!(" Only the best {shown} of {} {things} are shown.", with_commas(all))
-    } else {
-        String::new()
-    }
-}
-
-/// For charts that have no room for each interval.
-fn widest_interval(estimates: impl Iterator<Item = Estimate>, unit: &str) -> String {
-    match estimates.filter_map(Estimate::half_width).reduce(f64::max) {
-        Some(half) => format!("No 95% interval is wider than ± {:.2} {unit}.", (half * 100.0).ceil() / 100.0),
-        None => "There are too few games for intervals.".into(),
-    }
-}
-
-impl ChartContext<'_> {
-    fn chart(&self, name: &str, title: impl Into<String>, note: String, body: Body) -> Chart {
-        let (design, partial) = (self.analysis.design(), if self.analysis.is_partial() { "PARTIAL: " } else { "" });
-        let footer = format!("{}  ·  {}  ·  seed {}", shorten(&design.title, 70), self.analysis.size(), design.seed.0);
-        Chart {
-            file_name: format!("{name}.png"),
-            title: partial.to_owned() + &title.into(),
-            notes: vec![note],
-            footer,
-            body,
-        }
-    }
-
-    fn is_match(&self) -> bool {
-        self.analysis.design().is_match()
-    }
-
-    /// Wins are drawn in percent.
-    fn scaled(&self, estimate: Estimate) -> Estimate {
-        self.analysis.measure().shown(estimate)
-    }
-
-    fn figure(&self, row: usize) -> Estimate {
-        self.scaled(self.analysis.estimate(row))
-    }
-
-    fn measure(&self) -> &'static str {
-        self.analysis.measure().axis_label()
-    }
-
-    fn unit(&self) -> &'static str {
-        self.analysis.measure().difference_unit()
-    }
-
-    /// A name for each of `rows`. One that may be cut short carries its number, and one with forfeits a mark.
-    fn names(&self, rows: &[usize]) -> Vec<String> {
-        let name = |(name, &row): (String, &usize)| {
-            let number = if name.len() > 80 { format!("row {}: ", row + 1) } else { String::new() };
-            number + &name + if self.analysis.tally(row).forfeits.is_empty() { "" } else { " (with forfeits)" }
+impl ChartFile {
+    fn write(self, folder: &Folder, halt: &Halt) -> Result<Option<Figure>> {
+        let svg_name = format!("{}.svg", self.name);
+        let png_name = format!("{}.png", self.name);
+        let Some(chart) = self.chart else {
+            folder.remove(&svg_name)?;
+            folder.remove(&png_name)?;
+            return Ok(None);
         };
-        row_names(self.analysis.design(), rows).into_iter().zip(rows).map(name).collect()
-    }
 
-    /// The best `most` rows, their names, and a remark if there are more.
-    fn best(&self, most: usize) -> (&[usize], Vec<String>, String) {
-        let rows = &self.ranking[..most.min(self.ranking.len())];
-        (rows, self.names(rows), only_the_best(rows.len(), self.ranking.len(), "rows"))
+        halt.check()?;
+        let svg = chart.to_svg()?;
+        folder.write_quickly(&svg_name, svg.to_file().as_bytes())?;
+        folder.write_quickly(&png_name, &svg.to_png()?)?;
+        Ok(Some(Figure { title: chart.title, svg }))
     }
 }

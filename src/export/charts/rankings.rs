@@ -1,81 +1,92 @@
-//! Rows, differences and ratings, from the best down.
+//! Dot plots of results, differences and ratings, from the best down.
 
-use super::{ChartContext, only_the_best};
-use crate::export::draw::{Body, Chart, Dots};
+use super::common::{Note, at_most, even_result, result_of, row_labels, run_chart};
+use crate::export::draw::{Body, Chart, Dot, DotGroup, Dots};
 use crate::results::labels::player_names;
+use crate::results::{Group, Measure, RunAnalysis};
 use crate::stats::Estimate;
 use crate::words::capitalised;
 
 const MAX_DOTS: usize = 40;
+/// Whole groups are left out before a group is cut to fewer rows than this.
+const MIN_DOTS_PER_GROUP: usize = 4;
 
-impl ChartContext<'_> {
-    pub(super) fn means(&self) -> Chart {
-        let (rows, names, remark) = self.best(MAX_DOTS);
-        let items = names.into_iter().zip(rows.iter().map(|&row| self.figure(row))).collect();
-        let (title, aim) = match (self.is_match(), self.analysis.more_is_better()) {
-            (true, _) => ("Win rates", "for the player"),
-            (false, true) => ("How long each defence lasts", "for a defence"),
-            (false, false) => ("Mean shots to sink the fleet", "for an attack"),
-        };
-        let better = if self.analysis.more_is_better() { "Higher" } else { "Lower" };
-        let note = format!("Bars are 95% intervals. {better} is better {aim}.{remark}");
-        self.chart(
-            "means",
-            title,
-            note,
-            Body::Dots(Dots {
-                items,
-                headings: Vec::new(),
-                axis: self.measure().into(),
-                reference: self.is_match().then_some(50.0),
-            }),
-        )
+pub(super) fn means(run: &RunAnalysis) -> Option<Chart> {
+    let rows = at_most(MAX_DOTS, &run.ranking);
+    let mut dots = Vec::new();
+    for (&row, label) in rows.iter().zip(row_labels(run, rows)) {
+        dots.push(Dot { label, estimate: result_of(run, row) });
     }
 
-    /// A forest plot of each row against the best of its group.
-    pub(super) fn differences(&self) -> Option<Chart> {
-        let varies = self.analysis.groups.first().filter(|_| !self.analysis.design().all_against_all)?.varies;
-        let groups: Vec<_> = self.analysis.groups.iter().filter(|group| group.varies == varies).collect();
-        let per_group = (MAX_DOTS / groups.len()).max(4);
-        let (mut items, mut headings) = (Vec::new(), Vec::new());
-        for group in groups.iter().take(MAX_DOTS / per_group) {
-            let rows = &group.rows[..group.rows.len().min(per_group)];
-            headings.push((items.len(), capitalised(&self.analysis.context(group))));
-            items.extend(rows.iter().zip(self.names(rows)).map(|(&row, name)| match row == rows[0] {
-                true => (format!("{name} (best)"), Estimate { value: 0.0, interval: None }),
-                false => (name, self.scaled(self.analysis.difference(group, row, rows[0]).estimate)),
-            }));
-        }
-        let note = format!(
-            "Each row less the best that differs only in its {}, on the same games. Bars are 95% intervals, adjusted for all pairs; one that crosses 0 cannot be told from the best.{}",
-            varies.name(),
-            only_the_best(items.len(), groups.iter().map(|group| group.rows.len()).sum(), "rows")
-        );
-        let dots = Dots { items, headings, axis: format!("difference ({})", self.unit()), reference: Some(0.0) };
-        Some(self.chart("differences", "Paired differences from the best", note, Body::Dots(dots)))
-    }
+    let (title, direction) = match run.measure() {
+        Measure::WinRate => ("Win rates", "Higher is better for the player."),
+        Measure::Shots if run.more_is_better() => ("How long each defence lasts", "Higher is better for a defence."),
+        Measure::Shots => ("Mean shots to sink the fleet", "Lower is better for an attack."),
+    };
+    let mut note = Note::new("Bars are 95% intervals.");
+    note.add(direction);
+    note.add_omission(rows.len(), run.ranking.len(), "rows");
 
-    pub(super) fn ratings(&self) -> Option<Chart> {
-        let league = self.analysis.leagues().first()?;
-        let standings = &league.standings[..league.standings.len().min(MAX_DOTS)];
-        let names =
-            player_names(self.analysis.design(), &standings.iter().map(|standing| standing.player).collect::<Vec<_>>());
-        let items = names.into_iter().zip(standings.iter().map(|standing| standing.rating)).collect();
-        let caveat = if league.upset().is_some() {
-            " Some players beat higher-rated ones, so read the win rates too."
+    let plot = Dots::ungrouped(dots, run.measure().axis_label(), even_result(run));
+    Some(run_chart(run, title, note, Body::Dots(plot)))
+}
+
+/// Each row against the best of its group, for the groups of the first kind that the run has.
+pub(super) fn differences(run: &RunAnalysis) -> Option<Chart> {
+    if run.design().all_against_all {
+        return None;
+    }
+    let varies = run.groups.first()?.varies;
+    let groups: Vec<&Group> = run.groups.iter().filter(|group| group.varies == varies).collect();
+
+    let dots_per_group = (MAX_DOTS / groups.len()).max(MIN_DOTS_PER_GROUP);
+    let shown_groups = at_most(MAX_DOTS / dots_per_group, &groups);
+    let dot_groups: Vec<DotGroup> = shown_groups.iter().map(|group| dot_group(run, group, dots_per_group)).collect();
+
+    let mut note = Note::new(format!(
+        "Each row is compared, on the same games, with the best row that differs only in its {}.",
+        varies.name()
+    ));
+    note.add("Bars are 95% intervals, adjusted for all pairs. A row whose bar crosses 0 may be as good as the best.");
+    let shown_rows = dot_groups.iter().map(|group| group.dots.len()).sum();
+    let all_rows = groups.iter().map(|group| group.rows.len()).sum();
+    note.add_omission(shown_rows, all_rows, "rows");
+
+    let axis_title = format!("difference ({})", run.measure().difference_unit());
+    let plot = Dots { groups: dot_groups, axis_title, reference: Some(0.0) };
+    Some(run_chart(run, "Paired differences from the best", note, Body::Dots(plot)))
+}
+
+fn dot_group(run: &RunAnalysis, group: &Group, max_dots: usize) -> DotGroup {
+    let rows = at_most(max_dots, &group.rows);
+    let mut dots = Vec::new();
+    for (&row, label) in rows.iter().zip(row_labels(run, rows)) {
+        if row == group.best() {
+            dots.push(Dot { label: format!("{label} (best)"), estimate: Estimate::without_interval(0.0) });
         } else {
-            ""
-        };
-        let remark = only_the_best(standings.len(), league.standings.len(), "players");
-        let note = format!(
-            "Bradley-Terry ratings with a mean of 0; 100 points more win 64% of games. Bars are 95% intervals.{caveat}{remark}"
-        );
-        let title = format!("Ratings, all against all{}", self.analysis.with_rules(league.rules));
-        Some(self.chart(
-            "ratings",
-            title,
-            note,
-            Body::Dots(Dots { items, headings: Vec::new(), axis: "rating (Elo points)".into(), reference: Some(0.0) }),
-        ))
+            let difference = run.difference(group, row, group.best());
+            dots.push(Dot { label, estimate: run.measure().shown(difference.estimate) });
+        }
     }
+    DotGroup { heading: Some(capitalised(&run.context(group))), dots }
+}
+
+pub(super) fn ratings(run: &RunAnalysis) -> Option<Chart> {
+    let league = run.leagues().first()?;
+    let standings = at_most(MAX_DOTS, &league.standings);
+    let players: Vec<_> = standings.iter().map(|standing| standing.player).collect();
+    let mut dots = Vec::new();
+    for (standing, label) in standings.iter().zip(player_names(run.design(), &players)) {
+        dots.push(Dot { label, estimate: standing.rating });
+    }
+
+    let mut note = Note::new("Bradley-Terry ratings with a mean of 0. A lead of 100 points wins 64% of games.");
+    note.add("Bars are 95% intervals.");
+    if league.upset().is_some() {
+        note.add("Some players beat higher-rated ones, so read the win rates too.");
+    }
+    note.add_omission(standings.len(), league.standings.len(), "players");
+
+    let title = format!("Ratings, all against all{}", run.with_rules(league.rules));
+    Some(run_chart(run, &title, note, Body::Dots(Dots::ungrouped(dots, "rating (Elo points)", Some(0.0)))))
 }

@@ -1,85 +1,85 @@
 //! The charts of a search.
 
-use crate::error::shorten;
+use plotters::style::RGBColor;
+
+use super::common::footer;
 use crate::export::Verdict;
-use crate::export::draw::{Body, Chart, Curve, Curves, Dots, Panel};
-use crate::export::replay::picture_boards;
+use crate::export::board::{TitledBoard, picture_boards};
+use crate::export::draw::{Body, Chart, Curve, CurvePanel, Curves, Dot, Dots, LegendEntry, Point, SERIES, XScale};
 use crate::game::ShotLog;
-use crate::results::{Analysis, FoundLayouts, Generation, SearchAnalysis, SearchHistory};
+use crate::results::{Analysis, SearchAnalysis, SearchHistory};
 use crate::stats::{Estimate, Interval};
 use crate::words::count_of;
 
 /// The most searches that one chart shows.
 const MAX_SEARCHES: usize = 12;
 
-pub(super) fn choose(analysis: &SearchAnalysis) -> Vec<Chart> {
-    let mut charts = Vec::new();
-    if let Some(found) = &analysis.layouts {
-        charts.push(layouts(analysis, found));
+const BEST_COLOUR: RGBColor = SERIES[0];
+const MEDIAN_COLOUR: RGBColor = SERIES[1];
+
+fn search_chart(analysis: &SearchAnalysis, title: &str, note: &str, body: Body) -> Chart {
+    let budget = format!("a budget of {}", count_of(analysis.budget, "game"));
+    Chart { title: title.into(), notes: vec![note.into()], footer: footer(&analysis.header, &budget), body }
+}
+
+pub(super) fn layouts(analysis: &SearchAnalysis) -> Option<Chart> {
+    let found = analysis.layouts.as_ref()?;
+    let mut boards = Vec::new();
+    for layout in &found.best {
+        boards.push(TitledBoard { title: layout.to_string(), layout: layout.clone(), log: ShotLog::default() });
     }
-    charts.extend(before_and_after(analysis));
-    charts.push(course(analysis));
-    charts
-}
 
-fn chart(analysis: &SearchAnalysis, name: &str, title: &str, note: &str, body: Body) -> Chart {
-    let header = &analysis.header;
-    let budget = count_of(analysis.budget, "game");
-    let footer = format!("{}  ·  a budget of {budget}  ·  seed {}", shorten(&header.title, 70), header.seed.0);
-    Chart { file_name: format!("{name}.png"), title: title.into(), notes: vec![note.into()], footer, body }
-}
-
-fn layouts(analysis: &SearchAnalysis, found: &FoundLayouts) -> Chart {
-    let boards: Vec<_> =
-        found.best.iter().map(|layout| (layout.to_string(), layout.clone(), ShotLog::default())).collect();
     let title = format!("Layouts that last long against {}", found.attack);
     let headline = &Verdict::of(Analysis::Search(analysis)).sentences[0];
-    chart(analysis, "layouts", &title, headline, picture_boards(found.rules.board, &boards))
+    Some(search_chart(analysis, &title, headline, picture_boards(found.rules.board, &boards)))
 }
 
-fn before_and_after(analysis: &SearchAnalysis) -> Option<Chart> {
+pub(super) fn before_and_after(analysis: &SearchAnalysis) -> Option<Chart> {
     let measure = analysis.measure();
-    let mut items = Vec::new();
+    let mut dots = Vec::new();
     for line in analysis.summary_lines().iter().take(2 * MAX_SEARCHES) {
         if let Some(measurement) = line.measurement {
-            items.push((line.label.to_owned(), measure.shown(measurement.mean)));
+            dots.push(Dot { label: line.label.into(), estimate: measure.shown(measurement.mean) });
         }
     }
-    if items.is_empty() {
+    if dots.is_empty() {
         return None;
     }
 
-    let dots = Dots { items, headings: Vec::new(), axis: measure.axis_label().into(), reference: None };
-    let note = "Each start above its winner, measured on games that the search never saw. Bars are 95% intervals.";
-    Some(chart(analysis, "means", "Before and after the search", note, Body::Dots(dots)))
+    let note = "Each starting point is above its winner. Both are measured on fresh games. Bars are 95% intervals.";
+    let plot = Dots::ungrouped(dots, measure.axis_label(), None);
+    Some(search_chart(analysis, "Before and after the search", note, Body::Dots(plot)))
 }
 
-fn course(analysis: &SearchAnalysis) -> Chart {
+pub(super) fn progress(analysis: &SearchAnalysis) -> Chart {
     let curves = Curves {
-        panels: analysis.searches.iter().take(MAX_SEARCHES).map(|search| course_panel(analysis, search)).collect(),
-        legend: vec!["best of the generation".into(), "median, and the middle half".into()],
-        x_axis: "games played".into(),
-        y_axis: analysis.measure().axis_label().into(),
-        ..Curves::default()
+        panels: analysis.searches.iter().take(MAX_SEARCHES).map(|search| progress_panel(analysis, search)).collect(),
+        legend: vec![
+            LegendEntry { colour: BEST_COLOUR, name: "best of the generation".into() },
+            LegendEntry { colour: MEDIAN_COLOUR, name: "median, with the interquartile range".into() },
+        ],
+        x_title: "games played".into(),
+        y_title: analysis.measure().axis_label().into(),
+        x_scale: XScale::Numeric,
+        reference: None,
     };
-    let note = "The best of a generation is partly lucky, so these figures are not the result.";
-    chart(analysis, "search", "The course of the search", note, Body::Curves(curves))
+    let note = "The best of a generation is partly lucky, so these figures overstate the result.";
+    search_chart(analysis, "Progress of the search", note, Body::Curves(curves))
 }
 
-fn course_panel(analysis: &SearchAnalysis, search: &SearchHistory) -> Panel {
-    let curve = |colour: usize, figure: fn(&Generation) -> Estimate| {
-        let point = |generation: &Generation| (generation.games as f64, analysis.measure().shown(figure(generation)));
-        Curve { colour, points: search.generations.iter().map(point).collect() }
-    };
-    let best = curve(0, |generation| Estimate::without_interval(generation.best()));
-    let middle_half = curve(1, |generation| Estimate {
-        value: generation.median(),
-        interval: Some(Interval::between(generation.quartile(1), generation.quartile(3))),
-    });
+fn progress_panel(analysis: &SearchAnalysis, search: &SearchHistory) -> CurvePanel {
+    let mut best = Curve { colour: BEST_COLOUR, points: Vec::new() };
+    let mut median = Curve { colour: MEDIAN_COLOUR, points: Vec::new() };
+    for generation in &search.generations {
+        let point = |y| Point { x: generation.games as f64, y: analysis.measure().shown(y) };
+        let quartiles = Interval::between(generation.quartile(1), generation.quartile(3));
+        best.points.push(point(Estimate::without_interval(generation.best())));
+        median.points.push(point(Estimate { value: generation.median(), interval: Some(quartiles) }));
+    }
 
     let title = match &analysis.layouts {
         Some(found) => found.attack.clone(),
         None => search.start.clone(),
     };
-    Panel { title, curves: vec![best, middle_half] }
+    CurvePanel { title, curves: vec![best, median] }
 }

@@ -1,7 +1,11 @@
 //! Colours that colour-blind readers can tell apart.
 
+use std::ops::Range;
+
 use plotters::style::colors::colormaps::{ColorMap, DerivedColorMap, ViridisRGB};
 use plotters::style::{RGBColor, WHITE};
+
+use super::axis::range_of;
 
 pub(super) const NEAR_BLACK: RGBColor = RGBColor(27, 31, 36);
 pub(super) const GREY: RGBColor = RGBColor(87, 96, 106);
@@ -27,21 +31,36 @@ const ORANGE_TO_BLUE: [RGBColor; 5] = [
     RGBColor(0, 100, 165),
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Palette {
-    /// Viridis, from dark to light.
-    Rising,
-    /// From orange through white at this value to blue.
-    Around(f64),
+/// Turns values into colours.
+pub(crate) struct ColourScale {
+    palette: Palette,
+    /// The values at the two ends of the palette.
+    pub(super) range: Range<f64>,
 }
 
-impl Palette {
-    /// The colour at `position`, from 0 to 1.
-    pub(super) fn colour(self, position: f64) -> RGBColor {
+enum Palette {
+    Viridis,
+    OrangeToBlue,
+}
+
+impl ColourScale {
+    /// From dark for the lowest of `values` to light for the highest.
+    pub fn sequential(values: impl Iterator<Item = f64>) -> Self {
+        Self { palette: Palette::Viridis, range: range_of(values, 0.0) }
+    }
+
+    /// White at `centre`, orange below it and blue above, as far as the furthest of `values`.
+    pub fn diverging(centre: f64, values: impl Iterator<Item = f64>) -> Self {
+        let mirrored = values.flat_map(|value| [value, 2.0 * centre - value]);
+        Self { palette: Palette::OrangeToBlue, range: range_of(mirrored, 0.0) }
+    }
+
+    pub fn colour(&self, value: f64) -> RGBColor {
+        let position = (value - self.range.start) / (self.range.end - self.range.start);
         let position = if position.is_nan() { 0.0 } else { position.clamp(0.0, 1.0) };
-        match self {
-            Self::Rising => ViridisRGB::get_color(position),
-            Self::Around(_) => DerivedColorMap::new(&ORANGE_TO_BLUE).get_color(position),
+        match self.palette {
+            Palette::Viridis => ViridisRGB::get_color(position),
+            Palette::OrangeToBlue => DerivedColorMap::new(&ORANGE_TO_BLUE).get_color(position),
         }
     }
 }

@@ -8,8 +8,7 @@ use super::axis::{
     range_of,
 };
 use super::canvas::{Area, Canvas, DrawResult};
-use super::colours::SERIES;
-use super::legend::{Symbol, draw_legend};
+use super::legend::{LegendEntry, Symbol, draw_legend};
 use super::text::{Font, TextBlock};
 use super::{CONTENT_WIDTH, PX};
 use crate::stats::{Estimate, Interval};
@@ -25,31 +24,39 @@ const MIN_Y_TICK_SPACING: i32 = 45 * PX;
 const AXIS_PADDING: f64 = 0.04;
 const BAND_OPACITY: f64 = 0.16;
 
-#[derive(Default)]
 pub(crate) struct Curves {
-    pub panels: Vec<Panel>,
-    /// The name of each colour. With none, there is no legend.
-    pub legend: Vec<String>,
-    pub x_axis: String,
-    pub y_axis: String,
-    /// Labels for x = 0, 1, 2 and so on, in place of a scale.
-    pub steps: Vec<String>,
+    pub panels: Vec<CurvePanel>,
+    pub legend: Vec<LegendEntry>,
+    pub x_title: String,
+    pub y_title: String,
+    pub x_scale: XScale,
     /// A y value to mark with a line.
     pub reference: Option<f64>,
 }
 
-#[derive(Default)]
-pub(crate) struct Panel {
+pub(crate) enum XScale {
+    Numeric,
+    /// The labels of x = 0, 1, 2 and so on.
+    Labelled(Vec<String>),
+}
+
+pub(crate) struct CurvePanel {
+    /// It may be empty.
     pub title: String,
     /// Earlier curves are drawn on top of later ones.
     pub curves: Vec<Curve>,
 }
 
 pub(crate) struct Curve {
-    /// An index into [`SERIES`], and into the legend.
-    pub colour: usize,
-    /// Each x with the estimate of y, from left to right.
-    pub points: Vec<(f64, Estimate)>,
+    pub colour: RGBColor,
+    /// From left to right.
+    pub points: Vec<Point>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Point {
+    pub x: f64,
+    pub y: Estimate,
 }
 
 /// What the panels of one chart share.
@@ -66,11 +73,11 @@ struct Layout {
 impl Curves {
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
         let layout = self.layout();
-        let wrap_title = |panel: &Panel| Font::HEADING.wrap(&panel.title, layout.plot_width, MAX_TITLE_LINES);
+        let wrap_title = |panel: &CurvePanel| Font::HEADING.wrap(&panel.title, layout.plot_width, MAX_TITLE_LINES);
         let titles: Vec<TextBlock> = self.panels.iter().map(wrap_title).collect();
         let title_height = TextBlock::max_height(&titles) + TITLE_PADDING;
 
-        canvas.paragraph(&self.y_axis, Font::LABEL, 1)?;
+        canvas.paragraph(&self.y_title, Font::LABEL, 1)?;
         let panel_height = title_height + layout.plot_height + X_LABELS_HEIGHT;
         let areas = canvas.panels(self.panels.len(), layout.panels_per_row, panel_height);
         for ((panel, title), area) in self.panels.iter().zip(&titles).zip(areas) {
@@ -78,15 +85,12 @@ impl Curves {
             title.draw(&title_area, (layout.left_margin + layout.plot_width / 2, title_height / 2), HPos::Center)?;
             self.draw_panel(&plot_area, &layout, panel)?;
         }
-        canvas.x_axis_title(&self.x_axis, layout.left_margin.midpoint(CONTENT_WIDTH - layout.right_margin))?;
+        canvas.x_axis_title(&self.x_title, layout.left_margin.midpoint(CONTENT_WIDTH - layout.right_margin))?;
 
-        if !self.legend.is_empty() {
-            draw_legend(canvas, Symbol::Line, SERIES.into_iter().zip(self.legend.iter().map(String::as_str)))?;
-        }
-        Ok(())
+        draw_legend(canvas, Symbol::Line, &self.legend)
     }
 
-    fn points(&self) -> impl Iterator<Item = &(f64, Estimate)> {
+    fn points(&self) -> impl Iterator<Item = &Point> {
         self.panels.iter().flat_map(|panel| &panel.curves).flat_map(|curve| &curve.points)
     }
 
@@ -98,10 +102,10 @@ impl Curves {
         };
         let panel_width = CONTENT_WIDTH / panels_per_row as i32;
 
-        let y_values = self.points().flat_map(|(_, estimate)| estimate.ends()).chain(self.reference);
+        let y_values = self.points().flat_map(|point| point.y.ends()).chain(self.reference);
         let y_axis = Axis::numeric(range_of(y_values, AXIS_PADDING), plot_height / MIN_Y_TICK_SPACING, TickValues::Any);
         let y_labels_width = y_axis.max_label_width() + LABEL_DISTANCE;
-        let x_axis = self.horizontal_axis(panel_width - y_labels_width - MIN_RIGHT_MARGIN);
+        let x_axis = self.x_axis(panel_width - y_labels_width - MIN_RIGHT_MARGIN);
 
         // The first and last x labels can stick out of the plot by half their width.
         let overhang = x_axis.max_label_width() / 2;
@@ -112,19 +116,23 @@ impl Curves {
         Layout { panels_per_row, x_axis, y_axis, left_margin, right_margin, plot_width, plot_height }
     }
 
-    fn horizontal_axis(&self, width: i32) -> Axis {
-        let values = || self.points().map(|&(x, _)| x);
-        if self.steps.is_empty() {
-            let tick_values = if values().all(|x| x.fract() == 0.0) { TickValues::Integers } else { TickValues::Any };
-            Axis::numeric(range_of(values(), AXIS_PADDING), width / MIN_X_TICK_SPACING, tick_values)
-        } else {
-            // The axis reaches the label on either side of every point.
-            let labelled_values = values().flat_map(|x| [x.floor(), x.ceil()]);
-            Axis::labelled(range_of(labelled_values, AXIS_PADDING), &self.steps)
+    fn x_axis(&self, width: i32) -> Axis {
+        let values = || self.points().map(|point| point.x);
+        match &self.x_scale {
+            XScale::Numeric => {
+                let tick_values =
+                    if values().all(|x| x.fract() == 0.0) { TickValues::Integers } else { TickValues::Any };
+                Axis::numeric(range_of(values(), AXIS_PADDING), width / MIN_X_TICK_SPACING, tick_values)
+            }
+            XScale::Labelled(labels) => {
+                // The axis reaches the label on either side of every point.
+                let labelled_values = values().flat_map(|x| [x.floor(), x.ceil()]);
+                Axis::labelled(range_of(labelled_values, AXIS_PADDING), labels)
+            }
         }
     }
 
-    fn draw_panel(&self, area: &Area, layout: &Layout, panel: &Panel) -> DrawResult {
+    fn draw_panel(&self, area: &Area, layout: &Layout, panel: &CurvePanel) -> DrawResult {
         let mut plot = ChartBuilder::on(area)
             .margin_right(layout.right_margin)
             .y_label_area_size(layout.left_margin)
@@ -151,38 +159,34 @@ impl Curves {
 }
 
 impl Curve {
-    fn rgb(&self) -> RGBColor {
-        SERIES[self.colour]
-    }
-
     fn draw_band(&self, plot: &mut Plot) -> DrawResult {
         let mut lower_edge = Vec::new();
         let mut upper_edge = Vec::new();
-        for &(x, estimate) in &self.points {
-            let [low, high] = estimate.ends();
+        for &Point { x, y } in &self.points {
+            let [low, high] = y.ends();
             lower_edge.push((x, low));
             upper_edge.push((x, high));
         }
 
         let outline: Vec<_> = lower_edge.into_iter().chain(upper_edge.into_iter().rev()).collect();
-        plot.draw_series([Polygon::new(outline, self.rgb().mix(BAND_OPACITY))])?;
+        plot.draw_series([Polygon::new(outline, self.colour.mix(BAND_OPACITY))])?;
         Ok(())
     }
 
     fn draw_line(&self, plot: &mut Plot) -> DrawResult {
-        let points = self.points.iter().map(|&(x, estimate)| (x, estimate.value));
-        plot.draw_series(LineSeries::new(points, self.rgb().stroke_width(5 * PX as u32 / 2)))?;
+        let points = self.points.iter().map(|point| (point.x, point.y.value));
+        plot.draw_series(LineSeries::new(points, self.colour.stroke_width(5 * PX as u32 / 2)))?;
         Ok(())
     }
 
     /// Draws a dot and an error bar at each point.
     fn draw_markers(&self, plot: &mut Plot) -> DrawResult {
-        let bar_style = self.rgb().stroke_width(3 * PX as u32 / 2);
-        for &(x, estimate) in &self.points {
-            if let Some(Interval { low, high }) = estimate.interval {
+        let bar_style = self.colour.stroke_width(3 * PX as u32 / 2);
+        for &Point { x, y } in &self.points {
+            if let Some(Interval { low, high }) = y.interval {
                 plot.draw_series(LineSeries::new([(x, low), (x, high)], bar_style))?;
             }
-            plot.draw_series([Circle::new((x, estimate.value), 5 * PX, self.rgb().filled())])?;
+            plot.draw_series([Circle::new((x, y.value), 5 * PX, self.colour.filled())])?;
         }
         Ok(())
     }

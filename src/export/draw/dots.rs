@@ -22,14 +22,23 @@ const HEADING_PADDING: i32 = 8 * PX;
 const MAX_SPACIOUS_ROWS: usize = 16;
 
 pub(crate) struct Dots {
-    pub items: Vec<(String, Estimate)>,
-    /// Each with the item that it stands above.
-    pub headings: Vec<(usize, String)>,
-    pub axis: String,
+    pub groups: Vec<DotGroup>,
+    pub axis_title: String,
     /// A value to mark with a line.
     pub reference: Option<f64>,
 }
 
+pub(crate) struct DotGroup {
+    pub heading: Option<String>,
+    pub dots: Vec<Dot>,
+}
+
+pub(crate) struct Dot {
+    pub label: String,
+    pub estimate: Estimate,
+}
+
+/// A dot with its text fitted.
 struct Row {
     label: TextBlock,
     estimate: Estimate,
@@ -46,33 +55,41 @@ struct Layout {
 }
 
 impl Row {
-    fn new(label: &str, estimate: Estimate) -> Self {
+    fn new(dot: &Dot) -> Self {
         Self {
-            label: Font::LABEL.wrap(label, MAX_LABEL_WIDTH, MAX_LABEL_LINES),
-            estimate,
-            figure: Font::TICK.wrap(&plus_minus(estimate), MAX_FIGURE_WIDTH, 1),
+            label: Font::LABEL.wrap(&dot.label, MAX_LABEL_WIDTH, MAX_LABEL_LINES),
+            estimate: dot.estimate,
+            figure: Font::TICK.wrap(&plus_minus(dot.estimate), MAX_FIGURE_WIDTH, 1),
         }
     }
 }
 
 impl Dots {
+    /// A plot of one group with no heading.
+    pub fn ungrouped(dots: Vec<Dot>, axis_title: &str, reference: Option<f64>) -> Self {
+        Self { groups: vec![DotGroup { heading: None, dots }], axis_title: axis_title.into(), reference }
+    }
+
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
-        let rows: Vec<Row> = self.items.iter().map(|(label, estimate)| Row::new(label, *estimate)).collect();
+        let rows: Vec<Row> = self.groups.iter().flat_map(|group| &group.dots).map(Row::new).collect();
         let layout = self.layout(&rows);
 
-        let mut start = 0;
-        for (index, heading) in &self.headings {
-            if *index > start {
-                self.draw_group(canvas, &layout, &rows[start..*index], 0)?;
+        let mut remaining = &rows[..];
+        for group in &self.groups {
+            if let Some(heading) = &group.heading {
+                canvas.skip(HEADING_PADDING);
+                canvas.paragraph(heading, Font::HEADING, 1)?;
+                canvas.skip(HEADING_PADDING);
             }
-            start = *index;
-            canvas.skip(HEADING_PADDING);
-            canvas.paragraph(heading, Font::HEADING, 1)?;
-            canvas.skip(HEADING_PADDING);
-        }
-        self.draw_group(canvas, &layout, &rows[start..], X_LABELS_HEIGHT)?;
 
-        canvas.x_axis_title(&self.axis, layout.left_margin.midpoint(CONTENT_WIDTH - layout.right_margin))
+            // The groups share one x axis, under the last of them.
+            let (group_rows, rest) = remaining.split_at(group.dots.len());
+            let x_labels_height = if rest.is_empty() { X_LABELS_HEIGHT } else { 0 };
+            self.draw_group(canvas, &layout, group_rows, x_labels_height)?;
+            remaining = rest;
+        }
+
+        canvas.x_axis_title(&self.axis_title, layout.left_margin.midpoint(CONTENT_WIDTH - layout.right_margin))
     }
 
     fn layout(&self, rows: &[Row]) -> Layout {

@@ -1,14 +1,12 @@
 //! Grids of coloured tiles: matrices, heat maps and boards.
 
-use std::ops::Range;
-
 use plotters::prelude::{ChartBuilder, Color, PathElement, RGBColor, Rectangle};
 use plotters::style::text_anchor::HPos;
 
-use super::axis::{Axis, LABEL_DISTANCE, Plot, X_LABELS_HEIGHT, draw_x_labels, range_of};
+use super::axis::{Axis, LABEL_DISTANCE, Plot, X_LABELS_HEIGHT, draw_x_labels};
 use super::canvas::{Area, Canvas, DrawResult};
-use super::colours::{LIGHT_GREY, NEAR_BLACK, Palette, text_colour_on};
-use super::legend::{Symbol, draw_colour_bar, draw_legend};
+use super::colours::{ColourScale, LIGHT_GREY, NEAR_BLACK, text_colour_on};
+use super::legend::{LegendEntry, Symbol, draw_colour_bar, draw_legend};
 use super::text::{Font, TextBlock};
 use super::{CONTENT_WIDTH, PX};
 use crate::game::{Berth, Board};
@@ -31,35 +29,45 @@ const MAX_NARROW_COLUMNS: usize = 12;
 
 /// Panels with the same rows and columns.
 pub(crate) struct Grids {
-    pub panels: Vec<Grid>,
+    pub panels: Vec<GridPanel>,
     pub columns: Vec<String>,
     pub rows: Vec<String>,
-    pub x_axis: String,
-    pub y_axis: String,
-    pub is_square: bool,
+    pub x_title: String,
+    pub y_title: String,
+    pub tile_shape: TileShape,
     pub key: Key,
 }
 
-pub(crate) struct Grid {
+pub(crate) enum TileShape {
+    Square,
+    Wide,
+}
+
+pub(crate) struct GridPanel {
+    /// It may be empty.
     pub title: String,
-    /// In reading order. A missing tile is grey.
-    pub tiles: Vec<Option<Tile>>,
+    /// In reading order.
+    pub tiles: Vec<Tile>,
     /// Ships to outline.
     pub ships: Vec<Berth>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Tile {
-    /// What the key turns into a colour.
-    pub value: f64,
+    pub colour: RGBColor,
     /// Written on the tile if there is room.
     pub text: String,
 }
 
+/// What the colours of the tiles mean.
 pub(crate) enum Key {
-    /// A scale of colours, and what it measures.
-    Bar(Palette, String),
-    /// The colour and the meaning of the values 0, 1, 2 and so on.
-    Swatches(Vec<(RGBColor, &'static str)>),
+    ColourBar { title: String, scale: ColourScale },
+    Legend(Vec<LegendEntry>),
+}
+
+impl Tile {
+    /// A tile with no value.
+    pub const EMPTY: Self = Self { colour: LIGHT_GREY, text: String::new() };
 }
 
 /// What the panels of one chart share.
@@ -73,19 +81,17 @@ struct Layout {
     tile_height: i32,
     plot_width: i32,
     plot_height: i32,
-    /// The values at the two ends of the palette.
-    values: Range<f64>,
 }
 
 impl Grids {
-    pub fn of_boards(board: Board, panels: Vec<Grid>, key: Key) -> Self {
+    pub fn of_boards(board: Board, panels: Vec<GridPanel>, key: Key) -> Self {
         Self {
             panels,
             columns: board.cells().take(board.columns.into()).map(|cell| cell.column_letter().into()).collect(),
             rows: (1..=board.rows).map(|row| row.to_string()).collect(),
-            x_axis: "column".into(),
-            y_axis: "row".into(),
-            is_square: true,
+            x_title: "column".into(),
+            y_title: "row".into(),
+            tile_shape: TileShape::Square,
             key,
         }
     }
@@ -93,11 +99,11 @@ impl Grids {
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
         let layout = self.layout();
         let title_width = layout.panel_width - layout.left_margin - MIN_RIGHT_MARGIN;
-        let wrap_title = |panel: &Grid| Font::HEADING.wrap(&panel.title, title_width, MAX_TITLE_LINES);
+        let wrap_title = |panel: &GridPanel| Font::HEADING.wrap(&panel.title, title_width, MAX_TITLE_LINES);
         let titles: Vec<TextBlock> = self.panels.iter().map(wrap_title).collect();
         let title_height = TextBlock::max_height(&titles) + TITLE_PADDING;
 
-        canvas.paragraph(&self.y_axis, Font::LABEL, 1)?;
+        canvas.paragraph(&self.y_title, Font::LABEL, 1)?;
         let panel_height = title_height + layout.plot_height + X_LABELS_HEIGHT;
         let areas = canvas.panels(self.panels.len(), layout.panels_per_row, panel_height);
         for ((panel, title), area) in self.panels.iter().zip(&titles).zip(areas) {
@@ -106,11 +112,11 @@ impl Grids {
             self.draw_panel(&plot_area, &layout, panel)?;
         }
         let all_plots_width = CONTENT_WIDTH - layout.panel_width + layout.plot_width;
-        canvas.x_axis_title(&self.x_axis, layout.left_margin + all_plots_width / 2)?;
+        canvas.x_axis_title(&self.x_title, layout.left_margin + all_plots_width / 2)?;
 
         match &self.key {
-            Key::Bar(palette, title) => draw_colour_bar(canvas, title, *palette, layout.values),
-            Key::Swatches(swatches) => draw_legend(canvas, Symbol::Square, swatches.iter().copied()),
+            Key::ColourBar { title, scale } => draw_colour_bar(canvas, title, scale),
+            Key::Legend(entries) => draw_legend(canvas, Symbol::Square, entries),
         }
     }
 
@@ -137,11 +143,12 @@ impl Grids {
         let rows = self.rows.len().max(1) as i32;
         let mut tile_width = (available_width / columns).clamp(1, MAX_TILE_WIDTH);
         let mut tile_height = (MAX_PLOT_HEIGHT / rows).max(1);
-        if self.is_square {
-            tile_width = tile_width.min(tile_height).min(MAX_SQUARE_SIDE);
-            tile_height = tile_width;
-        } else {
-            tile_height = tile_height.min(MAX_TILE_HEIGHT);
+        match self.tile_shape {
+            TileShape::Square => {
+                tile_width = tile_width.min(tile_height).min(MAX_SQUARE_SIDE);
+                tile_height = tile_width;
+            }
+            TileShape::Wide => tile_height = tile_height.min(MAX_TILE_HEIGHT),
         }
 
         let plot_width = tile_width * columns;
@@ -155,30 +162,11 @@ impl Grids {
             tile_height,
             plot_width,
             plot_height: tile_height * rows,
-            values: self.value_range(),
-        }
-    }
-
-    fn value_range(&self) -> Range<f64> {
-        let values = self.panels.iter().flat_map(|panel| &panel.tiles).flatten().map(|tile| tile.value);
-        match self.key {
-            // Mirroring each value puts the palette's white at its centre.
-            Key::Bar(Palette::Around(centre), _) => {
-                range_of(values.flat_map(|value| [value, 2.0 * centre - value]), 0.0)
-            }
-            _ => range_of(values, 0.0),
-        }
-    }
-
-    fn colour(&self, tile: &Tile, values: &Range<f64>) -> RGBColor {
-        match &self.key {
-            Key::Bar(palette, _) => palette.colour((tile.value - values.start) / (values.end - values.start)),
-            Key::Swatches(swatches) => swatches[tile.value as usize].0,
         }
     }
 
     /// In the plot's coordinates a tile is a unit square, centred on its column and row.
-    fn draw_panel(&self, area: &Area, layout: &Layout, panel: &Grid) -> DrawResult {
+    fn draw_panel(&self, area: &Area, layout: &Layout, panel: &GridPanel) -> DrawResult {
         let mut plot = ChartBuilder::on(area)
             .margin_left(layout.left_margin)
             .margin_right(layout.panel_width - layout.left_margin - layout.plot_width)
@@ -191,11 +179,10 @@ impl Grids {
         for (index, tile) in panel.tiles.iter().enumerate() {
             let column = index % self.columns.len();
             let row = index / self.columns.len();
-            let colour = tile.as_ref().map_or(LIGHT_GREY, |tile| self.colour(tile, &layout.values));
-            plot.draw_series([layout.rectangle(column as f64, row as f64, colour)])?;
+            plot.draw_series([layout.rectangle(column as f64, row as f64, tile.colour)])?;
 
-            if let (Some(tile), Some(font)) = (tile, font) {
-                let text = Font { colour: text_colour_on(colour), ..font }.wrap(&tile.text, layout.tile_width, 1);
+            if let Some(font) = font {
+                let text = Font { colour: text_colour_on(tile.colour), ..font }.wrap(&tile.text, layout.tile_width, 1);
                 text.draw(area, layout.tile_centre(column, row), HPos::Center)?;
             }
         }
@@ -224,8 +211,8 @@ impl Layout {
         rectangle
     }
 
-    fn tile_font(&self, panel: &Grid) -> Option<Font> {
-        let texts = || panel.tiles.iter().flatten().map(|tile| &tile.text);
+    fn tile_font(&self, panel: &GridPanel) -> Option<Font> {
+        let texts = || panel.tiles.iter().map(|tile| &tile.text);
         let fits =
             |font: &Font| font.line_height() <= self.tile_height && font.max_width(texts()) + 3 * PX <= self.tile_width;
         TILE_FONT_SIZES.into_iter().map(|size| Font { size, ..Font::LABEL }).find(fits)

@@ -1,13 +1,11 @@
 //! What the colours mean. Legends go under the panels: plotters' own would cover data, and cannot wrap a long name.
 
-use std::ops::Range;
-
 use plotters::prelude::{ChartBuilder, Color, PathElement, RGBColor, Rectangle};
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, TickValues, X_LABELS_HEIGHT, draw_x_labels};
 use super::canvas::{Canvas, DrawResult};
-use super::colours::Palette;
+use super::colours::ColourScale;
 use super::text::{Font, TextBlock};
 use super::{CONTENT_WIDTH, PX};
 
@@ -20,46 +18,51 @@ const BAR_WIDTH: i32 = 500 * PX;
 const BAR_HEIGHT: i32 = 18 * PX;
 const BAR_STEPS: i32 = 125;
 
+pub(crate) struct LegendEntry {
+    pub colour: RGBColor,
+    pub name: String,
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Symbol {
     Line,
     Square,
 }
 
-struct Entry {
+struct PlacedEntry {
     colour: RGBColor,
     name: TextBlock,
     left: i32,
 }
 
 /// Draws a symbol and a name for each colour, as many to a row as fit.
-pub(super) fn draw_legend<'a>(
-    canvas: &mut Canvas,
-    symbol: Symbol,
-    names: impl IntoIterator<Item = (RGBColor, &'a str)>,
-) -> DrawResult {
+pub(super) fn draw_legend(canvas: &mut Canvas, symbol: Symbol, entries: &[LegendEntry]) -> DrawResult {
+    if entries.is_empty() {
+        return Ok(());
+    }
+
     canvas.skip(SPACE_ABOVE);
     let mut row = Vec::new();
     let mut left = 0;
-    for (colour, name) in names {
-        let name = Font::LABEL.wrap(name, CONTENT_WIDTH - SYMBOL_WIDTH, MAX_NAME_LINES);
+    for entry in entries {
+        let name = Font::LABEL.wrap(&entry.name, CONTENT_WIDTH - SYMBOL_WIDTH, MAX_NAME_LINES);
         let width = SYMBOL_WIDTH + name.width();
         if left + width > CONTENT_WIDTH {
             draw_row(canvas, symbol, &row)?;
             row.clear();
             left = 0;
         }
-        row.push(Entry { colour, name, left });
+        row.push(PlacedEntry { colour: entry.colour, name, left });
         left += width + ENTRY_GAP;
     }
     draw_row(canvas, symbol, &row)
 }
 
-fn draw_row(canvas: &mut Canvas, symbol: Symbol, entries: &[Entry]) -> DrawResult {
+fn draw_row(canvas: &mut Canvas, symbol: Symbol, entries: &[PlacedEntry]) -> DrawResult {
     let height = TextBlock::max_height(entries.iter().map(|entry| &entry.name)) + 6 * PX;
     let strip = canvas.strip(height);
     let y = height / 2;
-    for Entry { colour, name, left } in entries {
+    for PlacedEntry { colour, name, left } in entries {
         match symbol {
             Symbol::Line => {
                 let ends = [(left + 3 * PX, y), (left + 28 * PX, y)];
@@ -75,12 +78,13 @@ fn draw_row(canvas: &mut Canvas, symbol: Symbol, entries: &[Entry]) -> DrawResul
     Ok(())
 }
 
-/// Draws the colours of `palette` over an axis of the values that they stand for.
-pub(super) fn draw_colour_bar(canvas: &mut Canvas, title: &str, palette: Palette, values: Range<f64>) -> DrawResult {
+/// Draws the colours of `scale` over an axis of the values that they stand for.
+pub(super) fn draw_colour_bar(canvas: &mut Canvas, title: &str, scale: &ColourScale) -> DrawResult {
     canvas.skip(SPACE_ABOVE);
     canvas.paragraph(title, Font::LABEL, 1)?;
     canvas.skip(6 * PX);
 
+    let values = &scale.range;
     let axis = Axis::numeric(values.clone(), 7, TickValues::Any).thinned(BAR_WIDTH);
     // The first label may be centred on the bar's end, and may use half of the page's margin.
     let indent = (axis.max_label_width() / 2 - 15 * PX).max(0);
@@ -93,10 +97,11 @@ pub(super) fn draw_colour_bar(canvas: &mut Canvas, title: &str, palette: Palette
     draw_x_labels(&mut plot)?;
 
     // Each step reaches under the next one, so that no seams show.
-    let position = |step: i32| f64::from(step) / f64::from(BAR_STEPS);
-    let value = |step: i32| values.start + position(step) * (values.end - values.start);
-    plot.draw_series((0..BAR_STEPS).map(|step| {
-        Rectangle::new([(value(step), 0.0), (value(step + 2), 1.0)], palette.colour(position(step)).filled())
-    }))?;
+    let value = |step: i32| values.start + (values.end - values.start) * f64::from(step) / f64::from(BAR_STEPS);
+    plot.draw_series(
+        (0..BAR_STEPS).map(|step| {
+            Rectangle::new([(value(step), 0.0), (value(step + 2), 1.0)], scale.colour(value(step)).filled())
+        }),
+    )?;
     Ok(())
 }

@@ -14,10 +14,11 @@ mod tests;
 mod text;
 
 use canvas::{Canvas, DrawResult};
-pub(crate) use colours::{Palette, SERIES};
-pub(crate) use curves::{Curve, Curves, Panel};
-pub(crate) use dots::Dots;
-pub(crate) use grids::{Grid, Grids, Key, Tile};
+pub(crate) use colours::{ColourScale, SERIES};
+pub(crate) use curves::{Curve, CurvePanel, Curves, Point, XScale};
+pub(crate) use dots::{Dot, DotGroup, Dots};
+pub(crate) use grids::{GridPanel, Grids, Key, Tile, TileShape};
+pub(crate) use legend::LegendEntry;
 pub(crate) use svg::Svg;
 use text::Font;
 pub(crate) use text::{FONT_FACES, FontFace};
@@ -35,7 +36,6 @@ const MAX_TITLE_LINES: usize = 2;
 const MAX_NOTE_LINES: usize = 3;
 
 pub(crate) struct Chart {
-    pub file_name: String,
     pub title: String,
     /// Paragraphs under the title: what the marks mean, and what is left out.
     pub notes: Vec<String>,
@@ -51,12 +51,8 @@ pub(crate) enum Body {
 }
 
 impl Chart {
-    pub fn svg(&self) -> Result<Svg> {
+    pub fn to_svg(&self) -> Result<Svg> {
         Canvas::record(|canvas| self.draw(canvas))
-    }
-
-    pub fn png(&self) -> Result<Vec<u8>> {
-        self.svg()?.to_png()
     }
 
     fn draw(&self, canvas: &mut Canvas) -> DrawResult {

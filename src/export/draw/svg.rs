@@ -22,6 +22,9 @@ static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
     })
 });
 
+/// How every chart starts, which tells it from other SVG files.
+const ROOT_START: &str = r#"<svg class="seatrial-chart""#;
+
 /// What plotters has no setting for. Without `geometricPrecision`, a browser rounds the widths of scaled glyphs.
 const ROOT_STYLE: &str = r#"stroke-linecap="round" stroke-linejoin="round" text-rendering="geometricPrecision""#;
 
@@ -45,6 +48,11 @@ impl Svg {
         Ok(Self { elements: elements.to_owned(), height_in_pixels: height / PX })
     }
 
+    /// Whether a file with this content was made by [`Self::to_file`].
+    pub fn is_chart_file(content: &[u8]) -> bool {
+        content.starts_with(ROOT_START.as_bytes())
+    }
+
     /// The text of an SVG file.
     pub fn to_file(&self) -> String {
         self.with_root(r#" xmlns="http://www.w3.org/2000/svg""#)
@@ -60,7 +68,7 @@ impl Svg {
         let width_in_pixels = WIDTH / PX;
         let height = height_in_pixels * PX;
         format!(
-            r#"<svg{namespace} width="{width_in_pixels}" height="{height_in_pixels}" viewBox="0 0 {WIDTH} {height}" {ROOT_STYLE}>
+            r#"{ROOT_START}{namespace} width="{width_in_pixels}" height="{height_in_pixels}" viewBox="0 0 {WIDTH} {height}" {ROOT_STYLE}>
 <rect width="{WIDTH}" height="{height}" fill="white"/>
 {elements}</svg>
 "#

@@ -37,46 +37,52 @@ impl Sample {
 
     fn chart(&self, body: Body) -> Chart {
         let text = || self.text.clone();
-        Chart { file_name: String::new(), title: text(), notes: self.labels(2), footer: text(), body }
+        Chart { title: text(), notes: self.labels(2), footer: text(), body }
     }
 
     fn dots(&self) -> Body {
-        Body::Dots(Dots {
-            items: (0..self.rows).map(|row| (self.text.clone(), self.estimate(row))).collect(),
-            headings: (0..self.rows).step_by(5).map(|row| (row, self.text.clone())).collect(),
-            axis: self.text.clone(),
-            reference: None,
-        })
+        let dot = |&row: &usize| Dot { label: self.text.clone(), estimate: self.estimate(row) };
+        let group =
+            |rows: &[usize]| DotGroup { heading: Some(self.text.clone()), dots: rows.iter().map(dot).collect() };
+        let rows: Vec<usize> = (0..self.rows).collect();
+        Body::Dots(Dots { groups: rows.chunks(5).map(group).collect(), axis_title: self.text.clone(), reference: None })
     }
 
-    fn curves(&self, steps: Vec<String>) -> Body {
-        let x = |row: usize| if steps.is_empty() { self.estimate(row).value } else { row as f64 };
-        let panel = |_| Panel {
+    fn curves(&self, x_scale: XScale) -> Body {
+        let point = |row: usize| {
+            let y = self.estimate(row);
+            match x_scale {
+                XScale::Numeric => Point { x: y.value, y },
+                XScale::Labelled(_) => Point { x: row as f64, y },
+            }
+        };
+        let panel = |_| CurvePanel {
             title: self.text.clone(),
-            curves: vec![Curve { colour: 0, points: (0..self.rows).map(|row| (x(row), self.estimate(row))).collect() }],
+            curves: vec![Curve { colour: SERIES[0], points: (0..self.rows).map(point).collect() }],
         };
         Body::Curves(Curves {
             panels: (0..self.panels).map(panel).collect(),
-            legend: self.labels(SERIES.len()),
-            x_axis: self.text.clone(),
-            y_axis: self.text.clone(),
-            steps,
+            legend: SERIES.map(|colour| LegendEntry { colour, name: self.text.clone() }).into(),
+            x_title: self.text.clone(),
+            y_title: self.text.clone(),
+            x_scale,
             reference: None,
         })
     }
 
     fn grids(&self, rows: usize, columns: usize) -> Body {
-        let tile = |index| Some(Tile { value: self.estimate(index).value, text: "45.67".into() });
-        let panel =
-            |_| Grid { title: self.text.clone(), tiles: (0..rows * columns).map(tile).collect(), ships: Vec::new() };
+        let values = || (0..rows * columns).map(|index| self.estimate(index).value);
+        let scale = ColourScale::sequential(values());
+        let tile = |value| Tile { colour: scale.colour(value), text: "45.67".into() };
+        let panel = |_| GridPanel { title: self.text.clone(), tiles: values().map(tile).collect(), ships: Vec::new() };
         Body::Grids(Grids {
             panels: (0..self.panels).map(panel).collect(),
             columns: self.labels(columns),
             rows: self.labels(rows),
-            x_axis: self.text.clone(),
-            y_axis: self.text.clone(),
-            is_square: false,
-            key: Key::Bar(Palette::Rising, self.text.clone()),
+            x_title: self.text.clone(),
+            y_title: self.text.clone(),
+            tile_shape: TileShape::Wide,
+            key: Key::ColourBar { title: self.text.clone(), scale },
         })
     }
 
@@ -84,12 +90,12 @@ impl Sample {
     fn svgs(&self) -> [Svg; 5] {
         let bodies = [
             self.dots(),
-            self.curves(Vec::new()),
-            self.curves(self.labels(self.rows)),
+            self.curves(XScale::Numeric),
+            self.curves(XScale::Labelled(self.labels(self.rows))),
             self.grids(self.rows, 2),
             self.grids(2, self.rows),
         ];
-        bodies.map(|body| self.chart(body).svg().unwrap())
+        bodies.map(|body| self.chart(body).to_svg().unwrap())
     }
 }
 
@@ -122,7 +128,7 @@ proptest! {
 fn the_measurement_finds_clipped_and_overlapping_text() {
     let mut chart = Sample::plain("label").chart(Sample::plain("label").dots());
     chart.title = "Title".into();
-    let svg = chart.svg().unwrap().to_file();
+    let svg = chart.to_svg().unwrap().to_file();
     assert_eq!(faults(&svg), []);
 
     // The title is the first text.
@@ -143,7 +149,7 @@ fn markup_and_control_characters_stay_text() {
 fn any_text_and_any_value_can_be_drawn() {
     for text in ["", " ", "שלום abc مرحبا", "\u{202E}abc\u{2029}d\u{200D}", "e\u{301}\u{301}🚢"] {
         let sample = Sample::plain(text);
-        sample.chart(sample.dots()).svg().unwrap().to_png().unwrap();
+        sample.chart(sample.dots()).to_svg().unwrap().to_png().unwrap();
     }
     for first_value in [f64::NAN, f64::INFINITY, f64::MIN] {
         for svg in (Sample { first_value, ..Sample::plain("label") }).svgs() {

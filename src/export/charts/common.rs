@@ -1,0 +1,126 @@
+//! The wording, names and figures that several charts use.
+
+use crate::error::shorten;
+use crate::export::draw::{Body, Chart, Curve, CurvePanel, Curves, LegendEntry, Point, SERIES, XScale};
+use crate::input::with_commas;
+use crate::results::labels::row_names;
+use crate::results::{Header, Measure, RunAnalysis};
+use crate::stats::{Alpha, Estimate, wilson};
+
+/// The win rate, in percent, of players who are equally strong.
+pub(super) const EVEN_PERCENT: f64 = 50.0;
+
+/// A longer name may be shortened in a chart, so it starts with its row's number.
+const MAX_UNNUMBERED_NAME: usize = 80;
+const MAX_TITLE_IN_FOOTER: usize = 70;
+
+/// The paragraph under a chart's title.
+pub(super) struct Note(String);
+
+impl Note {
+    pub fn new(sentence: impl Into<String>) -> Self {
+        Self(sentence.into())
+    }
+
+    /// For a chart that has no room to draw each interval.
+    pub fn widest_interval(estimates: impl Iterator<Item = Estimate>, unit: &str) -> Self {
+        let Some(half_width) = estimates.filter_map(Estimate::half_width).reduce(f64::max) else {
+            return Self::new("There are too few games for intervals.");
+        };
+        let rounded_up = (half_width * 100.0).ceil() / 100.0;
+        Self(format!("No 95% interval is wider than ± {rounded_up:.2} {unit}."))
+    }
+
+    pub fn add(&mut self, sentence: &str) {
+        self.0.push(' ');
+        self.0.push_str(sentence);
+    }
+
+    /// Says that some `things` are left out, if they are.
+    pub fn add_omission(&mut self, shown: usize, all: usize, things: &str) {
+        if shown < all {
+            self.add(&format!("Only the best {shown} of {} {things} are shown.", with_commas(all)));
+        }
+    }
+}
+
+/// The first `count` of `items`, or all of them if there are fewer.
+pub(super) fn at_most<T>(count: usize, items: &[T]) -> &[T] {
+    &items[..count.min(items.len())]
+}
+
+/// `size` says how many games the chart rests on.
+pub(super) fn footer(header: &Header, size: &str) -> String {
+    format!("{} · {size} · seed {}", shorten(&header.title, MAX_TITLE_IN_FOOTER), header.seed.0)
+}
+
+pub(super) fn run_chart(run: &RunAnalysis, title: &str, note: Note, body: Body) -> Chart {
+    let title = if run.is_partial() { format!("PARTIAL: {title}") } else { title.into() };
+    Chart { title, notes: vec![note.0], footer: footer(&run.header, &run.size()), body }
+}
+
+/// The mean shots of `row`, or its win rate in percent.
+pub(super) fn result_of(run: &RunAnalysis, row: usize) -> Estimate {
+    run.measure().shown(run.estimate(row))
+}
+
+/// The result that marks a tie, if there is one.
+pub(super) fn even_result(run: &RunAnalysis) -> Option<f64> {
+    match run.measure() {
+        Measure::Shots => None,
+        Measure::WinRate => Some(EVEN_PERCENT),
+    }
+}
+
+/// The percentage of independent `trials` that were `successes`.
+pub(super) fn percentage(successes: u64, trials: u64, alpha: Alpha) -> Estimate {
+    wilson(successes as f64 / trials as f64, trials as f64, alpha).scaled(100.0)
+}
+
+/// A name for each of `rows` that tells it from the others.
+pub(super) fn row_labels(run: &RunAnalysis, rows: &[usize]) -> Vec<String> {
+    let mut labels = row_names(run.design(), rows);
+    for (label, &row) in labels.iter_mut().zip(rows) {
+        if label.len() > MAX_UNNUMBERED_NAME {
+            *label = format!("row {}: {label}", row + 1);
+        }
+        if !run.tally(row).forfeits.is_empty() {
+            label.push_str(" (with forfeits)");
+        }
+    }
+    labels
+}
+
+/// A chart with one curve for each of the best rows, as many as there are colours.
+pub(super) struct RowCurves {
+    pub title: &'static str,
+    pub note: Note,
+    pub x_title: &'static str,
+    pub y_title: &'static str,
+    pub x_scale: XScale,
+    pub reference: Option<f64>,
+}
+
+impl RowCurves {
+    pub fn chart(mut self, run: &RunAnalysis, points_of_row: impl Fn(usize) -> Vec<Point>) -> Chart {
+        let rows = at_most(SERIES.len(), &run.ranking);
+        self.note.add_omission(rows.len(), run.ranking.len(), "rows");
+
+        let mut curves = Vec::new();
+        let mut legend = Vec::new();
+        for ((&row, name), colour) in rows.iter().zip(row_labels(run, rows)).zip(SERIES) {
+            curves.push(Curve { colour, points: points_of_row(row) });
+            legend.push(LegendEntry { colour, name });
+        }
+
+        let curves = Curves {
+            panels: vec![CurvePanel { title: String::new(), curves }],
+            legend,
+            x_title: self.x_title.into(),
+            y_title: self.y_title.into(),
+            x_scale: self.x_scale,
+            reference: self.reference,
+        };
+        run_chart(run, self.title, self.note, Body::Curves(curves))
+    }
+}
