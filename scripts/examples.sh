@@ -1,6 +1,6 @@
 #!/bin/sh
 # Regenerates reports/examples/: the summary and the main chart behind each answer in docs/findings.md.
-# It takes about ten minutes on two cores.
+# It takes about ten minutes on two cores. Keep the machine idle, because champions/cost.png shows measured times.
 set -eu
 cd "$(dirname "$0")/.."
 cargo build --release
@@ -8,7 +8,7 @@ seatrial=$PWD/target/release/seatrial
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# keep NAME CHART...
+# keep NAME FILE...: copies the summary and these files of the report NAME into the examples.
 keep() {
     name=$1
     shift
@@ -20,8 +20,9 @@ keep() {
 
 for bot in kobayashi terminator deathflame ripple bisector; do
     (cd "$work" && "$seatrial" exploit "$bot" --out "exploit-$bot")
-    found=$work/exploit-$bot/layouts.txt kept=experiments/layouts/$bot.txt
-    # The program embeds these files, so touching one in vain would build it again.
+    found=$work/exploit-$bot/layouts.txt
+    kept=experiments/layouts/$bot.txt
+    # The program embeds these files, so rewriting an unchanged one would cause a rebuild.
     cmp -s "$found" "$kept" || cp "$found" "$kept"
 done
 keep exploit-terminator layouts.png
@@ -31,7 +32,7 @@ keep tuning means.png
 
 while read -r name files; do
     "$seatrial" run "experiments/$name.toml" --out "$work/$name"
-    # shellcheck disable=SC2086 # one word a file
+    # shellcheck disable=SC2086 # each word is a file
     keep "$name" $files
 done <<'END'
 checkerboard sweep.png

@@ -245,7 +245,7 @@ pub(super) struct Replay {
     /// Play the game again even if it was recorded. This starts the run's outside bots
     #[arg(long)]
     pub again: bool,
-    /// Also draw the game as a PNG image in this file
+    /// Also draw the game as a PNG image in this file, with an SVG beside it
     #[arg(long, value_name = "FILE")]
     pub png: Option<PathBuf>,
     #[command(flatten)]

@@ -20,7 +20,7 @@ pub(crate) use league::League;
 pub(crate) use measure::Measure;
 use polars::frame::DataFrame;
 pub(crate) use run::{RunAnalysis, RunKind};
-pub(crate) use search::{Confirmation, FoundLayouts, Generation, SearchAnalysis, SearchHistory};
+pub(crate) use search::{Confirmation, FoundLayouts, SearchAnalysis, SearchHistory};
 pub use tables::Table;
 pub(crate) use tables::{RecordedBlock, RecordedTable};
 
