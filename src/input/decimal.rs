@@ -93,6 +93,9 @@ fn parse_exact(text: &str) -> Option<rust_decimal::Decimal> {
     // `from_scientific` would round a long mantissa, so the mantissa is checked first.
     let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
     let mantissa = rust_decimal::Decimal::from_str_exact(mantissa).ok()?.normalize();
+    if mantissa.is_zero() {
+        return Some(mantissa);
+    }
     rust_decimal::Decimal::from_scientific(&format!("{mantissa}e{exponent}")).ok()
 }
 
@@ -157,6 +160,7 @@ mod tests {
             ("1.5E+3", "1500"),
             ("-2_5e-3", "-0.025"),
             ("-0", "0"),
+            ("0e99", "0"),
             ("\u{a0}−1\u{a0}", "-1"),
             ("100e-19", "0.00000000000000001"),
             ("99999999999999999999", "99999999999999999999"),

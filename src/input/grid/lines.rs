@@ -1,5 +1,8 @@
 //! Cutting a file into blocks of lines.
 
+/// What a spreadsheet writes for a formula that failed. These are cells, although they start like a comment.
+const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NUM!", "#NAME?", "#NULL!"];
+
 /// The lines of `text` without their comments, in the groups that blank lines separate.
 pub(crate) fn blocks(text: &str) -> impl Iterator<Item = Vec<&str>> {
     let mut lines = lines(text).filter(|line| !is_ignored(line)).map(without_comment);
@@ -18,11 +21,18 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 /// Whether the whole line is a comment, which a spreadsheet may have quoted, or Excel's `sep=` line.
 fn is_ignored(line: &str) -> bool {
     let start = line.trim_start_matches(|character: char| character.is_whitespace() || character == '"');
-    start.starts_with('#') || start.starts_with("sep=")
+    starts_comment(start) || start.starts_with("sep=")
 }
 
 fn without_comment(line: &str) -> &str {
-    line.split_once('#').map_or(line, |(content, _comment)| content)
+    match line.match_indices('#').find(|&(offset, _)| starts_comment(&line[offset..])) {
+        Some((offset, _)) => &line[..offset],
+        None => line,
+    }
+}
+
+fn starts_comment(text: &str) -> bool {
+    text.starts_with('#') && !SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
 }
 
 /// A line of tabs is not blank: it is a row of empty cells.

@@ -29,6 +29,13 @@ pub(super) fn remove_extra_rows(
         }
     }
 
+    if let Some(heading) = rows[..top].last()
+        && lacks_one_column(heading, &rows[top..], shape)
+    {
+        let message = format!("the grid has {} labelled columns, but the board has {shape}", shape.columns - 1);
+        return Err(Error::input(message).at(&source.location_of(heading.line)));
+    }
+
     rows.drain(..top);
     while rows.len() > shape.rows && rows.last().is_some_and(Row::is_empty) {
         rows.pop();
@@ -84,6 +91,21 @@ fn is_column_labels(row: &Row, shape: Shape) -> bool {
     // The corner above the row labels may hold any text.
     let labels = if cells.len() > shape.columns { &cells[1..] } else { &cells };
     labels.len() == shape.columns && are_labels(labels)
+}
+
+/// Whether the grid is labelled and one column short. Its row labels would then be read as the first column.
+fn lacks_one_column(heading: &Row, rows: &[Row], shape: Shape) -> bool {
+    // A title may end in a letter or a number, so one label alone proves nothing.
+    if shape.columns < 3 || is_column_labels(heading, shape) {
+        return false;
+    }
+
+    let narrower = Shape { columns: shape.columns - 1, ..shape };
+    let filled_rows = || rows.iter().filter(|row| !row.is_empty());
+    let first_column: Vec<&str> = filled_rows().map(|row| row.cells[0]).collect();
+    is_column_labels(heading, narrower)
+        && are_labels(&first_column)
+        && filled_rows().all(|row| row.cells.len() == shape.columns)
 }
 
 fn is_title(row: &Row, shape: Shape, is_cell: fn(&str) -> bool) -> bool {

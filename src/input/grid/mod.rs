@@ -16,6 +16,7 @@ pub(crate) use numbers::numbers;
 use split::Separator;
 
 use crate::error::{Error, Result, Source};
+use crate::words::count_of;
 
 /// The size that a grid must have.
 #[derive(Debug, Clone, Copy)]
@@ -26,7 +27,7 @@ pub(crate) struct Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} columns and {} rows", self.columns, self.rows)
+        write!(f, "{} and {}", count_of(self.columns as u64, "column"), count_of(self.rows as u64, "row"))
     }
 }
 
@@ -63,12 +64,13 @@ pub(crate) fn cells<'a>(
     margins::remove_extra_rows(source, &mut rows, shape, is_cell)?;
     if rows.len() != shape.rows {
         let location = rows.first().map_or_else(|| source.location(0..0), |row| source.location_of(row.line));
-        return Err(Error::input(format!("the grid has {} rows, but the board has {shape}", rows.len())).at(&location));
+        let message = format!("the grid has {}, but the board has {shape}", count_of(rows.len() as u64, "row"));
+        return Err(Error::input(message).at(&location));
     }
 
     margins::remove_extra_columns(source, &mut rows, shape)?;
     if let Some(row) = rows.iter().find(|row| row.cells.len() != shape.columns) {
-        let message = format!("this row has {} cells, but the board has {shape}", row.cells.len());
+        let message = format!("this row has {}, but the board has {shape}", count_of(row.cells.len() as u64, "cell"));
         let error = Error::input(message).at(&source.location_of(row.line));
         if separator == Separator::Character(',') && row.cells.len() > shape.columns {
             return Err(error.help("with decimal commas, separate the cells by semicolons"));

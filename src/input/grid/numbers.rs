@@ -80,6 +80,7 @@ mod tests {
             "Weights;;;\n;;;\n;a;b;c\n1;1;;2\n2;;3;\n",
             "  ABC\n1 1.2\n2 .3.\n",
             ",1,,2\n,,3,0\n",
+            "0 1 2\n1 . 2\n. 3 .\n",
             "1,,2\r\n,3,\r\n\r\n",
             "# saved on a Mac\r1,,2\r,3,\r",
             "\u{a0}# pasted\n1\u{a0}.\u{202f}2\n\u{a0}\n. 3 .\u{a0}\n",
@@ -98,6 +99,11 @@ mod tests {
             (",,\n1,2,3\n,,", "unclear where it starts"),
             ("1 x 3\n4 5 6", "`x` is not a number"),
             ("", "0 rows"),
+            ("1 2 3", "1 row,"),
+            ("1,2,#N/A\n4,5,6", "`#N/A` is not a number"),
+            ("#DIV/0!,2,3\n4,5,6", "`#DIV/0!` is not a number"),
+            ("row,A,B\n1,5,6\n2,7,8", "2 labelled columns"),
+            (",A,B\n1,5,6\n2,7,8", "2 labelled columns"),
         ] {
             let error = read(text).unwrap_err();
             assert!(error.message().contains(cause), "{text}: {error}");
