@@ -234,6 +234,6 @@ impl Experiment {
     }
 
     pub(crate) fn has_outside_bot(&self) -> bool {
-        self.specs().any(|spec| spec.entry.outside)
+        self.specs().any(|spec| spec.entry.is_bot)
     }
 }

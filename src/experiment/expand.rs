@@ -174,7 +174,7 @@ impl Experiment {
         let mut warnings = Vec::new();
         for bot in &self.bots {
             let name = &bot.name;
-            if !self.specs().any(|spec| spec.entry.outside && spec.entry.name == *name) {
+            if !self.specs().any(|spec| spec.entry.is_bot && spec.entry.name == *name) {
                 warnings.push(format!("the bot `{name}` does not play: name it as an attack or a defence"));
             }
             if let Some(character) = typography::find(&bot.command.join(" ")) {

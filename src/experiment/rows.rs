@@ -72,7 +72,7 @@ impl PreparedRow {
     }
 
     pub fn has_outside_bot(&self) -> bool {
-        self.strategies().any(|strategy| matches!(strategy.maker, StrategyFactory::Outside(_)))
+        self.strategies().any(|strategy| matches!(strategy.factory, StrategyFactory::Outside(_)))
     }
 
     /// This solo row, with a defence that picks one of `layouts` for each game.

@@ -122,7 +122,7 @@ impl Spec {
 
         for parameter in &self.entry.parameters {
             if variant.set.contains_key(&parameter.name)
-                && let Some(requirement) = parameter.lacks(&settings, solo)
+                && let Some(requirement) = parameter.unmet_requirement(&settings, solo)
             {
                 warnings.push(format!("{name}: `{}` has no effect here; it needs {requirement}", parameter.name));
             }

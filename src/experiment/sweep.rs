@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::input::Decimal;
-use crate::strategy::{Kind, Parameter};
+use crate::strategy::{Parameter, ParameterKind};
 
 /// Every value is valid for its parameter, and in its canonical spelling.
 #[derive(Debug, Clone)]
@@ -127,9 +127,9 @@ impl Sweep {
 /// The most decimal places that `parameter` accepts. It is an error if it is not numeric.
 fn max_places(parameter: &Parameter) -> Result<u32> {
     match parameter.kind {
-        Kind::Number { places, .. } => Ok(places),
-        Kind::Distance => Ok(0),
-        Kind::Text => Ok(Decimal::PLACES),
+        ParameterKind::Number { places, .. } => Ok(places),
+        ParameterKind::Distance => Ok(0),
+        ParameterKind::Text => Ok(Decimal::PLACES),
         _ => Err(Error::input(format!("`{}` is not a number, so it has no range", parameter.name))
             .help(format!("give a list of its values: {}", parameter.values()))),
     }
@@ -146,9 +146,9 @@ fn check_numbers(parameter: &Parameter, numbers: &[Decimal]) -> Result<()> {
 
 fn is_single_value(parameter: &Parameter, text: &str, folder: &Path) -> bool {
     match parameter.kind {
-        Kind::File => true,
+        ParameterKind::File => true,
         // An outside bot declares no types, so `a/b` is a list unless there is a file of that name.
-        Kind::Text => {
+        ParameterKind::Text => {
             let is_existing_path = || !text.contains("..") && folder.join(text).exists();
             !looks_like_sweep(text) || is_existing_path()
         }
@@ -158,7 +158,7 @@ fn is_single_value(parameter: &Parameter, text: &str, folder: &Path) -> bool {
 
 fn parse_value(parameter: &Parameter, text: &str) -> Result<String> {
     match parameter.kind {
-        Kind::Text => parameter.canonical(&shorten_if_number(text.trim())),
+        ParameterKind::Text => parameter.canonical(&shorten_if_number(text.trim())),
         _ => parameter.canonical(text.trim()),
     }
 }

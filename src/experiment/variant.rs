@@ -22,7 +22,7 @@ impl Variant {
     pub fn new(entry: &StrategyEntry, set: BTreeMap<String, String>) -> Self {
         let Settings(mut defaults) = entry.settings(&set);
         defaults.retain(|key, _| !set.contains_key(key));
-        Self { strategy: entry.name.clone(), set, defaults, outside: entry.outside }
+        Self { strategy: entry.name.clone(), set, defaults, outside: entry.is_bot }
     }
 
     pub fn value(&self, key: &str) -> Option<&str> {
@@ -34,7 +34,7 @@ impl Variant {
         let settings = entry.settings(&self.set);
         let mut effective = settings.clone();
         for parameter in &entry.parameters {
-            if parameter.lacks(&settings, solo).is_some() {
+            if parameter.unmet_requirement(&settings, solo).is_some() {
                 effective.0.remove(&parameter.name);
             }
         }

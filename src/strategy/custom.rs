@@ -94,10 +94,14 @@ pub trait Defence {
     }
 }
 
-/// A strategy that can be reset to the state in which it was constructed.
-pub(crate) trait Renewable<T: ?Sized> {
-    fn renew(&mut self);
-    fn get(&mut self) -> &mut T;
+/// An attack that can return to the state in which it was constructed.
+pub(crate) trait ResettableAttack: Attack {
+    fn reset(&mut self);
+}
+
+/// A defence that can return to the state in which it was constructed.
+pub(crate) trait ResettableDefence: Defence {
+    fn reset(&mut self);
 }
 
 /// A strategy in play, and the original from which it is reset.
@@ -114,7 +118,7 @@ impl<T: Clone> Resettable<T> {
         Self { original: original.clone(), current: original.clone(), has_memory }
     }
 
-    fn reset(&mut self) {
+    fn restore_original(&mut self) {
         self.current.clone_from(&self.original);
     }
 }
@@ -127,7 +131,7 @@ impl<A: Attack + Clone> Attack for Resettable<A> {
     fn game_over(&mut self, view: &View, won: bool) {
         self.current.game_over(view, won);
         if !self.has_memory {
-            self.reset();
+            self.restore_original();
         }
     }
 }
@@ -140,28 +144,20 @@ impl<D: Defence + Clone> Defence for Resettable<D> {
     fn game_over(&mut self, incoming: &[Cell], won: bool) {
         self.current.game_over(incoming, won);
         if !self.has_memory {
-            self.reset();
+            self.restore_original();
         }
     }
 }
 
-impl<A: Attack + Clone + 'static> Renewable<dyn Attack> for Resettable<A> {
-    fn renew(&mut self) {
-        self.reset();
-    }
-
-    fn get(&mut self) -> &mut (dyn Attack + 'static) {
-        self
+impl<A: Attack + Clone> ResettableAttack for Resettable<A> {
+    fn reset(&mut self) {
+        self.restore_original();
     }
 }
 
-impl<D: Defence + Clone + 'static> Renewable<dyn Defence> for Resettable<D> {
-    fn renew(&mut self) {
-        self.reset();
-    }
-
-    fn get(&mut self) -> &mut (dyn Defence + 'static) {
-        self
+impl<D: Defence + Clone> ResettableDefence for Resettable<D> {
+    fn reset(&mut self) {
+        self.restore_original();
     }
 }
 

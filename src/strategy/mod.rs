@@ -20,7 +20,7 @@ pub(crate) use catalogue::{Role, StrategyEntry};
 pub use custom::{Attack, Defence};
 pub(crate) use defence::{BuiltinDefence, Placement};
 pub(crate) use forfeit::{Fault, Forfeit, ForfeitReason};
-pub(crate) use parameter::Kind;
+pub(crate) use parameter::ParameterKind;
 pub use parameter::{Parameter, Settings};
 pub(crate) use participant::{Attacker, Defender, DuelOutcome, Participant};
 pub(crate) use preparation::{Preparation, PreparedStrategy, StrategyFactory};

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::bot::Program;
-use super::custom::Renewable;
-use super::{Attack, BuiltinAttack, BuiltinDefence, Defence, Settings};
+use super::custom::{ResettableAttack, ResettableDefence};
+use super::{BuiltinAttack, BuiltinDefence, Settings};
 use crate::error::{Error, Result, Source};
 use crate::game::{Layout, Rules, packing};
 use crate::input::Inputs;
@@ -19,8 +19,8 @@ type Make<T> = Arc<dyn Fn() -> Box<T> + Send + Sync>;
 pub(crate) enum StrategyFactory {
     BuiltinAttack(Arc<dyn Fn(Backend) -> Box<dyn BuiltinAttack> + Send + Sync>),
     BuiltinDefence(Make<dyn BuiltinDefence>),
-    CustomAttack(Make<dyn Renewable<dyn Attack>>),
-    CustomDefence(Make<dyn Renewable<dyn Defence>>),
+    CustomAttack(Make<dyn ResettableAttack>),
+    CustomDefence(Make<dyn ResettableDefence>),
     /// An outside bot, which can take either role.
     Outside(Arc<Program>),
 }
@@ -35,7 +35,7 @@ impl StrategyFactory {
 /// A variant that is ready to play under one set of rules.
 #[derive(Clone)]
 pub(crate) struct PreparedStrategy {
-    pub maker: StrategyFactory,
+    pub factory: StrategyFactory,
     /// Goes into the key of its random streams, so that equal strategies can play different games.
     pub salt: u64,
     /// Whether one game of a match may depend on the earlier ones.

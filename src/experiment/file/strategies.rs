@@ -7,7 +7,7 @@ use crate::experiment::label::Label;
 use crate::experiment::sweep::{SearchRange, Sweep};
 use crate::experiment::{Experiment, PlayerSpec, Spec};
 use crate::input::{Decimal, normalise};
-use crate::strategy::{Kind, Parameter, Role};
+use crate::strategy::{Parameter, ParameterKind, Role};
 
 const STRATEGY_KEY: &str = "strategy";
 /// A key whose Jaro-Winkler similarity to `strategy` is above this is taken for a misspelling of it.
@@ -81,7 +81,7 @@ fn read_sweep(parameter: &Parameter, node: &Node) -> Result<Sweep> {
 fn read_value(parameter: &Parameter, node: &Node) -> Result<String> {
     let text = match parameter.kind {
         // One value of these kinds is a sequence, which may be written as an inner list.
-        Kind::Cells | Kind::Distance => node.item_texts()?.join(" "),
+        ParameterKind::Cells | ParameterKind::Distance => node.item_texts()?.join(" "),
         _ => node.text()?,
     };
     parameter.canonical(&text).map_err(|error| error.at(&node.location))
@@ -140,5 +140,9 @@ fn read_range(parameter: &Parameter, node: &Node) -> Result<Sweep> {
 /// An outside bot declares no types, so its parameter is an integer if its range is written in integers.
 fn search_places(parameter: &Parameter, fields: &[Field<RangeKey>]) -> u32 {
     let mut numbers = fields.iter().filter(|field| field.key != RangeKey::Log);
-    if parameter.kind == Kind::Text && numbers.all(|field| field.value.is_integer()) { 0 } else { Decimal::PLACES }
+    if parameter.kind == ParameterKind::Text && numbers.all(|field| field.value.is_integer()) {
+        0
+    } else {
+        Decimal::PLACES
+    }
 }

@@ -9,11 +9,11 @@ use crate::game::{Bits, CellIndex, Geometry, Knowledge, MAX_SIDE, Outcome};
 use crate::kernel::{Engine, GapTracker};
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
-use crate::strategy::{Kind, Parameter, Preparation, Settings, StrategyEntry, StrategyFactory, shot_loop};
+use crate::strategy::{Parameter, ParameterKind, Preparation, Settings, StrategyEntry, StrategyFactory, shot_loop};
 
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
-        Parameter::new("distance", Kind::Distance, Some("shortest".into()))
+        Parameter::new("distance", ParameterKind::Distance, Some("shortest".into()))
             .about("d: a number, the shortest or longest length afloat, or a list by ships sunk"),
         Parameter::choice("spacing", "gaps", &["gaps", "lattice"])
             .about("gaps splits the widest gaps; lattice fires on every d-th diagonal"),

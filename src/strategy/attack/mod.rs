@@ -18,7 +18,7 @@ mod ripple;
 mod weight_grid;
 
 use super::hunt::{Hunt, HuntConfig};
-use super::{Kind, Parameter, Preparation, Role, Settings, StrategyEntry, StrategyFactory, sinker};
+use super::{Parameter, ParameterKind, Preparation, Role, Settings, StrategyEntry, StrategyFactory, sinker};
 use crate::error::Result;
 
 pub(super) fn entries() -> Vec<StrategyEntry> {
@@ -47,7 +47,7 @@ fn entry(
 ) -> StrategyEntry {
     parameters.extend(sinker::parameters(default_sinker));
     parameters.extend([
-        Parameter::new("opening", Kind::Cells, Some("none".into()))
+        Parameter::new("opening", ParameterKind::Cells, Some("none".into()))
             .about("cells that the hunt fires at first, in order"),
         Parameter::flag("expect_gaps", false)
             .about("hunt as if no two ships shared a side, until that becomes impossible"),

@@ -9,7 +9,7 @@ use crate::game::Rules;
 use crate::input::{normalise, unknown};
 use crate::strategy::bot::Program;
 use crate::strategy::{
-    Attack, Defence, Kind, Parameter, Preparation, PreparedStrategy, Settings, StrategyFactory, custom,
+    Attack, Defence, Parameter, ParameterKind, Preparation, PreparedStrategy, Settings, StrategyFactory, custom,
 };
 
 /// The part of a game that a strategy plays: shooting, or placing ships.
@@ -43,7 +43,7 @@ pub(crate) struct StrategyEntry {
     pub home: &'static str,
     pub parameters: Vec<Parameter>,
     /// Whether it is an outside bot, which accepts any parameter.
-    pub outside: bool,
+    pub is_bot: bool,
     /// Whether it only works by learning from earlier games, so that solo games say nothing about it.
     pub needs_match: bool,
     prepare: Arc<Prepare>,
@@ -97,7 +97,7 @@ impl StrategyEntry {
         let entry = Self::new(role, &program.name, "an outside bot", Vec::new(), move |settings, _| {
             Ok(StrategyFactory::Outside(shared.with(settings)))
         });
-        Self { outside: true, ..entry.remembers(|_| true) }
+        Self { is_bot: true, ..entry.remembers(|_| true) }
     }
 
     fn with_prepare(
@@ -115,7 +115,7 @@ impl StrategyEntry {
             credit: None,
             home: "uniform",
             parameters,
-            outside: false,
+            is_bot: false,
             needs_match: false,
             prepare: Arc::new(prepare),
         }
@@ -149,9 +149,9 @@ impl StrategyEntry {
             return Ok(parameter.clone());
         }
 
-        if self.outside {
+        if self.is_bot {
             check_name("parameter", typed.trim())?;
-            return Ok(Parameter::new(typed.trim(), Kind::Text, None));
+            return Ok(Parameter::new(typed.trim(), ParameterKind::Text, None));
         }
 
         let known: Vec<&str> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
@@ -199,5 +199,5 @@ impl StrategyEntry {
 
 /// A prepared strategy with no memory.
 fn prepared(factory: StrategyFactory, settings: &Settings) -> PreparedStrategy {
-    PreparedStrategy { maker: factory, salt: settings.whole("salt") as u64, remembers: false }
+    PreparedStrategy { factory, salt: settings.whole("salt") as u64, remembers: false }
 }

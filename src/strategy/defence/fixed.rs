@@ -31,7 +31,7 @@ impl PreparedStrategy {
     pub fn fixed(layouts: &[Layout]) -> Self {
         let berths = layouts.iter().flat_map(|layout| layout.berths.iter().copied()).collect();
         let defence = Fixed { berths, fleet_size: layouts[0].berths.len() };
-        Self { maker: StrategyFactory::placer(defence), salt: 0, remembers: false }
+        Self { factory: StrategyFactory::placer(defence), salt: 0, remembers: false }
     }
 }
 

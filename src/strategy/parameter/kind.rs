@@ -6,7 +6,7 @@ use crate::game::{Cell, MAX_SIDE};
 use crate::input::{Decimal, choose, list_items, normalise};
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum ParameterKind {
     /// A number from `min` to `max`, with at most `places` decimal places.
     Number {
         min: Decimal,
@@ -28,32 +28,32 @@ impl Parameter {
     /// The values that the parameter takes, in words.
     pub(crate) fn values(&self) -> String {
         match &self.kind {
-            Kind::Number { min, max, places: 0 } => format!("whole, {min} to {max}"),
-            Kind::Number { min, max, places: Decimal::PLACES } => format!("{min} to {max}"),
-            Kind::Number { min, max, places } => format!("{min} to {max}, to {places} places"),
-            Kind::Choice(words) => words.join(", "),
-            Kind::Flag => "true, false".into(),
-            Kind::Cells => "cells, such as \"A1 J10\"".into(),
-            Kind::Distance => format!("1 to {MAX_SIDE}, shortest, longest, or a schedule such as \"4 4 3 2\""),
-            Kind::File => "a path".into(),
-            Kind::Text => "any text".into(),
+            ParameterKind::Number { min, max, places: 0 } => format!("whole, {min} to {max}"),
+            ParameterKind::Number { min, max, places: Decimal::PLACES } => format!("{min} to {max}"),
+            ParameterKind::Number { min, max, places } => format!("{min} to {max}, to {places} places"),
+            ParameterKind::Choice(words) => words.join(", "),
+            ParameterKind::Flag => "true, false".into(),
+            ParameterKind::Cells => "cells, such as \"A1 J10\"".into(),
+            ParameterKind::Distance => format!("1 to {MAX_SIDE}, shortest, longest, or a schedule such as \"4 4 3 2\""),
+            ParameterKind::File => "a path".into(),
+            ParameterKind::Text => "any text".into(),
         }
     }
 
     /// Checks a typed value, and returns the one form in which it is labelled and stored.
     pub(crate) fn canonical(&self, typed: &str) -> Result<String> {
         match &self.kind {
-            Kind::Number { min, max, places } => self.canonical_number(typed, *min, *max, *places),
-            Kind::Choice(words) => self.canonical_choice(typed, words),
-            Kind::Flag => self.canonical_flag(typed),
-            Kind::Cells => canonical_cells(typed),
-            Kind::Distance => self.canonical_distance(typed),
-            Kind::File | Kind::Text if typed.contains(char::is_control) => {
+            ParameterKind::Number { min, max, places } => self.canonical_number(typed, *min, *max, *places),
+            ParameterKind::Choice(words) => self.canonical_choice(typed, words),
+            ParameterKind::Flag => self.canonical_flag(typed),
+            ParameterKind::Cells => canonical_cells(typed),
+            ParameterKind::Distance => self.canonical_distance(typed),
+            ParameterKind::File | ParameterKind::Text if typed.contains(char::is_control) => {
                 Err(self.invalid(typed, "has a line break or control character"))
             }
-            Kind::File if typed.trim().is_empty() => Err(self.invalid(typed, "is empty")),
-            Kind::File => Ok(typed.trim().into()),
-            Kind::Text => Ok(typed.into()),
+            ParameterKind::File if typed.trim().is_empty() => Err(self.invalid(typed, "is empty")),
+            ParameterKind::File => Ok(typed.trim().into()),
+            ParameterKind::Text => Ok(typed.into()),
         }
     }
 

@@ -5,7 +5,7 @@ mod settings;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use kind::Kind;
+pub(crate) use kind::ParameterKind;
 pub use settings::Settings;
 
 use crate::input::Decimal;
@@ -46,7 +46,7 @@ const MAX_BOUND: f64 = 1e19;
 pub struct Parameter {
     pub(crate) name: String,
     pub(crate) about: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: ParameterKind,
     pub(crate) default: Option<String>,
     /// Whether the default is a reconstruction, because the author's own value is lost.
     pub(crate) reconstructed: bool,
@@ -63,7 +63,7 @@ struct Condition {
 }
 
 impl Parameter {
-    pub(crate) fn new(name: &str, kind: Kind, default: Option<String>) -> Self {
+    pub(crate) fn new(name: &str, kind: ParameterKind, default: Option<String>) -> Self {
         Self {
             name: name.into(),
             about: String::new(),
@@ -80,25 +80,27 @@ impl Parameter {
         let bound = |number: f64| {
             Decimal::rounded(number.clamp(-MAX_BOUND, MAX_BOUND), Decimal::PLACES).unwrap_or(Decimal::ZERO)
         };
-        let kind = Kind::Number { min: bound(*range.start()), max: bound(*range.end()), places: Decimal::PLACES };
+        let kind =
+            ParameterKind::Number { min: bound(*range.start()), max: bound(*range.end()), places: Decimal::PLACES };
         Self::new(name, kind, Some(default.to_string()))
     }
 
     /// A whole number within `range`.
     pub fn whole(name: &str, default: i64, range: RangeInclusive<i64>) -> Self {
-        let kind = Kind::Number { min: Decimal::whole(*range.start()), max: Decimal::whole(*range.end()), places: 0 };
+        let kind =
+            ParameterKind::Number { min: Decimal::whole(*range.start()), max: Decimal::whole(*range.end()), places: 0 };
         Self::new(name, kind, Some(default.to_string()))
     }
 
     /// One of `words`.
     pub fn choice(name: &str, default: &str, words: &[&str]) -> Self {
-        let kind = Kind::Choice(words.iter().map(|&word| word.into()).collect());
+        let kind = ParameterKind::Choice(words.iter().map(|&word| word.into()).collect());
         Self::new(name, kind, Some(default.into()))
     }
 
     /// True or false.
     pub fn flag(name: &str, default: bool) -> Self {
-        Self::new(name, Kind::Flag, Some(default.to_string()))
+        Self::new(name, ParameterKind::Flag, Some(default.to_string()))
     }
 
     /// Sets the description that `list` shows.
@@ -112,7 +114,7 @@ impl Parameter {
     }
 
     pub(crate) fn file(name: &str) -> Self {
-        Self::new(name, Kind::File, None)
+        Self::new(name, ParameterKind::File, None)
     }
 
     /// The parameter that every strategy has.
@@ -123,7 +125,7 @@ impl Parameter {
 
     /// Limits a number's decimal places.
     pub(crate) fn with_places(mut self, max_places: u32) -> Self {
-        if let Kind::Number { places, .. } = &mut self.kind {
+        if let ParameterKind::Number { places, .. } = &mut self.kind {
             *places = max_places;
         }
         self
@@ -151,7 +153,7 @@ impl Parameter {
     }
 
     /// What the parameter would need in order to have an effect, or `None` if it has one.
-    pub(crate) fn lacks(&self, settings: &Settings, solo: bool) -> Option<&'static str> {
+    pub(crate) fn unmet_requirement(&self, settings: &Settings, solo: bool) -> Option<&'static str> {
         if let Some(unmet) = self.conditions.iter().find(|condition| !(condition.holds)(settings)) {
             return Some(unmet.description);
         }

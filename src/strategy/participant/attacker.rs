@@ -4,7 +4,7 @@ use super::DuelOutcome;
 use crate::game::{CellIndex, Referee, Rules, ShotLog};
 use crate::random::Random;
 use crate::strategy::bot::{Bot, Ending, Roles};
-use crate::strategy::custom::Renewable;
+use crate::strategy::custom::ResettableAttack;
 use crate::strategy::forfeit::legal_shot;
 use crate::strategy::{
     ActiveGame, Attack, BuiltinAttack, CellState, Fault, PreparedStrategy, RuntimeOptions, StrategyFactory, View,
@@ -22,14 +22,14 @@ pub(crate) enum Attacker {
 
 /// A library user's attack, with its view of the current game.
 pub(crate) struct CustomAttacker {
-    attack: Box<dyn Renewable<dyn Attack>>,
+    attack: Box<dyn ResettableAttack>,
     view: View,
 }
 
 impl CustomAttacker {
     #[inline]
     fn fire(&mut self, referee: &mut Referee, log: &mut ShotLog, random: &mut Random) -> Result<(), Fault> {
-        let cell = self.attack.get().shoot(&self.view, random);
+        let cell = self.attack.shoot(&self.view, random);
         let is_shot = |_| !matches!(self.view.state(cell), CellState::Unknown | CellState::Water);
         let index = legal_shot(self.view.rules().board, cell, is_shot)?;
 
@@ -40,7 +40,7 @@ impl CustomAttacker {
 
 impl Attacker {
     pub fn new(rules: &Rules, attack: &PreparedStrategy, options: &RuntimeOptions) -> Self {
-        match &attack.maker {
+        match &attack.factory {
             StrategyFactory::BuiltinAttack(make) => {
                 Self::Builtin { attack: make(options.backend), remembers: attack.remembers }
             }
@@ -59,7 +59,7 @@ impl Attacker {
     pub fn begin_match(&mut self) {
         match self {
             Self::Builtin { attack, .. } => attack.forget(),
-            Self::Custom(custom) => custom.attack.renew(),
+            Self::Custom(custom) => custom.attack.reset(),
             Self::Bot(bot) => bot.begin_match(),
         }
     }
@@ -110,7 +110,7 @@ impl Attacker {
         match self {
             Self::Builtin { attack, remembers: true } => attack.learn(outcome.referee, outcome.own_shots),
             Self::Builtin { remembers: false, .. } => {}
-            Self::Custom(custom) => custom.attack.get().game_over(&custom.view, outcome.won),
+            Self::Custom(custom) => custom.attack.game_over(&custom.view, outcome.won),
             Self::Bot(bot) => bot.end_game(outcome.ending()),
         }
     }

@@ -4,9 +4,9 @@ use super::DuelOutcome;
 use crate::game::{Cell, CellIndex, Layout, Rules};
 use crate::random::Random;
 use crate::strategy::bot::{Bot, Ending, Roles};
-use crate::strategy::custom::Renewable;
+use crate::strategy::custom::ResettableDefence;
 use crate::strategy::{
-    BuiltinDefence, Defence, Fault, ForfeitReason, Placement, PreparedStrategy, RuntimeOptions, StrategyFactory,
+    BuiltinDefence, Fault, ForfeitReason, Placement, PreparedStrategy, RuntimeOptions, StrategyFactory,
 };
 
 pub(crate) enum Defender {
@@ -17,7 +17,7 @@ pub(crate) enum Defender {
 
 /// A library user's defence, whose layouts have to be checked.
 pub(crate) struct CustomDefender {
-    defence: Box<dyn Renewable<dyn Defence>>,
+    defence: Box<dyn ResettableDefence>,
     rules: Rules,
     /// A buffer for the opponent's shots, reused from game to game.
     incoming: Vec<Cell>,
@@ -27,7 +27,7 @@ impl CustomDefender {
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Result<(), Fault> {
         let mut berths = std::mem::take(&mut layout.berths);
         berths.clear();
-        self.defence.get().place(&self.rules, random, &mut berths);
+        self.defence.place(&self.rules, random, &mut berths);
 
         *layout = Layout::checked(berths, &self.rules)
             .map_err(|error| Fault::forfeit(ForfeitReason::IllegalLayout, error.message()))?;
@@ -37,13 +37,13 @@ impl CustomDefender {
     fn end_duel(&mut self, outcome: &DuelOutcome) {
         self.incoming.clear();
         self.incoming.extend(outcome.incoming_shots.shots().iter().map(|&index| self.rules.board.cell(index)));
-        self.defence.get().game_over(&self.incoming, outcome.won);
+        self.defence.game_over(&self.incoming, outcome.won);
     }
 }
 
 impl Defender {
     pub fn new(rules: &Rules, defence: &PreparedStrategy, options: &RuntimeOptions) -> Self {
-        match &defence.maker {
+        match &defence.factory {
             StrategyFactory::BuiltinDefence(make) => Self::Builtin(make()),
             StrategyFactory::CustomDefence(make) => {
                 Self::Custom(Box::new(CustomDefender { defence: make(), rules: rules.clone(), incoming: Vec::new() }))
@@ -60,7 +60,7 @@ impl Defender {
     pub fn begin_match(&mut self) {
         match self {
             Self::Builtin(defence) => defence.forget(),
-            Self::Custom(custom) => custom.defence.renew(),
+            Self::Custom(custom) => custom.defence.reset(),
             Self::Bot(bot) => bot.begin_match(),
         }
     }

@@ -40,7 +40,7 @@ impl DuelOutcome<'_> {
 
 impl Participant {
     pub fn new(rules: &Rules, attack: &PreparedStrategy, defence: &PreparedStrategy, options: &RuntimeOptions) -> Self {
-        match (&attack.maker, &defence.maker) {
+        match (&attack.factory, &defence.factory) {
             (StrategyFactory::Outside(program), StrategyFactory::Outside(other)) if program == other => {
                 Self::OneBot(Box::new(Bot::new(program, rules, Roles::Both, options)))
             }
