@@ -198,6 +198,9 @@ impl RowBuilder {
     fn locate_error(&self, error: Error, role: Role, variant: &Variant) -> Error {
         let key = VariantKey::new(role, variant);
 
+        // The error may point into a layout or grid file.
+        let error = typography::explain(error);
+
         // A path is the one kind of value that can still contain a lookalike character here.
         let error = typography::explain_in(error, &key.label);
         match self.locations.get(&key) {

@@ -233,6 +233,14 @@ fn a_view_of_an_impossible_game_is_refused() {
 }
 
 #[test]
+fn an_invisible_character_in_a_layout_file_is_named() {
+    let sandbox = Sandbox::with("layouts.txt", "A1h5 A2h4\u{200b} A3h3 A4h3 A5h2");
+    let defence = format!("fixed:file={}", sandbox.path("layouts.txt").display());
+    let error = seatrial::run(&compare(&["parity"]).defence(&defence).unwrap(), &Options::default()).unwrap_err();
+    assert!(error.to_string().contains("U+200B"), "{error}");
+}
+
+#[test]
 fn results_open_again_from_their_folder() {
     let sandbox = Sandbox::new();
     let experiment = compare(&["parity", "ripple"]).games(99).record(9);

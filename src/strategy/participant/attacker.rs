@@ -7,7 +7,7 @@ use crate::strategy::bot::{Bot, Ending, Roles};
 use crate::strategy::custom::ResettableAttack;
 use crate::strategy::forfeit::legal_shot;
 use crate::strategy::{
-    ActiveGame, Attack, BuiltinAttack, CellState, Fault, PreparedStrategy, RuntimeOptions, StrategyFactory, View,
+    ActiveGame, BuiltinAttack, CellState, Fault, PreparedStrategy, RuntimeOptions, StrategyFactory, View,
 };
 
 pub(crate) enum Attacker {
