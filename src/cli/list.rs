@@ -14,7 +14,7 @@ use crate::words::capitalised;
 /// Defines the terms that the strategies' descriptions use.
 pub(super) const GLOSSARY: &str = "\
 A berth is one possible position of one ship. It is live while the shots so far do not rule it out.
-A sinker is the part of an attack that finishes a ship after a hit; the `sink` parameter chooses it.
+An attack's hunt searches for ships. Its sinker finishes a ship after a hit; the `sink` parameter chooses it.
 An attack's home defence is the one that it uses in a match unless you name another.
 ";
 

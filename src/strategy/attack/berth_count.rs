@@ -1,6 +1,6 @@
-//! `terminator` and `density`: hunt at the cell that the most berths cover.
+//! `terminator` and `density`: hunt at the cell that the most live berths cover.
 //!
-//! A berth counts if a ship of its length is afloat, and it covers only free cells and open hits.
+//! A berth is *live* if a ship of its length is afloat, and it covers only free cells and open hits.
 
 use super::{Hunt, HuntConfig, entry};
 use crate::game::{CellIndex, Geometry, Knowledge, Outcome};
@@ -10,7 +10,7 @@ use crate::strategy::sinker::Defaults;
 use crate::strategy::{StrategyEntry, shot_loop};
 
 pub(super) fn terminator() -> StrategyEntry {
-    let about = "hunts at the cell that most ship positions cover, counting each length afloat once";
+    let about = "hunts at the cell that the most live berths cover, counting each length afloat once";
     entry("terminator", about, Defaults::sink("line"), Vec::new(), |settings, preparation| {
         shot_loop::factory(BerthCountConfig { max_ships_per_length: 1 }, settings, preparation)
     })
@@ -18,7 +18,7 @@ pub(super) fn terminator() -> StrategyEntry {
 }
 
 pub(super) fn density() -> StrategyEntry {
-    let about = "hunts at the cell that most ship positions cover, counting every ship afloat";
+    let about = "hunts at the cell that the most live berths cover, counting every ship afloat";
     entry("density", about, Defaults::sink("density"), Vec::new(), |settings, preparation| {
         shot_loop::factory(BerthCountConfig { max_ships_per_length: u8::MAX }, settings, preparation)
     })

@@ -19,22 +19,22 @@ type Score = fn(&Layout, Board) -> i64;
 type Coordinate = fn(Cell) -> u8;
 
 pub(super) fn spread() -> StrategyEntry {
-    let about = "draws several uniform layouts, and keeps the one whose ships are furthest apart†";
+    let about = "of several uniform layouts, keeps the one whose ships are furthest apart†";
     entry("spread", about, |layout, _| total_distance(layout))
 }
 
 pub(super) fn clustered() -> StrategyEntry {
-    let about = "draws several uniform layouts, and keeps the one whose ships are closest together";
+    let about = "of several uniform layouts, keeps the one whose ships are closest together";
     entry("clustered", about, |layout, _| -total_distance(layout))
 }
 
 pub(super) fn aligned() -> StrategyEntry {
-    let about = "draws several uniform layouts, and keeps the one whose ships most often share a row or column";
+    let about = "of several uniform layouts, keeps the one with the most ships in shared rows or columns";
     entry("aligned", about, |layout, _| aligned_pairs(layout))
 }
 
 pub(super) fn edges() -> StrategyEntry {
-    let about = "draws several uniform layouts, and keeps the one with the most cells on the board's edge";
+    let about = "of several uniform layouts, keeps the one with the most cells on the board's edge";
     entry("edges", about, edge_cells)
 }
 

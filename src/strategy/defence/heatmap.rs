@@ -65,7 +65,7 @@ struct Defaults {
 fn parameters(defaults: Defaults) -> Vec<Parameter> {
     vec![
         Parameter::probability("decay", defaults.decay)
-            .about("the share of old heat kept after each game: 0 keeps none, 1 keeps all")
+            .about("shots add heat to their cells; this share of it is kept after each game")
             .learned(),
         Parameter::number("earliness", defaults.earliness, 0.0..=32.0)
             .about("how strongly early shots outweigh late ones; at 0 all add the same heat")
@@ -74,7 +74,7 @@ fn parameters(defaults: Defaults) -> Vec<Parameter> {
             .about("which shots add heat; search leaves out those from a hit to the next sinking")
             .learned(),
         Parameter::whole("choices", 1, 1..=10_000)
-            .about("a ship takes one of this many positions with the least heat")
+            .about("a ship takes one of this many berths with the least heat")
             .learned(),
         Parameter::choice("order", defaults.order, &["longest", "shortest"])
             .about("which ship is placed first")

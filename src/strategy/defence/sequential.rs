@@ -10,7 +10,7 @@ use crate::random::Random;
 use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
 pub(super) fn entry() -> StrategyEntry {
-    let about = "places the ships one at a time, longest first, each in a random free position";
+    let about = "places the ships one at a time, longest first, each on a random free berth";
     let horizontal =
         Parameter::probability("horizontal", 0.5).unset().about("the chance that a ship lies horizontally");
     super::entry("sequential", about, vec![horizontal], |settings, preparation| {

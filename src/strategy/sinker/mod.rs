@@ -66,7 +66,7 @@ pub(super) fn parameters(defaults: Defaults) -> Vec<Parameter> {
             .only_with("sink=queue", |settings| settings.is("sink", "queue"))
             .learned(),
         Parameter::number("hit_weight", 16.0, 1.0..=1e6)
-            .about("sink=density: a ship position's weight is multiplied by this for each hit in it")
+            .about("sink=density: each hit in a berth multiplies its weight by this")
             .only_with("sink=density", |settings| settings.is("sink", "density")),
     ]
 }
