@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::game::{Knowledge, Rules};
 use crate::kernel::{Engine, EngineTask};
 use crate::strategy::hunt::HuntConfig;
-use crate::strategy::sinker::{Choice, Sinker, SinkerTask};
+use crate::strategy::sinker::{Sinker, SinkerConfig, SinkerTask};
 use crate::strategy::{Preparation, Settings, StrategyFactory};
 
 /// The factory of the attack that uses `hunt`. It reads the parameters that every attack has from `settings`.
@@ -26,7 +26,7 @@ pub(in crate::strategy) fn factory(
     let config = AttackConfig {
         hunt,
         hunt_options: HuntOptions::new(settings, board)?,
-        sinker: Choice::new(settings),
+        sinker: SinkerConfig::new(settings),
         rules: preparation.rules.clone(),
     };
     Ok(StrategyFactory::BuiltinAttack(Arc::new(move |backend| backend.run(board, &config))))
@@ -35,7 +35,7 @@ pub(in crate::strategy) fn factory(
 struct AttackConfig<H> {
     hunt: H,
     hunt_options: HuntOptions,
-    sinker: Choice,
+    sinker: SinkerConfig,
     rules: Rules,
 }
 

@@ -78,7 +78,7 @@ pub(super) fn remembers(settings: &Settings) -> bool {
 
 /// Which sinker an attack uses, with its settings.
 #[derive(Clone, Copy)]
-pub(super) enum Choice {
+pub(super) enum SinkerConfig {
     None,
     Neighbours,
     Line { probe: Option<Orientation> },
@@ -93,7 +93,7 @@ pub(super) trait SinkerTask<E: Engine> {
     fn with<S: Sinker<E> + 'static>(self, make_sinker: impl Fn() -> S) -> Self::Output;
 }
 
-impl Choice {
+impl SinkerConfig {
     pub fn new(settings: &Settings) -> Self {
         match settings.word("sink") {
             "neighbours" => Self::Neighbours,
