@@ -1,69 +1,105 @@
-//! Cells and berths laid out in flat arrays, so that one loop treats a whole board in vectors.
+//! Cells and berths laid out in flat arrays, so that a loop over a whole board can be vectorised.
 //!
-//! A *plane* has a number for each cell, with an empty column after every row and an empty margin
-//! at both ends. A step in any direction is then a fixed offset, which needs no test for the edge.
-//! A table of berths is one plane for each length and orientation, indexed by first cell.
+//! A *plane* holds one number for each cell, with an empty column after every row and an empty
+//! margin at both ends. A step in any direction is then a fixed offset, with no test for the edge.
+//! An index into a plane is a *position*.
+//!
+//! A *berth table* holds one number for each berth. It has a plane for each length and orientation,
+//! in which a berth stands at its first cell. An index into a berth table is a *slot*.
 
 use std::ops::Range;
 
-use crate::game::{Berth, Bits, Board, Cell, CellIndex, Geometry, Orientation, Rules};
+use crate::game::{Berth, Bits, Board, CellIndex, Geometry, Orientation, Rules};
 
-/// Planes are whole blocks of this many numbers. One holds the default board.
+/// Between its margins, a plane is a whole number of blocks of this size. One block holds a 10x10 board.
 pub(super) const BLOCK: usize = 112;
+/// Margins are a multiple of this size, so that sums can go through a table in whole vectors.
+pub(super) const LANES: usize = 16;
 
-/// The berths of one length and orientation.
+/// The part of a berth table that holds the berths of one length and orientation.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct BerthPlane {
     pub length: u8,
-    pub way: Orientation,
+    pub orientation: Orientation,
     /// The offset from one cell of a berth to the next.
     pub step: usize,
-    /// Added to the place of a berth's first cell, this gives its slot in a table.
+    /// A berth's slot is this plus the position of its first cell.
     pub base: usize,
 }
 
+impl BerthPlane {
+    /// The slots of the berths that would cover `position`, whether or not they fit the board.
+    /// The berth that starts at `position` comes first.
+    #[inline(always)]
+    pub fn slots_covering(self, position: usize) -> impl Iterator<Item = usize> {
+        (0..usize::from(self.length)).map(move |steps| self.base + position - steps * self.step)
+    }
+
+    /// The first cells of the berths that lie wholly within `region`.
+    #[inline(always)]
+    pub fn starts_within<B: Bits>(self, geometry: &Geometry<B>, region: B) -> B {
+        geometry.starts(region, self.orientation, self.length)
+    }
+}
+
+/// The shape of the planes and berth tables for one board and fleet.
 #[derive(Debug)]
 pub(super) struct PaddedGrid {
     pub board: Board,
-    /// The fleet's lengths, each once, shortest first. An index into them is a *kind* of ship.
+    /// The fleet's distinct lengths, shortest first. An index into them is a *kind* of ship.
     pub lengths: Vec<u8>,
     /// The offset from one row to the next.
     pub stride: usize,
     /// The part of a plane between its margins.
-    pub places: Range<usize>,
-    sheets: Vec<Vec<BerthPlane>>,
-    place_of: Vec<usize>,
+    pub positions: Range<usize>,
+    planes_by_kind: Vec<Vec<BerthPlane>>,
+    position_by_cell: Vec<usize>,
 }
 
 impl PaddedGrid {
     pub fn new(rules: &Rules) -> Self {
-        let (board, longest) = (rules.board, rules.fleet()[0]);
+        let board = rules.board;
         let mut lengths: Vec<u8> = rules.fleet().iter().rev().copied().collect();
         lengths.dedup();
+
+        // The margin is wider than the offset between any two berths that overlap or touch.
         let stride = usize::from(board.columns) + 1;
-        let margin = (usize::from(longest.max(2)) * (stride + 1) + 1).next_multiple_of(16);
-        let places = margin..margin + (usize::from(board.rows) * stride).next_multiple_of(BLOCK);
-        let sheets_of = |(kind, &length): (usize, &u8)| {
-            let fits = |way: &&Orientation| board.berths(length).any(|berth| berth.orientation() == **way);
-            let sheet = |&way: &Orientation| {
-                let step = if way == Orientation::Horizontal { 1 } else { stride };
-                BerthPlane { length, way, step, base: (2 * kind + way as usize) * places.end }
-            };
-            Orientation::of_length(length).iter().filter(fits).map(sheet).collect()
-        };
-        let place = |cell: Cell| margin + usize::from(cell.row()) * stride + usize::from(cell.column());
-        let sheets = lengths.iter().enumerate().map(sheets_of).collect();
-        Self { board, lengths, stride, places, sheets, place_of: board.cells().map(place).collect() }
+        let longest = usize::from(rules.fleet()[0].max(2));
+        let margin = (longest * (stride + 1) + 1).next_multiple_of(LANES);
+        let interior = (usize::from(board.rows) * stride).next_multiple_of(BLOCK);
+        let positions = margin..margin + interior;
+
+        let mut planes_by_kind = Vec::new();
+        for (kind, &length) in lengths.iter().enumerate() {
+            let mut planes = Vec::new();
+            for &orientation in Orientation::of_length(length) {
+                if board.berths(length).any(|berth| berth.orientation() == orientation) {
+                    let step = if orientation == Orientation::Horizontal { 1 } else { stride };
+                    let base = (2 * kind + orientation as usize) * positions.end;
+                    planes.push(BerthPlane { length, orientation, step, base });
+                }
+            }
+            planes_by_kind.push(planes);
+        }
+
+        let position_by_cell =
+            board.cells().map(|cell| margin + usize::from(cell.row()) * stride + usize::from(cell.column())).collect();
+        Self { board, lengths, stride, positions, planes_by_kind, position_by_cell }
     }
 
-    /// A number for each cell.
-    pub fn plane<T: Copy + Default>(&self) -> Vec<T> {
-        vec![T::default(); self.places.end + self.places.start]
+    /// The size of the empty margin at each end of a plane. In a berth table, neighbouring planes share one.
+    pub fn margin(&self) -> usize {
+        self.positions.start
     }
 
-    /// A number for each berth.
-    pub fn table<T: Copy + Default>(&self) -> Vec<T> {
-        vec![T::default(); 2 * self.lengths.len() * self.places.end + self.places.start]
+    /// A plane of zeros.
+    pub fn new_plane<T: Copy + Default>(&self) -> Vec<T> {
+        vec![T::default(); self.positions.end + self.margin()]
+    }
+
+    /// A berth table of zeros.
+    pub fn new_table<T: Copy + Default>(&self) -> Vec<T> {
+        vec![T::default(); 2 * self.lengths.len() * self.positions.end + self.margin()]
     }
 
     #[inline(always)]
@@ -71,55 +107,66 @@ impl PaddedGrid {
         0..self.lengths.len()
     }
 
-    pub fn kind(&self, length: u8) -> usize {
+    pub fn kind_of(&self, length: u8) -> usize {
         self.lengths.partition_point(|&shorter| shorter < length)
     }
 
-    /// The orientations in which a kind of ship fits the board.
+    /// The planes of one kind of ship: one for each orientation in which it fits the board.
     #[inline(always)]
-    pub fn sheets(&self, kind: usize) -> &[BerthPlane] {
-        &self.sheets[kind]
+    pub fn planes(&self, kind: usize) -> &[BerthPlane] {
+        &self.planes_by_kind[kind]
+    }
+
+    /// The planes of every kind, shortest first.
+    #[inline(always)]
+    pub fn all_planes(&self) -> impl Iterator<Item = BerthPlane> {
+        self.planes_by_kind.iter().flatten().copied()
     }
 
     #[inline(always)]
-    pub fn slots(&self, sheet: BerthPlane) -> Range<usize> {
-        sheet.base + self.places.start..sheet.base + self.places.end
+    pub fn position(&self, cell: CellIndex) -> usize {
+        self.position_by_cell[cell.index()]
     }
 
-    /// The slots of one kind in both orientations, with the empty ones between.
+    /// The cell at `position`, which must be on the board.
     #[inline(always)]
-    pub fn slots_of(&self, kind: usize) -> Range<usize> {
-        2 * kind * self.places.end + self.places.start..(2 * kind + 2) * self.places.end
-    }
-
-    /// Each berth of one kind that lies wholly within `room`, as its slot.
-    pub fn slots_within<B: Bits>(&self, geometry: &Geometry<B>, room: B, kind: usize) -> impl Iterator<Item = usize> {
-        self.sheets(kind).iter().flat_map(move |sheet| {
-            geometry.starts(room, sheet.way, sheet.length).iter().map(|start| sheet.base + self.place(start))
-        })
-    }
-
-    #[inline(always)]
-    pub fn place(&self, spot: CellIndex) -> usize {
-        self.place_of[spot.index()]
-    }
-
-    /// The spot at `place`, which must be on the board.
-    #[inline(always)]
-    pub fn index_of(&self, place: usize) -> CellIndex {
-        let index = place - self.places.start;
-        CellIndex::new(index - index / self.stride)
+    pub fn cell_at(&self, position: usize) -> CellIndex {
+        let offset = position - self.positions.start;
+        let row = offset / self.stride;
+        // Each earlier row has one column of padding.
+        CellIndex::new(offset - row)
     }
 
     pub fn slot(&self, berth: Berth) -> usize {
-        let sheet = 2 * self.kind(berth.length()) + berth.orientation() as usize;
-        sheet * self.places.end + self.place(self.board.index_of(berth.start()))
+        let plane = 2 * self.kind_of(berth.length()) + berth.orientation() as usize;
+        plane * self.positions.end + self.position(self.board.index_of(berth.start()))
     }
 
-    /// The slots of the berths of `sheet` that would cover `place`, whether or not they fit.
     #[inline(always)]
-    pub fn slots_over(sheet: BerthPlane, place: usize) -> impl Iterator<Item = usize> {
-        (0..usize::from(sheet.length)).map(move |steps| sheet.base + place - steps * sheet.step)
+    pub fn plane_slots(&self, plane: BerthPlane) -> Range<usize> {
+        plane.base + self.positions.start..plane.base + self.positions.end
+    }
+
+    /// The slots of one kind in both orientations, with the margin between them.
+    #[inline(always)]
+    pub fn kind_slots(&self, kind: usize) -> Range<usize> {
+        2 * kind * self.positions.end + self.positions.start..(2 * kind + 2) * self.positions.end
+    }
+
+    /// Sets to `value` the entry of each berth of `kind` that lies wholly within `region`.
+    pub fn set_within<B: Bits, T: Copy>(
+        &self,
+        table: &mut [T],
+        geometry: &Geometry<B>,
+        kind: usize,
+        region: B,
+        value: T,
+    ) {
+        for plane in self.planes(kind) {
+            for start in plane.starts_within(geometry, region).iter() {
+                table[plane.base + self.position(start)] = value;
+            }
+        }
     }
 }
 
@@ -134,14 +181,14 @@ pub(super) fn window_mut<T, const N: usize>(numbers: &mut [T], start: usize) -> 
     numbers[start..].first_chunk_mut().expect("every window ends within the margin")
 }
 
-/// Applies `change` to each of `numbers` and its counterpart in `others`.
+/// Replaces each of `numbers` by `operation` of it and its counterpart in `others`.
 #[inline(always)]
 pub(super) fn combine<T: Copy, U: Copy, const N: usize>(
     numbers: &mut [T; N],
     others: &[U; N],
-    change: impl Fn(T, U) -> T,
+    operation: impl Fn(T, U) -> T,
 ) {
     for index in 0..N {
-        numbers[index] = change(numbers[index], others[index]);
+        numbers[index] = operation(numbers[index], others[index]);
     }
 }

@@ -1,42 +1,73 @@
-//! Sets of diagonals that every berth of one length crosses exactly once.
+//! Lattices, which generalise the checkerboard.
+//!
+//! A lattice for length n is every n-th diagonal, so each berth of that length crosses it exactly once.
 
 use crate::game::{Bits, Cell, Geometry, MAX_SIDE};
 use crate::strategy::attack::padded_grid::PaddedGrid;
 
-/// Longer ships have too many lattices to gain by keeping to one.
-const LONGEST: usize = 4;
+/// Longer ships have so many lattices that keeping to one gains nothing.
+const MAX_LENGTH: usize = 4;
 
-/// Whether `cell` is on a lattice of `length`. The first `length` of them rise, and as many fall.
-pub(super) fn is_on_lattice(cell: Cell, length: u8, lattice: u8) -> bool {
-    let across = if lattice < length { cell.column() } else { MAX_SIDE as u8 - cell.column() };
-    (cell.row() + across) % length == lattice % length
+/// Whether `cell` is on lattice number `index` for `length`. The first `length` lattices have rising
+/// diagonals, and the next `length` have falling ones.
+pub(super) fn is_on_lattice(cell: Cell, length: u8, index: u8) -> bool {
+    let rises = index < length;
+    let column = if rises { cell.column() } else { MAX_SIDE as u8 - cell.column() };
+    (cell.row() + column) % length == index % length
 }
 
-/// By length, each lattice as a set and as a plane of 0 and 1.
-pub(super) struct Lattices<B>([Vec<(B, Vec<f32>)>; LONGEST + 1]);
+struct Lattice<B> {
+    cells: B,
+    /// A plane with 1 on the lattice and 0 elsewhere.
+    indicator: Vec<f32>,
+}
+
+impl<B: Bits> Lattice<B> {
+    fn new(grid: &PaddedGrid, geometry: &Geometry<B>, length: u8, index: u8) -> Self {
+        let cells = geometry.select(|cell| is_on_lattice(cell, length, index));
+        let mut indicator = grid.new_plane();
+        for cell in cells.iter() {
+            indicator[grid.position(cell)] = 1.0;
+        }
+        Self { cells, indicator }
+    }
+}
+
+pub(super) struct Lattices<B> {
+    by_length: [Vec<Lattice<B>>; MAX_LENGTH + 1],
+}
 
 impl<B: Bits> Lattices<B> {
-    pub fn new(frame: &PaddedGrid, geometry: &Geometry<B>) -> Self {
-        let lattice = |length: u8, index: u8| {
-            let (cells, mut plane) = (geometry.select(|cell| is_on_lattice(cell, length, index)), frame.plane());
-            cells.iter().for_each(|spot| plane[frame.place(spot)] = 1.0);
-            (cells, plane)
-        };
-        Self(std::array::from_fn(|length| {
-            // The checkerboard's diagonals both rise and fall.
-            let count = [0, 0, 2].get(length).copied().unwrap_or(2 * length as u8);
-            (0..count).map(|index| lattice(length as u8, index)).collect()
-        }))
+    pub fn new(grid: &PaddedGrid, geometry: &Geometry<B>) -> Self {
+        let by_length = std::array::from_fn(|length| {
+            let length = length as u8;
+            let count = match length {
+                0 | 1 => 0,
+                // A checkerboard's rising and falling diagonals are the same cells.
+                2 => 2,
+                _ => 2 * length,
+            };
+            (0..count).map(|index| Lattice::new(grid, geometry, length, index)).collect()
+        });
+        Self { by_length }
     }
 
-    /// The plane of the lattice that takes fewest shots to find a ship of `length` in `room`.
+    /// The indicator plane of the lattice that needs the fewest shots to cross every berth of `length`
+    /// within `region`, if that length has lattices.
     #[inline(always)]
-    pub fn cheapest(&self, geometry: &Geometry<B>, room: B, length: u8) -> Option<&[f32]> {
-        let (lattices, reached) = (self.0.get(usize::from(length))?, geometry.coverable(room, length));
-        let mut cheapest = (usize::MAX, 0);
-        for (index, (cells, _)) in lattices.iter().enumerate() {
-            cheapest = cheapest.min(((*cells & reached).count(), index));
+    pub fn cheapest(&self, geometry: &Geometry<B>, region: B, length: u8) -> Option<&[f32]> {
+        let lattices = self.by_length.get(usize::from(length))?;
+        let coverable = geometry.coverable(region, length);
+
+        let mut cheapest = 0;
+        let mut fewest_shots = usize::MAX;
+        for (index, lattice) in lattices.iter().enumerate() {
+            let shots = (lattice.cells & coverable).count();
+            if shots < fewest_shots {
+                cheapest = index;
+                fewest_shots = shots;
+            }
         }
-        Some(&lattices.get(cheapest.1)?.1)
+        Some(&lattices.get(cheapest)?.indicator)
     }
 }

@@ -1,42 +1,42 @@
-//! Admiral: weighs berths by what finding them saves, and learns an opponent's habits.
+//! The attack `admiral`: it scores a cell by how much a shot there shortens the whole game.
+//!
+//! Each shot is chosen by the first of these that has an answer:
+//!
+//! 1. [`learning`], if the game looks like a repeat of an earlier layout;
+//! 2. [`refinement`], the slow methods: exact counts of layouts, and a plan for the last ship;
+//! 3. [`heuristic`], which treats the ships as independent and always has one.
+//!
+//! In a match, [`learning`] also supplies the [`Prior`] over berths that the other two start from.
 
-mod chart;
-mod chase;
-mod course;
-mod deliberation;
-mod forecasts;
-mod habits;
+mod berth_weights;
+mod best_cells;
+mod cell_scorer;
+mod heuristic;
+mod hit_odds;
+mod last_ship;
 mod lattice;
-mod lookout;
-mod planes;
-mod repeats;
+mod learning;
+mod refinement;
+mod sums;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use chart::{Chart, Prior};
-use chase::Chase;
-use deliberation::{Budget, Deliberation};
-use habits::Habits;
-use lookout::Lookout;
-use planes::TIE;
-use repeats::Repeats;
+use berth_weights::Prior;
+use heuristic::{Heuristic, HuntScores};
+use learning::OpponentModel;
+use refinement::{Effort, Refinement, RefinementConfig};
 
 use super::padded_grid::PaddedGrid;
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Bits, CellIndex, Geometry, Knowledge, Rules, SunkReport, Touching};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, Rules};
 use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::shot_loop;
 use crate::strategy::sinker::{self, Defaults};
 use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
-
-/// The share of `scouting` that applies where the scores are from before the hit.
-const STALE_SCOUTING: f32 = 0.2;
-/// More ships afloat than this add nothing to what a shot does for the hunt.
-const MAX_SCOUTED: u8 = 4;
 
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
@@ -57,26 +57,27 @@ pub(super) fn entry() -> StrategyEntry {
 }
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
-    let number = |name| settings.number(name) as f32;
-    let (frame, is_max) = (PaddedGrid::new(&preparation.rules), settings.is("effort", "max"));
-    let orders = Orders {
-        even: Prior::even(&frame),
-        frame,
+    let grid = PaddedGrid::new(&preparation.rules);
+    let effort = if settings.is("effort", "max") { Effort::Max } else { Effort::Fast };
+    let config = AdmiralConfig {
         rules: preparation.rules.clone(),
-        constants: Constants {
-            short_bias: number("short_bias"),
-            lattice: number("lattice"),
-            crowding: number("crowding"),
-            scouting: number("scouting"),
+        uniform_prior: Prior::uniform(&grid),
+        grid,
+        tuning: Tuning {
+            short_bias: settings.number("short_bias") as f32,
+            lattice: settings.number("lattice") as f32,
+            crowding: settings.number("crowding") as f32,
+            scouting: settings.number("scouting") as f32,
         },
-        deliberation: Budget::of(is_max, preparation),
+        refinement: RefinementConfig::prepare(effort, preparation),
         learns: settings.flag("learn"),
     };
-    shot_loop::factory(Arc::new(orders), settings, preparation)
+    shot_loop::factory(Arc::new(config), settings, preparation)
 }
 
+/// The numeric parameters, under the names that users type.
 #[derive(Clone, Copy)]
-struct Constants {
+struct Tuning {
     short_bias: f32,
     lattice: f32,
     crowding: f32,
@@ -84,146 +85,123 @@ struct Constants {
 }
 
 /// What all workers share.
-struct Orders {
+struct AdmiralConfig {
     rules: Rules,
-    frame: PaddedGrid,
-    even: Prior,
-    constants: Constants,
-    deliberation: Option<Budget>,
+    grid: PaddedGrid,
+    uniform_prior: Prior,
+    tuning: Tuning,
+    refinement: Option<RefinementConfig>,
     learns: bool,
 }
 
-/// What both efforts work with.
-struct Bridge<B> {
-    orders: Arc<Orders>,
-    chart: Chart<B>,
-    lookout: Lookout<B>,
-    chase: Chase<B>,
-}
-
-struct Admiral<B> {
-    bridge: Bridge<B>,
-    deliberation: Option<Deliberation<B>>,
-    /// Nothing until a game of a match has ended.
-    memory: Option<Box<(Habits, Repeats<B>)>>,
-}
-
-impl HuntConfig for Arc<Orders> {
+impl HuntConfig for Arc<AdmiralConfig> {
     type Hunt<E: Engine> = Admiral<E::Bits>;
 
     fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> Admiral<E::Bits> {
-        let frame = &self.frame;
-        let lookout = Lookout::new(frame, geometry, self.constants);
         Admiral {
-            bridge: Bridge { orders: self.clone(), chart: Chart::new(frame), lookout, chase: Chase::new(frame) },
-            deliberation: self.deliberation.as_ref().map(|budget| Deliberation::new(frame, budget)),
-            memory: None,
+            heuristic: Heuristic::new(self.clone(), geometry),
+            refinement: self.refinement.as_ref().map(|config| Refinement::new(&self.grid, config)),
+            opponent: None,
         }
     }
 }
 
-#[inline(always)]
-fn ships_afloat<B: Bits>(knowledge: &Knowledge<B>) -> u8 {
-    knowledge.fleet.lengths().map(|length| knowledge.afloat.ships(length)).sum()
-}
-
-/// The best of the cells offered so far, with those that tie.
-struct Podium<B> {
-    cells: B,
-    top: f32,
-}
-
-impl<B: Bits> Podium<B> {
-    const EMPTY: Self = Self { cells: B::EMPTY, top: 0.0 };
-
-    #[inline(always)]
-    fn offer(&mut self, spot: CellIndex, score: f32) {
-        let keep_if = |stays: bool, cells: B| std::hint::select_unpredictable(stays, cells, B::EMPTY);
-        self.cells = keep_if(self.top >= score * TIE, self.cells) | keep_if(score > self.top * TIE, B::single(spot));
-        self.top = self.top.max(score);
-    }
-}
-
-impl<B: Bits> Bridge<B> {
-    /// The best cells by the odds of each ship alone. `trust` is the share of `scouting` that the
-    /// lookout's last survey deserves.
-    #[inline(always)]
-    fn estimate(&mut self, knowledge: &Knowledge<B>, field: B, learned: Option<&Prior>, trust: f32) -> B {
-        let prior = learned.unwrap_or(&self.orders.even);
-        let (frame, passable) = (&self.orders.frame, field | knowledge.open_hits);
-        self.chart.follow(frame, prior, knowledge, passable);
-        let (chances, leads) = (self.chart.chances(frame, knowledge), knowledge.beside_open_hits() & field);
-        if !leads.is_empty() {
-            self.chase.follow(frame, knowledge, prior.contact);
-            let (mut podium, scouting) = (Podium::EMPTY, trust * self.scouting(knowledge));
-            for spot in leads.iter() {
-                let mut odds = 0.0;
-                self.chase.odds(frame, &self.chart, &chances, spot, |_, more| odds += more);
-                podium.offer(spot, odds * (1.0 + scouting * self.lookout.scouting(frame, spot)));
-            }
-            if podium.top > 0.0 {
-                return podium.cells;
-            }
-        }
-        self.lookout.survey(frame, knowledge, passable, &self.chart.weights, chances);
-        self.lookout.best(frame, knowledge, field)
-    }
-
-    /// What the best cell of the hunt adds to the odds of a shot beside a hit, as a share.
-    #[inline(always)]
-    fn scouting(&self, knowledge: &Knowledge<B>) -> f32 {
-        // Where sinkings are not announced, nobody knows how many ships the hunt still has to find.
-        // Where ships may not touch, the sides of this one will be known water anyway.
-        let is_useful = knowledge.report != SunkReport::None && knowledge.touching == Touching::Allowed;
-        let ships = if is_useful { ships_afloat(knowledge).saturating_sub(1) } else { 0 };
-        self.orders.constants.scouting * f32::from(ships.min(MAX_SCOUTED))
-    }
+struct Admiral<B> {
+    heuristic: Heuristic<B>,
+    refinement: Option<Refinement<B>>,
+    /// `None` until a game of a match has ended.
+    opponent: Option<Box<OpponentModel<B>>>,
 }
 
 impl<B: Bits> Admiral<B> {
-    /// Out of line, so that it is compiled once for each engine and not for each sinker too.
+    /// This is not inlined, so that it is compiled once for each engine and not for each sinker too.
     #[inline(never)]
-    fn choose<E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>, field: B, random: &mut Random) -> B {
-        let (habits, repeats) = self.memory.as_deref().map(|(habits, repeats)| (habits, repeats)).unzip();
-        if let Some(cells) = repeats.and_then(|repeats| repeats.recall(knowledge, field)) {
-            return cells;
-        }
-        let (learned, bridge, mut trust) = (habits.and_then(Habits::prior), &mut self.bridge, STALE_SCOUTING);
-        if let Some(deliberation) = &mut self.deliberation {
-            if let Some(cells) = deliberation.choose(engine, bridge, knowledge, field, learned, random) {
+    fn best_cells<E: Engine<Bits = B>>(
+        &mut self,
+        engine: E,
+        knowledge: &Knowledge<B>,
+        candidates: B,
+        random: &mut Random,
+    ) -> B {
+        let mut learned_prior = None;
+        if let Some(opponent) = &self.opponent {
+            if let Some(cells) = opponent.cells_of_repeated_layout(knowledge, candidates) {
                 return cells;
             }
-            trust = 1.0;
+            learned_prior = opponent.prior();
         }
+
+        let turn = Turn { knowledge, candidates, learned_prior };
+        let mut hunt_scores = HuntScores::Stale;
+        if let Some(refinement) = &mut self.refinement {
+            if let Some(cells) = refinement.best_cells(engine, &mut self.heuristic, turn, random) {
+                return cells;
+            }
+            hunt_scores = HuntScores::Fresh;
+        }
+
         engine.enter(
             #[inline(always)]
-            || bridge.estimate(knowledge, field, learned, trust),
+            || self.heuristic.best_cells(turn, hunt_scores),
         )
     }
 }
 
 impl<E: Engine> Hunt<E> for Admiral<E::Bits> {
     fn begin(&mut self, _: &mut Random) {
-        self.bridge.chart.reset();
-        self.bridge.lookout.reset();
-        self.deliberation.iter_mut().for_each(Deliberation::reset);
+        self.heuristic.reset();
+        if let Some(refinement) = &mut self.refinement {
+            refinement.reset();
+        }
     }
 
     #[inline(always)]
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, field: E::Bits, random: &mut Random) -> E::Bits {
-        self.choose(engine, knowledge, field, random)
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, random: &mut Random) -> E::Bits {
+        self.best_cells(engine, knowledge, candidates, random)
     }
 
     fn forget(&mut self) {
-        self.memory = None;
+        self.opponent = None;
     }
 
     fn learn(&mut self, knowledge: &Knowledge<E::Bits>, shots: &[CellIndex]) {
-        let Orders { rules, frame, even, learns, .. } = &*self.bridge.orders;
-        if *learns {
-            let memory = self.memory.get_or_insert_with(|| Box::new((Habits::new(frame, even), Repeats::new(rules))));
-            memory.0.learn(frame, even, knowledge, shots);
-            memory.1.learn(knowledge);
+        let config = &*self.heuristic.config;
+        if config.learns {
+            let opponent = self.opponent.get_or_insert_with(|| Box::new(OpponentModel::new(config)));
+            opponent.learn(&config.grid, knowledge, shots);
         }
     }
+}
+
+/// What the choice of one shot rests on.
+#[derive(Clone, Copy)]
+struct Turn<'a, B> {
+    knowledge: &'a Knowledge<B>,
+    /// The cells to choose from. No other unshot cell is taken to hold a ship.
+    candidates: B,
+    /// `None` while the opponent seems to place its ships uniformly.
+    learned_prior: Option<&'a Prior>,
+}
+
+impl<'a, B: Bits> Turn<'a, B> {
+    #[inline(always)]
+    fn prior(&self, config: &'a AdmiralConfig) -> &'a Prior {
+        self.learned_prior.unwrap_or(&config.uniform_prior)
+    }
+
+    /// The cells that a ship afloat may lie on.
+    #[inline(always)]
+    fn available(&self) -> B {
+        self.candidates | self.knowledge.open_hits
+    }
+
+    #[inline(always)]
+    fn candidates_beside_hits(&self) -> B {
+        self.knowledge.beside_open_hits() & self.candidates
+    }
+}
+
+#[inline(always)]
+fn ships_afloat<B: Bits>(knowledge: &Knowledge<B>) -> u8 {
+    knowledge.fleet.lengths().map(|length| knowledge.afloat.ships(length)).sum()
 }

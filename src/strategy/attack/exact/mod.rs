@@ -1,16 +1,22 @@
-//! Fires at the cell that holds a ship in most of the whole layouts that fit what was seen.
+//! The attack `exact`: it fires at the cell that holds a ship in most of the layouts that fit its shots.
+//!
+//! [`counter`] counts those layouts. For each way to explain the hits ([`assignments`]), it counts the
+//! ways to place the remaining ships ([`unhit_ships`]). [`cache`] keeps the answers that were slow to find.
 
-mod book;
-mod census;
-mod clashes;
-mod open_sea;
+mod assignments;
+mod cache;
+mod conflicts;
+mod counter;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod unhit_ships;
 
 use std::sync::Arc;
 
-use book::Book;
-pub(super) use census::{Census, Survey};
+use cache::BestCellCache;
+pub(super) use counter::LayoutCounter;
+pub(super) use tables::CountTables;
 
 use super::{Hunt, HuntConfig};
 use crate::error::{Error, Result};
@@ -21,10 +27,11 @@ use crate::strategy::shot_loop;
 use crate::strategy::sinker::Defaults;
 use crate::strategy::{Preparation, Settings, StrategyEntry, StrategyFactory};
 
-/// The most [`Survey::work`] for the first shot, times the cells, since larger boards take more shots.
-const MAX_WORK: u64 = 20_000_000_000;
-/// Positions that take less work than this are not worth a page of the book.
-const BOOK_WORK: u64 = 50_000;
+/// The limit on the first shot's [`CountTables::work`] times the number of cells, since a larger
+/// board takes more shots.
+const MAX_GAME_WORK: u64 = 20_000_000_000;
+/// A count that takes no more work than this is not worth an entry in the cache.
+const MAX_UNCACHED_WORK: u64 = 50_000;
 
 pub(super) fn entry() -> StrategyEntry {
     let about = "fires at the cell held in most whole layouts that fit all it has seen";
@@ -32,55 +39,69 @@ pub(super) fn entry() -> StrategyEntry {
 }
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
-    let (fleet, most) = (ShipCounts::of(preparation.rules.fleet()), MAX_WORK / preparation.rules.board.size() as u64);
-    let Some(survey) = Survey::prepare(preparation).filter(|survey| survey.work(&fleet) <= most) else {
+    let fleet = ShipCounts::of(preparation.rules.fleet());
+    let max_work = MAX_GAME_WORK / preparation.rules.board.size() as u64;
+    let Some(tables) = CountTables::prepare(preparation).filter(|tables| tables.work(&fleet) <= max_work) else {
         return Err(Error::input(format!("there are too many layouts to count exactly: {}", preparation.rules))
             .help("use the attack `density` or `admiral`, or fewer or shorter ships, or a smaller board"));
     };
-    let book = preparation.once("", |preparation| Arc::new(Book::new(preparation.rules.board)));
-    shot_loop::factory(Shared { survey, book }, settings, preparation)
+
+    let cache = preparation.once("", |preparation| Arc::new(BestCellCache::new(preparation.rules.board)));
+    shot_loop::factory(ExactConfig { tables, cache }, settings, preparation)
 }
 
-struct Shared {
-    survey: Arc<Survey>,
-    book: Arc<Book>,
+/// What all workers share.
+struct ExactConfig {
+    tables: Arc<CountTables>,
+    cache: Arc<BestCellCache>,
 }
 
-struct Exact {
-    census: Census,
-    book: Arc<Book>,
-}
-
-impl HuntConfig for Shared {
+impl HuntConfig for ExactConfig {
     type Hunt<E: Engine> = Exact;
 
     fn build<E: Engine>(&self, _: E, _: &Geometry<E::Bits>) -> Exact {
-        Exact { census: Census::new(self.survey.clone()), book: self.book.clone() }
+        Exact { counter: LayoutCounter::new(self.tables.clone()), cache: self.cache.clone() }
     }
 }
 
+struct Exact {
+    counter: LayoutCounter,
+    cache: Arc<BestCellCache>,
+}
+
 impl Exact {
-    /// The likeliest cells if ships keep to `field`, or none where they cannot.
-    fn likeliest<E: Engine>(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, field: E::Bits) -> E::Bits {
-        let is_in_doubt = knowledge.is_guessing() && !knowledge.sinkings.is_empty();
-        let is_slow = !is_in_doubt && !self.census.is_within(knowledge, field, BOOK_WORK);
-        let mut count = || match self.census.take(engine, knowledge, field) {
-            0 => E::Bits::EMPTY,
-            _ => best_of(field, |spot| self.census.holding(spot)),
-        };
-        if is_slow {
-            self.book.look_up(knowledge.geometry.all, field, knowledge.open_hits, knowledge.afloat, &mut count)
-        } else {
-            count()
+    /// The likeliest of `candidates`, given that no other unshot cell holds a ship. The set is empty
+    /// if no layout fits.
+    fn likeliest<E: Engine>(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits) -> E::Bits {
+        // The cache's key leaves out the sinkings, which matter while a sunk ship's berth is uncertain.
+        let has_uncertain_sinking = knowledge.is_guessing() && !knowledge.sinkings.is_empty();
+        if has_uncertain_sinking || self.counter.can_count_within(knowledge, candidates, MAX_UNCACHED_WORK) {
+            return count_likeliest(&mut self.counter, engine, knowledge, candidates);
         }
+
+        let mut count = || count_likeliest(&mut self.counter, engine, knowledge, candidates);
+        self.cache.get_or_insert_with(knowledge, candidates, &mut count)
     }
+}
+
+fn count_likeliest<E: Engine>(
+    counter: &mut LayoutCounter,
+    engine: E,
+    knowledge: &Knowledge<E::Bits>,
+    candidates: E::Bits,
+) -> E::Bits {
+    let layouts = counter.count(engine, knowledge, candidates);
+    if layouts == 0 {
+        return E::Bits::EMPTY;
+    }
+    best_of(candidates, |cell| counter.layouts_covering(cell))
 }
 
 impl<E: Engine> Hunt<E> for Exact {
     #[inline(never)]
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, field: E::Bits, _: &mut Random) -> E::Bits {
-        let best = self.likeliest(engine, knowledge, field);
-        // The gaps that the hunt was told to expect may fit no layout.
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
+        let best = self.likeliest(engine, knowledge, candidates);
+        // `expect_gaps` may have narrowed the candidates so far that no layout fits.
         if best.is_empty() { self.likeliest(engine, knowledge, knowledge.free) } else { best }
     }
 }

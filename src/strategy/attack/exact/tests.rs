@@ -1,6 +1,8 @@
+//! Checks the counts against brute force and against known totals.
+
 use std::sync::Arc;
 
-use super::{Census, Survey};
+use super::{CountTables, LayoutCounter};
 use crate::game::{Berth, Bits, CellIndex, Knowledge, Layout, Narrow, Outcome, Referee, Rules, ShotLog};
 use crate::input::Inputs;
 use crate::kernel::{Backend, Engine, EngineTask, Plain};
@@ -8,53 +10,79 @@ use crate::random::Random;
 use crate::strategy::Preparation;
 use crate::testing::{random_layout, rules};
 
-/// Every layout, with equal ships told apart.
+fn new_counter(rules: &Rules) -> LayoutCounter {
+    LayoutCounter::new(Arc::new(CountTables::new(rules).unwrap()))
+}
+
+/// Every layout. Ships of equal length count as distinct.
 fn all_layouts(rules: &Rules) -> Vec<Layout> {
-    let mut layouts = vec![Vec::new()];
+    let mut layouts: Vec<Vec<Berth>> = vec![Vec::new()];
     for &length in rules.fleet() {
-        let extended = |berths: &Vec<Berth>| {
-            let fits = |berth: &Berth| berths.iter().all(|&other| rules.allow_together(*berth, other));
-            rules.berths(length).filter(fits).map(|berth| [berths, &[berth][..]].concat()).collect::<Vec<_>>()
-        };
-        layouts = layouts.iter().flat_map(extended).collect();
+        let mut extended = Vec::new();
+        for placed in &layouts {
+            for berth in rules.berths(length) {
+                if placed.iter().all(|&other| rules.allow_together(berth, other)) {
+                    extended.push([placed, &[berth][..]].concat());
+                }
+            }
+        }
+        layouts = extended;
     }
     layouts.into_iter().map(|berths| Layout { berths }).collect()
 }
 
-fn last_outcome(referee: &mut Referee, layout: &Layout, shots: &[CellIndex], log: &mut ShotLog) -> Option<Outcome> {
+/// Fires `shots` at `layout`, and returns the outcome of the last.
+fn last_outcome(referee: &mut Referee, layout: &Layout, shots: &[CellIndex], log: &mut ShotLog) -> Outcome {
+    let (&last, earlier) = shots.split_last().unwrap();
     referee.begin(layout, log);
-    shots.iter().map(|&spot| referee.fire(spot, log)).fold(None, |_, outcome| Some(outcome))
+    for &cell in earlier {
+        referee.fire(cell, log);
+    }
+    referee.fire(last, log)
 }
 
-struct BruteForce<'a>(&'a Rules, &'a [Layout]);
+/// Plays games of random shots, and before each shot compares the counts with a list of the layouts that fit.
+struct CompareWithBruteForce<'a> {
+    rules: &'a Rules,
+    layouts: &'a [Layout],
+}
 
-impl EngineTask for BruteForce<'_> {
+impl EngineTask for CompareWithBruteForce<'_> {
     type Output = ();
 
     fn with<E: Engine>(self, engine: E) {
-        let Self(rules, layouts) = self;
-        let mut census = Census::new(Arc::new(Survey::new(rules).unwrap()));
-        let (mut referee, mut log, mut random) = (Referee::new(rules), ShotLog::default(), Random::fixed(1));
+        let Self { rules, layouts } = self;
+        let mut counter = new_counter(rules);
+        let mut referee = Referee::new(rules);
+        let mut log = ShotLog::default();
+        let mut random = Random::fixed(1);
+
         for seed in 0..4 {
-            let (truth, mut fitting) = (random_layout(rules, seed), layouts.iter().collect::<Vec<_>>());
-            let (mut knowledge, mut shots) = (Knowledge::<E::Bits>::new(rules, true), Vec::new());
+            let true_layout = random_layout(rules, seed);
+            let mut fitting: Vec<&Layout> = layouts.iter().collect();
+            let mut knowledge = Knowledge::<E::Bits>::new(rules, true);
+            let mut shots = Vec::new();
+
             while knowledge.hits.count() < rules.ship_cells() {
-                let total = census.take(engine, &knowledge, knowledge.free);
-                let mut holding = vec![0; rules.board.size()];
-                fitting
-                    .iter()
-                    .flat_map(|layout| layout.cells())
-                    .for_each(|cell| holding[rules.board.index_of(cell).index()] += 1);
-                // The census leaves out the ships that are known, and so the ways to swap them.
-                let swaps = fitting.len() as u64 / total;
-                assert!((1..=6).contains(&swaps) && swaps * total == fitting.len() as u64, "{rules}");
-                for spot in knowledge.unshot.iter() {
-                    assert_eq!(census.holding(spot) * swaps, holding[spot.index()], "{rules} after {shots:?}");
+                let mut expected = vec![0; rules.board.size()];
+                for cell in fitting.iter().flat_map(|layout| layout.cells()) {
+                    expected[rules.board.index_of(cell).index()] += 1;
                 }
-                let spot = engine.pick(knowledge.free, &mut random).unwrap().cell;
-                shots.push(spot);
-                let outcome = last_outcome(&mut referee, &truth, &shots, &mut log);
-                knowledge.record(spot, outcome.unwrap());
+
+                // The counter leaves out the sunk ships that it knows, and so the ways to swap them.
+                let total = counter.count(engine, &knowledge, knowledge.free);
+                let swaps = fitting.len() as u64 / total;
+                assert!((1..=6).contains(&swaps), "{rules}");
+                assert_eq!(swaps * total, fitting.len() as u64, "{rules}");
+                for cell in knowledge.unshot.iter() {
+                    let counted = counter.layouts_covering(cell) * swaps;
+                    assert_eq!(counted, expected[cell.index()], "{rules} after {shots:?}");
+                }
+
+                let cell = engine.pick(knowledge.free, &mut random).unwrap().cell;
+                shots.push(cell);
+                let outcome = last_outcome(&mut referee, &true_layout, &shots, &mut log);
+                knowledge.record(cell, outcome);
                 fitting.retain(|layout| last_outcome(&mut referee, layout, &shots, &mut log) == outcome);
             }
         }
@@ -74,47 +102,64 @@ fn counts_agree_with_brute_force() {
         ("20x6", "14,3", "never"),
         ("1x1", "1", "allowed"),
     ];
+    let sunk_rules = [
+        ("cells", Backend::Fastest),
+        ("length", Backend::Portable),
+        ("flag", Backend::Fastest),
+        ("none", Backend::Wide),
+    ];
     for (board, fleet, touching) in cases {
         let layouts = all_layouts(&rules(board, fleet, touching, "cells"));
-        for (sunk, path) in [
-            ("cells", Backend::Fastest),
-            ("length", Backend::Portable),
-            ("flag", Backend::Fastest),
-            ("none", Backend::Wide),
-        ] {
+        for (sunk, backend) in sunk_rules {
             let rules = rules(board, fleet, touching, sunk);
-            path.run(rules.board, BruteForce(&rules, &layouts));
+            backend.run(rules.board, CompareWithBruteForce { rules: &rules, layouts: &layouts });
         }
     }
 }
 
-fn first_count(board: &str, fleet: &str, touching: &str) -> (u64, Census) {
+/// The counts before the first shot.
+struct OpeningCounts {
+    total: u64,
+    by_cell: Vec<u64>,
+}
+
+fn opening_counts(board: &str, fleet: &str, touching: &str) -> OpeningCounts {
     let rules = rules(board, fleet, touching, "cells");
-    let (mut census, knowledge) = (Census::new(Arc::new(Survey::new(&rules).unwrap())), Knowledge::new(&rules, true));
-    (census.take(Plain::<Narrow>::new(), &knowledge, knowledge.free), census)
+    let knowledge = Knowledge::new(&rules, true);
+    let mut counter = new_counter(&rules);
+    let total = counter.count(Plain::<Narrow>::new(), &knowledge, knowledge.free);
+    let by_cell = knowledge.free.iter().map(|cell| counter.layouts_covering(cell)).collect();
+    OpeningCounts { total, by_cell }
 }
 
 #[test]
 fn counts_are_the_known_ones() {
-    // The census tells the two ships of length 3 apart.
-    let (total, census) = first_count("10x10", "5,4,3,3,2", "allowed");
-    assert_eq!(total, 2 * 15_046_987_768);
-    assert_eq!([0, 44].map(|spot| census.holding(CellIndex::new(spot))), [2 * 1_203_741_932, 2 * 3_214_027_020]);
-    assert_eq!(first_count("10x10", "5,4,3,3,2", "corners").0, 2 * 2_898_771_376);
-    assert_eq!(first_count("10x10", "5,4,3,3,2", "never").0, 2 * 1_925_751_392);
-    assert_eq!(first_count("6x6", "5,4,3,3,2", "allowed").0, 2 * 3_343_568);
-    let (_, census) = first_count("6x1", "3,2", "allowed");
-    assert_eq!([0, 1, 2, 3, 4, 5].map(|spot| census.holding(CellIndex::new(spot))), [4, 6, 5, 5, 6, 4]);
+    // The factor 2 is there because the two ships of length 3 count as distinct.
+    let standard = opening_counts("10x10", "5,4,3,3,2", "allowed");
+    assert_eq!(standard.total, 2 * 15_046_987_768);
+    assert_eq!(standard.by_cell[0], 2 * 1_203_741_932);
+    assert_eq!(standard.by_cell[44], 2 * 3_214_027_020);
+
+    assert_eq!(opening_counts("10x10", "5,4,3,3,2", "corners").total, 2 * 2_898_771_376);
+    assert_eq!(opening_counts("10x10", "5,4,3,3,2", "never").total, 2 * 1_925_751_392);
+    assert_eq!(opening_counts("6x6", "5,4,3,3,2", "allowed").total, 2 * 3_343_568);
+    assert_eq!(opening_counts("6x1", "3,2", "allowed").by_cell, [4, 6, 5, 5, 6, 4]);
 }
 
 #[test]
 fn only_rules_too_large_to_count_are_refused() {
-    let (entry, mut preparation) = (super::entry(), Preparation::new(Inputs::default()));
+    let entry = super::entry();
+    let mut preparation = Preparation::new(Inputs::default());
     let mut accepts = |board, fleet, touching| {
         preparation.rules = rules(board, fleet, touching, "none");
         entry.prepare(&entry.settings(&Default::default()), &mut preparation).is_ok()
     };
-    assert!(["allowed", "corners", "never"].iter().all(|touching| accepts("10x10", "5,4,3,3,2", touching)));
-    assert!(accepts("26x26", "26,25", "never") && accepts("26x26", "5,4,3", "allowed"));
-    assert!(!accepts("10x10", "4,3,3,2,2,2,1,1,1,1", "never") && !accepts("26x26", "5,4,3,3,2", "allowed"));
+
+    for touching in ["allowed", "corners", "never"] {
+        assert!(accepts("10x10", "5,4,3,3,2", touching), "{touching}");
+    }
+    assert!(accepts("26x26", "26,25", "never"));
+    assert!(accepts("26x26", "5,4,3", "allowed"));
+    assert!(!accepts("10x10", "4,3,3,2,2,2,1,1,1,1", "never"));
+    assert!(!accepts("26x26", "5,4,3,3,2", "allowed"));
 }

@@ -1,0 +1,96 @@
+//! Enumerates the ways to explain the hits, by depth-first search.
+//!
+//! An *assignment* first gives a berth to each sunk ship whose berth is uncertain, in the order of
+//! sinking. Then it covers each remaining hit with a ship afloat. The ships left over have no hit.
+
+use std::ops::ControlFlow;
+
+use crate::game::{Berth, Bits, Knowledge, ShipCounts, SunkReport};
+
+/// What an assignment leaves for the other ships.
+#[derive(Clone, Copy)]
+pub(super) struct Assignment<B> {
+    /// The cells that the unplaced ships may take.
+    available: B,
+    pub unplaced: ShipCounts,
+    /// The number of ways to choose, among ships of equal length, the ones that were placed.
+    pub multiplicity: u64,
+}
+
+/// Takes a complete assignment and its berths, and may stop the search.
+type Visitor<'a, B> = dyn FnMut(&Assignment<B>, &[Berth]) -> ControlFlow<()> + 'a;
+
+/// Visits every assignment in which ships lie only on hits and `candidates`. It returns `Break` if
+/// `visit` does, or if the search needs more than `max_steps`.
+pub(super) fn visit_all<'a, B: Bits>(
+    knowledge: &'a Knowledge<B>,
+    candidates: B,
+    max_steps: u64,
+    visit: &'a mut Visitor<'a, B>,
+) -> ControlFlow<()> {
+    let mut search = AssignmentSearch { knowledge, berths: Vec::new(), steps_left: max_steps, visit };
+    if knowledge.is_guessing() {
+        // The open hits and the ships afloat rest on a guess, so every sinking is explained anew.
+        let start = Assignment { available: candidates | knowledge.hits, unplaced: knowledge.fleet, multiplicity: 1 };
+        search.extend(start, 0)
+    } else {
+        let available = candidates | knowledge.open_hits;
+        let start = Assignment { available, unplaced: knowledge.afloat, multiplicity: 1 };
+        search.extend(start, knowledge.sinkings.len())
+    }
+}
+
+struct AssignmentSearch<'a, B> {
+    knowledge: &'a Knowledge<B>,
+    /// The berths of the assignment so far.
+    berths: Vec<Berth>,
+    steps_left: u64,
+    visit: &'a mut Visitor<'a, B>,
+}
+
+impl<B: Bits> AssignmentSearch<'_, B> {
+    /// Visits every completion of `partial`, which explains the sinkings before `next_sinking`.
+    fn extend(&mut self, partial: Assignment<B>, next_sinking: usize) -> ControlFlow<()> {
+        let Knowledge { geometry, sinkings, hits, touching, report, .. } = self.knowledge;
+
+        // The next ship must cover `cell` and lie within `region`.
+        let sinking = sinkings.get(next_sinking);
+        let uncovered_hit = (partial.available & *hits).pop();
+        let (cell, region) = match (sinking, uncovered_hit) {
+            (Some(sinking), _) => (sinking.cell, partial.available & sinking.room),
+            (None, Some(hit)) => (hit, partial.available),
+            (None, None) => return (self.visit)(&partial, &self.berths),
+        };
+
+        if self.steps_left == 0 {
+            return ControlFlow::Break(());
+        }
+        self.steps_left -= 1;
+
+        let announced_length = sinking.and_then(|sinking| sinking.length);
+        let must_be_afloat = sinking.is_none() && *report != SunkReport::None;
+        for length in partial.unplaced.lengths() {
+            if announced_length.is_some_and(|announced| announced != length) {
+                continue;
+            }
+            let multiplicity = partial.multiplicity * u64::from(partial.unplaced.ships(length));
+            let mut unplaced = partial.unplaced;
+            unplaced.remove(length);
+
+            for berth in geometry.berths_through(cell, region, length) {
+                let ship = geometry.mask(berth);
+                let exclusion_zone = geometry.exclusion_zone(ship, *touching);
+                let sank_unannounced = must_be_afloat && ship.is_subset_of(*hits);
+                if sank_unannounced || (exclusion_zone & !ship).intersects(*hits) {
+                    continue;
+                }
+
+                let available = partial.available & !exclusion_zone;
+                self.berths.push(berth);
+                self.extend(Assignment { available, unplaced, multiplicity }, next_sinking + 1)?;
+                self.berths.pop();
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
