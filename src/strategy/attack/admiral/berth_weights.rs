@@ -87,7 +87,8 @@ impl<B: Bits> BerthWeights<B> {
         let apart_now = self.available & !geometry.sides(knowledge.sunk_cells());
 
         for plane in grid.all_planes() {
-            let newly_touching = plane.starts_within(geometry, apart_before) & !plane.starts_within(geometry, apart_now);
+            let newly_touching =
+                plane.starts_within(geometry, apart_before) & !plane.starts_within(geometry, apart_now);
             for start in newly_touching.iter() {
                 self.weights[plane.base + grid.position(start)] *= factor;
             }

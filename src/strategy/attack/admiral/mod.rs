@@ -41,16 +41,17 @@ use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyF
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
         Parameter::choice("effort", "fast", &["fast", "max"])
-            .about("max thinks longer over each shot, and plans the hunt for the last ship"),
-        Parameter::number("short_bias", 1.1, 0.0..=6.0).about("a ship counts as its length to the minus this power"),
+            .about("max does more work for each shot, and plans the hunt for the last ship"),
+        Parameter::number("short_bias", 1.1, 0.0..=6.0)
+            .about("how much more short ships count: the weight is length^-short_bias"),
         Parameter::number("lattice", 0.31, 0.0..=4.0)
             .about("the bonus on the lattice that finds the shortest ship soonest"),
         Parameter::number("crowding", 2.9, 0.0..=20.0).about("the discount on berths among likely cells"),
         Parameter::number("scouting", 1.0, 0.0..=4.0)
-            .about("the bonus of a shot beside a hit that also serves the hunt"),
+            .about("the bonus for a shot beside a hit that also helps the hunt"),
         Parameter::flag("learn", true).about("learn where this opponent puts its ships").learned(),
     ];
-    let about = "fires where the whole game is shortened most, and learns the opponent's habits";
+    let about = "fires where a shot shortens the game most, and learns where the opponent places ships";
     super::entry("admiral", about, Defaults::sink("none"), parameters, prepare)
         .home("admiral")
         .remembers(|settings| settings.flag("learn") || sinker::remembers(settings))

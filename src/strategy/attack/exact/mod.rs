@@ -34,7 +34,7 @@ const MAX_GAME_WORK: u64 = 20_000_000_000;
 const MAX_UNCACHED_WORK: u64 = 50_000;
 
 pub(super) fn entry() -> StrategyEntry {
-    let about = "fires at the cell held in most whole layouts that fit all it has seen";
+    let about = "counts every layout that fits its shots, and fires at the likeliest cell";
     super::entry("exact", about, Defaults::sink("none"), Vec::new(), prepare)
 }
 

@@ -88,7 +88,8 @@ impl ModelMixture {
             prior.iter().zip(likelihood).map(|(weight, likelihood)| weight * likelihood / fitting_weight).collect();
         let observed_apart = dot(&probabilities, apart).min(1.0);
         let expected_apart = dot(prior, apart) / possible_weight;
-        let contact_likelihoods = CONTACT_FACTORS.map(|factor| contact_likelihood(factor, observed_apart, expected_apart));
+        let contact_likelihoods =
+            CONTACT_FACTORS.map(|factor| contact_likelihood(factor, observed_apart, expected_apart));
         self.contact_posterior.update(contact_likelihoods);
 
         for (sum, probability) in occupancy[slots].iter_mut().zip(probabilities) {
