@@ -9,7 +9,7 @@ use super::berth_weights::BerthWeights;
 use super::best_cells::BestCells;
 use super::cell_scorer::CellScorer;
 use super::hit_odds::HitOdds;
-use super::{AdmiralConfig, Turn, ships_afloat};
+use super::{AdmiralConfig, Situation, ships_afloat};
 use crate::game::{Bits, Geometry, Knowledge, SunkReport, Touching};
 
 /// The share of the scouting bonus that applies when the hunt scores are stale.
@@ -50,15 +50,15 @@ impl<B: Bits> Heuristic<B> {
     }
 
     #[inline(always)]
-    pub fn best_cells(&mut self, turn: Turn<B>, hunt_scores: HuntScores) -> B {
-        let knowledge = turn.knowledge;
+    pub fn best_cells(&mut self, situation: Situation<B>, hunt_scores: HuntScores) -> B {
+        let knowledge = situation.knowledge;
         let grid = &self.config.grid;
-        let prior = turn.prior(&self.config);
-        let available = turn.available();
+        let prior = situation.prior(&self.config);
+        let available = situation.available();
         self.berths.update(grid, prior, knowledge, available);
         let normalisers = self.berths.normalisers(grid, knowledge);
 
-        let beside_hits = turn.candidates_beside_hits();
+        let beside_hits = situation.candidates_beside_hits();
         if !beside_hits.is_empty() {
             self.hit_odds.update(grid, knowledge, prior.contact_factor);
             let scouting_bonus = match hunt_scores {
@@ -78,7 +78,7 @@ impl<B: Bits> Heuristic<B> {
         }
 
         self.scorer.score_cells(grid, knowledge, available, &self.berths.weights, normalisers);
-        self.scorer.best_cells(grid, knowledge, turn.candidates)
+        self.scorer.best_cells(grid, knowledge, situation.candidates)
     }
 
     /// The share by which a cell beside a hit gains if it is also the hunt's best cell.

@@ -132,10 +132,10 @@ impl<B: Bits> Admiral<B> {
             learned_prior = opponent.prior();
         }
 
-        let turn = Turn { knowledge, candidates, learned_prior };
+        let situation = Situation { knowledge, candidates, learned_prior };
         let mut hunt_scores = HuntScores::Stale;
         if let Some(refinement) = &mut self.refinement {
-            if let Some(cells) = refinement.best_cells(engine, &mut self.heuristic, turn, random) {
+            if let Some(cells) = refinement.best_cells(engine, &mut self.heuristic, situation, random) {
                 return cells;
             }
             hunt_scores = HuntScores::Fresh;
@@ -143,7 +143,7 @@ impl<B: Bits> Admiral<B> {
 
         engine.enter(
             #[inline(always)]
-            || self.heuristic.best_cells(turn, hunt_scores),
+            || self.heuristic.best_cells(situation, hunt_scores),
         )
     }
 }
@@ -176,7 +176,7 @@ impl<E: Engine> Hunt<E> for Admiral<E::Bits> {
 
 /// What the choice of one shot rests on.
 #[derive(Clone, Copy)]
-struct Turn<'a, B> {
+struct Situation<'a, B> {
     knowledge: &'a Knowledge<B>,
     /// The cells to choose from. No other unshot cell is taken to hold a ship.
     candidates: B,
@@ -184,7 +184,7 @@ struct Turn<'a, B> {
     learned_prior: Option<&'a Prior>,
 }
 
-impl<'a, B: Bits> Turn<'a, B> {
+impl<'a, B: Bits> Situation<'a, B> {
     #[inline(always)]
     fn prior(&self, config: &'a AdmiralConfig) -> &'a Prior {
         self.learned_prior.unwrap_or(&config.uniform_prior)

@@ -13,7 +13,7 @@ use super::best_cells::BestCells;
 use super::heuristic::Heuristic;
 use super::last_ship::LastShipPlanner;
 use super::sums::{ByKind, TINY};
-use super::{Turn, ships_afloat};
+use super::{Situation, ships_afloat};
 use crate::game::{Bits, CellIndex, Rules, SunkReport, Touching};
 use crate::kernel::Engine;
 use crate::random::Random;
@@ -106,85 +106,86 @@ impl<B: Bits> Refinement<B> {
         &mut self,
         engine: E,
         heuristic: &mut Heuristic<B>,
-        turn: Turn<B>,
+        situation: Situation<B>,
         random: &mut Random,
     ) -> Option<B> {
-        if turn.knowledge.report == SunkReport::None {
-            return self.best_cells_by_count(engine, heuristic, turn);
+        if situation.knowledge.report == SunkReport::None {
+            return self.best_cells_by_count(engine, heuristic, situation);
         }
 
-        let is_last_ship = ships_afloat(turn.knowledge) == 1;
-        if !is_last_ship && turn.candidates_beside_hits().count() > 1 {
+        let is_last_ship = ships_afloat(situation.knowledge) == 1;
+        if !is_last_ship && situation.candidates_beside_hits().count() > 1 {
             engine.enter(
                 #[inline(always)]
-                || self.refresh_hunt_scores(heuristic, turn),
+                || self.refresh_hunt_scores(heuristic, situation),
             );
         }
 
         // Plans and counts assume that all layouts are equally likely.
-        if turn.learned_prior.is_some() {
+        if situation.learned_prior.is_some() {
             return None;
         }
 
         if is_last_ship
-            && turn.knowledge.open_hits.is_empty()
-            && let Some(cell) = self.next_planned_shot(engine, turn, random)
+            && situation.knowledge.open_hits.is_empty()
+            && let Some(cell) = self.next_planned_shot(engine, situation, random)
         {
             return Some(B::single(cell));
         }
-        self.best_cells_by_count(engine, heuristic, turn)
+        self.best_cells_by_count(engine, heuristic, situation)
     }
 
     /// Scores the cells for the hunt that will resume once the ship that was hit has sunk.
     #[inline(always)]
-    fn refresh_hunt_scores(&mut self, heuristic: &mut Heuristic<B>, turn: Turn<B>) {
+    fn refresh_hunt_scores(&mut self, heuristic: &mut Heuristic<B>, situation: Situation<B>) {
         let Heuristic { config, berths, scorer, hit_odds } = heuristic;
-        let knowledge = turn.knowledge;
+        let knowledge = situation.knowledge;
         let grid = &config.grid;
-        let prior = turn.prior(config);
+        let prior = situation.prior(config);
 
         // Estimate which kind of ship was hit.
-        berths.update(grid, prior, knowledge, turn.available());
+        berths.update(grid, prior, knowledge, situation.available());
         hit_odds.update(grid, knowledge, prior.contact_factor);
         let normalisers = berths.normalisers(grid, knowledge);
         let mut odds_by_kind = ByKind::default();
-        for cell in turn.candidates_beside_hits().iter() {
+        for cell in situation.candidates_beside_hits().iter() {
             hit_odds.for_each_term(grid, berths, &normalisers, cell, |kind, term| odds_by_kind[kind] += term);
         }
         let total_odds = odds_by_kind.iter().sum::<f32>().max(TINY);
 
         // The likelier a kind is to be that ship, the less the hunt looks for it elsewhere.
-        self.unhit_berths.update(grid, prior, knowledge, turn.candidates);
+        self.unhit_berths.update(grid, prior, knowledge, situation.candidates);
         let mut normalisers = self.unhit_berths.normalisers(grid, knowledge);
         for (kind, &length) in grid.lengths.iter().enumerate() {
             let ships = f32::from(knowledge.afloat.ships(length).max(1));
             normalisers[kind] *= 1.0 - HIT_SHIP_DISCOUNT * odds_by_kind[kind] / total_odds / ships;
         }
-        scorer.score_cells(grid, knowledge, turn.candidates, &self.unhit_berths.weights, normalisers);
+        scorer.score_cells(grid, knowledge, situation.candidates, &self.unhit_berths.weights, normalisers);
     }
 
     /// The next shot of the plan for the last ship, which is made first if need be.
     fn next_planned_shot<E: Engine<Bits = B>>(
         &mut self,
         engine: E,
-        turn: Turn<B>,
+        situation: Situation<B>,
         random: &mut Random,
     ) -> Option<CellIndex> {
-        let knowledge = turn.knowledge;
+        let knowledge = situation.knowledge;
         self.plan.take_if(|plan| plan.hits != knowledge.hits);
         let plan = self.plan.get_or_insert_with(|| {
-            let shots = match LastShipPlanner::new(&knowledge.geometry, turn.candidates, knowledge.afloat.shortest()) {
-                Some(planner) => engine.enter(
-                    #[inline(always)]
-                    || planner.plan(random),
-                ),
-                None => Vec::new(),
-            };
+            let shots =
+                match LastShipPlanner::new(&knowledge.geometry, situation.candidates, knowledge.afloat.shortest()) {
+                    Some(planner) => engine.enter(
+                        #[inline(always)]
+                        || planner.plan(random),
+                    ),
+                    None => Vec::new(),
+                };
             Plan { hits: knowledge.hits, shots }
         });
 
         while let Some(cell) = plan.shots.pop() {
-            if turn.candidates.contains(cell) {
+            if situation.candidates.contains(cell) {
                 return Some(cell);
             }
         }
@@ -196,9 +197,9 @@ impl<B: Bits> Refinement<B> {
         &mut self,
         engine: E,
         heuristic: &mut Heuristic<B>,
-        turn: Turn<B>,
+        situation: Situation<B>,
     ) -> Option<B> {
-        let Turn { knowledge, candidates, .. } = turn;
+        let Situation { knowledge, candidates, .. } = situation;
         let counter = self.counter.as_mut()?;
         if !counter.can_count_within(knowledge, candidates, self.effort.max_count_work()) {
             return None;
@@ -226,7 +227,7 @@ impl<B: Bits> Refinement<B> {
 
         // Otherwise hunt, with the counts as the berths' weights.
         let counts = counter.layouts_by_berth();
-        let prior = &turn.prior(&heuristic.config).weights;
+        let prior = &situation.prior(&heuristic.config).weights;
         for ((weight, &count), prior) in self.counted_weights.iter_mut().zip(counts).zip(prior) {
             *weight = count as f32 * prior;
         }
