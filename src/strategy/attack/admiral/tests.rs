@@ -1,3 +1,5 @@
+//! Plays `admiral` through whole matches, to test what it learns and that every backend agrees.
+
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -8,78 +10,94 @@ use crate::random::{Purpose, Seed};
 use crate::strategy::{Catalogue, DuelOutcome, Participant, Preparation, PreparedStrategy, Role, RuntimeOptions};
 use crate::testing::rules;
 
-/// A variant written as `name` or `name key=value`.
-fn prepared(role: Role, variant: &str, rules: &Rules) -> PreparedStrategy {
-    let (catalogue, mut words) = (Catalogue::default(), variant.split(' '));
-    let entry = catalogue.find(role, words.next().unwrap()).unwrap();
-    let set: BTreeMap<_, _> =
-        words.filter_map(|word| word.split_once('=')).map(|(key, value)| (key.into(), value.into())).collect();
+/// Prepares a variant that is written as `name` or `name key=value`.
+fn prepare(role: Role, variant: &str, rules: &Rules) -> PreparedStrategy {
+    let mut words = variant.split(' ');
+    let name = words.next().unwrap();
+    let mut values = BTreeMap::new();
+    for word in words {
+        let (key, value) = word.split_once('=').unwrap();
+        values.insert(key.into(), value.into());
+    }
+
+    let catalogue = Catalogue::default();
+    let entry = catalogue.find(role, name).unwrap();
     let mut preparation = Preparation::new(Inputs::default());
     preparation.rules = rules.clone();
-    entry.prepare(&entry.settings(&set), &mut preparation).unwrap()
+    entry.prepare(&entry.settings(&values), &mut preparation).unwrap()
 }
 
-/// The shots of each game, where both sides learn from whole games.
-fn series(rules: &Rules, attack: &str, defence: &str, games: u64, path: Backend) -> Vec<Vec<CellIndex>> {
-    let conditions = RuntimeOptions { backend: path, move_timeout: Duration::ZERO, halt: Default::default() };
-    let (attack, defence) = (prepared(Role::Attack, attack, rules), prepared(Role::Defence, defence, rules));
-    let mut seat = Participant::new(rules, &attack, &defence, &conditions);
-    let (mut referee, mut log, mut layout) = (Referee::new(rules), ShotLog::default(), Layout::default());
-    let play = |game| {
+/// The shots of each game. The attack sinks the whole fleet every time, and both sides learn from it.
+fn play_games(rules: &Rules, attack: &str, defence: &str, games: u64, backend: Backend) -> Vec<Vec<CellIndex>> {
+    let options = RuntimeOptions { backend, move_timeout: Duration::ZERO, halt: Default::default() };
+    let attack = prepare(Role::Attack, attack, rules);
+    let defence = prepare(Role::Defence, defence, rules);
+    let mut participant = Participant::new(rules, &attack, &defence, &options);
+    let mut referee = Referee::new(rules);
+    let mut log = ShotLog::default();
+    let mut layout = Layout::default();
+
+    let mut shots_by_game = Vec::new();
+    for game in 0..games {
         let random = |purpose| Seed(1).streams(purpose, 0, 0).game(0, game);
-        seat.place(&mut random(Purpose::Placing), &mut layout).unwrap();
+        participant.place(&mut random(Purpose::Placing), &mut layout).unwrap();
         referee.begin(&Layout::checked(layout.berths.clone(), rules).unwrap(), &mut log);
-        seat.fire_ahead(&mut referee, &mut log, &random(Purpose::Shooting), usize::MAX);
+        participant.fire_ahead(&mut referee, &mut log, &random(Purpose::Shooting), usize::MAX);
         assert!(referee.fleet_is_sunk(&log), "{rules}");
-        seat.end_duel(&DuelOutcome { won: true, referee: &referee, own_shots: &log, incoming_shots: &log });
-        log.shots().to_vec()
-    };
-    (0..games).map(play).collect()
+
+        participant.end_duel(&DuelOutcome { won: true, referee: &referee, own_shots: &log, incoming_shots: &log });
+        shots_by_game.push(log.shots().to_vec());
+    }
+    shots_by_game
 }
 
-fn mean_shots(rules: &Rules, attack: &str, defence: &str, games: u64) -> f64 {
-    series(rules, attack, defence, games, Backend::Fastest).iter().map(Vec::len).sum::<usize>() as f64 / games as f64
+/// The mean length of a game under the default rules.
+fn mean_shots(attack: &str, defence: &str, games: u64) -> f64 {
+    let shots_by_game = play_games(&Rules::default(), attack, defence, games, Backend::Fastest);
+    let total: usize = shots_by_game.iter().map(Vec::len).sum();
+    total as f64 / games as f64
 }
 
 #[test]
-fn every_engine_fires_the_same_shots() {
+fn every_backend_fires_the_same_shots() {
     let cases = [
-        ("10x10", "5,4,3,3,2", "allowed", "cells"),
-        ("7x6", "4,2,2,1", "allowed", "flag"),
-        ("12x5", "7,3,3", "corners", "length"),
-        ("1x9", "3,2", "never", "none"),
-        ("1x1", "1", "allowed", "cells"),
+        rules("10x10", "5,4,3,3,2", "allowed", "cells"),
+        rules("7x6", "4,2,2,1", "allowed", "flag"),
+        rules("12x5", "7,3,3", "corners", "length"),
+        rules("1x9", "3,2", "never", "none"),
+        rules("1x1", "1", "allowed", "cells"),
     ];
-    for (board, fleet, touching, sunk) in cases {
-        let rules = rules(board, fleet, touching, sunk);
+    for rules in cases {
         for (attack, games) in [("admiral", 40), ("admiral effort=max", 4)] {
-            let [fastest, portable, wide] = [Backend::Fastest, Backend::Portable, Backend::Wide]
-                .map(|path| series(&rules, attack, "admiral", games, path));
-            assert!(fastest == portable && fastest == wide, "{attack} under {rules}");
+            let play = |backend| play_games(&rules, attack, "admiral", games, backend);
+            let fastest = play(Backend::Fastest);
+            assert!(fastest == play(Backend::Portable), "{attack} under {rules}, portable");
+            assert!(fastest == play(Backend::Wide), "{attack} under {rules}, wide");
         }
     }
 }
 
 #[test]
-fn it_learns_each_kind_of_habit() {
-    for (defence, most) in
-        [("apart", 42.0), ("clustered", 41.0), ("heatmap", 26.0), ("search-heat", 32.0), ("switching", 21.0)]
-    {
-        let shots = mean_shots(&Rules::default(), "admiral", defence, 500);
-        assert!(shots < most, "{shots} shots against {defence}");
+fn it_learns_each_kind_of_preference() {
+    let cases = [("apart", 42.0), ("clustered", 41.0), ("heatmap", 26.0), ("search-heat", 32.0), ("switching", 21.0)];
+    for (defence, max_shots) in cases {
+        let shots = mean_shots("admiral", defence, 500);
+        assert!(shots < max_shots, "{shots} shots against {defence}");
     }
 }
 
 #[test]
-fn it_seldom_sees_a_habit_where_there_is_none() {
-    let [learning, plain] = ["admiral", "admiral learn=false"]
-        .map(|attack| series(&Rules::default(), attack, "uniform", 1000, Backend::Fastest));
-    let changed = learning.iter().zip(&plain).filter(|(one, other)| one != other).count();
+fn learning_seldom_changes_a_game_against_uniform() {
+    let play = |attack| play_games(&Rules::default(), attack, "uniform", 1000, Backend::Fastest);
+    let with_learning = play("admiral");
+    let without_learning = play("admiral learn=false");
+
+    let changed = with_learning.iter().zip(&without_learning).filter(|(one, other)| one != other).count();
     assert!(changed < 150, "{changed} games changed");
 }
 
 #[test]
 fn its_defence_outlasts_a_fixed_hunt_and_gives_a_learner_little() {
-    assert!(mean_shots(&Rules::default(), "density", "admiral", 300) > 54.0);
-    assert!(mean_shots(&Rules::default(), "admiral", "admiral", 1000) > 43.0);
+    assert!(mean_shots("density", "admiral", 300) > 54.0);
+    assert!(mean_shots("admiral", "admiral", 1000) > 43.0);
 }
