@@ -77,19 +77,21 @@ impl<B: Bits> AssignmentSearch<'_, B> {
             let mut unplaced = partial.unplaced;
             unplaced.remove(length);
 
-            for berth in geometry.berths_through(cell, region, length) {
+            // A `for` loop over this nested iterator is not always inlined, and is then measurably slower.
+            geometry.berths_through(cell, region, length).try_for_each(|berth| {
                 let ship = geometry.mask(berth);
                 let exclusion_zone = geometry.exclusion_zone(ship, *touching);
                 let sank_unannounced = must_be_afloat && ship.is_subset_of(*hits);
                 if sank_unannounced || (exclusion_zone & !ship).intersects(*hits) {
-                    continue;
+                    return ControlFlow::Continue(());
                 }
 
                 let available = partial.available & !exclusion_zone;
                 self.berths.push(berth);
-                self.extend(Assignment { available, unplaced, multiplicity }, next_sinking + 1)?;
+                let flow = self.extend(Assignment { available, unplaced, multiplicity }, next_sinking + 1);
                 self.berths.pop();
-            }
+                flow
+            })?;
         }
         ControlFlow::Continue(())
     }
