@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::game::{Berth, Bits, Knowledge, ShipCounts, SunkReport};
+use crate::game::{Berth, Bits, CellIndex, Geometry, Knowledge, Orientation, ShipCounts, SunkReport};
 
 /// What an assignment leaves for the other ships.
 #[derive(Clone, Copy)]
@@ -77,22 +77,40 @@ impl<B: Bits> AssignmentSearch<'_, B> {
             let mut unplaced = partial.unplaced;
             unplaced.remove(length);
 
-            // A `for` loop over this nested iterator is not always inlined, and is then measurably slower.
-            geometry.berths_through(cell, region, length).try_for_each(|berth| {
-                let ship = geometry.mask(berth);
-                let exclusion_zone = geometry.exclusion_zone(ship, *touching);
-                let sank_unannounced = must_be_afloat && ship.is_subset_of(*hits);
-                if sank_unannounced || (exclusion_zone & !ship).intersects(*hits) {
-                    return ControlFlow::Continue(());
-                }
+            for &orientation in Orientation::of_length(length) {
+                for start in starts_through(geometry, cell, region, orientation, length).iter() {
+                    let berth = Berth::new(geometry.cell(start), orientation, length);
+                    let ship = geometry.mask(berth);
+                    let exclusion_zone = geometry.exclusion_zone(ship, *touching);
+                    let sank_unannounced = must_be_afloat && ship.is_subset_of(*hits);
+                    if sank_unannounced || (exclusion_zone & !ship).intersects(*hits) {
+                        continue;
+                    }
 
-                let available = partial.available & !exclusion_zone;
-                self.berths.push(berth);
-                let flow = self.extend(Assignment { available, unplaced, multiplicity }, next_sinking + 1);
-                self.berths.pop();
-                flow
-            })?;
+                    let available = partial.available & !exclusion_zone;
+                    self.berths.push(berth);
+                    self.extend(Assignment { available, unplaced, multiplicity }, next_sinking + 1)?;
+                    self.berths.pop();
+                }
+            }
         }
         ControlFlow::Continue(())
     }
+}
+
+/// The first cells of the berths that cover `cell` and lie within `region`. The iterator of
+/// [`Geometry::berths_through`] is not reliably inlined, which slows the search.
+#[inline(always)]
+fn starts_through<B: Bits>(
+    geometry: &Geometry<B>,
+    cell: CellIndex,
+    region: B,
+    orientation: Orientation,
+    length: u8,
+) -> B {
+    let mut in_reach = B::single(cell);
+    for _ in 1..length {
+        in_reach |= geometry.step_back(in_reach, orientation);
+    }
+    geometry.starts(region, orientation, length) & in_reach
 }
