@@ -268,7 +268,10 @@ fn list_shows_strategies_and_parameters() {
 fn list_defines_its_terms() {
     let sandbox = Sandbox::new();
     for command in ["list", "list all", "list terminator", "list --help"] {
-        assert_says(&sandbox.run(command).out, &["A berth is", "A sinker is", "home defence is the one"]);
+        assert_says(
+            &sandbox.run(command).out,
+            &["A berth is", "sinker finishes a ship after a hit;", "home defence is the one"],
+        );
     }
 }
 
