@@ -82,7 +82,7 @@ impl<E: Engine> GapTracker<E> {
         Self { engine, gaps: engine.new_gaps(geometry.board), passable: geometry.all, pending: Obstacle::default() }
     }
 
-    /// Blocks a miss or a sunk ship. This is only a shortcut: [`Self::follow`] is right without it, but slower.
+    /// Blocks a miss or a sunk ship. This is only a shortcut: [`Self::update`] is right without it, but slower.
     #[inline(always)]
     pub fn observe(&mut self, geometry: &Geometry<E::Bits>, cell: CellIndex, outcome: Outcome) {
         let (obstacle, cells) = match outcome {
@@ -103,7 +103,7 @@ impl<E: Engine> GapTracker<E> {
 
     /// The gaps when every cell outside `passable` is blocked.
     #[inline(always)]
-    pub fn follow(&mut self, geometry: &Geometry<E::Bits>, passable: E::Bits) -> &E::Gaps {
+    pub fn update(&mut self, geometry: &Geometry<E::Bits>, passable: E::Bits) -> &E::Gaps {
         if passable != self.passable {
             // A single cell cannot be unblocked, so start again from the empty board.
             if !passable.is_subset_of(self.passable) {

@@ -34,8 +34,8 @@ pub(crate) trait Engine: Copy + 'static {
     /// A gap is 1 if that is adjacent, and all the gaps of a blocked cell are 0.
     type Gaps;
 
-    /// Whether the shot loop is specialised for each sinker. That takes long to compile, so only SIMD engines do it.
-    const IS_FAST: bool;
+    /// Only a SIMD engine gets a shot loop for each sinker and interleaved games, since those take long to compile.
+    const IS_SIMD: bool;
 
     /// Runs `work` with this engine's instructions enabled.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
@@ -78,7 +78,7 @@ pub(crate) trait Engine: Copy + 'static {
     /// weight to [`Weight::NONE`] instead.
     ///
     /// It stores whole vectors, since [`Self::heaviest`] loads them next and would stall on narrower stores.
-    fn add_wave<W: Weight>(self, weights: &mut [W], factors: &[i8], change: W);
+    fn add_scaled<W: Weight>(self, weights: &mut [W], factors: &[i8], change: W);
 
     /// Adds `gain` to the weight of each of `cells`.
     fn raise<W: Weight>(self, weights: &mut [W], cells: Self::Bits, gain: W);

@@ -46,7 +46,7 @@ pub(crate) fn best_of<B: Bits, T: PartialOrd>(candidates: B, score: impl Fn(Cell
 impl<B: Bits> Engine for Plain<B> {
     type Bits = B;
     type Gaps = Gaps;
-    const IS_FAST: bool = false;
+    const IS_SIMD: bool = false;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -117,7 +117,7 @@ impl<B: Bits> Engine for Plain<B> {
     }
 
     #[inline(always)]
-    fn add_wave<W: Weight>(self, weights: &mut [W], factors: &[i8], change: W) {
+    fn add_scaled<W: Weight>(self, weights: &mut [W], factors: &[i8], change: W) {
         for (weight, &factor) in weights.iter_mut().zip(factors) {
             *weight = if factor < 0 { W::NONE } else { *weight + W::from(factor) * change };
         }

@@ -49,7 +49,7 @@ impl EngineTask for CheckKernels {
             }
             let candidates = E::Bits::of(passable.iter().filter(|_| random.chance(density)));
             let position = Position { geometry, passable, candidates };
-            let gaps = tracker.follow(geometry, passable);
+            let gaps = tracker.update(geometry, passable);
 
             check_nth(engine, &position);
             check_gather_and_scatter(engine, &position, random);
@@ -128,7 +128,7 @@ fn check_weights<E: Engine, W: Weight + Into<i64>>(engine: E, cells: E::Bits, sc
 
     let factors: Vec<i8> = weights.iter().map(|_| random.below(9) as i8 - 1).collect();
     let mut changed = weights.clone();
-    engine.add_wave(&mut changed, &factors, W::of(-7));
+    engine.add_scaled(&mut changed, &factors, W::of(-7));
     engine.raise(&mut changed, cells, W::of(5));
 
     for index in 0..128 {

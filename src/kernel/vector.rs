@@ -176,7 +176,7 @@ impl Vector {
 impl Engine for Vector {
     type Bits = Narrow;
     type Gaps = Gaps;
-    const IS_FAST: bool = true;
+    const IS_SIMD: bool = true;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -352,10 +352,10 @@ impl Engine for Vector {
     }
 
     #[inline(always)]
-    fn add_wave<W: Weight>(self, weights: &mut [W], factors: &[i8], change: W) {
+    fn add_scaled<W: Weight>(self, weights: &mut [W], factors: &[i8], change: W) {
         // The copy tells the compiler that the factors do not overlap the weights, so it vectorises the scalar loop.
         let factors = factors.as_chunks::<CELLS>().0[0];
-        Plain::<Narrow>::new().add_wave(&mut weights[..CELLS], &factors, change);
+        Plain::<Narrow>::new().add_scaled(&mut weights[..CELLS], &factors, change);
     }
 
     #[inline(always)]
@@ -366,6 +366,6 @@ impl Engine for Vector {
         for (part, factors) in factors.iter_mut().enumerate() {
             self.lanes_of(cells, part).select(one, zero).store_array(factors);
         }
-        self.add_wave(weights, factors.as_flattened(), gain);
+        self.add_scaled(weights, factors.as_flattened(), gain);
     }
 }

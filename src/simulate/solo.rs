@@ -15,6 +15,8 @@ const ATTACKER: Side = Side::Player;
 const DEFENDER: Side = Side::Opponent;
 
 /// The most games that a built-in attack is given in one call. They should fit the processor's first-level cache.
+///
+/// Such a batch is consecutive games. It has nothing to do with the [`Batches`](super::Batches) of a tally.
 const MAX_BATCH_GAMES: u64 = 16;
 
 /// Plays the solo games of one row.

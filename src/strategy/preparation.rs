@@ -27,7 +27,7 @@ pub(crate) enum StrategyFactory {
 
 impl StrategyFactory {
     /// The factory that makes clones of `defence`.
-    pub fn placer<D: BuiltinDefence + Clone + Send + Sync + 'static>(defence: D) -> Self {
+    pub fn from_defence<D: BuiltinDefence + Clone + Send + Sync + 'static>(defence: D) -> Self {
         Self::BuiltinDefence(Arc::new(move || Box::new(defence.clone())))
     }
 }

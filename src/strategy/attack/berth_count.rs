@@ -59,7 +59,7 @@ impl<E: Engine> Hunt<E> for BerthCountHunt<E> {
             self.counts = BerthCounts::new(&knowledge.afloat, &knowledge.fleet, self.max_ships_per_length);
         }
 
-        let gaps = self.tracker.follow(&knowledge.geometry, candidates | knowledge.open_hits);
+        let gaps = self.tracker.update(&knowledge.geometry, candidates | knowledge.open_hits);
         engine.most_covered(gaps, &self.counts, candidates)
     }
 

@@ -89,7 +89,7 @@ impl HuntConfig for GapConfig {
 impl<E: Engine> Hunt<E> for GapHunt<E> {
     #[inline(always)]
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
-        let gaps = self.tracker.follow(&knowledge.geometry, candidates);
+        let gaps = self.tracker.update(&knowledge.geometry, candidates);
         engine.widest_gaps(gaps, self.distance.current(knowledge), where_a_ship_fits(knowledge, candidates))
     }
 

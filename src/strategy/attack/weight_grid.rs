@@ -119,8 +119,8 @@ impl<E: Engine> WeightGrid<E> {
         let change = self.change_if_hit[usize::from(outcome != Outcome::Miss)];
         let stencil = &self.stencils[cell.index() * self.padded_len..];
         match &mut self.storage {
-            Storage::I16(weights) => self.engine.add_wave(&mut weights.current, stencil, Weight::of(change)),
-            Storage::I32(weights) => self.engine.add_wave(&mut weights.current, stencil, change),
+            Storage::I16(weights) => self.engine.add_scaled(&mut weights.current, stencil, Weight::of(change)),
+            Storage::I32(weights) => self.engine.add_scaled(&mut weights.current, stencil, change),
         }
     }
 

@@ -62,7 +62,7 @@ fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Resul
     let sampler = Sampler::prepare(preparation).ok().filter(|sampler| sampler.tries_per_layout <= MAX_TRIES_PER_LAYOUT);
     let index = BerthIndex::new(&preparation.rules);
 
-    Ok(StrategyFactory::placer(Admiral::<B> {
+    Ok(StrategyFactory::from_defence(Admiral::<B> {
         builder,
         sampler,
         boldness: settings.number("boldness") as f32,

@@ -52,7 +52,7 @@ fn prepare(score: Score, settings: &Settings, preparation: &mut Preparation) -> 
     }
 
     let board = preparation.rules.board;
-    Ok(StrategyFactory::placer(BestOf { sampler, board, draws, score, candidate: Layout::default() }))
+    Ok(StrategyFactory::from_defence(BestOf { sampler, board, draws, score, candidate: Layout::default() }))
 }
 
 /// Every pair of ships, once.

@@ -23,7 +23,7 @@ fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Strateg
         Ok(layout_file::read(&source, &preparation.rules)?.into())
     };
     let berths = preparation.once(&source.name, read)?;
-    Ok(StrategyFactory::placer(Fixed { berths, fleet_size: preparation.rules.fleet().len() }))
+    Ok(StrategyFactory::from_defence(Fixed { berths, fleet_size: preparation.rules.fleet().len() }))
 }
 
 impl PreparedStrategy {
@@ -31,7 +31,7 @@ impl PreparedStrategy {
     pub fn fixed(layouts: &[Layout]) -> Self {
         let berths = layouts.iter().flat_map(|layout| layout.berths.iter().copied()).collect();
         let defence = Fixed { berths, fleet_size: layouts[0].berths.len() };
-        Self { factory: StrategyFactory::placer(defence), salt: 0, remembers: false }
+        Self { factory: StrategyFactory::from_defence(defence), salt: 0, remembers: false }
     }
 }
 

@@ -91,9 +91,9 @@ fn parameters(defaults: Defaults) -> Vec<Parameter> {
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     if preparation.rules.board.is_narrow() {
-        Heatmap::<Narrow>::new(settings, preparation).map(StrategyFactory::placer)
+        Heatmap::<Narrow>::new(settings, preparation).map(StrategyFactory::from_defence)
     } else {
-        Heatmap::<Wide>::new(settings, preparation).map(StrategyFactory::placer)
+        Heatmap::<Wide>::new(settings, preparation).map(StrategyFactory::from_defence)
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) fn entry() -> StrategyEntry {
 
 fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let horizontal_chance = settings.get("horizontal").map(|_| settings.number("horizontal"));
-    Ok(StrategyFactory::placer(Sequential {
+    Ok(StrategyFactory::from_defence(Sequential {
         builder: LayoutBuilder::<B>::prepare(preparation)?,
         preferences: Preferences { horizontal_chance, ..Preferences::default() },
     }))

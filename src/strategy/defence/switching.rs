@@ -16,7 +16,7 @@ pub(super) fn entry() -> StrategyEntry {
 }
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
-    Ok(StrategyFactory::placer(Switching {
+    Ok(StrategyFactory::from_defence(Switching {
         sampler: Sampler::prepare(preparation)?,
         games_per_layout: settings.number("every") as u64,
         games_played: 0,

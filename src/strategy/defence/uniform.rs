@@ -12,7 +12,7 @@ pub(super) fn entry() -> StrategyEntry {
     let about = "draws a layout at random, with every legal one equally likely";
     super::entry("uniform", about, Vec::new(), |_, preparation| {
         let sampler = Sampler::prepare(preparation)?;
-        Ok(StrategyFactory::placer(Uniform { sampler }))
+        Ok(StrategyFactory::from_defence(Uniform { sampler }))
     })
 }
 
@@ -20,7 +20,7 @@ pub(super) fn apart() -> StrategyEntry {
     let about = "draws uniformly from the layouts in which no two ships share a side";
     super::entry("apart", about, Vec::new(), |_, preparation| {
         let sampler = Sampler::prepare_apart(preparation)?;
-        Ok(StrategyFactory::placer(Uniform { sampler }))
+        Ok(StrategyFactory::from_defence(Uniform { sampler }))
     })
 }
 

@@ -64,7 +64,7 @@ impl<H: HuntConfig, E: Engine> SinkerTask<E> for ConfigWithEngine<'_, H, E> {
         };
 
         // `const` keeps the unused branch from being compiled.
-        if const { H::INTERLEAVES_GAMES && E::IS_FAST } {
+        if const { H::INTERLEAVES_GAMES && E::IS_SIMD } {
             Box::new(InterleavedPair { first: new_loop(), second: new_loop() })
         } else {
             Box::new(new_loop())

@@ -116,7 +116,7 @@ impl SinkerConfig {
     /// Only a fast engine gets a copy of `task` for each type of sinker. The others get a boxed sinker, which saves
     /// compile time.
     pub fn run<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {
-        if E::IS_FAST { self.run_unboxed(rules, task) } else { task.with(|| self.run_unboxed(rules, MakeBoxed)) }
+        if E::IS_SIMD { self.run_unboxed(rules, task) } else { task.with(|| self.run_unboxed(rules, MakeBoxed)) }
     }
 
     fn run_unboxed<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {

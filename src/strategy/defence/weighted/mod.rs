@@ -30,13 +30,13 @@ fn prepare_from_file(settings: &Settings, preparation: &mut Preparation) -> Resu
     let weights = grid::numbers(&source, preparation.rules.board.shape(), check)?;
 
     let defence = preparation.once(&source.name, |preparation| fit::fit(&source.name, &weights, preparation))?;
-    Ok(StrategyFactory::placer(defence))
+    Ok(StrategyFactory::from_defence(defence))
 }
 
 fn prepare_human(_: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let weights = human::grid(preparation.rules.board);
     let defence = preparation.once("", |preparation| fit::fit("human", &weights, preparation))?;
-    Ok(StrategyFactory::placer(defence))
+    Ok(StrategyFactory::from_defence(defence))
 }
 
 /// Rejection sampling in which berths are not equally likely.
