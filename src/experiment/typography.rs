@@ -21,6 +21,7 @@ impl Lookalike {
             '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a long dash", "use a hyphen (-)"),
             '\u{a0}' | '\u{2007}' | '\u{202f}' => ("a non-breaking space", "use an ordinary space"),
             '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => ("an invisible character", "delete it"),
+            '\u{ff01}'..='\u{ff5e}' => ("a full-width character", "use its ASCII form"),
             '\t' | '\n' | '\r' | ' ' => return None,
             _ if character.is_control() => ("a control character", "delete it"),
             _ if character.is_whitespace() => ("a special space", "use an ordinary space"),

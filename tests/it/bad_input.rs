@@ -123,6 +123,7 @@ fn a_lookalike_character_in_a_file_is_named() {
         ("[[attack]]\nstrategy = 'ripple'\nstart = –1", LONG_DASH),
         ("attack = 'ripple\u{200b}'", INVISIBLE),
         ("attack = 'ripple'\n\u{feff}games = 5", INVISIBLE),
+        ("attack = 'ｒｉｐｐｌｅ'", "a full-width character"),
         ("attack = 'ripple'\n\u{1a}", "a control character (U+001A)"),
         ("attack = 'ripple'\rgames = 5\r", "LF or CRLF"),
     ];
