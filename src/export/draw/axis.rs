@@ -14,10 +14,11 @@ use crate::export::numbers::fixed;
 use crate::input::with_commas;
 
 /// The height of the tick marks and labels under a plot.
-pub(super) const X_LABELS_HEIGHT: i32 = 34 * PX;
-const TICK_LENGTH: i32 = 4 * PX;
-/// The distance that plotters leaves between a plot and its tick labels.
-pub(super) const LABEL_DISTANCE: i32 = 2 * TICK_LENGTH;
+pub(super) const X_LABELS_HEIGHT: i32 = 36 * PX;
+/// plotters puts a label two tick lengths from the plot. That keeps x labels below the lowest y label.
+const X_TICK_LENGTH: i32 = 6 * PX;
+/// The distance between a plot and its y labels.
+pub(super) const LABEL_DISTANCE: i32 = 8 * PX;
 
 const MIN_LABEL_GAP: i32 = 5 * PX;
 const MAX_LABEL_WIDTH: i32 = 130 * PX;
@@ -173,7 +174,7 @@ pub(super) fn draw_grid_and_x_axis(plot: &mut Plot) -> DrawResult {
         .disable_y_axis()
         .bold_line_style(LIGHT_GREY.stroke_width(PX as u32))
         .axis_style(GREY.stroke_width(PX as u32))
-        .set_all_tick_mark_size(TICK_LENGTH)
+        .set_all_tick_mark_size(X_TICK_LENGTH)
         .label_style(Font::TICK.text_style())
         .draw()
 }
@@ -184,7 +185,7 @@ pub(super) fn draw_x_labels(plot: &mut Plot) -> DrawResult {
         .disable_mesh()
         .disable_y_axis()
         .axis_style(TRANSPARENT)
-        .set_all_tick_mark_size(TICK_LENGTH)
+        .set_all_tick_mark_size(X_TICK_LENGTH)
         .label_style(Font::TICK.text_style())
         .draw()
 }
@@ -195,7 +196,7 @@ pub(super) fn draw_y_labels(plot: &mut Plot) -> DrawResult {
         .disable_mesh()
         .disable_x_axis()
         .axis_style(TRANSPARENT)
-        .set_all_tick_mark_size(TICK_LENGTH)
+        .set_all_tick_mark_size(LABEL_DISTANCE / 2)
         .label_style(Font::TICK.text_style())
         .y_label_offset(Font::TICK.centring_offset())
         .draw()

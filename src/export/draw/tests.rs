@@ -125,6 +125,15 @@ proptest! {
 }
 
 #[test]
+fn a_tall_x_label_stays_below_the_lowest_y_label() {
+    // Values this close give a y axis that starts at a tick, whose label has commas below the baseline.
+    let sample = Sample { first_value: 1e9, step: 0.03, ..Sample::plain(&"É".repeat(20)) };
+    for svg in sample.svgs() {
+        assert_eq!(faults(&svg.to_file()), []);
+    }
+}
+
+#[test]
 fn the_measurement_finds_clipped_and_overlapping_text() {
     let mut chart = Sample::plain("label").chart(Sample::plain("label").dots());
     chart.title = "Title".into();
