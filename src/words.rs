@@ -1,9 +1,18 @@
 //! Counts and lists in English.
 
-use crate::input::with_commas;
-
 /// A list names this many things, and counts the rest.
 const MAX_LISTED: usize = 4;
+
+/// Prints `1234567` as `1,234,567`.
+pub(crate) fn with_commas(count: impl ToString) -> String {
+    let mut text = count.to_string();
+    let mut position = text.len();
+    while position > 3 {
+        position -= 3;
+        text.insert(position, ',');
+    }
+    text
+}
 
 /// `1 game`, `2,000 games`, `3 matches`.
 pub(crate) fn count_of(count: u64, noun: &str) -> String {

@@ -45,7 +45,7 @@ pub(super) enum Command {
         /// A strategy's name, or `all` for the parameters of every strategy
         name: Option<String>,
         #[command(flatten)]
-        output: Output,
+        output: OutputFlags,
     },
     /// Write a commented experiment file into the current folder
     Init {
@@ -53,16 +53,16 @@ pub(super) enum Command {
         name: Option<String>,
     },
     /// Show one game of a run, shot by shot
-    Replay(Replay),
+    Replay(ReplayArguments),
     /// Rebuild a run's tables, charts and page from its stored results
     Report {
         /// The folder of a run
         #[arg(value_name = "DIR")]
         folder: PathBuf,
         #[command(flatten)]
-        output: Output,
+        output: OutputFlags,
         #[command(flatten)]
-        work: Work,
+        execution: ExecutionFlags,
     },
     /// Merge the shards of one run
     Merge {
@@ -73,9 +73,9 @@ pub(super) enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         #[command(flatten)]
-        output: Output,
+        output: OutputFlags,
         #[command(flatten)]
-        work: Work,
+        execution: ExecutionFlags,
     },
     /// Search for a strategy's best parameter values
     Tune(Tune),
@@ -125,9 +125,9 @@ pub(super) struct Run {
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     pub shard: Option<Shard>,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputFlags,
     #[command(flatten)]
-    pub playing: Playing,
+    pub playing: PlayFlags,
 }
 
 #[derive(Args)]
@@ -148,7 +148,7 @@ pub(super) struct Compare {
     #[arg(long, value_name = "SHOTS", requires = "until_sure", allow_negative_numbers = true)]
     pub margin: Option<f64>,
     #[command(flatten)]
-    pub common: Fileless,
+    pub common: AdHocFlags,
 }
 
 #[derive(Args)]
@@ -163,12 +163,12 @@ pub(super) struct Match {
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub games: Option<u64>,
     #[command(flatten)]
-    pub common: Fileless,
+    pub common: AdHocFlags,
 }
 
 /// The flags that `compare` and `match` share.
 #[derive(Args)]
-pub(super) struct Fileless {
+pub(super) struct AdHocFlags {
     /// Write a full report, as `run` does, into this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -176,11 +176,11 @@ pub(super) struct Fileless {
     #[arg(long, requires = "out")]
     pub resume: bool,
     #[command(flatten)]
-    pub bots: Bots,
+    pub bots: BotFlags,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputFlags,
     #[command(flatten)]
-    pub playing: Playing,
+    pub playing: PlayFlags,
     #[command(flatten)]
     pub rules: RuleFlags,
 }
@@ -190,7 +190,7 @@ pub(super) struct Tune {
     /// An experiment file. Its ranges without a step, such as { from = 0, to = 10 }, are searched
     pub file: PathBuf,
     #[command(flatten)]
-    pub search: Search,
+    pub search: SearchFlags,
 }
 
 #[derive(Args)]
@@ -201,15 +201,15 @@ pub(super) struct Exploit {
     #[arg(long, alias = "defense", value_name = "D")]
     pub defence: Option<String>,
     #[command(flatten)]
-    pub bots: Bots,
+    pub bots: BotFlags,
     #[command(flatten)]
-    pub search: Search,
+    pub search: SearchFlags,
     #[command(flatten)]
     pub rules: RuleFlags,
 }
 
 #[derive(Args)]
-pub(super) struct Search {
+pub(super) struct SearchFlags {
     /// The total number of games to play [default: 1M per row for tune, 2M for exploit; a hundredth of that with an outside bot]
     #[arg(long, value_name = "GAMES", value_parser = parse_count, allow_negative_numbers = true)]
     pub budget: Option<u64>,
@@ -217,13 +217,13 @@ pub(super) struct Search {
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputFlags,
     #[command(flatten)]
-    pub playing: Playing,
+    pub playing: PlayFlags,
 }
 
 #[derive(Args)]
-pub(super) struct Replay {
+pub(super) struct ReplayArguments {
     /// The folder of a run
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
@@ -249,9 +249,9 @@ pub(super) struct Replay {
     #[arg(long, value_name = "FILE")]
     pub png: Option<PathBuf>,
     #[command(flatten)]
-    pub patience: Patience,
+    pub timeout: TimeoutFlags,
     #[command(flatten)]
-    pub work: Work,
+    pub execution: ExecutionFlags,
 }
 
 #[derive(Args)]
@@ -263,13 +263,13 @@ pub(super) struct Check {
     #[arg(long, default_value = "both")]
     pub role: String,
     #[command(flatten)]
-    pub playing: Playing,
+    pub playing: PlayFlags,
     #[command(flatten)]
     pub rules: RuleFlags,
 }
 
 #[derive(Args)]
-pub(super) struct Bots {
+pub(super) struct BotFlags {
     /// Use an outside program as a strategy, as in --bot "mine=python3 my_bot.py"; may be repeated
     #[arg(long, value_name = "NAME=COMMAND")]
     pub bot: Vec<String>,
@@ -293,25 +293,25 @@ pub(super) struct RuleFlags {
 }
 
 #[derive(Args)]
-pub(super) struct Playing {
+pub(super) struct PlayFlags {
     /// The random seed; the same seed gives the same games [default: the file's, or 1]
     #[arg(long, value_parser = parse_count, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     #[command(flatten)]
-    pub patience: Patience,
+    pub timeout: TimeoutFlags,
     #[command(flatten)]
-    pub work: Work,
+    pub execution: ExecutionFlags,
 }
 
 #[derive(Args)]
-pub(super) struct Patience {
+pub(super) struct TimeoutFlags {
     /// The time limit for each answer from an outside bot
     #[arg(long, value_name = "SECONDS", value_parser = parse_duration, default_value = "5", allow_negative_numbers = true)]
     pub move_timeout: Duration,
 }
 
 #[derive(Args)]
-pub(super) struct Work {
+pub(super) struct ExecutionFlags {
     /// The number of threads [default: one per core]
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
@@ -321,7 +321,7 @@ pub(super) struct Work {
 }
 
 #[derive(Args)]
-pub(super) struct Output {
+pub(super) struct OutputFlags {
     /// The format of the printed table
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,

@@ -11,10 +11,9 @@ use super::terminal::{self, Presentation};
 use crate::error::Result;
 use crate::experiment::{Design, Experiment, Side};
 use crate::export::TextTable;
-use crate::input::with_commas;
 use crate::results::FrameBuilder;
 use crate::run::{Cost, Options};
-use crate::words::count_of;
+use crate::words::{count_of, with_commas};
 
 /// A `Duration` cannot hold much more.
 const MAX_SECONDS: f64 = 1e15;
@@ -53,7 +52,7 @@ fn describe_cost(design: &Design, cost: &Cost) -> String {
 fn rows_table(design: &Design) -> TextTable {
     let mut table = TextTable::of(0..design.rows.len()).number("row", |&row| Some((row + 1).to_string()));
     for side in Side::BOTH {
-        table = table.text(side.name(design.is_match()), |&row| design.labels(row)[side as usize].clone());
+        table = table.text(side.name(design.mode()), |&row| design.label(row, side));
     }
     table.text("rules", |&row| design.rules_of(row).to_string()).build()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::arguments::{Bots, Playing, RuleFlags};
+use super::arguments::{BotFlags, PlayFlags, RuleFlags};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::game::Rule;
@@ -13,7 +13,7 @@ use crate::strategy::bot::Program;
 const REPORTS: &str = "reports";
 
 /// An experiment with these bots and rules, and so far no strategies.
-pub(super) fn from_flags(catalogue: &Catalogue, bots: &Bots, rules: &RuleFlags) -> Result<Experiment> {
+pub(super) fn from_flags(catalogue: &Catalogue, bots: &BotFlags, rules: &RuleFlags) -> Result<Experiment> {
     let mut experiment = Experiment::empty(catalogue, Path::new(""));
     for bot in &bots.bot {
         let Some((name, command)) = bot.split_once('=') else {
@@ -38,7 +38,7 @@ pub(super) fn from_flags(catalogue: &Catalogue, bots: &Bots, rules: &RuleFlags) 
 }
 
 /// `experiment` with the seed of --seed, if that is given.
-pub(super) fn with_seed(experiment: Experiment, playing: &Playing) -> Experiment {
+pub(super) fn with_seed(experiment: Experiment, playing: &PlayFlags) -> Experiment {
     match playing.seed {
         Some(seed) => experiment.seed(seed),
         None => experiment,

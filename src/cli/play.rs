@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::arguments::{Compare, Fileless, Format, Match, Run};
+use super::arguments::{AdHocFlags, Compare, Format, Match, Run};
 use super::dry_run::dry_run;
 use super::experiments::{default_folder_for, from_flags, with_seed};
 use super::session::Session;
@@ -17,12 +17,12 @@ use crate::strategy::Catalogue;
 const DEFAULT_MARGIN: f64 = 0.1;
 
 pub(super) fn run_file(arguments: &Run, catalogue: &Catalogue) -> Result<()> {
-    let session = Session::new(&arguments.playing.work)?;
+    let session = Session::new(&arguments.playing.execution)?;
     let mut experiment = with_seed(Experiment::from_file(&arguments.file, catalogue)?, &arguments.playing);
     experiment.games = arguments.games.or(experiment.games);
     experiment.matches = arguments.matches.or(experiment.matches);
 
-    let mut options = session.options_with(&arguments.playing.patience).out(folder_of(arguments));
+    let mut options = session.options_with(&arguments.playing.timeout).out(folder_of(arguments));
     options.resume = arguments.resume;
     options.shard = arguments.shard;
 
@@ -39,7 +39,7 @@ fn folder_of(arguments: &Run) -> PathBuf {
     }
     let folder = default_folder_for(&arguments.file);
     match arguments.shard {
-        Some(shard) => folder.with_added_extension(format!("shard-{}-of-{}", shard.index, shard.of)),
+        Some(shard) => folder.with_added_extension(format!("shard-{}-of-{}", shard.index, shard.count)),
         None => folder,
     }
 }
@@ -65,9 +65,9 @@ pub(super) fn matches(arguments: &Match, catalogue: &Catalogue) -> Result<()> {
     play_without_file(experiment, common)
 }
 
-fn play_without_file(experiment: Experiment, common: &Fileless) -> Result<()> {
-    let session = Session::new(&common.playing.work)?;
-    let mut options = session.options_with(&common.playing.patience);
+fn play_without_file(experiment: Experiment, common: &AdHocFlags) -> Result<()> {
+    let session = Session::new(&common.playing.execution)?;
+    let mut options = session.options_with(&common.playing.timeout);
     options.out.clone_from(&common.out);
     options.resume = common.resume;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::arguments::{Exploit, Format, Search, Tune};
+use super::arguments::{Exploit, Format, SearchFlags, Tune};
 use super::experiments::{default_folder, default_folder_for, from_flags, with_seed};
 use super::session::Session;
 use super::terminal;
@@ -33,10 +33,15 @@ pub(super) fn exploit(arguments: &Exploit, catalogue: &Catalogue) -> Result<()> 
     run_search(exploit_within, experiment, &arguments.search, default_folder(format!("exploit-{attack}")))
 }
 
-fn run_search(search: SearchFunction, experiment: Experiment, arguments: &Search, default_out: PathBuf) -> Result<()> {
-    let session = Session::new(&arguments.playing.work)?;
+fn run_search(
+    search: SearchFunction,
+    experiment: Experiment,
+    arguments: &SearchFlags,
+    default_out: PathBuf,
+) -> Result<()> {
+    let session = Session::new(&arguments.playing.execution)?;
     let folder = arguments.out.clone().unwrap_or(default_out);
-    let options = session.options_with(&arguments.playing.patience).out(&folder);
+    let options = session.options_with(&arguments.playing.timeout).out(&folder);
 
     let outcome = search(&with_seed(experiment, &arguments.playing), arguments.budget, &options);
     session.clear_progress();

@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::INTERRUPTED_STATUS;
-use super::arguments::{Format, Patience, Work};
+use super::arguments::{ExecutionFlags, Format, TimeoutFlags};
 use super::terminal::{self, Presentation};
 use super::typed_command::{quoted, reproducing_command};
 use crate::error::{Error, Result};
@@ -37,14 +37,14 @@ fn bar_style(template: &str) -> ProgressStyle {
 }
 
 impl Session {
-    pub fn new(work: &Work) -> Result<Self> {
-        let bar = if work.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
+    pub fn new(execution: &ExecutionFlags) -> Result<Self> {
+        let bar = if execution.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
         let session = Self {
             halt: Halt::default(),
             is_idle: Arc::new(AtomicBool::new(true)),
             bar: bar.with_style(bar_style("{wide_bar} {human_pos} of {human_len} games, {eta} left")),
-            quiet: work.quiet,
-            threads: work.threads,
+            quiet: execution.quiet,
+            threads: execution.threads,
         };
         session.catch_signals().map_err(|cause| Error::failure(format!("cannot listen for Ctrl-C: {cause}")))?;
         Ok(session)
@@ -82,8 +82,8 @@ impl Session {
     }
 
     /// [`Self::options`] for a command that may start outside bots.
-    pub fn options_with(&self, patience: &Patience) -> Options {
-        self.options().move_timeout(patience.move_timeout)
+    pub fn options_with(&self, timeout: &TimeoutFlags) -> Options {
+        self.options().move_timeout(timeout.move_timeout)
     }
 
     fn show(&self, event: Event) {

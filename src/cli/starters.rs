@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::arguments::{Bots, Check};
+use super::arguments::{BotFlags, Check};
 use super::experiments::from_flags;
 use super::session::Session;
 use super::terminal;
@@ -45,7 +45,7 @@ fn write_experiment(name: &str, text: &str) -> Result<()> {
     let command = if needs_tuning(text)? { "tune" } else { "run" };
 
     let mut files = vec![(file.as_str(), text)];
-    for (path, layouts) in bundled::companions(text) {
+    for (path, layouts) in bundled::layout_files(text) {
         // An earlier `init` may have written the same layout file.
         let is_up_to_date = fs::read(path).is_ok_and(|bytes| bytes == layouts.as_bytes());
         if !is_up_to_date {
@@ -115,16 +115,16 @@ fn parse_language(name: &str) -> Result<Language> {
 
 /// Tests a bot against the protocol under each set of rules, and prints each step that it passes.
 pub(super) fn check_bot(arguments: &Check, catalogue: &Catalogue) -> Result<()> {
-    let session = Session::new(&arguments.playing.work)?;
+    let session = Session::new(&arguments.playing.execution)?;
     let roles = parse_roles(&arguments.role)?;
     let words = command_words(&arguments.words)?;
     let program = Program::new(&words.join(" "), words, PathBuf::new())?;
 
     // The bot shoots at `sequential`, because `uniform` refuses very crowded boards.
-    let experiment = from_flags(catalogue, &Bots { bot: Vec::new() }, &arguments.rules)?
+    let experiment = from_flags(catalogue, &BotFlags { bot: Vec::new() }, &arguments.rules)?
         .with_attacks(&["random"])?
         .defence("sequential")?;
-    let runtime = session.options_with(&arguments.playing.patience).runtime()?;
+    let runtime = session.options_with(&arguments.playing.timeout).runtime()?;
     let seed = arguments.playing.seed.unwrap_or(1);
 
     for row in experiment.plan()?.rows {

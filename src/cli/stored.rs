@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::arguments::{Format, Replay, Work};
+use super::arguments::{ExecutionFlags, Format, ReplayArguments};
 use super::session::Session;
 use super::terminal;
 use crate::error::{Error, Result};
 use crate::run::{self, GameChoice, Redrawn, ReplayRequest, ReplaySource};
 use crate::strategy::Catalogue;
 
-pub(super) fn report(folder: &Path, format: Format, work: &Work) -> Result<()> {
-    let session = Session::new(work)?;
+pub(super) fn report(folder: &Path, format: Format, execution: &ExecutionFlags) -> Result<()> {
+    let session = Session::new(execution)?;
     match run::redraw(folder, &session.options())? {
         Redrawn::Written(results) => {
             session.print_results(results.analysis(), format)?;
@@ -27,15 +27,15 @@ pub(super) fn report(folder: &Path, format: Format, work: &Work) -> Result<()> {
     }
 }
 
-pub(super) fn merge(shards: &[PathBuf], out: &Path, format: Format, work: &Work) -> Result<()> {
-    let session = Session::new(work)?;
+pub(super) fn merge(shards: &[PathBuf], out: &Path, format: Format, execution: &ExecutionFlags) -> Result<()> {
+    let session = Session::new(execution)?;
     let results = run::merge(shards, out, &session.options())?;
     session.print_results(results.analysis(), format)?;
     session.note_report(out, "");
     Ok(())
 }
 
-pub(super) fn replay(arguments: &Replay, catalogue: &Catalogue) -> Result<()> {
+pub(super) fn replay(arguments: &ReplayArguments, catalogue: &Catalogue) -> Result<()> {
     if let Some(path) = &arguments.png {
         check_picture_path(path)?;
     }
@@ -50,9 +50,9 @@ pub(super) fn replay(arguments: &Replay, catalogue: &Catalogue) -> Result<()> {
     let source = if arguments.again { ReplaySource::PlayAgain } else { ReplaySource::RecordIfAny };
     let request = ReplayRequest { folder: &arguments.folder, row: arguments.row, game, source };
 
-    let session = Session::new(&arguments.work)?;
+    let session = Session::new(&arguments.execution)?;
     session.begin_play();
-    let replay = run::replay(&request, catalogue, &session.options_with(&arguments.patience))?;
+    let replay = run::replay(&request, catalogue, &session.options_with(&arguments.timeout))?;
 
     if let Some(path) = &arguments.png {
         replay.write_pictures(path, |note| session.note(note))?;

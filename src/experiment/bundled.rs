@@ -37,6 +37,6 @@ const LAYOUTS: &[(&str, &str)] = &[
 ];
 
 /// The path and the text of each layout file that the experiment in `text` uses.
-pub(crate) fn companions<'a>(text: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
+pub(crate) fn layout_files<'a>(text: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
     LAYOUTS.iter().copied().filter(|(path, _)| text.contains(path))
 }

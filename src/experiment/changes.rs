@@ -36,7 +36,7 @@ impl Design {
         }
 
         // These can differ even when the rows are the same, and they decide what the report shows.
-        if changes.is_empty() && (self.swept != old.swept || self.all_against_all != old.all_against_all) {
+        if changes.is_empty() && (self.swept != old.swept || self.is_tournament != old.is_tournament) {
             changes.push("the sweeps or the pairing of the players changed".into());
         }
         changes

@@ -6,6 +6,7 @@ use super::label::Label;
 use super::rule_sweep::RuleSweep;
 use super::{PlayerSpec, Record, Spec, file};
 use crate::error::{Error, Result, Source};
+use crate::game::Mode;
 use crate::input::{MEGABYTE, decode, read_bytes};
 use crate::random::Seed;
 use crate::strategy::bot::Program;
@@ -47,7 +48,7 @@ pub struct Experiment {
     pub(crate) text: Option<String>,
     pub(crate) title: Option<String>,
     pub(crate) seed: Seed,
-    pub(crate) is_match: bool,
+    pub(crate) mode: Mode,
     pub(crate) games: Option<u64>,
     pub(crate) matches: Option<u64>,
     pub(crate) record: Option<Record>,
@@ -177,7 +178,7 @@ impl Experiment {
             text: None,
             title: None,
             seed: Seed(1),
-            is_match: false,
+            mode: Mode::Solo,
             games: None,
             matches: None,
             record: None,
@@ -201,7 +202,7 @@ impl Experiment {
 
     /// Adds players, which makes this a match experiment.
     pub(crate) fn with_players(mut self, players: &[impl AsRef<str>]) -> Result<Self> {
-        self.is_match = true;
+        self.mode = Mode::Match;
         for player in players {
             let spec = Label::argument(player.as_ref()).parse_player(&self)?;
             self.players.push(spec);

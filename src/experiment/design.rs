@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Factor, PlayerVariants, Side, Size, Variant};
-use crate::game::Rules;
+use crate::game::{Mode, Rules};
 use crate::random::Seed;
 use crate::strategy::Role;
 
@@ -17,7 +17,7 @@ pub(crate) struct Design {
     /// The margin of `--until-sure`, in shots.
     pub until_sure: Option<f64>,
     /// Whether it is a tournament, in which every player meets every other.
-    pub all_against_all: bool,
+    pub is_tournament: bool,
     /// The command of each outside bot, by its name.
     pub bots: BTreeMap<String, Vec<String>>,
     /// The CRC-32 of each grid or layout file, by the path that the user wrote.
@@ -82,6 +82,10 @@ impl Design {
         self.size.matches.is_some()
     }
 
+    pub fn mode(&self) -> Mode {
+        if self.is_match() { Mode::Match } else { Mode::Solo }
+    }
+
     pub fn rules_of(&self, row: usize) -> &Rules {
         &self.rules[self.rows[row].rules]
     }
@@ -119,7 +123,7 @@ impl Design {
     }
 
     /// The variant in `row` that has the side and the role of `factor`. `None` if `factor` is a rule.
-    pub fn owner(&self, row: usize, factor: &Factor) -> Option<&Variant> {
+    pub fn variant_of(&self, row: usize, factor: &Factor) -> Option<&Variant> {
         let Factor::Parameter { side, role, .. } = *factor else {
             return None;
         };
@@ -131,7 +135,7 @@ impl Design {
     pub fn value(&self, row: usize, factor: &Factor) -> Option<String> {
         match factor {
             Factor::Rule(rule) => Some(self.rules_of(row).value(*rule)),
-            Factor::Parameter { key, .. } => self.owner(row, factor)?.value(key).map(str::to_owned),
+            Factor::Parameter { key, .. } => self.variant_of(row, factor)?.value(key).map(str::to_owned),
         }
     }
 

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use super::pairing::{Duplicate, Pairing, Pairings};
 use super::{Design, Experiment, Factor, Plan, PlayerSpec, Record, Row, RowBuilder, Side, Size, Spec, typography};
 use crate::error::{Error, Result};
-use crate::game::Rules;
-use crate::input::{Inputs, with_commas};
+use crate::game::{Mode, Rules};
+use crate::input::Inputs;
 use crate::strategy::Role;
+use crate::words::with_commas;
 
 const MAX_ROWS: u128 = 100_000;
 /// Counts saturate, so a message does not quote one above this.
@@ -103,7 +104,7 @@ impl Experiment {
 
     /// Whether every player meets every other.
     fn is_tournament(&self) -> bool {
-        self.is_match && self.opponents.is_empty()
+        self.mode == Mode::Match && self.opponents.is_empty()
     }
 
     fn check_no_search_ranges(&self) -> Result<()> {
@@ -124,7 +125,7 @@ impl Experiment {
             }
         }
 
-        let default_title = if self.is_match { "Matches" } else { "Solo games" };
+        let default_title = if self.mode == Mode::Match { "Matches" } else { "Solo games" };
         let default_recorded = DEFAULT_RECORDED_PER_ROW.min(DEFAULT_RECORDED_PER_RUN / rows.len() as u64);
         Design {
             title: self.title.as_deref().unwrap_or(default_title).into(),
@@ -132,7 +133,7 @@ impl Experiment {
             size,
             record: self.record.unwrap_or(Record::First(default_recorded)),
             until_sure: self.until_sure,
-            all_against_all: self.is_tournament(),
+            is_tournament: self.is_tournament(),
             bots: self.bots.iter().map(|bot| (bot.name.clone(), bot.command.clone())).collect(),
             inputs: BTreeMap::new(),
             swept: self.swept_factors(),

@@ -30,7 +30,7 @@ impl Factor {
     }
 
     /// Whether it is a parameter of the opponent in a match.
-    pub fn is_opponents(&self) -> bool {
+    pub fn belongs_to_opponent(&self) -> bool {
         matches!(self, Self::Parameter { side: Side::Opponent, .. })
     }
 }

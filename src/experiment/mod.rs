@@ -28,7 +28,7 @@ pub(crate) use factor::Factor;
 pub(crate) use plan::Plan;
 pub(crate) use rows::{BatchUnit, PlayerVariants, PreparedPlayer, PreparedRow, RowBuilder, RowKind};
 pub(crate) use side::Side;
-pub(crate) use size::Size;
+pub(crate) use size::{GamePosition, Size};
 pub(crate) use spec::{PlayerSpec, Spec};
 pub(crate) use sweep::SearchRange;
 pub(crate) use variant::Variant;

@@ -5,6 +5,7 @@ use std::slice;
 
 use super::{Experiment, Lineup, PlayerSpec, Spec, Variant};
 use crate::error::{Error, Location, Result};
+use crate::game::Mode;
 use crate::strategy::{Role, Settings};
 
 /// A row, apart from its rules.
@@ -51,20 +52,20 @@ pub(super) struct ListedVariant {
 impl Pairings {
     pub fn of(experiment: &Experiment) -> Result<Self> {
         let mut pairings = Self::default();
-        let solo = !experiment.is_match;
+        let mode = experiment.mode;
 
         let mut requested = if experiment.defences.is_empty() {
-            pairings.add_players(&experiment.at_home()?, solo)
+            pairings.add_players(&experiment.with_default_defences()?, mode)
         } else {
-            pairings.add_combinations(&experiment.attacks, &experiment.defences, solo)
+            pairings.add_combinations(&experiment.attacks, &experiment.defences, mode)
         };
-        requested.extend(pairings.add_players(&experiment.players, solo));
-        let requested_opponents = pairings.add_players(&experiment.opponents, solo);
+        requested.extend(pairings.add_players(&experiment.players, mode));
+        let requested_opponents = pairings.add_players(&experiment.opponents, mode);
 
         let players = pairings.distinct(&requested);
         let opponents = pairings.distinct(&requested_opponents);
 
-        pairings.list = if solo {
+        pairings.list = if mode == Mode::Solo {
             players.iter().map(|&player| Pairing { player, opponent: None }).collect()
         } else if !opponents.is_empty() {
             each_against_each(&players, &opponents)
@@ -81,18 +82,18 @@ impl Pairings {
     }
 
     /// Lists the variants of `players`, and returns their lineups.
-    fn add_players(&mut self, players: &[PlayerSpec], solo: bool) -> Vec<Lineup> {
+    fn add_players(&mut self, players: &[PlayerSpec], mode: Mode) -> Vec<Lineup> {
         let mut lineups = Vec::new();
         for PlayerSpec { attack, defence } in players {
-            lineups.extend(self.add_combinations(slice::from_ref(attack), slice::from_ref(defence), solo));
+            lineups.extend(self.add_combinations(slice::from_ref(attack), slice::from_ref(defence), mode));
         }
         lineups
     }
 
     /// Lists the variants of `attacks` and `defences`, and returns every combination of the two.
-    fn add_combinations(&mut self, attacks: &[Spec], defences: &[Spec], solo: bool) -> Vec<Lineup> {
-        let attacks = self.add_specs(attacks, solo);
-        let defences = self.add_specs(defences, solo);
+    fn add_combinations(&mut self, attacks: &[Spec], defences: &[Spec], mode: Mode) -> Vec<Lineup> {
+        let attacks = self.add_specs(attacks, mode);
+        let defences = self.add_specs(defences, mode);
 
         let mut lineups = Vec::new();
         for &attack in &attacks {
@@ -104,29 +105,29 @@ impl Pairings {
     }
 
     /// Lists the variants of `specs`, and returns their indices.
-    fn add_specs(&mut self, specs: &[Spec], solo: bool) -> Vec<usize> {
+    fn add_specs(&mut self, specs: &[Spec], mode: Mode) -> Vec<usize> {
         let mut indices = Vec::new();
         for spec in specs {
             for variant in spec.variants() {
-                for warning in spec.warnings(&variant, solo) {
+                for warning in spec.warnings(&variant, mode) {
                     if !self.warnings.contains(&warning) {
                         self.warnings.push(warning);
                     }
                 }
-                indices.push(self.add_variant(spec, variant, solo));
+                indices.push(self.add_variant(spec, variant, mode));
             }
         }
         indices
     }
 
     /// Returns the index of `variant`, or of an earlier one that can stand for it.
-    fn add_variant(&mut self, spec: &Spec, variant: Variant, solo: bool) -> usize {
+    fn add_variant(&mut self, spec: &Spec, variant: Variant, mode: Mode) -> usize {
         let list = match spec.entry.role {
             Role::Attack => &mut self.attacks,
             Role::Defence => &mut self.defences,
         };
         let new_index = list.entries.len();
-        let behaviour = (variant.strategy.clone(), variant.effective_settings(&spec.entry, solo));
+        let behaviour = (variant.strategy.clone(), variant.effective_settings(&spec.entry, mode));
         let first_equivalent = *list.first_by_behaviour.entry(behaviour).or_insert(new_index);
 
         if let Some(ListedVariant { variant: earlier, .. }) = list.entries.get(first_equivalent) {
@@ -137,7 +138,7 @@ impl Pairings {
                 self.first_duplicate = Some(Duplicate { variant: variant.clone(), earlier: earlier.clone() });
             }
             // In a match the variant may be part of a different player, whose label must stay as written.
-            if solo {
+            if mode == Mode::Solo {
                 return first_equivalent;
             }
         }
@@ -185,10 +186,10 @@ fn round_robin(players: &[Lineup]) -> Vec<Pairing> {
 
 impl Experiment {
     /// Each attack with its default defence: its home defence in a match, and `uniform` in solo games.
-    pub(crate) fn at_home(&self) -> Result<Vec<PlayerSpec>> {
+    pub(crate) fn with_default_defences(&self) -> Result<Vec<PlayerSpec>> {
         let mut players = Vec::new();
         for attack in &self.attacks {
-            let defence = if self.is_match {
+            let defence = if self.mode == Mode::Match {
                 attack.home_defence(&self.catalogue)?
             } else {
                 Spec::named(&self.catalogue, Role::Defence, "uniform", &attack.location)?

@@ -2,22 +2,23 @@
 
 use super::Experiment;
 use crate::error::{Error, Result};
-use crate::input::with_commas;
+use crate::game::Mode;
+use crate::words::with_commas;
 
 const MAX_GAMES_PER_ROW: u64 = 1_000_000_000_000;
 const MAX_GAMES_PER_MATCH: u64 = 1_000_000;
 /// With `--until-sure`, the default limit is this many times the default number of games.
 const UNTIL_SURE_FACTOR: u64 = 100;
 
-struct Defaults {
+struct DefaultSize {
     solo_games: u64,
     matches: u64,
     games_per_match: u64,
 }
 
-const DEFAULTS: Defaults = Defaults { solo_games: 100_000, matches: 100, games_per_match: 1_001 };
+const DEFAULTS: DefaultSize = DefaultSize { solo_games: 100_000, matches: 100, games_per_match: 1_001 };
 /// Outside bots are much slower than built-in strategies.
-const OUTSIDE_BOT_DEFAULTS: Defaults = Defaults { solo_games: 1_000, matches: 10, games_per_match: 101 };
+const OUTSIDE_BOT_DEFAULTS: DefaultSize = DefaultSize { solo_games: 1_000, matches: 10, games_per_match: 101 };
 
 /// The size of each row of an experiment.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,6 +27,15 @@ pub(crate) struct Size {
     pub games: u64,
     /// `None` in a solo experiment.
     pub matches: Option<u64>,
+}
+
+/// Which game of a row it is, as users count: from 1.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct GamePosition {
+    /// `None` for a solo game.
+    pub match_number: Option<u64>,
+    /// Within its match, if it has one.
+    pub game_number: u64,
 }
 
 impl Size {
@@ -42,11 +52,13 @@ impl Size {
         self.units() * self.games_per_unit()
     }
 
-    /// Converts a game's `number` in its row, from 0, to its match (if any) and its game, both from 1.
-    pub fn locate(self, number: u64) -> (Option<u64>, u64) {
+    /// The position of the game that has this `number` in its row, counted from 0.
+    pub fn locate(self, number: u64) -> GamePosition {
         match self.matches {
-            Some(_) => (Some(number / self.games + 1), number % self.games + 1),
-            None => (None, number + 1),
+            Some(_) => {
+                GamePosition { match_number: Some(number / self.games + 1), game_number: number % self.games + 1 }
+            }
+            None => GamePosition { match_number: None, game_number: number + 1 },
         }
     }
 
@@ -68,13 +80,13 @@ impl Size {
 impl Experiment {
     /// The size that the user asked for, with defaults for the rest.
     pub(crate) fn size(&self) -> Result<Size> {
-        if self.matches.is_some() && !self.is_match {
+        if self.matches.is_some() && self.mode == Mode::Solo {
             return Err(Error::input("a number of matches was given, but this is a solo experiment")
                 .help("use --games, or put `matches` in the file to make it a match experiment"));
         }
 
         let defaults = if self.has_outside_bot() { OUTSIDE_BOT_DEFAULTS } else { DEFAULTS };
-        let size = if self.is_match {
+        let size = if self.mode == Mode::Match {
             Size {
                 games: self.games.unwrap_or(defaults.games_per_match),
                 matches: Some(self.matches.unwrap_or(defaults.matches)),

@@ -6,6 +6,7 @@ use std::fmt;
 use super::sweep::{SearchRange, Sweep};
 use super::{Variant, file, typography};
 use crate::error::{Error, Location, Result};
+use crate::game::Mode;
 use crate::strategy::{Catalogue, Parameter, Role, StrategyEntry};
 
 /// A strategy with a value, a sweep or a search range for some of its parameters.
@@ -14,12 +15,12 @@ pub(crate) struct Spec {
     pub entry: StrategyEntry,
     pub location: Location,
     /// In the order written. The first varies slowest.
-    assignments: Vec<Assignment>,
+    assignments: Vec<ParameterValues>,
 }
 
 /// What the user gave for one parameter.
 #[derive(Clone)]
-struct Assignment {
+struct ParameterValues {
     key: String,
     sweep: Sweep,
     location: Location,
@@ -75,7 +76,7 @@ impl Spec {
                 .help("set it once; a list sweeps it")
                 .at(location));
         }
-        self.assignments.push(Assignment { key, sweep, location: location.clone() });
+        self.assignments.push(ParameterValues { key, sweep, location: location.clone() });
         Ok(())
     }
 
@@ -90,7 +91,7 @@ impl Spec {
     }
 
     pub fn searched_parameters(&self) -> impl Iterator<Item = SearchedParameter<'_>> {
-        self.assignments.iter().filter_map(|Assignment { key, sweep, location }| match sweep {
+        self.assignments.iter().filter_map(|ParameterValues { key, sweep, location }| match sweep {
             Sweep::Search(range) => Some(SearchedParameter { key, range, location }),
             _ => None,
         })
@@ -104,7 +105,7 @@ impl Spec {
     /// Reads `index` as a mixed-radix number, with one digit for each assignment.
     fn variant(&self, mut index: usize) -> Variant {
         let mut set = BTreeMap::new();
-        for Assignment { key, sweep, .. } in self.assignments.iter().rev() {
+        for ParameterValues { key, sweep, .. } in self.assignments.iter().rev() {
             let count = sweep.count() as usize;
             if let Some(value) = sweep.value(index % count) {
                 set.insert(key.clone(), value);
@@ -115,20 +116,20 @@ impl Spec {
     }
 
     /// Warnings about whatever in `variant` will probably not do what the user expects.
-    pub fn warnings(&self, variant: &Variant, solo: bool) -> Vec<String> {
+    pub fn warnings(&self, variant: &Variant, mode: Mode) -> Vec<String> {
         let name = &self.entry.name;
         let settings = self.entry.settings(&variant.set);
         let mut warnings = Vec::new();
 
         for parameter in &self.entry.parameters {
             if variant.set.contains_key(&parameter.name)
-                && let Some(requirement) = parameter.unmet_requirement(&settings, solo)
+                && let Some(requirement) = parameter.unmet_requirement(&settings, mode)
             {
                 warnings.push(format!("{name}: `{}` has no effect here; it needs {requirement}", parameter.name));
             }
         }
 
-        if solo && self.entry.needs_match {
+        if mode == Mode::Solo && self.entry.needs_match {
             warnings.push(format!(
                 "{name} depends on earlier games, and a solo game has none; use `match`, or put `matches` in the file"
             ));

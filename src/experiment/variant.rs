@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::sweep::parses_as_itself;
+use crate::game::Mode;
 use crate::strategy::{Settings, StrategyEntry};
 
 /// An attack or a defence with every parameter fixed. It displays as its label.
@@ -30,11 +31,11 @@ impl Variant {
     }
 
     /// The settings that have an effect. Two variants of a strategy that agree on them play identically.
-    pub(super) fn effective_settings(&self, entry: &StrategyEntry, solo: bool) -> Settings {
+    pub(super) fn effective_settings(&self, entry: &StrategyEntry, mode: Mode) -> Settings {
         let settings = entry.settings(&self.set);
         let mut effective = settings.clone();
         for parameter in &entry.parameters {
-            if parameter.unmet_requirement(&settings, solo).is_some() {
+            if parameter.unmet_requirement(&settings, mode).is_some() {
                 effective.0.remove(&parameter.name);
             }
         }

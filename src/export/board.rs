@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use super::draw::{Body, GridPanel, Grids, Key, LegendEntry, SERIES, Tile};
+use super::draw::{Body, ColourKey, GridPanel, Grids, LegendEntry, SERIES, Tile};
 use crate::game::{Board, Layout, ShotLog};
 
 const SHIP: RGBColor = SERIES[0];
@@ -107,5 +107,5 @@ pub(super) fn picture_boards(board: Board, boards: &[TitledBoard]) -> Body {
     } else {
         vec![entry(SHIP, "ship")]
     };
-    Body::Grids(Grids::of_boards(board, boards.iter().map(panel).collect(), Key::Legend(legend)))
+    Body::Grids(Grids::of_boards(board, boards.iter().map(panel).collect(), ColourKey::Legend(legend)))
 }

@@ -65,8 +65,8 @@ fn write_search_tables(search: &SearchAnalysis, folder: &Folder) -> Result<()> {
     if let Some(found) = &search.layouts {
         layouts::write(found, folder)?;
     }
-    folder.write_quickly("search.csv", &csv(&search.generations_frame()?)?)?;
-    folder.write_quickly(Table::Summary.file_name(), &csv(&search.summary)?)
+    folder.write_unsynced("search.csv", &csv(&search.generations_frame()?)?)?;
+    folder.write_unsynced(Table::Summary.file_name(), &csv(&search.summary)?)
 }
 
 fn write_charts_and_page(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<()> {

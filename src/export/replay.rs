@@ -6,8 +6,8 @@ use std::path::Path;
 use super::board::{TitledBoard, picture_boards, text_board};
 use super::draw::{Chart, Svg};
 use crate::error::{Error, Result};
-use crate::experiment::{Design, Side};
-use crate::game::{Board, ShotLog};
+use crate::experiment::{Design, GamePosition, Side};
+use crate::game::{Board, Mode, ShotLog};
 use crate::simulate::Game;
 use crate::words::count_of;
 
@@ -29,17 +29,16 @@ pub(crate) struct Replay {
 impl Replay {
     /// `number` counts the games of `row` from 0, through all its matches.
     pub fn new(design: &Design, row: usize, number: u64, game: Game, evidence: Option<String>) -> Self {
-        let heading = match design.size.locate(number) {
-            (Some(match_number), game_number) => format!("Row {}, match {match_number}, game {game_number}", row + 1),
-            (None, game_number) => format!("Row {}, game {game_number}", row + 1),
+        let GamePosition { match_number, game_number } = design.size.locate(number);
+        let heading = match match_number {
+            Some(match_number) => format!("Row {}, match {match_number}, game {game_number}", row + 1),
+            None => format!("Row {}, game {game_number}", row + 1),
         };
         let outcome = outcome(design, row, &game);
 
-        let labels = design.labels(row);
-        let shooters: &[Side] = if design.is_match() { &Side::BOTH } else { &[Side::Player] };
         let mut boards = Vec::new();
-        for (&side, attempt) in shooters.iter().zip(game.attempts) {
-            let title = format!("{} fires at {}", labels[side as usize], labels[side.other() as usize]);
+        for (&side, attempt) in Side::shooting_in(design.mode()).iter().zip(game.attempts) {
+            let title = format!("{} fires at {}", design.label(row, side), design.label(row, side.other()));
             boards.push(TitledBoard { title, layout: attempt.target, log: attempt.log });
         }
 
@@ -105,8 +104,7 @@ impl Replay {
 
 /// How `game` ended, in a sentence.
 fn outcome(design: &Design, row: usize, game: &Game) -> String {
-    let labels = design.labels(row);
-    let label = |side: Side| &labels[side as usize];
+    let label = |side: Side| design.label(row, side);
     let shots = |side: Side| count_of(game.attempts[side as usize].log.len() as u64, "shot");
 
     // Only a game of a match has a winner.
@@ -115,7 +113,7 @@ fn outcome(design: &Design, row: usize, game: &Game) -> String {
         (Some(side), None) => {
             format!("{} forfeited, so the game counts as {} shots.", label(side), game.score(design.rules_of(row)))
         }
-        (None, Some(side)) => format!("The {}, {}, won with {}.", side.name(true), label(side), shots(side)),
+        (None, Some(side)) => format!("The {}, {}, won with {}.", side.name(Mode::Match), label(side), shots(side)),
         (None, None) => format!("{} sank the fleet with {}.", label(Side::Player), shots(Side::Player)),
     }
 }

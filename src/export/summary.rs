@@ -4,9 +4,9 @@ use super::TextTable;
 use super::numbers::{fixed, places, plus_minus};
 use super::text_table::TextTableBuilder;
 use crate::experiment::Side;
-use crate::input::with_commas;
 use crate::results::{Analysis, Measure, RunAnalysis, RunKind, SearchAnalysis};
 use crate::stats::Interval;
+use crate::words::with_commas;
 
 const MAX_PLACES: usize = 4;
 
@@ -81,7 +81,7 @@ impl<'a> RunColumns<'a> {
         let design = self.run.design();
         table = table.number("row", |&row| Some((row + 1).to_string()));
         for side in Side::BOTH {
-            table = table.text(side.name(design.is_match()), |&row| design.labels(row)[side as usize].clone());
+            table = table.text(side.name(design.mode()), |&row| design.label(row, side));
         }
         if design.rules.len() > 1 {
             table = table.text("rules", |&row| self.run.rule_names[design.rows[row].rules].clone());

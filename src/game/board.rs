@@ -12,7 +12,7 @@ pub(crate) const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
 /// A power of two above every cell index and shot number. An array of this length, indexed modulo its length, needs
 /// no bounds check.
-pub(crate) const SLOTS: usize = 1024;
+pub(crate) const TABLE_SIZE: usize = 1024;
 
 /// A cell's number in reading order on one board, which is also its bit in a bitboard.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]

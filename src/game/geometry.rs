@@ -219,6 +219,16 @@ impl<B: Bits> Geometry<B> {
         starts
     }
 
+    /// Those of [`Self::starts`] whose berths cover `cell`.
+    #[inline(always)]
+    pub fn starts_through(&self, cell: CellIndex, available: B, orientation: Orientation, length: u8) -> B {
+        let mut in_reach = B::single(cell);
+        for _ in 1..length {
+            in_reach |= self.step_back(in_reach, orientation);
+        }
+        self.starts(available, orientation, length) & in_reach
+    }
+
     /// The cells under at least one berth of `length` that lies wholly within `available`.
     #[inline(always)]
     pub fn coverable(&self, available: B, length: u8) -> B {
@@ -244,12 +254,7 @@ impl<B: Bits> Geometry<B> {
     /// The berths of `length` that cover `cell` and lie wholly within `available`.
     pub fn berths_through(&self, cell: CellIndex, available: B, length: u8) -> impl Iterator<Item = Berth> {
         Orientation::of_length(length).iter().flat_map(move |&orientation| {
-            let mut starts_in_reach = B::single(cell);
-            for _ in 1..length {
-                starts_in_reach |= self.step_back(starts_in_reach, orientation);
-            }
-
-            let starts = self.starts(available, orientation, length) & starts_in_reach;
+            let starts = self.starts_through(cell, available, orientation, length);
             starts.iter().map(move |start| Berth::new(self.cell(start), orientation, length))
         })
     }

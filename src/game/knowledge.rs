@@ -9,7 +9,7 @@ pub(crate) struct Knowledge<B> {
     pub geometry: Geometry<B>,
     pub touching: Touching,
     /// What a sinking reveals.
-    pub report: SunkReport,
+    pub sunk_report: SunkReport,
     /// The whole fleet, sunk or not.
     pub fleet: ShipCounts,
     /// Whether cells that the touching rule shows to be water are taken out of `free`.
@@ -38,7 +38,7 @@ impl<B: Bits> Knowledge<B> {
         let ships_may_touch = rules.touching == Touching::Allowed;
         Self {
             touching: rules.touching,
-            report: rules.sunk,
+            sunk_report: rules.sunk,
             fleet,
             deduces_water: deduces_water && !ships_may_touch,
             is_guessing: ships_may_touch && matches!(rules.sunk, SunkReport::Flag | SunkReport::Length),
@@ -128,7 +128,7 @@ impl<B: Bits> Knowledge<B> {
         self.open_hits &= !ship;
         self.afloat.remove(berth.length());
         self.revision += 1;
-        self.sinkings.push(Sinking { cell, length: Some(berth.length()), room: ship, berth: Some(berth) });
+        self.sinkings.push(Sinking { cell, length: Some(berth.length()), possible_cells: ship, berth: Some(berth) });
         if self.deduces_water {
             self.free &= !self.geometry.sides(ship);
         }
@@ -138,7 +138,7 @@ impl<B: Bits> Knowledge<B> {
     #[inline(never)]
     fn locate_sunk_ship(&mut self, cell: CellIndex, length: Option<u8>) {
         if self.touching == Touching::Allowed {
-            self.sinkings.push(Sinking { cell, length, room: self.hits, berth: None });
+            self.sinkings.push(Sinking { cell, length, possible_cells: self.hits, berth: None });
             self.guess_sunk_ships();
             return;
         }
@@ -179,7 +179,7 @@ impl<B: Bits> Knowledge<B> {
     fn all_candidates_lie_like(&self, sinking: &Sinking<B>, guess: Berth) -> bool {
         let lengths = self.fleet.lengths().filter(|&length| sinking.allows_length(length));
         let mut candidates =
-            lengths.flat_map(|length| self.geometry.berths_through(sinking.cell, sinking.room, length));
+            lengths.flat_map(|length| self.geometry.berths_through(sinking.cell, sinking.possible_cells, length));
         candidates.all(|candidate| candidate.length() > 1 && candidate.orientation() == guess.orientation())
     }
 }

@@ -1,6 +1,6 @@
 //! The shots that one player fired in one game.
 
-use super::{CellIndex, SLOTS};
+use super::{CellIndex, TABLE_SIZE};
 
 /// A shot that hit.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -14,8 +14,8 @@ pub(crate) struct Hit {
 /// Every shot of a game in order, with its true result, even where the rules hide that from the attacker.
 #[derive(Debug, Clone)]
 pub(crate) struct ShotLog {
-    shots: [CellIndex; SLOTS],
-    hits: [Hit; SLOTS],
+    shots: [CellIndex; TABLE_SIZE],
+    hits: [Hit; TABLE_SIZE],
     shot_count: usize,
     hit_count: usize,
 }
@@ -45,7 +45,12 @@ impl LoggedShot {
 
 impl Default for ShotLog {
     fn default() -> Self {
-        Self { shots: [CellIndex::default(); SLOTS], hits: [Hit::default(); SLOTS], shot_count: 0, hit_count: 0 }
+        Self {
+            shots: [CellIndex::default(); TABLE_SIZE],
+            hits: [Hit::default(); TABLE_SIZE],
+            shot_count: 0,
+            hit_count: 0,
+        }
     }
 }
 
@@ -59,14 +64,14 @@ impl ShotLog {
     /// Adds a shot, which is a miss unless [`Self::mark_hit`] follows.
     #[inline(always)]
     pub fn push(&mut self, cell: CellIndex) {
-        self.shots[self.shot_count % SLOTS] = cell;
+        self.shots[self.shot_count % TABLE_SIZE] = cell;
         self.shot_count += 1;
     }
 
     /// Marks the last shot as a hit. `sunk_length` is as in [`Hit`].
     #[inline(always)]
     pub fn mark_hit(&mut self, sunk_length: u8) {
-        self.hits[self.hit_count % SLOTS] = Hit { shot: self.shot_count as u16 - 1, sunk_length };
+        self.hits[self.hit_count % TABLE_SIZE] = Hit { shot: self.shot_count as u16 - 1, sunk_length };
         self.hit_count += 1;
     }
 

@@ -1,8 +1,8 @@
 //! The referee answers shots. It is the only part of a game that sees the layout.
 
 use super::{
-    Berth, Bits, Board, Cell, CellIndex, Geometry, Layout, MAX_SHIPS, Orientation, Rules, SLOTS, Shot, ShotLog,
-    SunkReport,
+    Berth, Bits, Board, Cell, CellIndex, Geometry, Layout, MAX_SHIPS, Orientation, Rules, Shot, ShotLog, SunkReport,
+    TABLE_SIZE,
 };
 
 /// The result of a shot, as far as the rules reveal it.
@@ -23,7 +23,7 @@ pub(crate) struct ShipCells<B>(B);
 impl<B: Bits> ShipCells<B> {
     /// Fires `shot` if it is a miss, and returns whether it was.
     #[inline(always)]
-    pub fn fire_if_water(&self, shot: Shot<B>, log: &mut ShotLog) -> bool {
+    pub fn fire_if_miss(&self, shot: Shot<B>, log: &mut ShotLog) -> bool {
         let is_miss = !self.0.intersects(shot.mask);
         if is_miss {
             log.push(shot.cell);
@@ -43,7 +43,7 @@ pub(crate) struct Referee {
     ship_count: usize,
     ship_cell_count: usize,
     /// The number of the ship on each cell, or [`WATER`].
-    ship_at: [u8; SLOTS],
+    ship_at: [u8; TABLE_SIZE],
     berths: [Berth; MAX_SHIPS],
     /// How many more hits sink each ship.
     hits_to_sink: [u8; MAX_SHIPS],
@@ -56,7 +56,7 @@ impl Referee {
             sunk_report: rules.sunk,
             ship_count: rules.fleet().len(),
             ship_cell_count: rules.ship_cells(),
-            ship_at: [WATER; SLOTS],
+            ship_at: [WATER; TABLE_SIZE],
             berths: [Berth::new(Cell::new(0, 0), Orientation::Horizontal, 1); MAX_SHIPS],
             hits_to_sink: [0; MAX_SHIPS],
         }
@@ -76,7 +76,7 @@ impl Referee {
             self.berths[ship] = berth;
             self.hits_to_sink[ship] = berth.length();
             for cell in self.board.indices_of(berth) {
-                self.ship_at[cell.index() % SLOTS] = ship as u8;
+                self.ship_at[cell.index() % TABLE_SIZE] = ship as u8;
             }
         }
         log.clear();
@@ -86,7 +86,7 @@ impl Referee {
     #[inline(always)]
     pub fn fire(&mut self, cell: CellIndex, log: &mut ShotLog) -> Outcome {
         log.push(cell);
-        if self.ship_at[cell.index() % SLOTS] == WATER {
+        if self.ship_at[cell.index() % TABLE_SIZE] == WATER {
             return Outcome::Miss;
         }
         match self.count_hit(cell, log) {
@@ -97,7 +97,7 @@ impl Referee {
 
     /// The cells under this game's ships, which [`Self::fire_at`] needs.
     #[inline(always)]
-    pub fn target<B: Bits>(&self, geometry: &Geometry<B>) -> ShipCells<B> {
+    pub fn ship_cells<B: Bits>(&self, geometry: &Geometry<B>) -> ShipCells<B> {
         let mut cells = B::EMPTY;
         for &berth in &self.berths[..self.ship_count] {
             cells |= geometry.mask(berth);
@@ -133,7 +133,7 @@ impl Referee {
     /// Records a hit, and returns the ship's berth if it sank.
     #[inline(always)]
     fn count_hit(&mut self, cell: CellIndex, log: &mut ShotLog) -> Option<Berth> {
-        let ship = usize::from(self.ship_at[cell.index() % SLOTS]) % MAX_SHIPS;
+        let ship = usize::from(self.ship_at[cell.index() % TABLE_SIZE]) % MAX_SHIPS;
         self.hits_to_sink[ship] -= 1;
         if self.hits_to_sink[ship] > 0 {
             log.mark_hit(0);

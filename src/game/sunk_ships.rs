@@ -19,7 +19,7 @@ pub(crate) struct Sinking<B> {
     /// The ship's length, if it is known.
     pub length: Option<u8>,
     /// The ship lies within these cells.
-    pub room: B,
+    pub possible_cells: B,
     /// The ship's berth, as revealed or inferred.
     pub berth: Option<Berth>,
 }
@@ -59,7 +59,7 @@ fn candidates<B: Bits>(
     sinking: Sinking<B>,
     so_far: Inference<B>,
 ) -> impl Iterator<Item = Berth> {
-    let available = sinking.room & !so_far.sunk_cells;
+    let available = sinking.possible_cells & !so_far.sunk_cells;
     let lengths = so_far.afloat.lengths_longest_first().filter(move |&length| sinking.allows_length(length));
     lengths.flat_map(move |length| geometry.berths_through(sinking.cell, available, length))
 }

@@ -1,4 +1,4 @@
-//! Parsing and printing counts.
+//! Parsing counts.
 
 use super::Decimal;
 use crate::error::{Error, Result};
@@ -24,22 +24,12 @@ fn split_suffix(text: &str) -> (&str, u64) {
     (&text[..text.len() - 1], factor)
 }
 
-/// Prints `1234567` as `1,234,567`.
-pub(crate) fn with_commas(count: impl ToString) -> String {
-    let mut text = count.to_string();
-    let mut position = text.len();
-    while position > 3 {
-        position -= 3;
-        text.insert(position, ',');
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::{prop_assert_eq, proptest};
 
     use super::*;
+    use crate::words::with_commas;
 
     #[test]
     fn every_spelling_of_a_million() {

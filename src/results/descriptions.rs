@@ -1,8 +1,7 @@
 //! Phrases about a run that its tables, verdict and charts share.
 
 use super::{Group, RunAnalysis, RunKind, Varies};
-use crate::input::with_commas;
-use crate::words::count_of;
+use crate::words::{count_of, with_commas};
 
 impl RunAnalysis {
     /// The name of the thing that varies in `group`, as `row` has it.

@@ -27,7 +27,7 @@ impl FrameBuilder<usize> {
     pub fn of_rows(design: &Design) -> Self {
         let mut frame = Self::new(0..design.rows.len()).position("row", |&row| row);
         for side in Side::BOTH {
-            frame = frame.text(side.name(design.is_match()), |&row| design.labels(row)[side as usize].clone());
+            frame = frame.text(side.name(design.mode()), |&row| design.label(row, side));
         }
         frame
     }

@@ -99,12 +99,12 @@ pub(super) fn rule_set_names(design: &Design) -> Vec<String> {
 
 /// One of the up to four strategies of a row.
 #[derive(Clone, Copy)]
-struct Slot {
+struct StrategySlot {
     side: Side,
     role: Role,
 }
 
-impl Slot {
+impl StrategySlot {
     fn of_side(side: Side) -> [Self; 2] {
         [Self { side, role: Role::Attack }, Self { side, role: Role::Defence }]
     }
@@ -123,13 +123,13 @@ impl Slot {
 /// What tells `rows` apart, other than the factors in `skipped`. Where nothing does, the names are empty.
 pub(crate) fn differences(design: &Design, rows: &[usize], skipped: &[&Factor]) -> Vec<String> {
     // Where several slots differ, a parameter alone would not say whose it is.
-    let slots = Side::BOTH.into_iter().flat_map(Slot::of_side);
+    let slots = Side::BOTH.into_iter().flat_map(StrategySlot::of_side);
     let differing = slots.filter(|slot| slot.names(design, rows, skipped, ShowStrategy::IfNeeded).is_some()).count();
     let show = if differing > 1 { ShowStrategy::Always } else { ShowStrategy::IfNeeded };
 
     let side_names = |side: Side, separator: &str| -> Vec<String> {
         let slots: Vec<Vec<String>> =
-            Slot::of_side(side).iter().filter_map(|slot| slot.names(design, rows, skipped, show)).collect();
+            StrategySlot::of_side(side).iter().filter_map(|slot| slot.names(design, rows, skipped, show)).collect();
         let name = |index: usize| slots.iter().map(|names| names[index].as_str()).collect::<Vec<_>>().join(separator);
         (0..rows.len()).map(name).collect()
     };

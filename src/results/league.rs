@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::experiment::Lineup;
-use crate::stats::{self, Alpha, Estimate, Pairing};
+use crate::stats::{self, Alpha, Estimate, PairResult};
 use crate::store::RunData;
 
 /// Its methods name a player by its place: its index in the standings.
@@ -13,7 +13,7 @@ pub(crate) struct League {
     /// The highest rated first.
     pub standings: Vec<Standing>,
     /// For two different places, how the first did against the second.
-    records: HashMap<(usize, usize), Record>,
+    records: HashMap<(usize, usize), HeadToHead>,
 }
 
 pub(crate) struct Standing {
@@ -23,7 +23,7 @@ pub(crate) struct Standing {
     pub row: usize,
 }
 
-struct Record {
+struct HeadToHead {
     win_rate: Estimate,
     /// Whether it is known to win more than half, allowing for the number of pairs.
     is_known_win: bool,
@@ -39,7 +39,7 @@ impl League {
     /// A league for each set of rules under which every pair has played.
     pub(super) fn all(data: &RunData, alpha: Alpha) -> Vec<Self> {
         let design = data.design();
-        if !design.all_against_all {
+        if !design.is_tournament {
             return Vec::new();
         }
         let rows: Vec<usize> = (0..design.rows.len()).collect();
@@ -61,8 +61,8 @@ impl League {
             let win_rate = win_rate_at(alpha)?;
             let adjusted = win_rate_at(alpha.shared_by(rows.len()))?;
 
-            let mirrored = Record { win_rate: win_rate.complement(), is_known_win: adjusted.is_below(0.5) };
-            records.insert((player, opponent), Record { win_rate, is_known_win: adjusted.is_above(0.5) });
+            let mirrored = HeadToHead { win_rate: win_rate.complement(), is_known_win: adjusted.is_below(0.5) };
+            records.insert((player, opponent), HeadToHead { win_rate, is_known_win: adjusted.is_above(0.5) });
             records.insert((opponent, player), mirrored);
         }
         Some(Self { rules: design.rows[rows[0]].rules, standings, records })
@@ -120,7 +120,7 @@ fn standings(data: &RunData, rows: &[usize], alpha: Alpha) -> Option<Vec<Standin
     let indices: HashMap<Lineup, usize> = first_rows.keys().copied().zip(0..).collect();
     let mut pairings = Vec::new();
     for &row in rows {
-        pairings.push(Pairing {
+        pairings.push(PairResult {
             player: indices[&design.rows[row].player],
             opponent: indices[&design.rows[row].opponent?],
             wins: &data.tally(row).batches,

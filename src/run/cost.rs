@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::experiment::{Plan, PreparedRow, RowKind, Size};
 use crate::schedule::FixedSize;
 use crate::simulate::Simulator;
-use crate::store::Format;
+use crate::store::StoredFormat;
 use crate::strategy::RuntimeOptions;
 
 const MAX_SAMPLED_ROWS: usize = 40;
@@ -87,7 +87,7 @@ impl GameCost {
         let mut simulator = Simulator::new(&row, runtime, None);
         let started = Instant::now();
         let should_pause = || started.elapsed() > TIME_PER_SAMPLED_ROW;
-        let tally = simulator.play(0..u64::MAX, Format::LATEST.game_encoder(), should_pause).tally;
+        let tally = simulator.play(0..u64::MAX, StoredFormat::LATEST.game_encoder(), should_pause).tally;
         let seconds = started.elapsed().as_secs_f64();
 
         let shots: u64 = tally.sides.iter().flat_map(|side| &side.by_shot).map(|counts| counts.games).sum();

@@ -6,10 +6,10 @@ use super::Options;
 use crate::error::{Error, Result};
 use crate::experiment::{Design, Plan};
 use crate::export::Replay;
-use crate::input::with_commas;
 use crate::simulate::{Game, SIMULATION_VERSION, Simulator};
 use crate::store::RunData;
 use crate::strategy::Catalogue;
+use crate::words::with_commas;
 
 /// The game that a user asks for. Its numbers count from 1.
 pub(crate) struct ReplayRequest<'a> {
@@ -93,7 +93,7 @@ fn recorded_game(data: &RunData, row: usize, number: u64) -> Result<Option<Game>
     };
 
     let mut found = None;
-    data.visit(row, block, |visited, game| {
+    data.visit_games(row, block, |visited, game| {
         if visited == number {
             found = Some(game.clone());
         }

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::{Event, Options};
 use crate::error::{Error, Result};
 use crate::experiment::Plan;
-use crate::input::with_commas;
 use crate::store::{
     Contents, Folder, Journal, Manifest, RowState, RunData, Shard, write_experiment_copy, write_input_copy,
 };
+use crate::words::with_commas;
 
 /// Returns the games played so far, with a journal to add to, and the locked folder if the run has one.
 ///
@@ -32,7 +32,7 @@ pub(super) fn begin(
     let folder = if options.resume {
         Folder::open(path)?
     } else {
-        Folder::fresh(path, |message| options.emit(Event::Note(message)))?
+        Folder::open_empty(path, |message| options.emit(Event::Note(message)))?
     };
 
     if folder.contents()? == Contents::Results {

@@ -9,8 +9,8 @@ const CHUNK_SECONDS: f64 = 0.01;
 /// A row's chunk is at most this many times the last, since a short one is timed badly.
 const MAX_GROWTH: u64 = 32;
 
-/// Consecutive solo games or matches of one row, for one worker.
-pub(super) struct Chunk {
+/// A chunk that one worker is to play: consecutive solo games or matches of one row.
+pub(super) struct Job {
     pub row: usize,
     pub units: Range<u64>,
 }
@@ -58,12 +58,12 @@ impl Queue {
 
     /// The next chunk for a worker. It stays on its `last_row` if it can, since starting strategies
     /// and bots takes time.
-    pub fn take(&mut self, last_row: Option<usize>) -> Option<Chunk> {
+    pub fn take(&mut self, last_row: Option<usize>) -> Option<Job> {
         let row = match last_row {
             Some(row) if self.rows[row].has_work() => row,
             _ => self.next_row()?,
         };
-        Some(Chunk { row, units: self.rows[row].take()? })
+        Some(Job { row, units: self.rows[row].take()? })
     }
 
     /// A row that nobody has started, or else the one with the most work left.
@@ -80,17 +80,17 @@ impl Queue {
         self.started.iter().copied().max_by_key(|&row| self.rows[row].chunks_left())
     }
 
-    /// Notes that the first `played` units of `chunk` took `time`, and takes back the rest.
-    pub fn finish(&mut self, chunk: &Chunk, played: u64, time: Duration) {
-        let backlog = &mut self.rows[chunk.row];
+    /// Notes that the first `played` units of `job` took `time`, and takes back the rest.
+    pub fn finish(&mut self, job: &Job, played: u64, time: Duration) {
+        let backlog = &mut self.rows[job.row];
         let ideal_size = (played as f64 * CHUNK_SECONDS / time.as_secs_f64().max(1e-9)) as u64;
         backlog.chunk_size = ideal_size.clamp(1, backlog.chunk_size.saturating_mul(MAX_GROWTH));
 
-        let rest = chunk.units.start + played..chunk.units.end;
+        let rest = job.units.start + played..job.units.end;
         if !rest.is_empty() {
             backlog.ranges.push_front(rest);
-            if !self.started.contains(&chunk.row) {
-                self.started.push(chunk.row);
+            if !self.started.contains(&job.row) {
+                self.started.push(job.row);
             }
         }
     }

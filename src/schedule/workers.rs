@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use super::queue::{Chunk, Queue};
+use super::queue::{Job, Queue};
 use super::workload::{RowOutcome, lock};
 use super::{Round, Workload};
 use crate::error::{Error, Result};
@@ -108,31 +108,31 @@ impl RoundState<'_> {
         let mut last_row = None;
         let mut last_simulator = None;
         while !self.runtime.halt.is_requested() {
-            let Some(chunk) = lock(&self.queue).take(last_row) else { break };
+            let Some(job) = lock(&self.queue).take(last_row) else { break };
             let mut simulator = match last_simulator {
-                Some(simulator) if last_row == Some(chunk.row) => simulator,
-                other => Simulator::new(&self.workload.rows[chunk.row], &self.runtime, other),
+                Some(simulator) if last_row == Some(job.row) => simulator,
+                other => Simulator::new(&self.workload.rows[job.row], &self.runtime, other),
             };
 
-            if let Err(error) = self.play_chunk(&mut simulator, &chunk) {
+            if let Err(error) = self.play_job(&mut simulator, &job) {
                 self.fail(error);
             }
-            last_row = Some(chunk.row);
+            last_row = Some(job.row);
             last_simulator = Some(simulator);
         }
     }
 
-    fn play_chunk(&self, simulator: &mut Simulator, chunk: &Chunk) -> Result<()> {
+    fn play_job(&self, simulator: &mut Simulator, job: &Job) -> Result<()> {
         let started = Instant::now();
         let heartbeats = self.heartbeats.load(Ordering::Relaxed);
         let should_pause = || self.heartbeats.load(Ordering::Relaxed) != heartbeats;
-        let result = simulator.play(chunk.units.clone(), self.workload.journal.game_encoder(), should_pause);
+        let result = simulator.play(job.units.clone(), self.workload.journal.game_encoder(), should_pause);
         let time = started.elapsed();
 
-        lock(&self.queue).finish(chunk, result.played.end - result.played.start, time);
+        lock(&self.queue).finish(job, result.played.end - result.played.start, time);
         self.games.fetch_add(result.tally.games(), Ordering::Relaxed);
-        if self.workload.add(chunk.row, result, time)? == RowOutcome::Ended {
-            lock(&self.queue).abandon(chunk.row);
+        if self.workload.add(job.row, result, time)? == RowOutcome::Ended {
+            lock(&self.queue).abandon(job.row);
         }
         Ok(())
     }

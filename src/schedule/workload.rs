@@ -146,7 +146,7 @@ impl Deref for StateGuard<'_> {
 }
 
 fn streak_error(design: &Design, row: usize, last_game: &ForfeitedGame) -> Error {
-    let label = &design.labels(row)[last_game.side as usize];
+    let label = design.label(row, last_game.side);
     let forfeit = &last_game.forfeit;
     Error::failure(format!("`{label}` forfeited {MAX_FORFEIT_STREAK} games in a row, so the run stops"))
         .help(format!("the last ({}): {}", forfeit.reason.name(), forfeit.detail))

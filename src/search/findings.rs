@@ -87,7 +87,7 @@ impl PendingReport {
         }
 
         let folder = match &options.out {
-            Some(path) => Some(Folder::fresh(path, |note| options.emit(Event::Note(note)))?),
+            Some(path) => Some(Folder::open_empty(path, |note| options.emit(Event::Note(note)))?),
             None => None,
         };
         let header = Header {

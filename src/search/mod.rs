@@ -18,7 +18,7 @@ pub use tune::tune;
 pub(crate) use tune::tune_within;
 
 use crate::error::{Error, Result};
-use crate::input::with_commas;
+use crate::words::with_commas;
 
 const MAX_BUDGET: u64 = 1_000_000_000_000;
 

@@ -3,6 +3,7 @@
 use super::space::{Base, SideVariants, Space};
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, PlayerSpec, Spec};
+use crate::game::Mode;
 use crate::schedule::Objective;
 
 pub(super) struct Problem<'a> {
@@ -25,7 +26,7 @@ pub(super) fn objective(experiment: &Experiment) -> Result<Objective> {
             .help("give a parameter a range with no step, such as hit_gain = { from = 0, to = 10 }"));
     };
 
-    if experiment.is_match {
+    if experiment.mode == Mode::Match {
         if experiment.opponents.is_empty() || !experiment.players.is_empty() {
             return Err(Error::input("a player is tuned against `opponents`")
                 .help("list them at the top of the file, and leave out `players`")
@@ -69,11 +70,11 @@ fn player_sides(players: &[PlayerSpec]) -> Vec<Space<'_>> {
 }
 
 impl<'a> Problem<'a> {
-    /// `at_home` has each attack of `experiment` with the defence that it gets where none is given.
-    pub fn new(experiment: &'a Experiment, objective: Objective, at_home: &'a [PlayerSpec]) -> Result<Self> {
+    /// `default_players` has each attack of `experiment` with the defence that it gets where none is given.
+    pub fn new(experiment: &'a Experiment, objective: Objective, default_players: &'a [PlayerSpec]) -> Result<Self> {
         let has_defences = !experiment.defences.is_empty();
         let attacks = bases(&experiment.attacks);
-        let defences = if has_defences { bases(&experiment.defences) } else { bases([&at_home[0].defence]) };
+        let defences = if has_defences { bases(&experiment.defences) } else { bases([&default_players[0].defence]) };
 
         let (spaces, others) = match objective {
             Objective::FewestShots => (solo_sides(attacks), solo_sides(defences)),
@@ -81,7 +82,7 @@ impl<'a> Problem<'a> {
             Objective::MostWins if has_defences => {
                 (match_sides(&attacks, &defences), player_sides(&experiment.opponents))
             }
-            Objective::MostWins => (player_sides(at_home), player_sides(&experiment.opponents)),
+            Objective::MostWins => (player_sides(default_players), player_sides(&experiment.opponents)),
         };
 
         if let Some(space) = spaces.iter().find(|space| space.dimensions() == 0) {
@@ -103,7 +104,7 @@ impl<'a> Problem<'a> {
             let centre = space.centre();
             for base in &space.bases {
                 let variant = centre.get(base.spec.entry.role).unwrap_or(&base.variant);
-                for warning in base.spec.warnings(variant, !experiment.is_match) {
+                for warning in base.spec.warnings(variant, experiment.mode) {
                     if !warnings.contains(&warning) {
                         warnings.push(warning);
                     }
@@ -111,7 +112,7 @@ impl<'a> Problem<'a> {
             }
         }
 
-        let sets_solo_games = experiment.games.is_some() && !experiment.is_match;
+        let sets_solo_games = experiment.games.is_some() && experiment.mode == Mode::Solo;
         if sets_solo_games || experiment.record.is_some() || experiment.until_sure.is_some() {
             let warning =
                 "a search has no use for `record` or for the `games` of a solo experiment; --budget sets its size";

@@ -49,7 +49,7 @@ pub(super) struct Base<'a> {
 }
 
 /// A parameter that is searched.
-struct Axis<'a> {
+struct Dimension<'a> {
     role: Role,
     key: &'a str,
     range: &'a SearchRange,
@@ -58,10 +58,10 @@ struct Axis<'a> {
 pub(super) struct Space<'a> {
     /// An attack, a defence, or one of each in that order.
     pub bases: Vec<Base<'a>>,
-    axes: Vec<Axis<'a>>,
+    axes: Vec<Dimension<'a>>,
 }
 
-impl Axis<'_> {
+impl Dimension<'_> {
     /// The value at `position`, with no more digits than a search can resolve.
     fn value_at(&self, position: f64) -> Decimal {
         let range = self.range;
@@ -100,7 +100,7 @@ impl<'a> Space<'a> {
         let mut axes = Vec::new();
         for &Base { spec, .. } in &bases {
             for searched in spec.searched_parameters() {
-                axes.push(Axis { role: spec.entry.role, key: searched.key, range: searched.range });
+                axes.push(Dimension { role: spec.entry.role, key: searched.key, range: searched.range });
             }
         }
         Self { bases, axes }
@@ -111,7 +111,7 @@ impl<'a> Space<'a> {
     }
 
     pub fn min_deviations(&self) -> Vec<f64> {
-        self.axes.iter().map(Axis::min_deviation).collect()
+        self.axes.iter().map(Dimension::min_deviation).collect()
     }
 
     pub fn at(&self, point: &[f64]) -> SideVariants {
@@ -128,7 +128,7 @@ impl<'a> Space<'a> {
     }
 
     /// The bases, with each axis set to the value that `value_of` gives for it and its index, if any.
-    fn with_values(&self, value_of: impl Fn(usize, &Axis) -> Option<Decimal>) -> SideVariants {
+    fn with_values(&self, value_of: impl Fn(usize, &Dimension) -> Option<Decimal>) -> SideVariants {
         let mut side = SideVariants::default();
         for base in &self.bases {
             let role = base.spec.entry.role;
@@ -150,7 +150,7 @@ impl<'a> Space<'a> {
 
     /// The point that is nearest to `side`. It is in the middle of an axis whose value is not a number.
     pub fn locate(&self, side: &SideVariants) -> Point {
-        let position = |axis: &Axis| {
+        let position = |axis: &Dimension| {
             let value = side.get(axis.role)?.value(axis.key)?.parse().ok()?;
             Some(axis.position_of(value))
         };

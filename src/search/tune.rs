@@ -49,10 +49,10 @@ pub fn tune(experiment: &Experiment, budget: u64, options: &Options) -> Result<F
 /// [`tune`], with a default for the budget.
 pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options: &Options) -> Result<Findings> {
     let objective = problem::objective(experiment)?;
-    let at_home = experiment.at_home()?;
+    let default_players = experiment.with_default_defences()?;
     // This refuses a sweep that is too large to expand.
     experiment.count_rows()?;
-    let problem = Problem::new(experiment, objective, &at_home)?;
+    let problem = Problem::new(experiment, objective, &default_players)?;
 
     let mut candidates = CandidateBuilder::new(experiment, &problem)?;
     for space in &problem.spaces {
@@ -71,7 +71,7 @@ pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options:
     let mut report = PendingReport::begin(experiment, warnings, options)?;
     let mut histories = Vec::new();
     for space in &problem.spaces {
-        let mut search = Search::new(space, budget / games_per_unit, &mut candidates, &mut evaluator);
+        let mut search = ParameterSearch::new(space, budget / games_per_unit, &mut candidates, &mut evaluator);
         let outcome = search.run();
         histories.push(search.history);
         match outcome {
@@ -150,7 +150,7 @@ impl CandidateBuilder {
 }
 
 /// The search of one space.
-struct Search<'a, 'options> {
+struct ParameterSearch<'a, 'options> {
     space: &'a Space<'a>,
     /// Its budget, in solo games or matches for each row of a candidate.
     units: u64,
@@ -161,7 +161,7 @@ struct Search<'a, 'options> {
     history: SearchHistory,
 }
 
-impl<'a, 'options> Search<'a, 'options> {
+impl<'a, 'options> ParameterSearch<'a, 'options> {
     fn new(
         space: &'a Space<'a>,
         units: u64,

@@ -5,7 +5,7 @@
 //! and −1 after it ends. The running sums are taken once, after many games.
 
 use super::{CellCounts, ShotCounts, ShotTally, Simulator};
-use crate::game::{Board, Layout, Orientation, SLOTS, ShotLog};
+use crate::game::{Board, Layout, Orientation, ShotLog, TABLE_SIZE};
 
 /// Counts one side's shots, in at most [`Simulator::MAX_GAMES`] games.
 pub(super) struct ShotCounter {
@@ -13,15 +13,15 @@ pub(super) struct ShotCounter {
     counts: Box<PackedCounts>,
 }
 
-/// Indices are taken modulo [`SLOTS`], which changes none of them and saves the bounds checks.
+/// Indices are taken modulo [`TABLE_SIZE`], which changes none of them and saves the bounds checks.
 struct PackedCounts {
     /// By cell: the games in which it was shot, and the sum of the numbers of those shots.
-    by_cell: [GamesAndSum; SLOTS],
-    by_shot: [ShotEvents; SLOTS],
+    by_cell: [GamesAndSum; TABLE_SIZE],
+    by_shot: [ShotEvents; TABLE_SIZE],
     /// By a game's number of shots: such games, and the ships that were sunk in them.
-    by_game_length: [GamesAndSum; SLOTS],
+    by_game_length: [GamesAndSum; TABLE_SIZE],
     /// By orientation and cell: a difference array of the ships on the cell.
-    ship_differences: [[i32; SLOTS]; 2],
+    ship_differences: [[i32; TABLE_SIZE]; 2],
 }
 
 /// A number of games in the high 32 bits, and a sum over those games in the low 32.
@@ -76,10 +76,10 @@ impl ShotEvents {
 impl ShotCounter {
     pub fn new(board: Board) -> Self {
         let counts = PackedCounts {
-            by_cell: [GamesAndSum(0); SLOTS],
-            by_shot: [ShotEvents(0); SLOTS],
-            by_game_length: [GamesAndSum(0); SLOTS],
-            ship_differences: [[0; SLOTS]; 2],
+            by_cell: [GamesAndSum(0); TABLE_SIZE],
+            by_shot: [ShotEvents(0); TABLE_SIZE],
+            by_game_length: [GamesAndSum(0); TABLE_SIZE],
+            ship_differences: [[0; TABLE_SIZE]; 2],
         };
         Self { board, counts: Box::new(counts) }
     }
@@ -89,7 +89,7 @@ impl ShotCounter {
     pub fn add(&mut self, target: &Layout, log: &ShotLog) {
         let counts = &mut *self.counts;
         for (shot, cell) in log.shots().iter().enumerate() {
-            counts.by_cell[cell.index() % SLOTS].add_game(shot as u64 + 1);
+            counts.by_cell[cell.index() % TABLE_SIZE].add_game(shot as u64 + 1);
         }
 
         let mut open_hits = 0;
@@ -101,20 +101,20 @@ impl ShotCounter {
             ships_sunk += u64::from(sinks);
 
             let targeting_change = i64::from(open_hits != 0) - i64::from(was_targeting);
-            counts.by_shot[usize::from(hit.shot) % SLOTS].add(1, i64::from(sinks), targeting_change);
+            counts.by_shot[usize::from(hit.shot) % TABLE_SIZE].add(1, i64::from(sinks), targeting_change);
         }
         // The loser of a duel may still be targeting when the game ends.
         if open_hits != 0 {
-            counts.by_shot[(log.len() - 1) % SLOTS].add(0, 0, -1);
+            counts.by_shot[(log.len() - 1) % TABLE_SIZE].add(0, 0, -1);
         }
-        counts.by_game_length[log.len() % SLOTS].add_game(ships_sunk);
+        counts.by_game_length[log.len() % TABLE_SIZE].add_game(ships_sunk);
 
         for berth in &target.berths {
             let start = self.board.index_of(berth.start()).index();
             let past_end = start + usize::from(berth.length()) * self.board.stride(berth.orientation());
             let differences = &mut counts.ship_differences[berth.orientation() as usize];
-            differences[start % SLOTS] += 1;
-            differences[past_end % SLOTS] -= 1;
+            differences[start % TABLE_SIZE] += 1;
+            differences[past_end % TABLE_SIZE] -= 1;
         }
     }
 

@@ -33,11 +33,11 @@ struct GameSlots {
     placing: Streams,
     shooting: Streams,
     /// Never empty. It grows only as needed, since a slot is large and many rows have few games.
-    slots: Vec<Slot>,
+    slots: Vec<GameSlot>,
 }
 
 #[derive(Clone)]
-struct Slot {
+struct GameSlot {
     game: Game,
     referee: Referee,
 }
@@ -65,7 +65,7 @@ impl SoloDriver {
             games: GameSlots {
                 placing: row.seed.streams(Purpose::Placing, DEFENDER as usize, defence.salt),
                 shooting: row.seed.streams(Purpose::Shooting, ATTACKER as usize, attack.salt),
-                slots: vec![Slot { game: Game::default(), referee: Referee::new(&row.rules) }],
+                slots: vec![GameSlot { game: Game::default(), referee: Referee::new(&row.rules) }],
             },
         }
     }
@@ -112,7 +112,7 @@ impl SoloDriver {
     #[inline]
     fn place_and_sink(&mut self, number: u64) -> Result<(), SideFault> {
         let Self { attacker, defender, games, .. } = self;
-        let Slot { game, referee } = &mut games.slots[0];
+        let GameSlot { game, referee } = &mut games.slots[0];
         game.begin();
         attacker.begin_match();
         defender.begin_match();
@@ -153,7 +153,7 @@ impl GameSlots {
         defence: &mut dyn BuiltinDefence,
         numbers: Range<u64>,
         should_pause: impl Fn() -> bool,
-    ) -> &[Slot] {
+    ) -> &[GameSlot] {
         let Self { placing, shooting, slots } = self;
         let size = (numbers.end - numbers.start).min(MAX_BATCH_GAMES) as usize;
         while slots.len() < size {
@@ -163,7 +163,7 @@ impl GameSlots {
         let first = numbers.start;
         let mut started = 0;
         let wanted = numbers.take_while(|&number| number == first || !should_pause());
-        attack.play_batch(&mut slots.iter_mut().zip(wanted).map(|(Slot { game, referee }, number)| {
+        attack.play_batch(&mut slots.iter_mut().zip(wanted).map(|(GameSlot { game, referee }, number)| {
             started += 1;
             game.begin();
             defence.forget();

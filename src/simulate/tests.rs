@@ -72,8 +72,8 @@ fn play(row: &PreparedRow, units: Range<u64>) -> ChunkResult {
 
 fn recorded_games(row: &PreparedRow, chunk: &ChunkResult) -> Vec<Game> {
     let mut games = Vec::new();
-    let is_match = row.opponent().is_some();
-    read_games(&chunk.records, chunk.recorded, is_match, &row.rules, |_, game| games.push(game.clone())).unwrap();
+    let sides = chunk.tally.sides.len();
+    read_games(&chunk.records, chunk.recorded, sides, &row.rules, |_, game| games.push(game.clone())).unwrap();
     games
 }
 
@@ -269,7 +269,7 @@ fn records_that_are_cut_short_or_too_long_are_refused() {
     // On this board, some numbers take two bytes.
     let row = match_row(["parity", "random"], 1, &rules("12x12", "3,2", "allowed", "cells"));
     let mut records = play(&row, 0..1).records;
-    let is_read = |bytes: &[u8]| read_games(bytes, 1, true, &row.rules, |_, _| {}).is_some();
+    let is_read = |bytes: &[u8]| read_games(bytes, 1, 2, &row.rules, |_, _| {}).is_some();
 
     assert!(is_read(&records));
     for length in 0..records.len() {

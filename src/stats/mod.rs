@@ -11,4 +11,4 @@ pub(crate) use estimate::{Alpha, Estimate, Interval};
 pub(crate) use histogram::Histogram;
 pub(crate) use paired::{Difference, Sample};
 pub(crate) use proportion::{SoloGames, match_win_rate, solo_win_rate, wilson};
-pub(crate) use ratings::{Pairing, ratings};
+pub(crate) use ratings::{PairResult, ratings};

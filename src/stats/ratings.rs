@@ -17,14 +17,14 @@ const MAX_NEWTON_STEPS: usize = 200;
 const TOLERANCE: f64 = 1e-10;
 
 /// The games between two players, who are given by their indices.
-pub(crate) struct Pairing<'a> {
+pub(crate) struct PairResult<'a> {
     pub player: usize,
     pub opponent: usize,
     /// The wins of `player`.
     pub wins: &'a Batches,
 }
 
-impl Pairing<'_> {
+impl PairResult<'_> {
     fn wins_with_prior(&self) -> f64 {
         self.wins.total() as f64 + PRIOR_GAMES / 2.0
     }
@@ -36,13 +36,13 @@ impl Pairing<'_> {
 
 /// The Bradley-Terry model: the log-odds of a win are the difference of two strengths.
 struct Model<'a> {
-    pairings: &'a [Pairing<'a>],
+    pairings: &'a [PairResult<'a>],
     strengths: DVector<f64>,
 }
 
 impl<'a> Model<'a> {
     /// Maximises the likelihood by Newton's method.
-    fn fit(players: usize, pairings: &'a [Pairing<'a>]) -> Option<Self> {
+    fn fit(players: usize, pairings: &'a [PairResult<'a>]) -> Option<Self> {
         let mut model = Self { pairings, strengths: DVector::zeros(players) };
         for _ in 0..MAX_NEWTON_STEPS {
             let residuals = pairings
@@ -60,7 +60,7 @@ impl<'a> Model<'a> {
         Some(model)
     }
 
-    fn win_chance(&self, pairing: &Pairing) -> f64 {
+    fn win_chance(&self, pairing: &PairResult) -> f64 {
         1.0 / (1.0 + libm::exp(self.strengths[pairing.opponent] - self.strengths[pairing.player]))
     }
 
@@ -111,7 +111,7 @@ impl<'a> Model<'a> {
 /// The intervals come from a jackknife over the batches of all pairings at once. A player that
 /// wins every game has no variance to measure, so no interval is narrower than independent games
 /// would make it.
-pub(crate) fn ratings(players: usize, pairings: &[Pairing], alpha: Alpha) -> Option<Vec<Estimate>> {
+pub(crate) fn ratings(players: usize, pairings: &[PairResult], alpha: Alpha) -> Option<Vec<Estimate>> {
     let model = Model::fit(players, pairings)?;
     let covariance = model.covariance()?;
     let shifts = model.jackknife_shifts(&covariance);
@@ -137,9 +137,9 @@ mod tests {
     fn rate(wins: [u64; 3]) -> Vec<Estimate> {
         let wins = wins.map(|wins| Batches { sums: vec![wins; BATCHES], games: vec![1010; BATCHES] });
         let pairings = [
-            Pairing { player: 0, opponent: 1, wins: &wins[0] },
-            Pairing { player: 0, opponent: 2, wins: &wins[1] },
-            Pairing { player: 1, opponent: 2, wins: &wins[2] },
+            PairResult { player: 0, opponent: 1, wins: &wins[0] },
+            PairResult { player: 0, opponent: 2, wins: &wins[1] },
+            PairResult { player: 1, opponent: 2, wins: &wins[2] },
         ];
         ratings(3, &pairings, Alpha::DEFAULT).unwrap()
     }

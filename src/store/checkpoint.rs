@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::Path;
 
-use super::{Folder, Format, Journal, Manifest, RowState, State, corrupted};
+use super::{Folder, Journal, Manifest, RowState, State, StoredFormat, corrupted};
 use crate::error::{Error, Result};
 
 pub(super) const FILE_NAME: &str = "checkpoint.bin";
@@ -13,7 +13,7 @@ const MAGIC: &[u8; 8] = b"seatrial";
 const SCRATCH_BYTES: usize = 1 << 16;
 
 /// The start of the file, which is laid out alike in every format.
-struct Header {
+struct FileHeader {
     format_version: u32,
     run: RunId,
 }
@@ -27,12 +27,12 @@ struct RunId {
     shard_count: u32,
 }
 
-impl Header {
+impl FileHeader {
     fn new(manifest: &Manifest) -> Self {
         let run = RunId {
             experiment: manifest.id,
             shard_index: manifest.shard.map_or(0, |shard| shard.index),
-            shard_count: manifest.shard.map_or(0, |shard| shard.of),
+            shard_count: manifest.shard.map_or(0, |shard| shard.count),
         };
         Self { format_version: manifest.format.version(), run }
     }
@@ -86,7 +86,7 @@ impl Checkpointer {
         self.update_cache(manifest.format, rows)
             .map_err(|cause| Error::io("write", &folder.path().join(FILE_NAME), cause))?;
 
-        let header = Header::new(manifest).encode();
+        let header = FileHeader::new(manifest).encode();
         let mut parts = vec![header.as_slice()];
         parts.extend(self.cache.iter().flatten().map(|row| row.bytes.as_slice()));
 
@@ -104,7 +104,7 @@ impl Checkpointer {
 
     fn update_cache(
         &mut self,
-        format: Format,
+        format: StoredFormat,
         rows: impl Iterator<Item = impl Deref<Target = RowState>>,
     ) -> postcard::Result<()> {
         let mut scratch = vec![0; SCRATCH_BYTES];
@@ -136,13 +136,13 @@ fn decode(bytes: &[u8], manifest: &Manifest, path: &Path) -> Result<Vec<RowState
     let no_header = || corrupted(path, "it has no checkpoint header");
     let (body, checksum) = bytes.split_last_chunk().ok_or_else(no_header)?;
     let mut unread = body;
-    let header = Header::decode(&mut unread).ok_or_else(no_header)?;
+    let header = FileHeader::decode(&mut unread).ok_or_else(no_header)?;
 
-    let format = Format::from_version(header.format_version.into(), path)?;
+    let format = StoredFormat::from_version(header.format_version.into(), path)?;
     if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
         return Err(corrupted(path, "its checksum does not match"));
     }
-    if header.run != Header::new(manifest).run {
+    if header.run != FileHeader::new(manifest).run {
         return Err(corrupted(path, "it belongs to another run"));
     }
 

@@ -64,7 +64,7 @@ impl Folder {
 
     /// Opens an empty folder at `path`. If earlier results are there, their folder is renamed first,
     /// and `notify` receives a message that gives its new name.
-    pub fn fresh(path: &Path, notify: impl FnOnce(&str)) -> Result<Self> {
+    pub fn open_empty(path: &Path, notify: impl FnOnce(&str)) -> Result<Self> {
         let existing = Self::open(path)?;
         if existing.contents()? == Contents::Empty {
             return Ok(existing);
@@ -107,7 +107,7 @@ impl Folder {
     }
 
     /// Writes a file atomically, without waiting for the disk. Use it for what can be made again.
-    pub fn write_quickly(&self, name: &str, bytes: &[u8]) -> Result<()> {
+    pub fn write_unsynced(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.path.join(name);
         self.write_with(name, |file| file.write_all(bytes).map_err(|cause| Error::io("write", &path, cause)))
     }

@@ -6,16 +6,16 @@ use serde_json::Value;
 
 use super::{Manifest, RowState, corrupted, format1};
 use crate::error::{Error, Result};
-use crate::experiment::Design;
+use crate::experiment::{Design, Side};
 use crate::simulate::{Game, GameEncoder};
 
 /// A version of run.json, checkpoint.bin and records.bin.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(crate) enum StoredFormat {
     V1,
 }
 
-impl Format {
+impl StoredFormat {
     /// The format of new runs. A resumed or merged run keeps the format that it has.
     pub const LATEST: Self = Self::V1;
 
@@ -90,8 +90,9 @@ impl Format {
         row: usize,
         visit: impl FnMut(u64, &Game),
     ) -> Option<()> {
+        let sides = Side::shooting_in(design.mode()).len();
         match self {
-            Self::V1 => format1::read_games(bytes, count, design.is_match(), design.rules_of(row), visit),
+            Self::V1 => format1::read_games(bytes, count, sides, design.rules_of(row), visit),
         }
     }
 }

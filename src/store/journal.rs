@@ -9,7 +9,7 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Folder, Format, Manifest, RowState, corrupted};
+use super::{Folder, Manifest, RowState, StoredFormat, corrupted};
 use crate::error::{Error, Result};
 use crate::simulate::GameEncoder;
 
@@ -18,7 +18,7 @@ const FILE_NAME: &str = "records.bin";
 /// The file of recorded games. Several threads may append to it at once.
 pub(crate) struct Journal {
     path: PathBuf,
-    format: Format,
+    format: StoredFormat,
     /// `None` if no game is recorded.
     file: Option<File>,
     /// The offset of the next block.
@@ -46,7 +46,7 @@ fn end_of_blocks(rows: &[RowState]) -> u64 {
 impl Journal {
     /// A journal with no file, for work that records no games.
     pub fn disabled() -> Self {
-        Self { path: PathBuf::new(), format: Format::LATEST, file: None, end: AtomicU64::new(0) }
+        Self { path: PathBuf::new(), format: StoredFormat::LATEST, file: None, end: AtomicU64::new(0) }
     }
 
     /// A journal whose file is deleted when it is dropped.

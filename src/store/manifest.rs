@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Folder, Format, Shard, corrupted};
+use super::{Folder, Shard, StoredFormat, corrupted};
 use crate::error::{Error, Result};
 use crate::experiment::Design;
 use crate::input::decode;
@@ -18,7 +18,7 @@ pub(super) const FILE_NAME: &str = "run.json";
 /// Everything about a run except its games.
 #[derive(Debug, Clone)]
 pub(crate) struct Manifest {
-    pub(super) format: Format,
+    pub(super) format: StoredFormat,
     /// The release that played the run. It is only shown, and never stops a resume or a merge.
     pub program_version: String,
     pub simulation_version: u32,
@@ -58,7 +58,7 @@ pub(super) fn json_checksum(value: &impl Serialize) -> u32 {
 
 impl Manifest {
     pub fn new(experiment: Design) -> Self {
-        let format = Format::LATEST;
+        let format = StoredFormat::LATEST;
         Self {
             format,
             program_version: env!("CARGO_PKG_VERSION").into(),
@@ -124,7 +124,7 @@ impl Manifest {
 
         // The version is checked first, because a newer format may compute its checksum differently.
         let version = fields.get("format_version").and_then(Value::as_u64).unwrap_or(0);
-        let format = Format::from_version(version, &path)?;
+        let format = StoredFormat::from_version(version, &path)?;
 
         let stated_checksum = fields.as_object_mut().and_then(|fields| fields.shift_remove("checksum"));
         if stated_checksum != Some(json_checksum(&fields).into()) {

@@ -7,7 +7,7 @@ use super::{
     Checkpointer, Folder, Journal, Manifest, RowState, RunData, Shard, State, write_experiment_copy, write_input_copy,
 };
 use crate::error::{Error, Result};
-use crate::input::with_commas;
+use crate::words::with_commas;
 
 /// The most missing shards that an error lists.
 const MAX_LISTED_MISSING: usize = 20;
@@ -37,7 +37,7 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, notify: impl FnOnce(&str)) ->
     let inputs = read_input_copies(first.path, first.run.design())?;
     check_output_folder(out, paths)?;
 
-    let folder = Folder::fresh(out, notify)?;
+    let folder = Folder::open_empty(out, notify)?;
     let manifest = merged_manifest(&parts);
     manifest.write(&folder)?;
     for (index, input) in inputs.iter().enumerate() {
@@ -125,7 +125,7 @@ fn find_problems(parts: &[Part]) -> Vec<String> {
             continue;
         }
 
-        let conflict = accepted.iter().find(|(other, _)| *other == shard || other.of != shard.of);
+        let conflict = accepted.iter().find(|(other, _)| *other == shard || other.count != shard.count);
         if let Some((other, other_path)) = conflict {
             let problem = if *other == shard { "given twice" } else { "from another split" };
             let other_name = other_path.display();
@@ -139,8 +139,8 @@ fn find_problems(parts: &[Part]) -> Vec<String> {
         }
     }
 
-    let shard_count = accepted.first().map_or(0, |(shard, _)| shard.of);
-    let expected = (1..=shard_count).map(|index| Shard { index, of: shard_count });
+    let shard_count = accepted.first().map_or(0, |(shard, _)| shard.count);
+    let expected = (1..=shard_count).map(|index| Shard { index, count: shard_count });
     let missing = expected.filter(|expected| accepted.iter().all(|(shard, _)| shard != expected));
     for shard in missing.take(MAX_LISTED_MISSING) {
         problems.push(format!("shard {shard} is missing"));

@@ -1,6 +1,6 @@
 //! The files of a run: writing them safely, reading them back and merging shards.
 //!
-//! Each version of the stored format has its own module, with its own types, and [`Format`] chooses
+//! Each version of the stored format has its own module, with its own types, and [`StoredFormat`] chooses
 //! between them. `docs/formats.md` describes the files.
 
 mod checkpoint;
@@ -19,7 +19,7 @@ use std::path::Path;
 
 pub(crate) use checkpoint::Checkpointer;
 pub(crate) use folder::{Contents, Folder};
-pub(crate) use format::Format;
+pub(crate) use format::StoredFormat;
 #[cfg(test)]
 pub(crate) use format1::{read_games, write_game};
 pub(crate) use input_copies::{write_experiment_copy, write_input_copy};

@@ -71,7 +71,7 @@ impl RunData {
     }
 
     /// Calls `visit` with the number and the record of each game in `block`, which belongs to `row`.
-    pub fn visit(&self, row: usize, block: &Block, mut visit: impl FnMut(u64, &Game)) -> Result<()> {
+    pub fn visit_games(&self, row: usize, block: &Block, mut visit: impl FnMut(u64, &Game)) -> Result<()> {
         let bytes = self.journal.read(block)?;
         let visit_in_block = |index, game: &Game| visit(block.first + index, game);
         let decoded = self.manifest.format.decode_games(&bytes, block.games, self.design(), row, visit_in_block);

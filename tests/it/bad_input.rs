@@ -1,6 +1,6 @@
 //! Wrong input gives exit status 2 and a message that names the cause, and nothing is written.
 
-use crate::support::{Sandbox, assert_says};
+use crate::support::{Sandbox, assert_contains};
 
 const RIPPLE: &str = "[[attack]]\nstrategy = 'ripple'\n";
 
@@ -161,6 +161,6 @@ fn harmless_lookalike_characters_change_nothing() {
 #[test]
 fn a_lookalike_character_for_a_bot_gets_a_warning() {
     let sandbox = Sandbox::with("x.toml", "attack = 'b:bias=–1'\n[bots]\nb = 'python3\u{a0}bot.py'");
-    let warnings = sandbox.run("run x.toml --dry-run").err;
-    assert_says(&warnings, &["the value of `bias` contains a long dash", "`b` contains a non-breaking space"]);
+    let warnings = sandbox.run("run x.toml --dry-run").stderr;
+    assert_contains(&warnings, &["the value of `bias` contains a long dash", "`b` contains a non-breaking space"]);
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use rustix::process::Signal;
 
-use crate::support::{Sandbox, assert_says, number, stop, wait_until};
+use crate::support::{Sandbox, assert_contains, number, stop, wait_until};
 
 /// The shots that a solo game counts as when the attack forfeits it: every cell of the default board.
 const ATTACK_FORFEIT_SHOTS: f64 = 100.0;
@@ -22,18 +22,18 @@ fn check_starter(language: &str, tool: &str) {
     }
 
     let sandbox = Sandbox::new();
-    let advice = sandbox.run(&format!("bot new {language}")).out;
+    let advice = sandbox.run(&format!("bot new {language}")).stdout;
     let commands = advice.lines().filter_map(|line| line.strip_prefix("  "));
     let outcomes: Vec<_> = commands.map(|command| sandbox.shell(command)).collect();
     for outcome in &outcomes {
         assert_eq!(outcome.code, Some(0), "{outcome:?}");
-        assert!(!outcome.out.contains("forfeit"), "{outcome:?}");
+        assert!(!outcome.stdout.contains("forfeit"), "{outcome:?}");
     }
 
     let [.., check, comparison, sweep] = &outcomes[..] else { panic!("too few commands in:\n{advice}") };
-    assert_says(&check.out, &["The bot passes"]);
-    assert_says(&comparison.out, &["1,000", "more shots than terminator"]);
-    assert_says(&sweep.out, &["mine:parity=1 is the best"]);
+    assert_contains(&check.stdout, &["The bot passes"]);
+    assert_contains(&comparison.stdout, &["1,000", "more shots than terminator"]);
+    assert_contains(&sweep.stdout, &["mine:parity=1 is the best"]);
 
     sandbox.fails(&format!("bot new {language}"), 2, &["there already"]);
 }
@@ -57,9 +57,9 @@ fn the_javascript_starter_works() {
 fn assert_no_bot_is_running(sandbox: &Sandbox) {
     let is_running = |pid: &str| {
         let state = sandbox.shell(&format!("ps -o stat= -p {pid}"));
-        assert_eq!(state.err, "");
-        let is_zombie = state.out.contains('Z');
-        !state.out.is_empty() && !is_zombie
+        assert_eq!(state.stderr, "");
+        let is_zombie = state.stdout.contains('Z');
+        !state.stdout.is_empty() && !is_zombie
     };
     // This fails if `ps` does not work, where the check below would pass.
     assert!(is_running(&std::process::id().to_string()));
@@ -89,7 +89,7 @@ fn solo_games_follow_the_protocol() {
         let start = format!("rules 10 10 allowed {sunk} 5 4 3 3 2\nrole attack\nset x 1.5\nhello 1\nmatch\ngame ");
         let first_shots = format!("\nshoot\nhit A1\nshoot\n{announcement}\nshoot\n");
         assert!(sent.starts_with(&start), "{sent}");
-        assert_says(&sent, &[&first_shots, "\nmiss G1\n", "over done\nmatch\ngame "]);
+        assert_contains(&sent, &[&first_shots, "\nmiss G1\n", "over done\nmatch\ngame "]);
         assert!(sent.ends_with("over done\nquit\n"), "{sent}");
         assert_eq!(sent.matches("hello").count(), 1);
     }
@@ -158,15 +158,15 @@ fn each_fault_forfeits_its_game_and_the_bot_is_restarted() {
 
         assert_eq!(number(summary, "forfeits"), forfeits.len() as f64, "{fault}");
         assert_forfeits_count_as(ATTACK_FORFEIT_SHOTS, summary, 12.0);
-        assert_says(&outcome.out, &[&format!("({} {reason})", forfeits.len()), "*"]);
+        assert_contains(&outcome.stdout, &[&format!("({} {reason})", forfeits.len()), "*"]);
 
         let first = &forfeits[0];
         assert_eq!(first["reason"], reason);
         assert_eq!(first["side"], "attack");
-        assert_says(&first["detail"], &["> shoot\n< B1", "last words"]);
+        assert_contains(&first["detail"], &["> shoot\n< B1", "last words"]);
 
         let replay = sandbox.shell(&format!("cd {folder} && {} --move-timeout 1", first["replay"]));
-        assert_says(&replay.out, &["b forfeited", "last words"]);
+        assert_contains(&replay.stdout, &["b forfeited", "last words"]);
     }
     assert_no_bot_is_running(&sandbox);
 }
@@ -232,7 +232,7 @@ fn a_bot_that_never_reads_times_out() {
     let sandbox = Sandbox::with_rogue();
     let outcome =
         sandbox.run("compare random --defence b --bot 'b=./rogue deaf' --games 5000 --threads 1 --move-timeout 0.3");
-    assert_says(&outcome.out, &["timeout"]);
+    assert_contains(&outcome.stdout, &["timeout"]);
     assert_no_bot_is_running(&sandbox);
 }
 
@@ -283,5 +283,5 @@ fn check_names_the_first_fault_and_gives_advice() {
     for (fault, phrases) in cases {
         sandbox.fails(&format!("bot check './rogue {fault}' --move-timeout 0.5"), 1, phrases);
     }
-    assert_says(&sandbox.run("bot check ./rogue sloppy").out, &["passes"]);
+    assert_contains(&sandbox.run("bot check ./rogue sloppy").stdout, &["passes"]);
 }

@@ -5,8 +5,8 @@ use std::fs;
 use seatrial::{Catalogue, Experiment, Table};
 
 use crate::support::{
-    Figure, Lines, Sandbox, assert_says, column, figures_of, file_names, number, parse_csv, play, project, summarised,
-    text_column,
+    Estimate, Lines, Sandbox, assert_contains, column, estimates, file_names, number, parse_csv, play, project,
+    summary_estimates, text_column,
 };
 
 /// The experiments that have a test of their own below.
@@ -36,8 +36,8 @@ fn assert_agrees(name: &str, experiment: &Experiment, published: &Lines, label_c
         let expected: Vec<&str> = published.iter().map(|line| line[label_column].as_str()).collect();
         assert_eq!(text_column(&summary, label_column), expected, "{name}");
     }
-    for (actual, line) in figures_of(&summary, measure, "").into_iter().zip(published) {
-        let expected = Figure::from_line(line, measure);
+    for (actual, line) in estimates(&summary, measure, "").into_iter().zip(published) {
+        let expected = Estimate::from_line(line, measure);
         assert!(
             actual.is_near(expected.value, expected.error()),
             "{name}, row {}: {actual:?} is not near {expected:?}",
@@ -53,17 +53,17 @@ fn init_writes_every_experiment_with_the_files_it_needs() {
         let sandbox = Sandbox::new();
         let file = format!("{name}.toml");
 
-        let advice = sandbox.run(&format!("init {file}")).out;
+        let advice = sandbox.run(&format!("init {file}")).stdout;
         assert_eq!(sandbox.read(&file), fs::read_to_string(project("experiments").join(&file)).unwrap());
 
         if name == "tuning" {
-            assert_says(&advice, &["seatrial tune tuning.toml"]);
+            assert_contains(&advice, &["seatrial tune tuning.toml"]);
             continue;
         }
-        assert_says(&advice, &[&format!("seatrial run {file}")]);
+        assert_contains(&advice, &[&format!("seatrial run {file}")]);
 
         let dry_run = sandbox.run(&format!("run {file} --dry-run"));
-        assert!(!dry_run.err.contains("warning"), "{file}: {}", dry_run.err);
+        assert!(!dry_run.stderr.contains("warning"), "{file}: {}", dry_run.stderr);
         assert!(!sandbox.path("reports").exists());
     }
 }
@@ -111,7 +111,7 @@ fn the_checkerboard_experiment_names_the_better_pattern() {
     sandbox.run("init checkerboard");
 
     let outcome = sandbox.run("run checkerboard.toml --games 50k");
-    assert_says(&outcome.out, &["pattern=26+24 is better than 30+20"]);
+    assert_contains(&outcome.stdout, &["pattern=26+24 is better than 30+20"]);
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn the_template_shows_that_terminator_beats_kobayashi() {
     sandbox.run("init");
 
     let dry_run = sandbox.run("run experiment.toml --dry-run");
-    assert_says(&dry_run.out, &["7 rows of 100,000 games each; 700,000 games", "on disk"]);
+    assert_contains(&dry_run.stdout, &["7 rows of 100,000 games each; 700,000 games", "on disk"]);
 
     let summary = sandbox.summary("run experiment.toml --games 1000");
     let (terminator, kobayashis) = summary.split_last().unwrap();
@@ -133,7 +133,7 @@ fn the_template_shows_that_terminator_beats_kobayashi() {
 
 #[test]
 fn admiral_beats_every_opponent() {
-    let win_rates = summarised(&load("admiral").matches(2).games(200), "win_rate");
+    let win_rates = summary_estimates(&load("admiral").matches(2).games(200), "win_rate");
 
     assert_eq!(win_rates.len(), 18);
     assert!(win_rates.iter().all(|win_rate| win_rate.value > 0.5), "{win_rates:?}");
@@ -168,7 +168,7 @@ fn tuning_starts_from_the_published_means_and_improves_ripple_and_bisector() {
     sandbox.run("init tuning");
 
     let outcome = sandbox.run("tune tuning.toml --budget 100k");
-    assert!(!outcome.err.contains("warning"), "{}", outcome.err);
+    assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
 
     // Each search has two lines: its start and its winner.
     let summary = sandbox.csv("reports/tuning/summary.csv");
@@ -177,8 +177,8 @@ fn tuning_starts_from_the_published_means_and_improves_ripple_and_bisector() {
 
     for (start, published_start) in summary.iter().zip(&published).step_by(2) {
         assert_eq!(start["label"], published_start["label"]);
-        let expected = Figure::from_line(published_start, "mean");
-        Figure::from_line(start, "mean").assert_near(expected.value, expected.error());
+        let expected = Estimate::from_line(published_start, "mean");
+        Estimate::from_line(start, "mean").assert_near(expected.value, expected.error());
     }
 
     // The full budget gains 7.7 shots for ripple and 11.4 for bisector.

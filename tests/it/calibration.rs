@@ -5,7 +5,7 @@
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use seatrial::{Experiment, Options, Results, Table};
 
-use crate::support::{Figure, assert_says, compare, figures_of, play, summarised, text_column, tournament};
+use crate::support::{Estimate, assert_contains, compare, estimates, play, summary_estimates, text_column, tournament};
 
 const TRIALS: u64 = 400;
 const FIRST_SEED: u64 = 1000;
@@ -32,32 +32,32 @@ fn count_trials(experiment: &Experiment, trials: u64, predicate: impl Fn(&Result
 
 /// Asserts that the interval of `estimate` misses `truth` neither too often nor too rarely.
 #[track_caller]
-fn assert_calibrated(experiment: &Experiment, estimate: fn(&Results) -> Figure, truth: f64) {
+fn assert_calibrated(experiment: &Experiment, estimate: fn(&Results) -> Estimate, truth: f64) {
     let misses = count_trials(experiment, TRIALS, |results| !estimate(results).covers(truth));
     assert!((misses as f64 - EXPECTED_MISSES).abs() <= miss_tolerance(), "{misses} of {TRIALS} intervals miss {truth}");
 }
 
-fn mean(results: &Results) -> Figure {
-    figures_of(&results.table(Table::Summary).unwrap(), "mean", "")[0]
+fn mean(results: &Results) -> Estimate {
+    estimates(&results.table(Table::Summary).unwrap(), "mean", "")[0]
 }
 
-fn match_win_rate(results: &Results) -> Figure {
-    figures_of(&results.table(Table::Summary).unwrap(), "win_rate", "")[0]
+fn match_win_rate(results: &Results) -> Estimate {
+    estimates(&results.table(Table::Summary).unwrap(), "win_rate", "")[0]
 }
 
-fn difference(results: &Results) -> Figure {
-    figures_of(&results.table(Table::Comparisons).unwrap(), "difference", "")[0]
+fn difference(results: &Results) -> Estimate {
+    estimates(&results.table(Table::Comparisons).unwrap(), "difference", "")[0]
 }
 
-fn solo_win_rate(results: &Results) -> Figure {
-    figures_of(&results.table(Table::Comparisons).unwrap(), "win_rate", "win_")[0]
+fn solo_win_rate(results: &Results) -> Estimate {
+    estimates(&results.table(Table::Comparisons).unwrap(), "win_rate", "win_")[0]
 }
 
 /// The rating of the player whose label contains `name`.
-fn rating(results: &Results, name: &str) -> Figure {
+fn rating(results: &Results, name: &str) -> Estimate {
     let ratings = results.table(Table::Ratings).unwrap();
     let line = text_column(&ratings, "player").iter().position(|player| player.contains(name)).unwrap();
-    figures_of(&ratings, "elo", "")[line]
+    estimates(&ratings, "elo", "")[line]
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn until_sure_says_why_it_stopped_and_does_not_depend_on_the_threads() {
         let one_thread = play_on_threads(&experiment, 1);
         let five_threads = play_on_threads(&experiment, 5);
 
-        assert_says(&one_thread.verdict(), &["Stopped after", reason]);
+        assert_contains(&one_thread.verdict(), &["Stopped after", reason]);
         assert_eq!(one_thread.verdict(), five_threads.verdict());
         assert!(!one_thread.is_partial());
     }
@@ -151,7 +151,7 @@ fn a_win_rate_of_100_percent_has_an_interval() {
     let by_match = tournament(&["density@heatmap", "random"]).matches(6).games(11);
 
     for experiment in [by_game, by_match] {
-        let win_rate = summarised(&experiment, "win_rate")[0];
+        let win_rate = summary_estimates(&experiment, "win_rate")[0];
         assert_eq!(win_rate.value, 1.0);
         assert_eq!(win_rate.high, 1.0);
         // Wilson's lower bound for 6 wins in 6 trials.

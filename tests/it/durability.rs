@@ -6,7 +6,7 @@ use rustix::process::Signal;
 use serde_json::Value;
 
 use crate::runs::{MATCHES, SOLO};
-use crate::support::{Sandbox, assert_says, number, stop, wait_until};
+use crate::support::{Sandbox, assert_contains, number, stop, wait_until};
 
 #[test]
 fn an_extended_run_equals_one_of_that_size() {
@@ -29,15 +29,15 @@ fn an_interrupted_run_is_partial_and_resumes() {
     let outcome = stop(child, Signal::INT);
     assert_eq!(outcome.code, Some(130));
 
-    assert_says(&sandbox.run("report reports/x").out, &["PARTIAL"]);
-    assert_says(&sandbox.read("reports/x/index.html"), &["PARTIAL"]);
+    assert_contains(&sandbox.run("report reports/x").stdout, &["PARTIAL"]);
+    assert_contains(&sandbox.read("reports/x/index.html"), &["PARTIAL"]);
     let partial = sandbox.csv("reports/x/summary.csv");
     assert_eq!(partial[0]["games"], "150");
     assert_eq!(partial[0]["partial"], "true");
     assert!(number(&partial[1], "games") < 150.0);
 
     // The last line of the message is the command that resumes the run.
-    assert_eq!(sandbox.shell(outcome.err.lines().last().unwrap()).code, Some(0));
+    assert_eq!(sandbox.shell(outcome.stderr.lines().last().unwrap()).code, Some(0));
     sandbox.run("run x.toml --out whole");
     sandbox.assert_same_tables("whole", "reports/x");
 }
@@ -68,7 +68,7 @@ fn checkpoints_are_written_while_a_run_holds_its_folder() {
     let child = sandbox.command(run).spawn().unwrap();
     wait_until(|| sandbox.path("r/checkpoint.bin").exists());
     sandbox.fails(run, 1, &["another run is using r"]);
-    assert_says(&sandbox.run("report r").err, &["last checkpoint"]);
+    assert_contains(&sandbox.run("report r").stderr, &["last checkpoint"]);
     stop(child, Signal::KILL);
     assert!(number(&sandbox.summary("report r")[0], "games") > 0.0);
 
@@ -94,7 +94,7 @@ fn resuming_a_changed_experiment_names_the_change() {
     sandbox.fails("run x.toml --out r --resume", 2, &["the file l.txt changed"]);
 
     assert_eq!(before, sandbox.read("r/run.json"));
-    assert_says(&sandbox.run("replay r --again").out, &["A5h2"]);
+    assert_contains(&sandbox.run("replay r --again").stdout, &["A5h2"]);
 }
 
 /// Sets a field of the run.json in `folder`, and updates its checksum.
@@ -116,8 +116,8 @@ fn runs_of_another_release_can_be_merged_and_resumed() {
     edit_manifest(&sandbox, "old", "program_version", "0.0.1");
 
     sandbox.run("merge old new --out merged");
-    assert_says(&sandbox.read("merged/run.json"), &["0.0.1"]);
-    assert_says(&sandbox.run("run x.toml --out merged --resume --games 60").err, &["after 40 games"]);
+    assert_contains(&sandbox.read("merged/run.json"), &["0.0.1"]);
+    assert_contains(&sandbox.run("run x.toml --out merged --resume --games 60").stderr, &["after 40 games"]);
 
     sandbox.run("run x.toml --out whole --games 60");
     sandbox.assert_same_tables("whole", "merged");
@@ -130,7 +130,7 @@ fn a_non_breaking_space_in_the_title_does_not_stop_a_resume() {
     sandbox.run("run x.toml --out r --games 10");
     sandbox.write("x.toml", "title = 'a\u{a0}b'\nattack = 'parity'");
 
-    assert_says(&sandbox.run("run x.toml --out r --games 20 --resume").err, &["after 10 games"]);
+    assert_contains(&sandbox.run("run x.toml --out r --games 20 --resume").stderr, &["after 10 games"]);
     assert_eq!(sandbox.summary("report r")[0]["games"], "20");
 }
 
@@ -211,8 +211,8 @@ fn merge_names_a_wrong_shard_and_writes_nothing() {
 fn earlier_runs_are_renamed() {
     let sandbox = Sandbox::with("x.toml", "attack = 'parity'");
     sandbox.run("run x.toml --games 1");
-    assert_says(&sandbox.run("run x.toml --games 2").err, &["to reports/x.1"]);
-    assert_says(&sandbox.run("run x.toml --games 3 --out reports/x/").err, &["to reports/x.2"]);
+    assert_contains(&sandbox.run("run x.toml --games 2").stderr, &["to reports/x.1"]);
+    assert_contains(&sandbox.run("run x.toml --games 3 --out reports/x/").stderr, &["to reports/x.2"]);
 
     for (folder, games) in [("x.1", "1"), ("x.2", "2"), ("x", "3")] {
         assert_eq!(sandbox.csv(&format!("reports/{folder}/summary.csv"))[0]["games"], games);
@@ -228,7 +228,7 @@ fn a_write_that_fails_leaves_earlier_results_whole() {
     // A limit on the size of files makes writes fail as a full disk does.
     let outcome = sandbox.shell("trap '' XFSZ; ulimit -f 100; seatrial run x.toml --out r --resume --games 9000");
     assert_eq!(outcome.code, Some(1));
-    assert_says(&outcome.err, &["cannot write r/records.bin"]);
+    assert_contains(&outcome.stderr, &["cannot write r/records.bin"]);
     assert!(number(&sandbox.summary("report r")[0], "games") >= 200.0);
 
     sandbox.run("run x.toml --out r --resume --games 9000");
@@ -264,7 +264,7 @@ fn stored_runs_of_format_1_open() {
     let sandbox = Sandbox::new();
     sandbox.copy("tests/fixtures/format-1", "old");
     for run in ["finished", "unfinished"] {
-        let report = sandbox.run(&format!("report old/{run}")).out;
+        let report = sandbox.run(&format!("report old/{run}")).stdout;
         assert_eq!(report.contains("PARTIAL"), run == "unfinished");
 
         for table in sandbox.list(&format!("old/{run}-tables")) {
@@ -281,7 +281,7 @@ fn stored_runs_of_format_1_open() {
         }
 
         let layout = sandbox.read(&format!("old/{run}-layout.txt"));
-        assert_says(&sandbox.run(&format!("replay old/{run} --game 2")).out, &[layout.trim()]);
+        assert_contains(&sandbox.run(&format!("replay old/{run} --game 2")).stdout, &[layout.trim()]);
     }
 }
 
@@ -290,7 +290,7 @@ fn stored_runs_of_format_1_open() {
 fn a_stored_unfinished_run_resumes() {
     let sandbox = Sandbox::new();
     sandbox.copy("tests/fixtures/format-1/unfinished", "old");
-    assert_says(&sandbox.run("run old/experiment.toml --out old --resume").err, &["resuming"]);
+    assert_contains(&sandbox.run("run old/experiment.toml --out old --resume").stderr, &["resuming"]);
     sandbox.run("run old/experiment.toml --out whole");
     sandbox.assert_same_tables("whole", "old");
 }

@@ -4,7 +4,7 @@
 
 use seatrial::{Experiment, Table};
 
-use crate::support::{column, compare, figures_of, play, summarised, tournament};
+use crate::support::{column, compare, estimates, play, summary_estimates, tournament};
 
 const GAMES: u64 = 200_000;
 
@@ -45,7 +45,7 @@ fn mean_shots_match_the_independent_model() {
     ];
 
     let attacks = model_means.map(|(attack, _)| attack);
-    let means = summarised(&compare(&attacks).games(GAMES), "mean");
+    let means = summary_estimates(&compare(&attacks).games(GAMES), "mean");
 
     assert_eq!(means.len(), model_means.len());
     for (mean, (attack, expected)) in means.into_iter().zip(model_means) {
@@ -56,7 +56,7 @@ fn mean_shots_match_the_independent_model() {
 #[test]
 fn the_mean_of_random_shots_matches_the_formula() {
     // The last of k marked cells among n is expected at position k (n + 1) / (k + 1).
-    let mean = summarised(&compare(&["random"]), "mean")[0];
+    let mean = summary_estimates(&compare(&["random"]), "mean")[0];
     mean.assert_near(17.0 * 101.0 / 18.0, 0.0);
 }
 
@@ -68,7 +68,7 @@ fn win_rates_match_the_independent_model() {
         ("kobayashi@heatmap", "terminator@search-heat", 0.323, 0.002),
         ("kobayashi@heatmap", "deathflame@uniform", 0.585, 0.002),
     ] {
-        let win_rate = summarised(&tournament(&[player, opponent]).matches(200), "win_rate")[0];
+        let win_rate = summary_estimates(&tournament(&[player, opponent]).matches(200), "win_rate")[0];
         win_rate.assert_near(expected, model_error);
     }
 }
@@ -86,7 +86,7 @@ fn the_first_mover_wins_54_76_percent_between_random_players() {
 #[test]
 fn a_player_wins_half_its_games_against_itself() {
     for player in ["terminator", "kobayashi@heatmap"] {
-        let win_rate = summarised(&tournament(&[player, player]).games(500), "win_rate")[0];
+        let win_rate = summary_estimates(&tournament(&[player, player]).games(500), "win_rate")[0];
         win_rate.assert_near(0.5, 0.0);
     }
 }
@@ -95,9 +95,9 @@ fn a_player_wins_half_its_games_against_itself() {
 fn played_matches_agree_with_the_win_rate_from_solo_games() {
     let attacks = ["terminator", "deathflame"];
     let comparisons = play(&compare(&attacks)).table(Table::Comparisons).unwrap();
-    let predicted = figures_of(&comparisons, "win_rate", "win_")[0];
+    let predicted = estimates(&comparisons, "win_rate", "win_")[0];
 
-    let played = summarised(&tournament(&attacks), "win_rate")[0];
+    let played = summary_estimates(&tournament(&attacks), "win_rate")[0];
     played.assert_near(predicted.value, predicted.error());
 }
 
@@ -141,7 +141,7 @@ fn no_attack_beats_optimal_play() {
         ("4x4", "3,2", "cells", 2309.0 / 264.0),
     ] {
         let experiment = on_board(compare(&attacks), board, fleet).rule("sunk", sunk).unwrap().games(5_000);
-        let means = summarised(&experiment, "mean");
+        let means = summary_estimates(&experiment, "mean");
 
         assert_eq!(means.len(), attacks.len());
         for (attack, mean) in attacks.iter().zip(means) {
@@ -153,7 +153,7 @@ fn no_attack_beats_optimal_play() {
 #[test]
 fn density_needs_more_shots_the_less_a_sinking_reveals() {
     let experiment = compare(&["density"]).rule("sunk", "cells/length/flag/none").unwrap();
-    let means: Vec<f64> = summarised(&experiment, "mean").iter().map(|mean| mean.value).collect();
+    let means: Vec<f64> = summary_estimates(&experiment, "mean").iter().map(|mean| mean.value).collect();
     let [cells, length, flag, none] = means[..] else { panic!("expected four rows: {means:?}") };
 
     assert!(cells <= length && length < flag && flag < none, "{means:?}");

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Sandbox, assert_says, file_names, project};
+use crate::support::{Sandbox, assert_contains, file_names, project};
 
 /// A `$` line of a console block, and the output shown below it.
 struct Example<'a> {
@@ -43,14 +43,14 @@ fn the_readme_shows_real_output() {
 
     for Example { command, output } in examples {
         let outcome = sandbox.shell(&command.replace("cargo run --release --", "seatrial"));
-        assert_eq!(outcome.code, Some(0), "{command}: {}", outcome.err);
+        assert_eq!(outcome.code, Some(0), "{command}: {}", outcome.stderr);
 
         // The parts must appear in order.
-        let printed = collapse_whitespace(&outcome.out);
+        let printed = collapse_whitespace(&outcome.stdout);
         let mut unmatched = printed.as_str();
         for part in output.split("...").map(collapse_whitespace) {
             let Some((_, rest)) = unmatched.split_once(&part) else {
-                panic!("{command} does not print:\n{part}\nbut:\n{}", outcome.out);
+                panic!("{command} does not print:\n{part}\nbut:\n{}", outcome.stdout);
             };
             unmatched = rest;
         }
@@ -59,9 +59,9 @@ fn the_readme_shows_real_output() {
 
 #[test]
 fn the_table_of_strategies_is_current() {
-    let listed = Sandbox::new().run("list all --format markdown").out;
+    let listed = Sandbox::new().run("list all --format markdown").stdout;
     // Any page would contain an empty output.
-    assert_says(&listed, &["### random (attack)", "### admiral (defence)"]);
+    assert_contains(&listed, &["### random (attack)", "### admiral (defence)"]);
 
     assert!(
         read(project("docs/strategies.md")).contains(&listed),
@@ -106,4 +106,41 @@ fn links_lead_to_existing_files_and_headings() {
         }
     }
     assert!(broken.is_empty(), "broken links: {broken:#?}");
+}
+
+/// The parts of src, in the order of the first table in the architecture page.
+fn parts_in_order(architecture: &str) -> Vec<&str> {
+    let table = architecture.lines().skip_while(|line| !line.starts_with('|')).take_while(|line| line.starts_with('|'));
+    let first_cells = table.filter_map(|line| line.split('|').nth(1));
+    first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect()
+}
+
+/// The code of the file or folder at `path`, without its tests.
+fn code_in(path: &Path) -> String {
+    if path.is_dir() {
+        let names = file_names(path).into_iter().filter(|name| !name.ends_with("tests.rs"));
+        return names.map(|name| code_in(&path.join(name))).collect();
+    }
+    if path.extension().is_none_or(|extension| extension != "rs") {
+        return String::new();
+    }
+    read(path).split("mod tests {").next().unwrap().to_owned()
+}
+
+#[test]
+fn each_part_uses_only_those_above_it() {
+    let architecture = read(project("docs/architecture.md"));
+    let parts = parts_in_order(&architecture);
+    for name in file_names(&project("src")) {
+        let part = name.trim_end_matches(".rs");
+        if ["lib", "main", "testing"].contains(&part) {
+            continue;
+        }
+
+        let position = parts.iter().position(|&listed| listed == part).expect("every part is in the table");
+        let code = code_in(&project("src").join(&name));
+        for later in &parts[position + 1..] {
+            assert!(!code.contains(&format!("crate::{later}::")), "{part} uses {later}");
+        }
+    }
 }

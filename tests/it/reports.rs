@@ -7,7 +7,7 @@ use std::path::Path;
 use resvg::tiny_skia::Pixmap;
 
 use crate::runs::{MATCHES, SOLO};
-use crate::support::{Sandbox, assert_says, number};
+use crate::support::{Sandbox, assert_contains, number};
 
 /// An opening that makes a label several lines long.
 const LONG_OPENING: &str = "A1 B2 C3 D4 E5 F6 G7 H8 I9 J10 A10 B9 C8 D7 E6 F5 G4 H3 I2 J1 \
@@ -134,12 +134,12 @@ fn the_users_text_stays_text() {
 
     let page = sandbox.read("r/index.html");
     assert!(!page.contains("<script>alert") && !page.contains("<img src=x") && !page.contains("http"));
-    assert_says(&page, &["alert(1)", "class=\"verdict\"", "seatrial run x.toml</pre>", "5,4,3,3,2"]);
+    assert_contains(&page, &["alert(1)", "class=\"verdict\"", "seatrial run x.toml</pre>", "5,4,3,3,2"]);
     assert_eq!(page.matches("<svg ").count(), charts(&sandbox, "r").len());
     assert_eq!(page.matches("data:font/ttf;base64,").count(), 2);
 
     let chart_text = text_layout::lines(&sandbox.read("r/means.svg")).join("\n");
-    assert_says(&chart_text, &["<script>alert(1)</script>", "<img src=x>"]);
+    assert_contains(&chart_text, &["<script>alert(1)</script>", "<img src=x>"]);
     assert_eq!(sandbox.csv("r/summary.csv")[0]["attack.note"], "'=1+1");
 }
 
@@ -199,7 +199,7 @@ fn replay_replaces_only_its_own_svg() {
     }
 
     sandbox.write("logo.svg", "<svg/>");
-    assert_says(&sandbox.run("replay r --png logo.png").err, &["no SVG was written", "logo.svg"]);
+    assert_contains(&sandbox.run("replay r --png logo.png").stderr, &["no SVG was written", "logo.svg"]);
     assert_eq!(sandbox.read("logo.svg"), "<svg/>");
     assert!(has_a_clear_border(&sandbox.path("logo.png")));
 }
@@ -212,8 +212,8 @@ fn a_game_is_the_same_recorded_or_played_again() {
         sandbox.run("run x.toml --out recorded");
         sandbox.run("run y.toml --out not");
 
-        let shown = sandbox.run(&format!("replay recorded --row 2 {game} --png g.png")).out;
-        assert_eq!(shown, sandbox.run(&format!("replay not --row 2 {game}")).out);
+        let shown = sandbox.run(&format!("replay recorded --row 2 {game} --png g.png")).stdout;
+        assert_eq!(shown, sandbox.run(&format!("replay not --row 2 {game}")).stdout);
         assert_eq!(shown.matches("fires at").count(), boards);
         assert_chart_fits(&sandbox, "g");
 
@@ -227,7 +227,10 @@ fn best_and_worst_are_the_extremes_of_the_summary() {
     let sandbox = Sandbox::new();
     let line = &sandbox.summary("compare density --games 20k --out r")[0];
     for (flag, column) in [("--best", "min"), ("--worst", "max")] {
-        assert_says(&sandbox.run(&format!("replay r {flag}")).out, &[&format!("with {} shots", number(line, column))]);
+        assert_contains(
+            &sandbox.run(&format!("replay r {flag}")).stdout,
+            &[&format!("with {} shots", number(line, column))],
+        );
     }
 }
 
@@ -240,5 +243,5 @@ fn results_that_go_in_a_circle_are_pointed_out() {
         format!("random:opening={next}@fixed:file={own}")
     });
     let outcome = sandbox.run(&format!("match {} --fleet 1 --matches 2 --games 50", players.join(" ")));
-    assert_says(&outcome.out, &["Results go in a circle"]);
+    assert_contains(&outcome.stdout, &["Results go in a circle"]);
 }

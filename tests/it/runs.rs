@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Lines, Sandbox, assert_says, column, number, parse_csv};
+use crate::support::{Lines, Sandbox, assert_contains, column, number, parse_csv};
 
 /// A solo experiment with 16 rows: two sets of rules, four attacks and two defences.
 pub const SOLO: &str = "\
@@ -49,13 +49,13 @@ fn an_unknown_backend_is_refused() {
     let outcome = Sandbox::new().shell("SEATRIAL_PATH=unknown seatrial compare random --games 1");
 
     assert_eq!(outcome.code, Some(2));
-    assert_says(&outcome.err, &["SEATRIAL_PATH", "portable", "wide"]);
+    assert_contains(&outcome.stderr, &["SEATRIAL_PATH", "portable", "wide"]);
 }
 
 #[test]
 fn a_range_has_exact_values_and_its_labels_work_on_the_command_line() {
     let sandbox = Sandbox::with("x.toml", SOLO);
-    let printed = sandbox.run("run x.toml --format csv").out;
+    let printed = sandbox.run("run x.toml --format csv").stdout;
     assert_eq!(printed, sandbox.read("reports/x/summary.csv"));
 
     // Each attack has two lines, one per defence. The fourth attack has no such parameter.
@@ -72,7 +72,7 @@ fn a_range_has_exact_values_and_its_labels_work_on_the_command_line() {
     assert_eq!(line["attack"], "kobayashi:primary_bias=1");
     assert_eq!(alone[0]["mean"], line["mean"]);
 
-    let json: Value = serde_json::from_str(&sandbox.run("report reports/x --format json").out).unwrap();
+    let json: Value = serde_json::from_str(&sandbox.run("report reports/x --format json").stdout).unwrap();
     assert_eq!(json[13]["mean"].as_f64(), Some(number(line, "mean")));
     assert_eq!(json[13]["row"].as_u64(), Some(14));
 }
@@ -81,7 +81,7 @@ fn a_range_has_exact_values_and_its_labels_work_on_the_command_line() {
 fn json_has_every_cell_of_the_csv_even_for_one_row() {
     let sandbox = Sandbox::new();
     let command = "match terminator density --games 11 --matches 2";
-    let json: Value = serde_json::from_str(&sandbox.run(&format!("{command} --format json")).out).unwrap();
+    let json: Value = serde_json::from_str(&sandbox.run(&format!("{command} --format json")).stdout).unwrap();
 
     for (column, cell) in &sandbox.summary(command)[0] {
         assert_eq!(json[0][column].to_string().trim_matches('"'), cell);
@@ -178,19 +178,19 @@ fn settings_without_effect_cause_warnings_and_identical_rows_are_played_once() {
     let outcome = Sandbox::new()
         .run("compare kobayashi:pattern=26+24,mix=0.1/0.2 ripple:start=1/1.0 --defence heatmap --games 9 --format csv");
 
-    assert_says(
-        &outcome.err,
+    assert_contains(
+        &outcome.stderr,
         &["`mix` has no effect", "2 of the 4 rows would play identically", "heatmap depends on earlier games"],
     );
-    assert_eq!(outcome.out.lines().count(), 3, "a header and two rows");
+    assert_eq!(outcome.stdout.lines().count(), 3, "a header and two rows");
 }
 
 #[test]
 fn a_single_match_between_learners_has_no_interval() {
     let outcome = Sandbox::new().run("match kobayashi terminator --matches 1 --games 9 --format csv");
-    assert_says(&outcome.err, &["one match gets no interval", "--matches"]);
+    assert_contains(&outcome.stderr, &["one match gets no interval", "--matches"]);
 
-    let line = &parse_csv(&outcome.out)[0];
+    let line = &parse_csv(&outcome.stdout)[0];
     assert_eq!(line["ci_low"], "");
     assert_eq!(line["ci_high"], "");
 }
@@ -222,7 +222,7 @@ fn crowded_tiny_and_huge_boards_can_be_played() {
 #[test]
 fn a_defence_that_cannot_follow_its_preferences_says_so() {
     let outcome = Sandbox::new().run("match random@heatmap parity --board 3x3 --fleet 3,3,3 --games 9");
-    assert_says(&outcome.err, &["gave up its preferences"]);
+    assert_contains(&outcome.stderr, &["gave up its preferences"]);
 }
 
 /// A 10x10 grid with Windows line endings: 1 in the top five rows, and `half` below.
@@ -254,9 +254,9 @@ fn encoding_spelling_and_locale_do_not_change_an_experiment() {
 #[test]
 fn list_shows_strategies_and_parameters() {
     let sandbox = Sandbox::new();
-    assert_says(&sandbox.run("list").out, &["kobayashi", "search-heat", "start=3†", "our reconstruction"]);
-    assert_says(&sandbox.run("list Kobayashi").out, &["primary_bias", "0.9", "0 to 1", "Fabio Rocca"]);
-    assert_says(&sandbox.run("list admiral").out, &["admiral (attack)", "admiral (defence)"]);
+    assert_contains(&sandbox.run("list").stdout, &["kobayashi", "search-heat", "start=3†", "our reconstruction"]);
+    assert_contains(&sandbox.run("list Kobayashi").stdout, &["primary_bias", "0.9", "0 to 1", "Fabio Rocca"]);
+    assert_contains(&sandbox.run("list admiral").stdout, &["admiral (attack)", "admiral (defence)"]);
 
     let parameters = sandbox.summary("list ripple");
     let start = parameters.iter().find(|line| line["parameter"] == "start").unwrap();
@@ -268,8 +268,8 @@ fn list_shows_strategies_and_parameters() {
 fn list_defines_its_terms() {
     let sandbox = Sandbox::new();
     for command in ["list", "list all", "list terminator", "list --help"] {
-        assert_says(
-            &sandbox.run(command).out,
+        assert_contains(
+            &sandbox.run(command).stdout,
             &["A berth is", "sinker finishes a ship after a hit;", "home defence is the one"],
         );
     }
@@ -277,5 +277,5 @@ fn list_defines_its_terms() {
 
 #[test]
 fn completions_include_the_flags() {
-    assert_says(&Sandbox::new().run("completions bash").out, &["--until-sure"]);
+    assert_contains(&Sandbox::new().run("completions bash").stdout, &["--until-sure"]);
 }

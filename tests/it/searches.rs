@@ -3,7 +3,7 @@
 use seatrial::{Attack, Catalogue, Cell, Event, Experiment, Findings, Halt, Options, Parameter, Random, View};
 use serde_json::Value;
 
-use crate::support::{Sandbox, assert_says, column, compare, figures_of, number};
+use crate::support::{Sandbox, assert_contains, column, compare, estimates, number};
 
 /// An attack with a known optimum. It sometimes ignores a hit, and does so least at `x = 0.3` and `n = 40`.
 #[derive(Clone)]
@@ -54,7 +54,7 @@ fn tune_finds_a_known_optimum_on_any_number_of_threads() {
     let (n, x) = winner.strip_prefix("distracted:n=").unwrap().split_once(",x=").unwrap();
     assert!((30..=53).contains(&n.parse::<u32>().unwrap()), "{winner}");
     assert!((x.parse::<f64>().unwrap() - 0.3).abs() < 0.05, "{winner}");
-    assert_says(&one_thread.verdict(), &["fewer shots than distracted"]);
+    assert_contains(&one_thread.verdict(), &["fewer shots than distracted"]);
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn tune_makes_a_defence_survive_longer() {
     let text = "attack = 'terminator'\n[[defence]]\nstrategy = 'edges'\ntries = { from = 1, to = 30, start = 1 }";
     let sandbox = Sandbox::with("x.toml", text);
 
-    assert_says(&sandbox.run("tune x.toml --budget 20k").out, &["shots longer than edges:tries=1"]);
+    assert_contains(&sandbox.run("tune x.toml --budget 20k").stdout, &["shots longer than edges:tries=1"]);
     sandbox.fails("tune x.toml --budget 100", 2, &["too small", "--budget"]);
 }
 
@@ -87,7 +87,7 @@ fn tune_makes_a_player_win_more() {
         [[defence]]\nstrategy = 'heatmap'\nchoices = { from = 1, to = 200, start = 200 }";
     let sandbox = Sandbox::with("x.toml", text);
 
-    assert_says(&sandbox.run("tune x.toml --budget 100k").out, &["percentage points more"]);
+    assert_contains(&sandbox.run("tune x.toml --budget 100k").stdout, &["percentage points more"]);
     assert!(sandbox.path("reports/x/search.png").exists());
 }
 
@@ -151,7 +151,7 @@ fn exploit_finds_no_gain_against_random_shots() {
     let summary = findings.summary().unwrap();
 
     let winner = summary.tail(Some(1));
-    figures_of(&winner, "gain", "gain_")[0].assert_near(0.0, 0.0);
+    estimates(&winner, "gain", "gain_")[0].assert_near(0.0, 0.0);
     // The two lines share the last 15% of the budget.
     assert!(column(&summary, "games").iter().all(|&games| games >= 15_000.0));
 }
@@ -161,8 +161,8 @@ fn a_layout_that_crashes_a_bot_is_reported_and_not_saved() {
     // This bot exits when it sinks a horizontal ship that starts at A1.
     let sandbox = Sandbox::with_rogue();
     let outcome = sandbox.run("exploit b --bot 'b=./rogue picky' --board 10x10 --fleet 9,9 --budget 2000 --out r");
-    assert_says(&outcome.out, &["The attack forfeits against", "crash"]);
-    assert_says(&sandbox.read("r/forfeits.txt"), &["A1h9"]);
+    assert_contains(&outcome.stdout, &["The attack forfeits against", "crash"]);
+    assert_contains(&sandbox.read("r/forfeits.txt"), &["A1h9"]);
 
     let saved = sandbox.read("r/layouts.txt");
     assert!(saved.contains("h9") || saved.contains("v9"), "no layout was saved:\n{saved}");
@@ -195,9 +195,9 @@ fn a_halted_search_keeps_its_best_candidate_so_far() {
 #[track_caller]
 fn assert_warns(sandbox: &Sandbox, command: &str, warnings: &[&str]) {
     let outcome = sandbox.run(&format!("{command} --out r --quiet"));
-    let printed: Vec<&str> = outcome.err.lines().filter(|line| line.starts_with("warning: ")).collect();
-    assert_eq!(printed.len(), warnings.len(), "{command}:\n{}", outcome.err);
-    assert_says(&printed.join("\n"), warnings);
+    let printed: Vec<&str> = outcome.stderr.lines().filter(|line| line.starts_with("warning: ")).collect();
+    assert_eq!(printed.len(), warnings.len(), "{command}:\n{}", outcome.stderr);
+    assert_contains(&printed.join("\n"), warnings);
 
     let page = sandbox.read("r/index.html");
     for warning in warnings {

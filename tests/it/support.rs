@@ -33,23 +33,23 @@ pub fn file_names(folder: &Path) -> Vec<String> {
 #[derive(Debug)]
 pub struct Outcome {
     pub code: Option<i32>,
-    pub out: String,
-    pub err: String,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
         Self {
             code: output.status.code(),
-            out: String::from_utf8(output.stdout).unwrap(),
-            err: String::from_utf8(output.stderr).unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
         }
     }
 }
 
 /// Asserts that `text` contains each of `phrases`.
 #[track_caller]
-pub fn assert_says(text: &str, phrases: &[&str]) {
+pub fn assert_contains(text: &str, phrases: &[&str]) {
     for phrase in phrases {
         assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
     }
@@ -98,7 +98,7 @@ impl Sandbox {
     pub fn with_rogue() -> Self {
         let sandbox = Self::with("rogue.c", include_str!("rogue.c"));
         let compiler = sandbox.shell("cc -O1 -o rogue rogue.c");
-        assert_eq!(compiler.code, Some(0), "{}", compiler.err);
+        assert_eq!(compiler.code, Some(0), "{}", compiler.stderr);
         sandbox
     }
 
@@ -154,7 +154,7 @@ impl Sandbox {
     #[track_caller]
     pub fn run(&self, arguments: &str) -> Outcome {
         let outcome = self.try_run(arguments);
-        assert_eq!(outcome.code, Some(0), "{arguments}\n{}", outcome.err);
+        assert_eq!(outcome.code, Some(0), "{arguments}\n{}", outcome.stderr);
         outcome
     }
 
@@ -162,14 +162,14 @@ impl Sandbox {
     #[track_caller]
     pub fn fails(&self, arguments: &str, code: i32, phrases: &[&str]) {
         let outcome = self.try_run(arguments);
-        assert_eq!(outcome.code, Some(code), "{arguments}\n{}", outcome.err);
-        assert_says(&outcome.err, phrases);
+        assert_eq!(outcome.code, Some(code), "{arguments}\n{}", outcome.stderr);
+        assert_contains(&outcome.stderr, phrases);
     }
 
     /// Runs the program, and returns the summary that it prints.
     #[track_caller]
     pub fn summary(&self, arguments: &str) -> Lines {
-        parse_csv(&self.run(&format!("{arguments} --format csv")).out)
+        parse_csv(&self.run(&format!("{arguments} --format csv")).stdout)
     }
 
     /// Runs a shell command, with the program on the `PATH`.
@@ -249,13 +249,13 @@ pub fn text_column(frame: &DataFrame, name: &str) -> Vec<String> {
 
 /// An estimate with its 95% interval.
 #[derive(Debug, Clone, Copy)]
-pub struct Figure {
+pub struct Estimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
 }
 
-impl Figure {
+impl Estimate {
     /// The estimate in the column `name` of a summary line.
     pub fn from_line(line: &Line, name: &str) -> Self {
         Self { value: number(line, name), low: number(line, "ci_low"), high: number(line, "ci_high") }
@@ -282,15 +282,15 @@ impl Figure {
 }
 
 /// The estimates in the column `name`, with their intervals from `{prefix}ci_low` and `{prefix}ci_high`.
-pub fn figures_of(frame: &DataFrame, name: &str, prefix: &str) -> Vec<Figure> {
+pub fn estimates(frame: &DataFrame, name: &str, prefix: &str) -> Vec<Estimate> {
     let values = column(frame, name);
     let lows = column(frame, &format!("{prefix}ci_low"));
     let highs = column(frame, &format!("{prefix}ci_high"));
-    (0..values.len()).map(|line| Figure { value: values[line], low: lows[line], high: highs[line] }).collect()
+    (0..values.len()).map(|line| Estimate { value: values[line], low: lows[line], high: highs[line] }).collect()
 }
 
 /// Runs an experiment, and returns the estimates in the column `name` of its summary.
-pub fn summarised(experiment: &Experiment, name: &str) -> Vec<Figure> {
+pub fn summary_estimates(experiment: &Experiment, name: &str) -> Vec<Estimate> {
     let summary = play(experiment).table(Table::Summary).unwrap();
-    figures_of(&summary, name, "")
+    estimates(&summary, name, "")
 }

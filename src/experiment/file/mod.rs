@@ -16,7 +16,7 @@ use super::rule_sweep::{RuleSweep, RuleValue};
 use super::size::at_least_one;
 use super::{Experiment, Record, typography};
 use crate::error::{Error, Result, Source};
-use crate::game::Rule;
+use crate::game::{Mode, Rule};
 use crate::input::normalise;
 use crate::random::Seed;
 use crate::strategy::bot::Program;
@@ -38,7 +38,9 @@ pub(super) fn read(source: &Arc<Source>, catalogue: &Catalogue, folder: &Path) -
 
 fn read_document(experiment: &mut Experiment, document: &Node) -> Result<()> {
     let mut fields = document.fields("key", &Key::ALL, Key::name)?;
-    experiment.is_match = fields.iter().any(|field| field.key == Key::Matches);
+    if fields.iter().any(|field| field.key == Key::Matches) {
+        experiment.mode = Mode::Match;
+    }
 
     // The bots are read first, because the other keys may name them.
     fields.sort_by_key(|field| field.key != Key::Bots);
@@ -63,7 +65,7 @@ fn read_field(experiment: &mut Experiment, key: Key, node: &Node) -> Result<()> 
         }
         Key::Attack => experiment.attacks = strategies::read_specs(experiment, Role::Attack, node)?,
         Key::Defence => experiment.defences = strategies::read_specs(experiment, Role::Defence, node)?,
-        Key::Players | Key::Opponents if !experiment.is_match => {
+        Key::Players | Key::Opponents if experiment.mode == Mode::Solo => {
             let message = format!("`{}` is for match experiments, and this one has no `matches`", key.name());
             return Err(Error::input(message).help("add a line such as `matches = 100` at the top of the file"));
         }

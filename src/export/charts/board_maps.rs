@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::common::{Note, at_most, percentage, run_chart};
 use crate::experiment::{Side, Variant};
-use crate::export::draw::{Body, Chart, ColourScale, GridPanel, Grids, Key, Tile};
+use crate::export::draw::{Body, Chart, ColourKey, ColourScale, GridPanel, Grids, Tile};
 use crate::results::RunAnalysis;
 use crate::results::labels::variant_names;
 use crate::simulate::{CellCounts, ShotTally};
@@ -121,7 +121,7 @@ impl BoardMap {
         }
         note.add_omission(subjects.len(), all_subjects.len(), &format!("{}s", self.role.name()));
 
-        let key = Key::ColourBar { title: self.key_title.into(), scale };
+        let key = ColourKey::ColourBar { title: self.key_title.into(), scale };
         Some(run_chart(run, self.title, note, Body::Grids(Grids::of_boards(board, panels, key))))
     }
 

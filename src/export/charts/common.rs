@@ -2,10 +2,10 @@
 
 use crate::error::shorten;
 use crate::export::draw::{Body, Chart, Curve, CurvePanel, Curves, LegendEntry, Point, SERIES, XScale};
-use crate::input::with_commas;
 use crate::results::labels::row_names;
 use crate::results::{Header, Measure, RunAnalysis};
 use crate::stats::{Alpha, Estimate, wilson};
+use crate::words::with_commas;
 
 /// The win rate, in percent, of players who are equally strong.
 pub(super) const EVEN_PERCENT: f64 = 50.0;

@@ -12,7 +12,7 @@ mod swept_parameter;
 mod win_rates;
 
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
-use sweeps::Sweep;
+use sweeps::SweptRows;
 
 use super::draw::{Chart, Svg};
 use crate::error::Result;
@@ -67,12 +67,13 @@ pub(super) fn write(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<
 
 fn files_of_run(run: &RunAnalysis) -> Vec<ChartFile> {
     let mut files = Vec::new();
-    let mut sweeps = Sweep::all(run);
+    let mut sweeps = SweptRows::all(run);
     for number in 1..=MAX_SWEEPS {
         let sweep = sweeps.next();
         let suffix = if number == 1 { String::new() } else { format!("_{number}") };
-        files.push(ChartFile { name: format!("sweep{suffix}"), chart: sweep.as_ref().map(Sweep::line_chart) });
-        files.push(ChartFile { name: format!("heat_map{suffix}"), chart: sweep.as_ref().and_then(Sweep::heat_map) });
+        files.push(ChartFile { name: format!("sweep{suffix}"), chart: sweep.as_ref().map(SweptRows::line_chart) });
+        files
+            .push(ChartFile { name: format!("heat_map{suffix}"), chart: sweep.as_ref().and_then(SweptRows::heat_map) });
     }
 
     for &(name, make_chart) in RUN_CHARTS {
@@ -102,8 +103,8 @@ impl ChartFile {
 
         halt.check()?;
         let svg = chart.to_svg()?;
-        folder.write_quickly(&svg_name, svg.to_file().as_bytes())?;
-        folder.write_quickly(&png_name, &svg.to_png()?)?;
+        folder.write_unsynced(&svg_name, svg.to_file().as_bytes())?;
+        folder.write_unsynced(&png_name, &svg.to_png()?)?;
         Ok(Some(Figure { title: chart.title, svg }))
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn means(run: &RunAnalysis) -> Option<Chart> {
 
 /// Each row against the best of its group, for the groups of the first kind that the run has.
 pub(super) fn differences(run: &RunAnalysis) -> Option<Chart> {
-    if run.design().all_against_all {
+    if run.design().is_tournament {
         return None;
     }
     let varies = run.groups.first()?.varies;

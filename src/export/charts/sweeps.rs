@@ -4,7 +4,7 @@ use super::common::{Note, at_most, even_result, result_of, run_chart};
 use super::swept_parameter::{Categories, SweptParameter};
 use crate::experiment::{Design, Factor};
 use crate::export::draw::{
-    Body, Chart, ColourScale, Curve, CurvePanel, Curves, GridPanel, Grids, Key, LegendEntry, Point, SERIES, Tile,
+    Body, Chart, ColourKey, ColourScale, Curve, CurvePanel, Curves, GridPanel, Grids, LegendEntry, Point, SERIES, Tile,
     TileShape, XScale,
 };
 use crate::export::numbers::{fixed, places};
@@ -17,7 +17,7 @@ const MAX_HEAT_MAP_PANELS: usize = 6;
 const MAX_HEAT_MAP_VALUES: usize = 200;
 
 /// Rows that are charted together.
-pub(super) struct Sweep<'a> {
+pub(super) struct SweptRows<'a> {
     run: &'a RunAnalysis,
     /// The best first.
     rows: Vec<usize>,
@@ -48,11 +48,11 @@ fn rows_by_swept_parameters(run: &RunAnalysis) -> Vec<Vec<usize>> {
 
 /// The swept parameters that the player of `row` sets.
 fn factors_set_in(design: &Design, row: usize) -> Vec<&Factor> {
-    let is_set = |factor| design.owner(row, factor).is_some_and(|variant| variant.set.contains_key(factor.key()));
-    design.swept.iter().filter(|factor| !factor.is_opponents() && is_set(factor)).collect()
+    let is_set = |factor| design.variant_of(row, factor).is_some_and(|variant| variant.set.contains_key(factor.key()));
+    design.swept.iter().filter(|factor| !factor.belongs_to_opponent() && is_set(factor)).collect()
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> SweptRows<'a> {
     pub fn all(run: &'a RunAnalysis) -> impl Iterator<Item = Self> {
         rows_by_swept_parameters(run).into_iter().filter_map(|rows| Self::new(run, rows))
     }
@@ -74,7 +74,8 @@ impl<'a> Sweep<'a> {
             Measure::Shots => "mean shots",
             Measure::WinRate => "win rate",
         };
-        let strategy_of = |row: usize| self.run.design().owner(row, self.x.factor).map(|variant| &variant.strategy);
+        let strategy_of =
+            |row: usize| self.run.design().variant_of(row, self.x.factor).map(|variant| &variant.strategy);
         match strategy_of(self.rows[0]) {
             Some(strategy) if self.rows.iter().all(|&row| strategy_of(row) == Some(strategy)) => {
                 format!("{strategy}: {measure} by {parameters}")
@@ -202,7 +203,7 @@ impl<'a> Sweep<'a> {
             x_title: x.factor.to_string(),
             y_title: y.factor.to_string(),
             tile_shape: TileShape::Wide,
-            key: Key::ColourBar { title: measure.axis_label().into(), scale },
+            key: ColourKey::ColourBar { title: measure.axis_label().into(), scale },
         };
         let title = self.title(&format!("{} and {}", x.factor.key(), y.factor.key()));
         Some(run_chart(self.run, &title, note, Body::Grids(grids)))

@@ -72,7 +72,7 @@ impl<'a> SweptParameter<'a> {
     fn new(design: &Design, factor: &'a Factor, rows: &[usize]) -> Option<Self> {
         let mut values = Vec::new();
         for &row in rows {
-            let is_set = design.owner(row, factor).is_none_or(|variant| variant.set.contains_key(factor.key()));
+            let is_set = design.variant_of(row, factor).is_none_or(|variant| variant.set.contains_key(factor.key()));
             if is_set && let Some(value) = design.value(row, factor) {
                 values.push((row, value));
             }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::common::{EVEN_PERCENT, Note, at_most, row_labels, run_chart};
 use crate::experiment::Lineup;
-use crate::export::draw::{Body, Chart, ColourScale, GridPanel, Grids, Key, Tile, TileShape};
+use crate::export::draw::{Body, Chart, ColourKey, ColourScale, GridPanel, Grids, Tile, TileShape};
 use crate::results::labels::player_names;
 use crate::results::{League, RunAnalysis, RunKind, Varies};
 use crate::stats::Estimate;
@@ -152,7 +152,7 @@ impl Matrix {
             x_title: "opponent".into(),
             y_title: "player".into(),
             tile_shape: TileShape::Wide,
-            key: Key::ColourBar { title: "games that the player wins (%)".into(), scale },
+            key: ColourKey::ColourBar { title: "games that the player wins (%)".into(), scale },
         };
 
         let mut chart = run_chart(run, &self.title, self.note, Body::Grids(grids));

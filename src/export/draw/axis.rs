@@ -11,7 +11,7 @@ use super::canvas::DrawResult;
 use super::colours::{GREY, LIGHT_GREY};
 use super::text::Font;
 use crate::export::numbers::fixed;
-use crate::input::with_commas;
+use crate::words::with_commas;
 
 /// The height of the tick marks and labels under a plot.
 pub(super) const X_LABELS_HEIGHT: i32 = 36 * PX;

@@ -60,7 +60,7 @@ pub(crate) struct Point {
 }
 
 /// What the panels of one chart share.
-struct Layout {
+struct Dimensions {
     panels_per_row: usize,
     x_axis: Axis,
     y_axis: Axis,
@@ -72,20 +72,24 @@ struct Layout {
 
 impl Curves {
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
-        let layout = self.layout();
-        let wrap_title = |panel: &CurvePanel| Font::HEADING.wrap(&panel.title, layout.plot_width, MAX_TITLE_LINES);
+        let dimensions = self.dimensions();
+        let wrap_title = |panel: &CurvePanel| Font::HEADING.wrap(&panel.title, dimensions.plot_width, MAX_TITLE_LINES);
         let titles: Vec<TextBlock> = self.panels.iter().map(wrap_title).collect();
         let title_height = TextBlock::max_height(&titles) + TITLE_PADDING;
 
         canvas.paragraph(&self.y_title, Font::LABEL, 1)?;
-        let panel_height = title_height + layout.plot_height + X_LABELS_HEIGHT;
-        let areas = canvas.panels(self.panels.len(), layout.panels_per_row, panel_height);
+        let panel_height = title_height + dimensions.plot_height + X_LABELS_HEIGHT;
+        let areas = canvas.panels(self.panels.len(), dimensions.panels_per_row, panel_height);
         for ((panel, title), area) in self.panels.iter().zip(&titles).zip(areas) {
             let (title_area, plot_area) = area.split_vertically(title_height);
-            title.draw(&title_area, (layout.left_margin + layout.plot_width / 2, title_height / 2), HPos::Center)?;
-            self.draw_panel(&plot_area, &layout, panel)?;
+            title.draw(
+                &title_area,
+                (dimensions.left_margin + dimensions.plot_width / 2, title_height / 2),
+                HPos::Center,
+            )?;
+            self.draw_panel(&plot_area, &dimensions, panel)?;
         }
-        canvas.x_axis_title(&self.x_title, layout.left_margin.midpoint(CONTENT_WIDTH - layout.right_margin))?;
+        canvas.x_axis_title(&self.x_title, dimensions.left_margin.midpoint(CONTENT_WIDTH - dimensions.right_margin))?;
 
         draw_legend(canvas, Symbol::Line, &self.legend)
     }
@@ -94,7 +98,7 @@ impl Curves {
         self.panels.iter().flat_map(|panel| &panel.curves).flat_map(|curve| &curve.points)
     }
 
-    fn layout(&self) -> Layout {
+    fn dimensions(&self) -> Dimensions {
         let (panels_per_row, plot_height) = match self.panels.len() {
             0 | 1 => (1, 480 * PX),
             2 | 4 => (2, 340 * PX),
@@ -113,7 +117,7 @@ impl Curves {
         let right_margin = MIN_RIGHT_MARGIN.max(overhang);
         let plot_width = panel_width - left_margin - right_margin;
         let x_axis = x_axis.thinned(plot_width);
-        Layout { panels_per_row, x_axis, y_axis, left_margin, right_margin, plot_width, plot_height }
+        Dimensions { panels_per_row, x_axis, y_axis, left_margin, right_margin, plot_width, plot_height }
     }
 
     fn x_axis(&self, width: i32) -> Axis {
@@ -132,12 +136,12 @@ impl Curves {
         }
     }
 
-    fn draw_panel(&self, area: &Area, layout: &Layout, panel: &CurvePanel) -> DrawResult {
+    fn draw_panel(&self, area: &Area, dimensions: &Dimensions, panel: &CurvePanel) -> DrawResult {
         let mut plot = ChartBuilder::on(area)
-            .margin_right(layout.right_margin)
-            .y_label_area_size(layout.left_margin)
+            .margin_right(dimensions.right_margin)
+            .y_label_area_size(dimensions.left_margin)
             .x_label_area_size(X_LABELS_HEIGHT)
-            .build_cartesian_2d(layout.x_axis.clone(), layout.y_axis.clone())?;
+            .build_cartesian_2d(dimensions.x_axis.clone(), dimensions.y_axis.clone())?;
         draw_grid_and_x_axis(&mut plot)?;
         draw_y_labels(&mut plot)?;
         if let Some(y) = self.reference {

@@ -39,7 +39,7 @@ pub(crate) struct Dot {
 }
 
 /// A dot with its text fitted.
-struct Row {
+struct FittedDot {
     label: TextBlock,
     estimate: Estimate,
     /// The estimate in digits, on the right.
@@ -47,14 +47,14 @@ struct Row {
 }
 
 /// What the groups of one chart share.
-struct Layout {
+struct Dimensions {
     x_axis: Axis,
     left_margin: i32,
     right_margin: i32,
     row_height: i32,
 }
 
-impl Row {
+impl FittedDot {
     fn new(dot: &Dot) -> Self {
         Self {
             label: Font::LABEL.wrap(&dot.label, MAX_LABEL_WIDTH, MAX_LABEL_LINES),
@@ -71,8 +71,8 @@ impl Dots {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
-        let rows: Vec<Row> = self.groups.iter().flat_map(|group| &group.dots).map(Row::new).collect();
-        let layout = self.layout(&rows);
+        let rows: Vec<FittedDot> = self.groups.iter().flat_map(|group| &group.dots).map(FittedDot::new).collect();
+        let dimensions = self.dimensions(&rows);
 
         let mut remaining = &rows[..];
         for group in &self.groups {
@@ -85,14 +85,14 @@ impl Dots {
             // The groups share one x axis, under the last of them.
             let (group_rows, rest) = remaining.split_at(group.dots.len());
             let x_labels_height = if rest.is_empty() { X_LABELS_HEIGHT } else { 0 };
-            self.draw_group(canvas, &layout, group_rows, x_labels_height)?;
+            self.draw_group(canvas, &dimensions, group_rows, x_labels_height)?;
             remaining = rest;
         }
 
-        canvas.x_axis_title(&self.axis_title, layout.left_margin.midpoint(CONTENT_WIDTH - layout.right_margin))
+        canvas.x_axis_title(&self.axis_title, dimensions.left_margin.midpoint(CONTENT_WIDTH - dimensions.right_margin))
     }
 
-    fn layout(&self, rows: &[Row]) -> Layout {
+    fn dimensions(&self, rows: &[FittedDot]) -> Dimensions {
         let left_margin = TextBlock::max_width(rows.iter().map(|row| &row.label)) + GAP;
         let right_margin = TextBlock::max_width(rows.iter().map(|row| &row.figure)) + GAP;
         let plot_width = CONTENT_WIDTH - left_margin - right_margin;
@@ -102,16 +102,22 @@ impl Dots {
 
         let text_height = TextBlock::max_height(rows.iter().flat_map(|row| [&row.label, &row.figure]));
         let row_gap = if rows.len() > MAX_SPACIOUS_ROWS { 6 * PX } else { 16 * PX };
-        Layout { x_axis: x_axis.thinned(plot_width), left_margin, right_margin, row_height: text_height + row_gap }
+        Dimensions { x_axis: x_axis.thinned(plot_width), left_margin, right_margin, row_height: text_height + row_gap }
     }
 
-    fn draw_group(&self, canvas: &mut Canvas, layout: &Layout, rows: &[Row], x_labels_height: i32) -> DrawResult {
-        let strip = canvas.strip(layout.row_height * rows.len() as i32 + x_labels_height);
+    fn draw_group(
+        &self,
+        canvas: &mut Canvas,
+        dimensions: &Dimensions,
+        rows: &[FittedDot],
+        x_labels_height: i32,
+    ) -> DrawResult {
+        let strip = canvas.strip(dimensions.row_height * rows.len() as i32 + x_labels_height);
         let mut plot = ChartBuilder::on(&strip)
-            .margin_left(layout.left_margin)
-            .margin_right(layout.right_margin)
+            .margin_left(dimensions.left_margin)
+            .margin_right(dimensions.right_margin)
             .x_label_area_size(x_labels_height)
-            .build_cartesian_2d(layout.x_axis.clone(), Axis::rows(rows.len()))?;
+            .build_cartesian_2d(dimensions.x_axis.clone(), Axis::rows(rows.len()))?;
         draw_grid_and_x_axis(&mut plot)?;
         if let Some(x) = self.reference {
             let y = plot.y_range();
@@ -127,8 +133,8 @@ impl Dots {
             plot.draw_series([Circle::new((row.estimate.value, y), 5 * PX, colour.filled())])?;
 
             // A plotters tick label has one line, so these are drawn beside the plot.
-            let middle = layout.row_height * index as i32 + layout.row_height / 2;
-            row.label.draw(&strip, (layout.left_margin - GAP, middle), HPos::Right)?;
+            let middle = dimensions.row_height * index as i32 + dimensions.row_height / 2;
+            row.label.draw(&strip, (dimensions.left_margin - GAP, middle), HPos::Right)?;
             row.figure.draw(&strip, (CONTENT_WIDTH, middle), HPos::Right)?;
         }
         Ok(())

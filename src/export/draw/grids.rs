@@ -35,7 +35,7 @@ pub(crate) struct Grids {
     pub x_title: String,
     pub y_title: String,
     pub tile_shape: TileShape,
-    pub key: Key,
+    pub key: ColourKey,
 }
 
 pub(crate) enum TileShape {
@@ -60,7 +60,7 @@ pub(crate) struct Tile {
 }
 
 /// What the colours of the tiles mean.
-pub(crate) enum Key {
+pub(crate) enum ColourKey {
     ColourBar { title: String, scale: ColourScale },
     Legend(Vec<LegendEntry>),
 }
@@ -71,7 +71,7 @@ impl Tile {
 }
 
 /// What the panels of one chart share.
-struct Layout {
+struct Dimensions {
     panels_per_row: usize,
     panel_width: i32,
     x_axis: Axis,
@@ -84,7 +84,7 @@ struct Layout {
 }
 
 impl Grids {
-    pub fn of_boards(board: Board, panels: Vec<GridPanel>, key: Key) -> Self {
+    pub fn of_boards(board: Board, panels: Vec<GridPanel>, key: ColourKey) -> Self {
         Self {
             panels,
             columns: board.cells().take(board.columns.into()).map(|cell| cell.column_letter().into()).collect(),
@@ -97,30 +97,30 @@ impl Grids {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
-        let layout = self.layout();
-        let title_width = layout.panel_width - layout.left_margin - MIN_RIGHT_MARGIN;
+        let dimensions = self.dimensions();
+        let title_width = dimensions.panel_width - dimensions.left_margin - MIN_RIGHT_MARGIN;
         let wrap_title = |panel: &GridPanel| Font::HEADING.wrap(&panel.title, title_width, MAX_TITLE_LINES);
         let titles: Vec<TextBlock> = self.panels.iter().map(wrap_title).collect();
         let title_height = TextBlock::max_height(&titles) + TITLE_PADDING;
 
         canvas.paragraph(&self.y_title, Font::LABEL, 1)?;
-        let panel_height = title_height + layout.plot_height + X_LABELS_HEIGHT;
-        let areas = canvas.panels(self.panels.len(), layout.panels_per_row, panel_height);
+        let panel_height = title_height + dimensions.plot_height + X_LABELS_HEIGHT;
+        let areas = canvas.panels(self.panels.len(), dimensions.panels_per_row, panel_height);
         for ((panel, title), area) in self.panels.iter().zip(&titles).zip(areas) {
             let (title_area, plot_area) = area.split_vertically(title_height);
-            title.draw(&title_area, (layout.left_margin, title_height / 2), HPos::Left)?;
-            self.draw_panel(&plot_area, &layout, panel)?;
+            title.draw(&title_area, (dimensions.left_margin, title_height / 2), HPos::Left)?;
+            self.draw_panel(&plot_area, &dimensions, panel)?;
         }
-        let all_plots_width = CONTENT_WIDTH - layout.panel_width + layout.plot_width;
-        canvas.x_axis_title(&self.x_title, layout.left_margin + all_plots_width / 2)?;
+        let all_plots_width = CONTENT_WIDTH - dimensions.panel_width + dimensions.plot_width;
+        canvas.x_axis_title(&self.x_title, dimensions.left_margin + all_plots_width / 2)?;
 
         match &self.key {
-            Key::ColourBar { title, scale } => draw_colour_bar(canvas, title, scale),
-            Key::Legend(entries) => draw_legend(canvas, Symbol::Square, entries),
+            ColourKey::ColourBar { title, scale } => draw_colour_bar(canvas, title, scale),
+            ColourKey::Legend(entries) => draw_legend(canvas, Symbol::Square, entries),
         }
     }
 
-    fn layout(&self) -> Layout {
+    fn dimensions(&self) -> Dimensions {
         let panels_per_row = match self.panels.len() {
             0 | 1 => 1,
             2 | 4 => 2,
@@ -152,7 +152,7 @@ impl Grids {
         }
 
         let plot_width = tile_width * columns;
-        Layout {
+        Dimensions {
             panels_per_row,
             panel_width,
             x_axis: x_axis.thinned(plot_width),
@@ -166,35 +166,36 @@ impl Grids {
     }
 
     /// In the plot's coordinates a tile is a unit square, centred on its column and row.
-    fn draw_panel(&self, area: &Area, layout: &Layout, panel: &GridPanel) -> DrawResult {
+    fn draw_panel(&self, area: &Area, dimensions: &Dimensions, panel: &GridPanel) -> DrawResult {
         let mut plot = ChartBuilder::on(area)
-            .margin_left(layout.left_margin)
-            .margin_right(layout.panel_width - layout.left_margin - layout.plot_width)
+            .margin_left(dimensions.left_margin)
+            .margin_right(dimensions.panel_width - dimensions.left_margin - dimensions.plot_width)
             .x_label_area_size(X_LABELS_HEIGHT)
-            .build_cartesian_2d(layout.x_axis.clone(), Axis::rows(self.rows.len()))?;
+            .build_cartesian_2d(dimensions.x_axis.clone(), Axis::rows(self.rows.len()))?;
         draw_x_labels(&mut plot)?;
-        layout.draw_row_labels(area)?;
+        dimensions.draw_row_labels(area)?;
 
-        let font = layout.tile_font(panel);
+        let font = dimensions.tile_font(panel);
         for (index, tile) in panel.tiles.iter().enumerate() {
             let column = index % self.columns.len();
             let row = index / self.columns.len();
-            plot.draw_series([layout.rectangle(column as f64, row as f64, tile.colour)])?;
+            plot.draw_series([dimensions.rectangle(column as f64, row as f64, tile.colour)])?;
 
             if let Some(font) = font {
-                let text = Font { colour: text_colour_on(tile.colour), ..font }.wrap(&tile.text, layout.tile_width, 1);
-                text.draw(area, layout.tile_centre(column, row), HPos::Center)?;
+                let text =
+                    Font { colour: text_colour_on(tile.colour), ..font }.wrap(&tile.text, dimensions.tile_width, 1);
+                text.draw(area, dimensions.tile_centre(column, row), HPos::Center)?;
             }
         }
 
         for ship in &panel.ships {
-            layout.draw_outline(&mut plot, ship)?;
+            dimensions.draw_outline(&mut plot, ship)?;
         }
         Ok(())
     }
 }
 
-impl Layout {
+impl Dimensions {
     /// Relative to the top left of the panel, below its title.
     fn tile_centre(&self, column: usize, row: usize) -> (i32, i32) {
         let x = self.left_margin + self.tile_width * column as i32 + self.tile_width / 2;

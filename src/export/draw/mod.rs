@@ -17,7 +17,7 @@ use canvas::{Canvas, DrawResult};
 pub(crate) use colours::{ColourScale, SERIES};
 pub(crate) use curves::{Curve, CurvePanel, Curves, Point, XScale};
 pub(crate) use dots::{Dot, DotGroup, Dots};
-pub(crate) use grids::{GridPanel, Grids, Key, Tile, TileShape};
+pub(crate) use grids::{ColourKey, GridPanel, Grids, Tile, TileShape};
 pub(crate) use legend::LegendEntry;
 pub(crate) use svg::Svg;
 use text::Font;

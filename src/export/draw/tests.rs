@@ -12,7 +12,7 @@ use crate::stats::Estimate;
 
 /// What to fill a chart with.
 #[derive(Debug)]
-struct Sample {
+struct Content {
     /// Used for every title, name and label.
     text: String,
     rows: usize,
@@ -21,7 +21,7 @@ struct Sample {
     step: f64,
 }
 
-impl Sample {
+impl Content {
     fn plain(text: &str) -> Self {
         Self { text: text.into(), rows: 8, panels: 1, first_value: 45.0, step: 0.5 }
     }
@@ -82,7 +82,7 @@ impl Sample {
             x_title: self.text.clone(),
             y_title: self.text.clone(),
             tile_shape: TileShape::Wide,
-            key: Key::ColourBar { title: self.text.clone(), scale },
+            key: ColourKey::ColourBar { title: self.text.clone(), scale },
         })
     }
 
@@ -99,12 +99,12 @@ impl Sample {
     }
 }
 
-fn samples() -> impl Strategy<Value = Sample> {
+fn samples() -> impl Strategy<Value = Content> {
     let text = prop_oneof!["[a-z0-9]{1,12}", "[a-zA-Z0-9_=,:@ ]{20,300}", "[WM@]{300}", "[Éjg(|海 ]{1,200}"];
     let rows = select(&[1, 2, 8, 20, 40, 200]);
     let first_value = select(&[0.0, -454.0, 45.0, 1e9, -1e19]);
     let step = select(&[0.0, 1e-7, 0.03, 1.0, 2.5e6]);
-    (text, rows, 1..=6usize, first_value, step).prop_map(|(text, rows, panels, first_value, step)| Sample {
+    (text, rows, 1..=6usize, first_value, step).prop_map(|(text, rows, panels, first_value, step)| Content {
         text,
         rows,
         panels,
@@ -127,7 +127,7 @@ proptest! {
 #[test]
 fn a_tall_x_label_stays_below_the_lowest_y_label() {
     // Values this close give a y axis that starts at a tick, whose label has commas below the baseline.
-    let sample = Sample { first_value: 1e9, step: 0.03, ..Sample::plain(&"É".repeat(20)) };
+    let sample = Content { first_value: 1e9, step: 0.03, ..Content::plain(&"É".repeat(20)) };
     for svg in sample.svgs() {
         assert_eq!(faults(&svg.to_file()), []);
     }
@@ -135,7 +135,7 @@ fn a_tall_x_label_stays_below_the_lowest_y_label() {
 
 #[test]
 fn the_measurement_finds_clipped_and_overlapping_text() {
-    let mut chart = Sample::plain("label").chart(Sample::plain("label").dots());
+    let mut chart = Content::plain("label").chart(Content::plain("label").dots());
     chart.title = "Title".into();
     let svg = chart.to_svg().unwrap().to_file();
     assert_eq!(faults(&svg), []);
@@ -148,7 +148,7 @@ fn the_measurement_finds_clipped_and_overlapping_text() {
 
 #[test]
 fn markup_and_control_characters_stay_text() {
-    for svg in Sample::plain("</text><a b='\"'>&lt;\0\u{1b}\n\u{FFFF}]]>").svgs() {
+    for svg in Content::plain("</text><a b='\"'>&lt;\0\u{1b}\n\u{FFFF}]]>").svgs() {
         assert_eq!(lines(&svg.to_file())[0], "</text><a b='\"'>&lt; ]]>");
         assert!(!svg.to_html().contains("<a "));
     }
@@ -157,15 +157,15 @@ fn markup_and_control_characters_stay_text() {
 #[test]
 fn any_text_and_any_value_can_be_drawn() {
     for text in ["", " ", "שלום abc مرحبا", "\u{202E}abc\u{2029}d\u{200D}", "e\u{301}\u{301}🚢"] {
-        let sample = Sample::plain(text);
+        let sample = Content::plain(text);
         sample.chart(sample.dots()).to_svg().unwrap().to_png().unwrap();
     }
     for first_value in [f64::NAN, f64::INFINITY, f64::MIN] {
-        for svg in (Sample { first_value, ..Sample::plain("label") }).svgs() {
+        for svg in (Content { first_value, ..Content::plain("label") }).svgs() {
             assert_eq!(faults(&svg.to_file()), []);
         }
     }
-    for svg in (Sample { rows: 0, ..Sample::plain("label") }).svgs() {
+    for svg in (Content { rows: 0, ..Content::plain("label") }).svgs() {
         assert_eq!(faults(&svg.to_file()), []);
     }
 }

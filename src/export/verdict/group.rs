@@ -3,10 +3,9 @@
 use super::to_halve;
 use crate::experiment::Factor;
 use crate::export::numbers::{fixed, percent, places, plus_minus};
-use crate::input::with_commas;
 use crate::results::{Group, Measure, RunAnalysis, Varies};
 use crate::stats::{Estimate, Interval};
-use crate::words::{capitalised, listed};
+use crate::words::{capitalised, listed, with_commas};
 
 /// Which row of `group` is the best, and how sure that is.
 pub(super) fn overall(run: &RunAnalysis, group: &Group) -> String {
@@ -155,11 +154,11 @@ impl GroupVerdict<'_> {
 
     /// The rows in which the player sets `factor`, the best first.
     fn settings(&self, factor: &Factor) -> Vec<Setting> {
-        if factor.is_opponents() {
+        if factor.belongs_to_opponent() {
             return Vec::new();
         }
         let setting = |&row: &usize| {
-            let value = self.run.design().owner(row, factor)?.set.get(factor.key())?;
+            let value = self.run.design().variant_of(row, factor)?.set.get(factor.key())?;
             Some(Setting { row, value: value.clone() })
         };
         self.group.rows.iter().filter_map(setting).collect()

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use super::{ONE_MATCH_CAVEAT, group, league, to_halve};
 use crate::experiment::Side;
 use crate::export::numbers::{percent, plus_minus};
-use crate::input::with_commas;
 use crate::results::{Group, League, Measure, RunAnalysis, Table, Varies};
 use crate::schedule::Decision;
-use crate::words::count_of;
+use crate::words::{count_of, with_commas};
 
 /// The most rows, groups or leagues of one kind that are spoken of.
 const MAX_SUBJECTS: usize = 6;
@@ -130,16 +129,16 @@ fn about_forfeits_of(run: &RunAnalysis, row: usize, side: Side) -> String {
     let reasons: Vec<String> =
         counts.iter().map(|(reason, &count)| format!("{} {}", with_commas(count), reason.name())).collect();
 
-    let labels = run.design().labels(row);
+    let label = |side| run.design().label(row, side);
     let effect = match (run.measure(), side) {
-        (Measure::WinRate, _) => &format!("which flatters {}", labels[side.other() as usize]),
+        (Measure::WinRate, _) => &format!("which flatters {}", label(side.other())),
         (Measure::Shots, Side::Player) => "each charged every cell of the board; `mean_completed` leaves them out",
         (Measure::Shots, Side::Opponent) => "each counted as sunk without a miss; `mean_completed` leaves them out",
     };
     format!(
         "Row {}: {} forfeited {} of {} ({}), {effect}.",
         row + 1,
-        labels[side as usize],
+        label(side),
         with_commas(total),
         count_of(tally.games(), "game"),
         reasons.join(", ")

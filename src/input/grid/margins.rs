@@ -4,13 +4,13 @@
 
 use std::sync::Arc;
 
-use super::{Row, Shape};
+use super::{GridLine, Shape};
 use crate::error::{Error, Result, Source};
 
 /// Removes the headings above the grid, and the empty rows above or below it.
 pub(super) fn remove_extra_rows(
     source: &Arc<Source>,
-    rows: &mut Vec<Row>,
+    rows: &mut Vec<GridLine>,
     shape: Shape,
     is_cell: fn(&str) -> bool,
 ) -> Result<()> {
@@ -19,7 +19,7 @@ pub(super) fn remove_extra_rows(
 
     // With empty rows at both ends, only column labels can show where the grid starts.
     let headings = &rows[..top];
-    if headings.last().is_some_and(Row::is_empty) && rows.last().is_some_and(Row::is_empty) {
+    if headings.last().is_some_and(GridLine::is_empty) && rows.last().is_some_and(GridLine::is_empty) {
         top -= headings.iter().rev().take_while(|row| row.is_empty()).count();
         let has_column_labels = rows[..top].last().is_some_and(|row| row.filled_cells().len() >= shape.columns);
         if !has_column_labels {
@@ -37,14 +37,14 @@ pub(super) fn remove_extra_rows(
     }
 
     rows.drain(..top);
-    while rows.len() > shape.rows && rows.last().is_some_and(Row::is_empty) {
+    while rows.len() > shape.rows && rows.last().is_some_and(GridLine::is_empty) {
         rows.pop();
     }
     Ok(())
 }
 
 /// Removes the row labels, and the empty columns to the left or right of the grid.
-pub(super) fn remove_extra_columns(source: &Arc<Source>, rows: &mut [Row], shape: Shape) -> Result<()> {
+pub(super) fn remove_extra_columns(source: &Arc<Source>, rows: &mut [GridLine], shape: Shape) -> Result<()> {
     if count_extra_columns(rows, shape) > 0 {
         let first_column: Vec<&str> = rows.iter().map(|row| row.cells[0]).collect();
         if are_labels(&first_column) {
@@ -70,22 +70,22 @@ pub(super) fn remove_extra_columns(source: &Arc<Source>, rows: &mut [Row], shape
 }
 
 /// The number of cells that every row has beyond the board's width.
-fn count_extra_columns(rows: &[Row], shape: Shape) -> usize {
+fn count_extra_columns(rows: &[GridLine], shape: Shape) -> usize {
     let narrowest = rows.iter().map(|row| row.cells.len()).min().unwrap_or(0);
     narrowest.saturating_sub(shape.columns)
 }
 
-fn remove_first_columns(rows: &mut [Row], count: usize) {
+fn remove_first_columns(rows: &mut [GridLine], count: usize) {
     for row in rows {
         row.cells.drain(..count);
     }
 }
 
-fn is_heading(row: &Row, shape: Shape, is_cell: fn(&str) -> bool) -> bool {
+fn is_heading(row: &GridLine, shape: Shape, is_cell: fn(&str) -> bool) -> bool {
     row.is_empty() || is_column_labels(row, shape) || is_title(row, shape, is_cell)
 }
 
-fn is_column_labels(row: &Row, shape: Shape) -> bool {
+fn is_column_labels(row: &GridLine, shape: Shape) -> bool {
     let cells = row.filled_cells();
 
     // The corner above the row labels may hold any text.
@@ -94,7 +94,7 @@ fn is_column_labels(row: &Row, shape: Shape) -> bool {
 }
 
 /// Whether the grid is labelled and one column short. Its row labels would then be read as the first column.
-fn lacks_one_column(heading: &Row, rows: &[Row], shape: Shape) -> bool {
+fn lacks_one_column(heading: &GridLine, rows: &[GridLine], shape: Shape) -> bool {
     // A title may end in a letter or a number, so one label alone proves nothing.
     if shape.columns < 3 || is_column_labels(heading, shape) {
         return false;
@@ -108,7 +108,7 @@ fn lacks_one_column(heading: &Row, rows: &[Row], shape: Shape) -> bool {
         && filled_rows().all(|row| row.cells.len() == shape.columns)
 }
 
-fn is_title(row: &Row, shape: Shape, is_cell: fn(&str) -> bool) -> bool {
+fn is_title(row: &GridLine, shape: Shape, is_cell: fn(&str) -> bool) -> bool {
     let letters = row.line.chars().filter(|character| character.is_alphabetic()).count();
     let could_be_cells = row.cells.len() >= shape.columns && row.filled_cells().into_iter().all(is_cell);
 

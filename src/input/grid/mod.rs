@@ -32,12 +32,12 @@ impl fmt::Display for Shape {
 }
 
 /// A line and its cells. All are slices of the source, so that an error can point at them.
-struct Row<'a> {
+struct GridLine<'a> {
     line: &'a str,
     cells: Vec<&'a str>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> GridLine<'a> {
     fn filled_cells(&self) -> Vec<&'a str> {
         self.cells.iter().copied().filter(|cell| !cell.is_empty()).collect()
     }
@@ -59,7 +59,8 @@ pub(crate) fn cells<'a>(
     // Titles come first and may contain any punctuation, so only the last lines show the separator.
     let last_lines = &lines[lines.len().saturating_sub(shape.rows)..];
     let separator = Separator::detect(last_lines, shape);
-    let mut rows: Vec<Row> = lines.iter().map(|&line| Row { line, cells: separator.split(line, shape) }).collect();
+    let mut rows: Vec<GridLine> =
+        lines.iter().map(|&line| GridLine { line, cells: separator.split(line, shape) }).collect();
 
     margins::remove_extra_rows(source, &mut rows, shape, is_cell)?;
     if rows.len() != shape.rows {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use polars::frame::DataFrame;
 
 use crate::error::Result;
-use crate::experiment::Side;
-use crate::game::CellIndex;
+use crate::experiment::{GamePosition, Side};
+use crate::game::{CellIndex, Mode};
 use crate::results::{FrameBuilder, RunAnalysis, RunKind};
 use crate::simulate::{ForfeitedGame, ShotTally};
 use crate::stats::{Estimate, wilson};
@@ -72,7 +72,7 @@ fn side_lines<T: Copy>(
     let frame = FrameBuilder::new(lines).position("row", |line| line.row);
     match run.kind {
         RunKind::Solo { .. } => frame,
-        RunKind::Match { .. } => frame.text("side", |line| line.side.name(true)),
+        RunKind::Match { .. } => frame.text("side", |line| line.side.name(Mode::Match)),
     }
 }
 
@@ -99,7 +99,7 @@ pub(super) fn by_cell(run: &RunAnalysis, rows: Range<usize>) -> Result<DataFrame
         .build()
 }
 
-struct GameLine {
+struct GameNumberLine {
     row: usize,
     /// The game's index in its match.
     game: usize,
@@ -118,7 +118,7 @@ pub(super) fn by_game(run: &RunAnalysis, rows: Range<usize>) -> Result<DataFrame
                 Some(_) => wilson(share, matches, run.alpha),
                 None => Estimate::without_interval(share),
             };
-            lines.push(GameLine { row, game, win_rate });
+            lines.push(GameNumberLine { row, game, win_rate });
         }
     }
 
@@ -131,16 +131,15 @@ pub(super) fn by_game(run: &RunAnalysis, rows: Range<usize>) -> Result<DataFrame
 
 struct ForfeitLine<'a> {
     row: usize,
-    match_number: Option<u64>,
-    game_number: u64,
+    position: GamePosition,
     game: &'a ForfeitedGame,
 }
 
 impl ForfeitLine<'_> {
     /// The folder is `.`, so that the command stays right when the folder is moved or merged.
     fn replay_command(&self) -> String {
-        let match_flag = self.match_number.map_or(String::new(), |number| format!(" --match {number}"));
-        format!("seatrial replay . --row {}{match_flag} --game {} --again", self.row + 1, self.game_number)
+        let match_flag = self.position.match_number.map_or(String::new(), |number| format!(" --match {number}"));
+        format!("seatrial replay . --row {}{match_flag} --game {} --again", self.row + 1, self.position.game_number)
     }
 }
 
@@ -149,16 +148,15 @@ pub(super) fn forfeits(run: &RunAnalysis, rows: Range<usize>) -> Result<DataFram
     let mut lines = Vec::new();
     for row in rows {
         for game in &run.tally(row).forfeits {
-            let (match_number, game_number) = design.size.locate(game.number);
-            lines.push(ForfeitLine { row, match_number, game_number, game });
+            lines.push(ForfeitLine { row, position: design.size.locate(game.number), game });
         }
     }
 
     FrameBuilder::new(lines)
         .position("row", |line| line.row)
-        .column("match", |line| line.match_number)
-        .column("game", |line| line.game_number)
-        .text("side", |line| line.game.side.name(design.is_match()))
+        .column("match", |line| line.position.match_number)
+        .column("game", |line| line.position.game_number)
+        .text("side", |line| line.game.side.name(design.mode()))
         .text("reason", |line| line.game.forfeit.reason.name())
         .text("detail", |line| &line.game.forfeit.detail)
         .text("replay", ForfeitLine::replay_command)

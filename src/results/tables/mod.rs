@@ -99,7 +99,7 @@ impl RunAnalysis {
         match table {
             Table::Distribution => matches!(self.kind, RunKind::Solo { .. }),
             Table::ByGame => matches!(self.kind, RunKind::Match { .. }),
-            Table::Ratings => self.design().all_against_all,
+            Table::Ratings => self.design().is_tournament,
             _ => true,
         }
     }

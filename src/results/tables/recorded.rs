@@ -6,7 +6,7 @@ use polars::frame::DataFrame;
 
 use super::Table;
 use crate::error::Result;
-use crate::experiment::Side;
+use crate::experiment::{GamePosition, Side};
 use crate::game::{Cell, MAX_SIDE};
 use crate::results::{FrameBuilder, RunAnalysis, RunKind};
 use crate::simulate::Game;
@@ -59,41 +59,37 @@ impl RecordedTable {
 
 /// One side of one game. Both tables start with these columns.
 #[derive(Clone, Copy)]
-struct Key {
+struct GameSide {
     row: usize,
-    match_number: Option<u64>,
-    game_number: u64,
+    position: GamePosition,
     side: Side,
 }
 
 /// Calls `visit` for each side that shoots in each game of `blocks`.
-fn for_each_side(run: &RunAnalysis, blocks: &[RecordedBlock], mut visit: impl FnMut(Key, &Game)) -> Result<()> {
-    let sides: &[Side] = match run.kind {
-        RunKind::Solo { .. } => &[Side::Player],
-        RunKind::Match { .. } => &Side::BOTH,
-    };
+fn for_each_side(run: &RunAnalysis, blocks: &[RecordedBlock], mut visit: impl FnMut(GameSide, &Game)) -> Result<()> {
+    let sides = Side::shooting_in(run.design().mode());
     for &RecordedBlock { row, block } in blocks {
-        run.data.visit(row, &block, |number, game| {
-            let (match_number, game_number) = run.design().size.locate(number);
+        run.data.visit_games(row, &block, |number, game| {
+            let position = run.design().size.locate(number);
             for &side in sides {
-                visit(Key { row, match_number, game_number, side }, game);
+                visit(GameSide { row, position, side }, game);
             }
         })?;
     }
     Ok(())
 }
 
-fn with_key_columns<T>(run: &RunAnalysis, lines: Vec<T>, key: impl Fn(&T) -> &Key) -> FrameBuilder<T> {
-    let is_match = run.design().is_match();
+fn with_key_columns<T>(run: &RunAnalysis, lines: Vec<T>, key: impl Fn(&T) -> &GameSide) -> FrameBuilder<T> {
+    let mode = run.design().mode();
     FrameBuilder::new(lines)
         .position("row", |line| key(line).row)
-        .column("match", |line| key(line).match_number)
-        .column("game", |line| key(line).game_number)
-        .text("side", |line| key(line).side.name(is_match))
+        .column("match", |line| key(line).position.match_number)
+        .column("game", |line| key(line).position.game_number)
+        .text("side", |line| key(line).side.name(mode))
 }
 
 struct ShotLine {
-    key: Key,
+    key: GameSide,
     number: u16,
     cell: Cell,
     result: &'static str,
@@ -131,7 +127,7 @@ fn shots(run: &RunAnalysis, blocks: &[RecordedBlock]) -> Result<DataFrame> {
 }
 
 struct GameLine {
-    key: Key,
+    key: GameSide,
     /// The layout that the side shot at.
     layout: Option<String>,
     own_layout: Option<String>,

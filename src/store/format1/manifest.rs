@@ -10,7 +10,7 @@ use super::{VERSION, convert_all};
 use crate::error::{Error, Result};
 use crate::game::Rule;
 use crate::random::Seed;
-use crate::store::Format;
+use crate::store::StoredFormat;
 use crate::store::manifest::json_checksum;
 use crate::{experiment, game, store};
 
@@ -147,7 +147,7 @@ impl From<&store::Manifest> for Manifest {
                 store::State::Finished => State::Finished,
             },
             seed: manifest.experiment.seed.0,
-            shard: manifest.shard.map(|shard| Shard { index: shard.index, of: shard.of }),
+            shard: manifest.shard.map(|shard| Shard { index: shard.index, of: shard.count }),
             command: manifest.command.clone(),
             bot_folder: manifest.bot_folder.clone(),
             timings: Timings { playing: timings.playing, checkpoints: timings.checkpoints, report: timings.report },
@@ -163,7 +163,7 @@ impl TryFrom<Manifest> for store::Manifest {
     fn try_from(manifest: Manifest) -> Result<Self> {
         let Timings { playing, checkpoints, report } = manifest.timings;
         Ok(Self {
-            format: Format::V1,
+            format: StoredFormat::V1,
             program_version: manifest.program_version,
             simulation_version: manifest.simulation_version,
             id: manifest.id,
@@ -171,7 +171,7 @@ impl TryFrom<Manifest> for store::Manifest {
                 State::Unfinished => store::State::Unfinished,
                 State::Finished => store::State::Finished,
             },
-            shard: manifest.shard.map(|shard| store::Shard { index: shard.index, of: shard.of }),
+            shard: manifest.shard.map(|shard| store::Shard { index: shard.index, count: shard.of }),
             command: manifest.command,
             bot_folder: manifest.bot_folder,
             timings: store::manifest::Timings { playing, checkpoints, report },
@@ -192,7 +192,7 @@ impl From<&experiment::Design> for Design {
                 experiment::Record::All => Record::All,
             },
             until_sure: design.until_sure,
-            all_against_all: design.all_against_all,
+            all_against_all: design.is_tournament,
             bots: design.bots.clone(),
             inputs: design.inputs.clone(),
             swept: design.swept.iter().map(ToString::to_string).collect(),
@@ -217,7 +217,7 @@ impl TryFrom<Design> for experiment::Design {
                 Record::All => experiment::Record::All,
             },
             until_sure: design.until_sure,
-            all_against_all: design.all_against_all,
+            is_tournament: design.all_against_all,
             bots: design.bots,
             inputs: design.inputs,
             swept: design.swept.iter().map(|column| column.parse()).collect::<Result<_>>()?,

@@ -50,15 +50,14 @@ fn write_number(number: usize, bytes: &mut Vec<u8>) {
 
 /// Calls `visit` with the index and the contents of each of the `count` games in `bytes`.
 ///
-/// Returns `None` if the bytes are not exactly that many games under `rules`.
+/// Each has the attempts of `sides` sides. Returns `None` if the bytes are not exactly that many games under `rules`.
 pub(crate) fn read_games(
     bytes: &[u8],
     count: u64,
-    is_match: bool,
+    sides: usize,
     rules: &Rules,
     mut visit: impl FnMut(u64, &Game),
 ) -> Option<()> {
-    let sides = if is_match { 2 } else { 1 };
     let mut reader = Reader { bytes, rules, referee: Referee::new(rules) };
     let mut game = Game::default();
     for index in 0..count {

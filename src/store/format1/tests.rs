@@ -15,7 +15,7 @@ fn a_stored_run_is_written_back_unchanged() {
     for fixture in fixtures() {
         let run = RunData::open(&fixture).unwrap();
         let copy = tempfile::tempdir().unwrap();
-        let folder = Folder::fresh(copy.path(), |_| {}).unwrap();
+        let folder = Folder::open_empty(copy.path(), |_| {}).unwrap();
         let journal = Journal::open_for_appending(&folder, &run.manifest, &[]).unwrap();
 
         run.manifest.write(&folder).unwrap();
@@ -39,7 +39,7 @@ fn a_recorded_game_is_written_back_unchanged() {
         for (row, state) in run.rows.iter().enumerate() {
             for block in &state.blocks {
                 let mut written = Vec::new();
-                run.visit(row, block, |_, game| super::write_game(game, sides, &mut written)).unwrap();
+                run.visit_games(row, block, |_, game| super::write_game(game, sides, &mut written)).unwrap();
                 assert_eq!(written, run.journal.read(block).unwrap());
             }
         }

@@ -28,9 +28,9 @@ pub(super) fn entry() -> StrategyEntry {
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let distance = match settings.word("distance") {
-        "shortest" => Distance::ShortestAfloat,
-        "longest" => Distance::LongestAfloat,
-        schedule => Distance::ByShipsSunk(schedule.split(' ').filter_map(|word| word.parse().ok()).collect()),
+        "shortest" => DistanceRule::ShortestAfloat,
+        "longest" => DistanceRule::LongestAfloat,
+        schedule => DistanceRule::ByShipsSunk(schedule.split(' ').filter_map(|word| word.parse().ok()).collect()),
     };
 
     if settings.is("spacing", "gaps") {
@@ -43,14 +43,14 @@ fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Strateg
 
 /// How d follows from the state of the game.
 #[derive(Clone)]
-enum Distance {
+enum DistanceRule {
     ShortestAfloat,
     LongestAfloat,
     /// Indexed by the number of sinkings. It is never empty, and its last value holds to the end of the game.
     ByShipsSunk(Vec<u8>),
 }
 
-impl Distance {
+impl DistanceRule {
     #[inline(always)]
     fn current<B>(&self, knowledge: &Knowledge<B>) -> u8 {
         match self {
@@ -68,12 +68,12 @@ fn where_a_ship_fits<B: Bits>(knowledge: &Knowledge<B>, candidates: B) -> B {
 }
 
 struct GapConfig {
-    distance: Distance,
+    distance: DistanceRule,
 }
 
 /// `spacing=gaps`.
 struct GapHunt<E: Engine> {
-    distance: Distance,
+    distance: DistanceRule,
     tracker: GapTracker<E>,
 }
 
@@ -108,7 +108,7 @@ enum Tightening {
 
 #[derive(Clone)]
 struct LatticeConfig {
-    distance: Distance,
+    distance: DistanceRule,
     tightening: Tightening,
 }
 

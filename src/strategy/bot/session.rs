@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Program;
 use super::process::Process;
 use super::protocol::{self, Ending, HELLO, MAX_QUOTED_ANSWER, Message, Roles, advice, printable};
-use super::transcript::{Line, Transcript};
+use super::transcript::{Transcript, TranscriptLine};
 use crate::error::{Error, Result};
 use crate::game::{CellIndex, Layout, Referee, Rules, ShotLog};
 use crate::random::Random;
@@ -118,7 +118,7 @@ impl Bot {
         if self.is_in_match {
             // Writing to a string cannot fail.
             let _ = writeln!(self.unsent, "{message}");
-            self.transcript.push(Line::Sent(message));
+            self.transcript.push(TranscriptLine::Sent(message));
         }
     }
 
@@ -127,7 +127,7 @@ impl Bot {
         self.tell(question);
         let result = self.exchange().and_then(|answer| {
             let parsed = parse(&answer, &self.rules);
-            self.transcript.push(Line::Received(answer));
+            self.transcript.push(TranscriptLine::Received(answer));
             parsed
         });
         result.map_err(|fault| self.end_after(fault))

@@ -8,9 +8,9 @@ use super::protocol::{MAX_SHOWN_LINE, Message, printable};
 const MAX_LINES: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Transcript(VecDeque<Line>);
+pub(super) struct Transcript(VecDeque<TranscriptLine>);
 
-pub(super) enum Line {
+pub(super) enum TranscriptLine {
     Sent(Message),
     Received(String),
 }
@@ -20,7 +20,7 @@ impl Transcript {
         self.0.clear();
     }
 
-    pub fn push(&mut self, line: Line) {
+    pub fn push(&mut self, line: TranscriptLine) {
         if self.0.len() == MAX_LINES {
             self.0.pop_front();
         }
@@ -33,8 +33,8 @@ impl fmt::Display for Transcript {
         f.write_str("last lines:")?;
         for line in &self.0 {
             match line {
-                Line::Sent(message) => write!(f, "\n> {message}")?,
-                Line::Received(answer) => write!(f, "\n< {}", printable(answer, MAX_SHOWN_LINE))?,
+                TranscriptLine::Sent(message) => write!(f, "\n> {message}")?,
+                TranscriptLine::Received(answer) => write!(f, "\n< {}", printable(answer, MAX_SHOWN_LINE))?,
             }
         }
         Ok(())

@@ -62,7 +62,7 @@ fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Resul
     let sampler = Sampler::prepare(preparation).ok().filter(|sampler| sampler.tries_per_layout <= MAX_TRIES_PER_LAYOUT);
     let index = BerthIndex::new(&preparation.rules);
 
-    Ok(StrategyFactory::from_defence(Admiral::<B> {
+    Ok(StrategyFactory::from_defence(AdmiralDefence::<B> {
         builder,
         sampler,
         boldness: settings.number("boldness") as f32,
@@ -143,7 +143,7 @@ struct Choice {
 }
 
 #[derive(Clone)]
-struct Admiral<B> {
+struct AdmiralDefence<B> {
     builder: Arc<LayoutBuilder<B>>,
     /// `None` if the board is too crowded to draw uniform layouts.
     sampler: Option<Arc<Sampler>>,
@@ -161,7 +161,7 @@ struct Admiral<B> {
     choices: Vec<Choice>,
 }
 
-impl<B: Bits> Admiral<B> {
+impl<B: Bits> AdmiralDefence<B> {
     /// Places the ships, shortest first, each by a softmax over its free berths.
     fn place_by_exposure(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         let inverse_temperature = self.boldness * self.confidence * self.confidence;
@@ -188,7 +188,7 @@ impl<B: Bits> Admiral<B> {
     }
 }
 
-impl<B: Bits> BuiltinDefence for Admiral<B> {
+impl<B: Bits> BuiltinDefence for AdmiralDefence<B> {
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         let by_exposure_probability = f64::from(self.confidence / LOW_CONFIDENCE);
         let placement = match &self.sampler {

@@ -13,7 +13,7 @@ use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyF
 const MAX_TRIES_PER_GAME: u64 = 2 * TRIAL_TRIES;
 
 /// Scores a layout. Higher is better.
-type Score = fn(&Layout, Board) -> i64;
+type LayoutScore = fn(&Layout, Board) -> i64;
 
 /// Reads one coordinate of a cell: its row or its column.
 type Coordinate = fn(Cell) -> u8;
@@ -38,12 +38,12 @@ pub(super) fn edges() -> StrategyEntry {
     entry("edges", about, edge_cells)
 }
 
-fn entry(name: &str, about: &str, score: Score) -> StrategyEntry {
+fn entry(name: &str, about: &str, score: LayoutScore) -> StrategyEntry {
     let tries = Parameter::whole("tries", 20, 1..=100_000).about("how many layouts are drawn");
     super::entry(name, about, vec![tries], move |settings, preparation| prepare(score, settings, preparation))
 }
 
-fn prepare(score: Score, settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
+fn prepare(score: LayoutScore, settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let sampler = Sampler::prepare(preparation)?;
     let draws = settings.number("tries") as u64;
     if sampler.tries_per_layout * draws > MAX_TRIES_PER_GAME {
@@ -98,7 +98,7 @@ struct BestOf {
     sampler: Arc<Sampler>,
     board: Board,
     draws: u64,
-    score: Score,
+    score: LayoutScore,
     /// The layout being scored. It is kept between games to save an allocation.
     candidate: Layout,
 }

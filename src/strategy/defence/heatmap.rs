@@ -20,7 +20,7 @@ const MIN_HEAT: f64 = 1e-200;
 
 pub(super) fn entry() -> StrategyEntry {
     let about = "places ships where the opponent fired late or not at all in recent games";
-    let defaults = Defaults {
+    let defaults = HeatmapDefaults {
         decay: 0.5,
         earliness: 1.0,
         count: "all",
@@ -36,7 +36,7 @@ pub(super) fn entry() -> StrategyEntry {
 
 pub(super) fn search_heat() -> StrategyEntry {
     let about = "places ships where the opponent has fired least while hunting";
-    let defaults = Defaults {
+    let defaults = HeatmapDefaults {
         decay: 1.0,
         earliness: 0.0,
         count: "search",
@@ -52,7 +52,7 @@ pub(super) fn search_heat() -> StrategyEntry {
 
 /// The defaults of the parameters with these names.
 #[derive(Clone, Copy)]
-struct Defaults {
+struct HeatmapDefaults {
     decay: f64,
     earliness: f64,
     count: &'static str,
@@ -62,7 +62,7 @@ struct Defaults {
     warmup: i64,
 }
 
-fn parameters(defaults: Defaults) -> Vec<Parameter> {
+fn parameters(defaults: HeatmapDefaults) -> Vec<Parameter> {
     vec![
         Parameter::probability("decay", defaults.decay)
             .about("shots add heat to their cells; this share of it is kept after each game")

@@ -18,7 +18,7 @@ pub(super) const TRIAL_TRIES: u64 = 20_000_000;
 const MAX_TRIES: u64 = 200_000_000;
 
 /// A berth that a ship may draw, with its masks.
-struct Candidate<B> {
+struct MaskedBerth<B> {
     cells: B,
     /// The ship's cells, and those that the touching rule then closes to other ships.
     exclusion_zone: B,
@@ -26,7 +26,7 @@ struct Candidate<B> {
 }
 
 /// One ship's candidates, in the order of [`Rules::berths`]. Ships of equal length share them.
-type ShipCandidates<B> = Arc<[Candidate<B>]>;
+type ShipCandidates<B> = Arc<[MaskedBerth<B>]>;
 
 /// The candidates of every ship, as bitboards of the width that the board needs.
 enum FleetCandidates {
@@ -48,7 +48,7 @@ fn candidates_by_ship<B: Bits>(rules: &Rules) -> Vec<ShipCandidates<B>> {
     let geometry = Geometry::<B>::new(rules.board);
     let candidate = |berth| {
         let cells = geometry.mask(berth);
-        Candidate { cells, exclusion_zone: geometry.exclusion_zone(cells, rules.touching), berth }
+        MaskedBerth { cells, exclusion_zone: geometry.exclusion_zone(cells, rules.touching), berth }
     };
 
     let mut by_ship = Vec::new();

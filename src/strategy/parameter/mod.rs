@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 pub(crate) use kind::ParameterKind;
 pub use settings::Settings;
 
+use crate::game::Mode;
 use crate::input::Decimal;
 
 /// The largest bound of a number's range. An infinite bound is clamped to this, which a [`Decimal`] can hold.
@@ -153,11 +154,11 @@ impl Parameter {
     }
 
     /// What the parameter would need in order to have an effect, or `None` if it has one.
-    pub(crate) fn unmet_requirement(&self, settings: &Settings, solo: bool) -> Option<&'static str> {
+    pub(crate) fn unmet_requirement(&self, settings: &Settings, mode: Mode) -> Option<&'static str> {
         if let Some(unmet) = self.conditions.iter().find(|condition| !(condition.holds)(settings)) {
             return Some(unmet.description);
         }
-        if solo && self.needs_history {
+        if mode == Mode::Solo && self.needs_history {
             return Some("a match, where there are earlier games to learn from");
         }
         None

@@ -25,8 +25,8 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> InterleavedPair<E, H, S> {
             || {
                 first.begin(&mut first_game.random);
                 second.begin(&mut second_game.random);
-                let first_ships = first_game.referee.target(&first.knowledge.geometry);
-                let second_ships = second_game.referee.target(&first.knowledge.geometry);
+                let first_ships = first_game.referee.ship_cells(&first.knowledge.geometry);
+                let second_ships = second_game.referee.ship_cells(&first.knowledge.geometry);
 
                 let mut first_aimed = None;
                 let mut second_aimed = None;

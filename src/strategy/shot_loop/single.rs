@@ -125,12 +125,12 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> BuiltinAttack for ShotLoop<E, H, S> {
                     self.begin(&mut game.random);
                 }
 
-                let ships = game.referee.target(&self.knowledge.geometry);
+                let ships = game.referee.ship_cells(&self.knowledge.geometry);
                 while game.log.len() < max_shots {
                     let shot = self.aim(
                         &mut game.random,
                         #[inline(always)]
-                        |shot| game.log.len() + 1 < max_shots && ships.fire_if_water(shot, game.log),
+                        |shot| game.log.len() + 1 < max_shots && ships.fire_if_miss(shot, game.log),
                     );
                     let Some(shot) = shot else { break };
                     let fleet_is_sunk = self.fire(shot, &ships, &mut game);

@@ -58,7 +58,7 @@ fn low_bits(count: u32) -> u32 {
 
 /// The highest score in a line, and the cells that have it. At a score of 0 there are none.
 #[derive(Debug, Clone, Copy)]
-struct BestCells<B> {
+struct LineMaximum<B> {
     score: f64,
     cells: B,
 }
@@ -173,7 +173,7 @@ impl Density {
         engine: E,
         knowledge: &Knowledge<B>,
         line: B,
-    ) -> BestCells<B> {
+    ) -> LineMaximum<B> {
         let (segment, start) = Segment::of_line(engine, knowledge, line).around_hits(knowledge.afloat.longest());
 
         let index = self.cache_index(segment);
@@ -182,7 +182,7 @@ impl Density {
         }
 
         let entry = &self.cache[index];
-        BestCells { score: entry.best_score, cells: engine.scatter(entry.best_cells << start, line) }
+        LineMaximum { score: entry.best_score, cells: engine.scatter(entry.best_cells << start, line) }
     }
 
     /// The best cells for open hits that do not all lie in one line.
@@ -231,7 +231,7 @@ impl Density {
             let crossing = self.best_in_line(engine, knowledge, crossing_line);
             let kept = select_unpredictable(best.score >= crossing.score, best.cells, B::EMPTY);
             let added = select_unpredictable(crossing.score >= best.score, crossing.cells, B::EMPTY);
-            best = BestCells { score: best.score.max(crossing.score), cells: kept | added };
+            best = LineMaximum { score: best.score.max(crossing.score), cells: kept | added };
         }
         Some(best.cells)
     }
@@ -271,7 +271,7 @@ mod tests {
         }
 
         let candidates =
-            if knowledge.report == SunkReport::Cells { knowledge.free } else { knowledge.beside_open_hits() };
+            if knowledge.sunk_report == SunkReport::Cells { knowledge.free } else { knowledge.beside_open_hits() };
         let scored = B::of(candidates.iter().filter(|cell| scores[cell.index()] > 0));
         best_of(scored, |cell| scores[cell.index()])
     }

@@ -6,7 +6,7 @@ use crate::kernel::Engine;
 use crate::random::Random;
 
 /// The line that a hit forms with the side in one direction, if that side is an open hit too.
-struct Pairing<B> {
+struct AdjacentPair<B> {
     /// Empty at the edge of the board.
     side: B,
     /// The cells at both ends of the pair, indexed by whether `side` is an open hit. At 0 there are none.
@@ -16,21 +16,21 @@ struct Pairing<B> {
 
 /// What an open hit on one cell adds to the targets.
 struct Surroundings<B> {
-    pairings: [Pairing<B>; 4],
+    pairs: [AdjacentPair<B>; 4],
     preferred_sides: B,
     sides: B,
 }
 
 impl<B: Bits> Surroundings<B> {
     fn new(geometry: &Geometry<B>, cell: CellIndex, probe: Option<Orientation>) -> Self {
-        let pairing = |direction: Direction| {
+        let pair = |direction: Direction| {
             let side = geometry.neighbour(cell, direction);
             let beyond = geometry.neighbour(side, direction);
             let behind = geometry.neighbour(cell, direction.opposite());
-            Pairing { side: B::single(side) & !B::single(cell), ends_if_hit: [B::EMPTY, B::of([beyond, behind])] }
+            AdjacentPair { side: B::single(side) & !B::single(cell), ends_if_hit: [B::EMPTY, B::of([beyond, behind])] }
         };
         Self {
-            pairings: Direction::ALL.map(pairing),
+            pairs: Direction::ALL.map(pair),
             preferred_sides: probe.map_or(B::EMPTY, |orientation| geometry.beside(B::single(cell), orientation)),
             sides: geometry.sides_of(cell),
         }
@@ -50,13 +50,13 @@ impl<B: Bits> Targets<B> {
     const NONE: Self = Self { open_hits: B::EMPTY, line_ends: B::EMPTY, preferred_sides: B::EMPTY, sides: B::EMPTY };
 }
 
-pub(super) struct Line<B> {
+pub(super) struct LineSinker<B> {
     /// Indexed by cell.
     surroundings: Vec<Surroundings<B>>,
     targets: Targets<B>,
 }
 
-impl<B: Bits> Line<B> {
+impl<B: Bits> LineSinker<B> {
     /// The sides along `probe` are tried before the others.
     pub fn new(rules: &Rules, probe: Option<Orientation>) -> Self {
         let geometry = Geometry::<B>::new(rules.board);
@@ -69,9 +69,9 @@ impl<B: Bits> Line<B> {
         let surroundings = &self.surroundings[hit.cell.index()];
         let targets = &mut self.targets;
         if !targets.open_hits.is_empty() {
-            for pairing in &surroundings.pairings {
-                let side_is_hit = pairing.side.intersects(targets.open_hits);
-                targets.line_ends |= pairing.ends_if_hit[usize::from(side_is_hit)];
+            for pair in &surroundings.pairs {
+                let side_is_hit = pair.side.intersects(targets.open_hits);
+                targets.line_ends |= pair.ends_if_hit[usize::from(side_is_hit)];
             }
         }
         targets.preferred_sides |= surroundings.preferred_sides;
@@ -80,7 +80,7 @@ impl<B: Bits> Line<B> {
     }
 }
 
-impl<E: Engine> Sinker<E> for Line<E::Bits> {
+impl<E: Engine> Sinker<E> for LineSinker<E::Bits> {
     #[inline(always)]
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>> {
         if knowledge.open_hits.is_empty() {

@@ -123,8 +123,8 @@ impl SinkerConfig {
         match self {
             Self::None => task.with(|| NoSinker),
             Self::Neighbours => task.with(|| neighbours::Neighbours::new(rules)),
-            Self::Line { probe } => task.with(|| line::Line::new(rules, probe)),
-            Self::Queue { learns_orientation } => task.with(|| queue::Queue::new(rules, learns_orientation)),
+            Self::Line { probe } => task.with(|| line::LineSinker::new(rules, probe)),
+            Self::Queue { learns_orientation } => task.with(|| queue::QueueSinker::new(rules, learns_orientation)),
             Self::Density { hit_weight } => task.with(|| density::Density::new(rules, hit_weight)),
         }
     }

@@ -15,7 +15,7 @@ struct Probe {
     direction: Direction,
 }
 
-pub(super) struct Queue {
+pub(super) struct QueueSinker {
     /// The probes from `head` up to `tail` are waiting.
     probes: Box<[Probe]>,
     head: usize,
@@ -29,7 +29,7 @@ pub(super) struct Queue {
     horizontal_chance: f64,
 }
 
-impl Queue {
+impl QueueSinker {
     pub fn new(rules: &Rules, learns_orientation: bool) -> Self {
         // The first hit queues four sides and each later hit two. `enqueue_sides` may write one place past them.
         let capacity = 2 * rules.ship_cells() + 3;
@@ -100,7 +100,7 @@ fn random_probe<E: Engine>(engine: E, knowledge: &Knowledge<E::Bits>, random: &m
     Some(Probe { cell, direction: towards_hit.opposite() })
 }
 
-impl<E: Engine> Sinker<E> for Queue {
+impl<E: Engine> Sinker<E> for QueueSinker {
     #[inline(always)]
     fn begin(&mut self) {
         self.clear();

@@ -86,7 +86,7 @@ impl<B: Bits> Heuristic<B> {
     pub fn scouting_bonus(&self, knowledge: &Knowledge<B>) -> f32 {
         // If sinkings are not announced, the number of ships left to hunt is unknown.
         // If ships may not touch, the cells beside this one will be known to be water anyway.
-        let is_useful = knowledge.report != SunkReport::None && knowledge.touching == Touching::Allowed;
+        let is_useful = knowledge.sunk_report != SunkReport::None && knowledge.touching == Touching::Allowed;
         let other_ships = if is_useful { ships_afloat(knowledge).saturating_sub(1) } else { 0 };
         self.config.tuning.scouting * f32::from(other_ships.min(MAX_SCOUTED_SHIPS))
     }

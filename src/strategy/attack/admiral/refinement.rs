@@ -66,7 +66,7 @@ impl RefinementConfig {
 }
 
 /// The planned shots for the last ship, which hold until one of them hits.
-struct Plan<B> {
+struct PlannedShots<B> {
     /// The hits at the time of planning.
     hits: B,
     /// The shots that remain, the next one last. There are none if no plan could be made.
@@ -80,7 +80,7 @@ pub(super) struct Refinement<B> {
     counter: Option<LayoutCounter>,
     /// A berth table of the latest count times the prior.
     counted_weights: Vec<f32>,
-    plan: Option<Plan<B>>,
+    plan: Option<PlannedShots<B>>,
 }
 
 impl<B: Bits> Refinement<B> {
@@ -109,7 +109,7 @@ impl<B: Bits> Refinement<B> {
         situation: Situation<B>,
         random: &mut Random,
     ) -> Option<B> {
-        if situation.knowledge.report == SunkReport::None {
+        if situation.knowledge.sunk_report == SunkReport::None {
             return self.best_cells_by_count(engine, heuristic, situation);
         }
 
@@ -181,7 +181,7 @@ impl<B: Bits> Refinement<B> {
                     ),
                     None => Vec::new(),
                 };
-            Plan { hits: knowledge.hits, shots }
+            PlannedShots { hits: knowledge.hits, shots }
         });
 
         while let Some(cell) = plan.shots.pop() {

@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::game::{Berth, Bits, CellIndex, Geometry, Knowledge, Orientation, ShipCounts, SunkReport};
+use crate::game::{Berth, Bits, Knowledge, Orientation, ShipCounts, SunkReport};
 
 /// What an assignment leaves for the other ships.
 #[derive(Clone, Copy)]
@@ -51,13 +51,13 @@ struct AssignmentSearch<'a, B> {
 impl<B: Bits> AssignmentSearch<'_, B> {
     /// Visits every completion of `partial`, which explains the sinkings before `next_sinking`.
     fn extend(&mut self, partial: Assignment<B>, next_sinking: usize) -> ControlFlow<()> {
-        let Knowledge { geometry, sinkings, hits, touching, report, .. } = self.knowledge;
+        let Knowledge { geometry, sinkings, hits, touching, sunk_report, .. } = self.knowledge;
 
         // The next ship must cover `cell` and lie within `region`.
         let sinking = sinkings.get(next_sinking);
         let uncovered_hit = (partial.available & *hits).pop();
         let (cell, region) = match (sinking, uncovered_hit) {
-            (Some(sinking), _) => (sinking.cell, partial.available & sinking.room),
+            (Some(sinking), _) => (sinking.cell, partial.available & sinking.possible_cells),
             (None, Some(hit)) => (hit, partial.available),
             (None, None) => return (self.visit)(&partial, &self.berths),
         };
@@ -68,7 +68,7 @@ impl<B: Bits> AssignmentSearch<'_, B> {
         self.steps_left -= 1;
 
         let announced_length = sinking.and_then(|sinking| sinking.length);
-        let must_be_afloat = sinking.is_none() && *report != SunkReport::None;
+        let must_be_afloat = sinking.is_none() && *sunk_report != SunkReport::None;
         for length in partial.unplaced.lengths() {
             if announced_length.is_some_and(|announced| announced != length) {
                 continue;
@@ -77,8 +77,9 @@ impl<B: Bits> AssignmentSearch<'_, B> {
             let mut unplaced = partial.unplaced;
             unplaced.remove(length);
 
+            // The iterator of `Geometry::berths_through` is not reliably inlined, which would slow the search.
             for &orientation in Orientation::of_length(length) {
-                for start in starts_through(geometry, cell, region, orientation, length).iter() {
+                for start in geometry.starts_through(cell, region, orientation, length).iter() {
                     let berth = Berth::new(geometry.cell(start), orientation, length);
                     let ship = geometry.mask(berth);
                     let exclusion_zone = geometry.exclusion_zone(ship, *touching);
@@ -96,21 +97,4 @@ impl<B: Bits> AssignmentSearch<'_, B> {
         }
         ControlFlow::Continue(())
     }
-}
-
-/// The first cells of the berths that cover `cell` and lie within `region`. The iterator of
-/// [`Geometry::berths_through`] is not reliably inlined, which slows the search.
-#[inline(always)]
-fn starts_through<B: Bits>(
-    geometry: &Geometry<B>,
-    cell: CellIndex,
-    region: B,
-    orientation: Orientation,
-    length: u8,
-) -> B {
-    let mut in_reach = B::single(cell);
-    for _ in 1..length {
-        in_reach |= geometry.step_back(in_reach, orientation);
-    }
-    geometry.starts(region, orientation, length) & in_reach
 }

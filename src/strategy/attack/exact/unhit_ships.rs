@@ -21,7 +21,7 @@ pub(super) const MAX_JOINT_SHIPS: usize = 3;
 /// For each ship of a joint count, the indices of the other two.
 const OTHER_SHIPS: [[usize; 2]; MAX_JOINT_SHIPS] = [[1, 2], [0, 2], [0, 1]];
 
-type Block = [u16; BLOCK];
+type CountBlock = [u16; BLOCK];
 
 /// A state that [`UnhitShipCounter::undo`] can go back to.
 #[derive(Clone, Copy)]
@@ -147,7 +147,7 @@ impl UnhitShipCounter {
             total = 0;
             for own in &tables.conflicts[equal_ships[0]] {
                 for slot in grid.plane_slots(own.plane).step_by(BLOCK) {
-                    let vacant: &Block = window(&self.vacant, slot);
+                    let vacant: &CountBlock = window(&self.vacant, slot);
                     let mut counts = [0; BLOCK];
                     combine(&mut counts, vacant, |_, vacant| u32::from(vacant));
                     for &other in others {
@@ -196,7 +196,7 @@ impl UnhitShipCounter {
 
     /// The formula's last term, for the block of berths that starts at `slot`.
     #[inline(always)]
-    fn conflicting_pairs_excluded_by(&self, own: &Conflicts, slot: usize, other: KindPair) -> Block {
+    fn conflicting_pairs_excluded_by(&self, own: &Conflicts, slot: usize, other: KindPair) -> CountBlock {
         let mut pairs = sum_at_offsets(&self.degrees[other.longer], slot, &own.offsets[other.shorter]);
         let through_longer = sum_at_offsets(&self.degrees[other.shorter], slot, &own.offsets[other.longer]);
         combine(&mut pairs, &through_longer, u16::wrapping_add);
@@ -214,7 +214,7 @@ impl UnhitShipCounter {
 
 /// The sum of the blocks of `table` that start at `offsets` from `slot`.
 #[inline(always)]
-fn sum_at_offsets(table: &[u16], slot: usize, offsets: &[isize]) -> Block {
+fn sum_at_offsets(table: &[u16], slot: usize, offsets: &[isize]) -> CountBlock {
     let mut sum = [0; BLOCK];
     for &offset in offsets {
         combine(&mut sum, window(table, slot.wrapping_add_signed(offset)), u16::wrapping_add);

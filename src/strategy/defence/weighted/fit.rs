@@ -35,7 +35,7 @@ struct Fit {
 }
 
 /// The occupancy of each cell in a sample of legal layouts.
-struct Sample {
+struct SampledOccupancy {
     occupancy: Vec<f64>,
     layout_count: u32,
 }
@@ -99,7 +99,7 @@ fn best_fit(rules: &Rules, sampler: &Arc<Sampler>, target: &[f64], mut factors: 
     best
 }
 
-fn sample(defence: &Weighted, board: Board, random: &mut Random) -> Sample {
+fn sample(defence: &Weighted, board: Board, random: &mut Random) -> SampledOccupancy {
     let mut counts = vec![0.0; board.size()];
     let mut layout_count = 0;
     let mut layout = Layout::default();
@@ -116,11 +116,11 @@ fn sample(defence: &Weighted, board: Board, random: &mut Random) -> Sample {
     }
 
     let occupancy = counts.into_iter().map(|count: f64| count / f64::from(layout_count.max(1))).collect();
-    Sample { occupancy, layout_count }
+    SampledOccupancy { occupancy, layout_count }
 }
 
 /// Moves `factors` towards those that give `target`. The `sample` was drawn with the factors as they are.
-fn rescale(rules: &Rules, target: &[f64], sample: &Sample, factors: &mut [f64]) {
+fn rescale(rules: &Rules, target: &[f64], sample: &SampledOccupancy, factors: &mut [f64]) {
     // This is worth one layout, and keeps the ratio finite for a cell that the sample never covered.
     let smoothing = 1.0 / f64::from(sample.layout_count);
     let modelled = independent_occupancy(rules, factors);
