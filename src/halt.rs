@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// A flag that stops a run or a search from another thread. Clones share the flag.
 ///
 /// ```
-/// use seatrial::{Catalogue, Event, Experiment, Halt, Options};
+/// use seatrial::{Catalogue, ErrorKind, Event, Experiment, Halt, Options};
 ///
 /// let halt = Halt::default();
 /// let stopper = halt.clone();
@@ -16,14 +16,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// });
 ///
 /// let experiment = Experiment::compare(&["parity"], &Catalogue::default())?.games(1_000_000_000);
-/// assert!(seatrial::run(&experiment, &options)?.is_partial());
+/// let error = seatrial::run(&experiment, &options).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Interrupted);
 /// # Ok::<(), seatrial::Error>(())
 /// ```
 #[derive(Debug, Clone, Default)]
 pub struct Halt(Arc<AtomicBool>);
 
 impl Halt {
-    /// Asks the work to stop. The games that are finished are kept.
+    /// Asks the work to stop. A run that has a folder keeps its finished games there.
     pub fn request(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
