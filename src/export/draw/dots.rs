@@ -93,12 +93,17 @@ impl Dots {
     }
 
     fn dimensions(&self, rows: &[FittedDot]) -> Dimensions {
-        let left_margin = TextBlock::max_width(rows.iter().map(|row| &row.label)) + GAP;
-        let right_margin = TextBlock::max_width(rows.iter().map(|row| &row.figure)) + GAP;
-        let plot_width = CONTENT_WIDTH - left_margin - right_margin;
-
+        let labels_width = TextBlock::max_width(rows.iter().map(|row| &row.label)) + GAP;
+        let figures_width = TextBlock::max_width(rows.iter().map(|row| &row.figure)) + GAP;
         let values = rows.iter().flat_map(|row| row.estimate.ends()).chain(self.reference);
-        let x_axis = Axis::numeric(range_of(values, 0.05), plot_width / MIN_TICK_SPACING, TickValues::Any);
+        let max_intervals = (CONTENT_WIDTH - labels_width - figures_width) / MIN_TICK_SPACING;
+        let x_axis = Axis::numeric(range_of(values, 0.05), max_intervals, TickValues::Any);
+
+        // The first and last x labels can stick out of the plot by half their width.
+        let overhang = x_axis.max_label_width() / 2;
+        let left_margin = labels_width.max(overhang);
+        let right_margin = figures_width.max(overhang);
+        let plot_width = CONTENT_WIDTH - left_margin - right_margin;
 
         let text_height = TextBlock::max_height(rows.iter().flat_map(|row| [&row.label, &row.figure]));
         let row_gap = if rows.len() > MAX_SPACIOUS_ROWS { 6 * PX } else { 16 * PX };

@@ -134,6 +134,15 @@ fn a_tall_x_label_stays_below_the_lowest_y_label() {
 }
 
 #[test]
+fn a_wide_tick_label_fits_beside_narrow_row_labels() {
+    // A single value gives an axis that starts at a tick.
+    let content = Content { first_value: -1e19, step: 0.0, ..Content::plain("i") };
+    for svg in content.svgs() {
+        assert_eq!(faults(&svg.to_file()), []);
+    }
+}
+
+#[test]
 fn the_measurement_finds_clipped_and_overlapping_text() {
     let mut chart = Content::plain("label").chart(Content::plain("label").dots());
     chart.title = "Title".into();
