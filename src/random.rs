@@ -76,14 +76,9 @@ impl Streams {
 }
 
 impl Random {
-    /// A stream for a unit test. The same seed always gives the same numbers.
+    /// A stream that is independent of any run, as for a unit test. The same seed always gives the same numbers.
     pub fn new(seed: u64) -> Self {
-        Self::fixed(seed)
-    }
-
-    /// A stream for work whose result must not depend on the run's seed.
-    pub(crate) fn fixed(number: u64) -> Self {
-        Seed(number).streams(Purpose::Preparing, 0, 0).game(0, 0)
+        Seed(seed).streams(Purpose::Preparing, 0, 0).game(0, 0)
     }
 
     /// A whole number from 0 up to but not including `bound`, from one draw; 0 if `bound` is 0.

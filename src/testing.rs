@@ -21,7 +21,7 @@ pub(crate) fn rules(board: &str, fleet: &str, touching: &str, sunk: &str) -> Rul
 
 /// A uniformly random layout, by rejection sampling. It is slow, but shares no code with the defences.
 pub(crate) fn random_layout(rules: &Rules, seed: u64) -> Layout {
-    let mut random = Random::fixed(seed);
+    let mut random = Random::new(seed);
     let berths_by_ship: Vec<Vec<Berth>> = rules.fleet().iter().map(|&length| rules.berths(length).collect()).collect();
     loop {
         let berths = berths_by_ship.iter().map(|berths| berths[random.below(berths.len())]).collect();

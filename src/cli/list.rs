@@ -159,7 +159,7 @@ fn description(entry: &StrategyEntry, style: TextStyle) -> String {
         sentences.push(format!("Its sinker is {}", default_text(sink)));
     }
     if entry.role == Role::Attack {
-        sentences.push(format!("Its home defence is {}", entry.home));
+        sentences.push(format!("Its home defence is {}", entry.home_defence));
     }
     if let Some(credit) = entry.credit {
         sentences.push(format!("Based on {credit}"));

@@ -66,7 +66,7 @@ impl Spec {
 
     /// The defence that this attack uses in a match when none is named.
     pub(super) fn home_defence(&self, catalogue: &Catalogue) -> Result<Self> {
-        Self::named(catalogue, Role::Defence, self.entry.home, &self.location)
+        Self::named(catalogue, Role::Defence, self.entry.home_defence, &self.location)
     }
 
     pub(super) fn set(&mut self, parameter: &Parameter, sweep: Sweep, location: &Location) -> Result<()> {

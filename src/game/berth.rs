@@ -34,7 +34,7 @@ impl Orientation {
 
     /// The other orientation.
     #[inline]
-    pub(crate) fn across(self) -> Self {
+    pub(crate) fn perpendicular(self) -> Self {
         Self::horizontal_if(self == Self::Vertical)
     }
 

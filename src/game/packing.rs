@@ -28,7 +28,7 @@ pub(crate) fn find_layout(rules: &Rules) -> Result<Layout> {
     let geometry = Geometry::<Wide>::new(rules.board);
     let mut packer =
         Packer { geometry: &geometry, touching: rules.touching, steps_left: MAX_SEARCH_STEPS, berths: Vec::new() };
-    let mut random = Random::fixed(0);
+    let mut random = Random::new(0);
     let is_packed = (0..GREEDY_ATTEMPTS).any(|attempt| packer.pack_greedily(rules.fleet(), attempt, &mut random))
         || packer.pack_exhaustively(geometry.all, ShipCounts::of(rules.fleet()), rules.ship_cells());
 

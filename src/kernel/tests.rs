@@ -34,7 +34,7 @@ impl EngineTask for CheckKernels {
 
     fn with<E: Engine>(self, engine: E) {
         let Self { board, seed } = self;
-        let random = &mut Random::fixed(seed);
+        let random = &mut Random::new(seed);
         let geometry = &Geometry::<E::Bits>::new(board);
         let fleet: Vec<u8> = (0..=random.below(8)).map(|_| 1 + random.below(9) as u8).collect();
 

@@ -19,8 +19,8 @@ const MAX_GAMES_PER_SAMPLED_MATCH: u64 = 20;
 const SECONDS_PER_BOT_GAME: f64 = 0.002;
 const BOT_SHOTS_PER_CELL: f64 = 0.6;
 
-/// The charts, and their copies in the page.
-const BYTES_OF_CHARTS: f64 = 1.5e6;
+/// The charts as PNG and as SVG, and the page.
+const BYTES_OF_CHARTS: f64 = 3e6;
 /// One line in each of by_shot.csv and by_cell.csv, and their counters in the checkpoint.
 const BYTES_PER_CELL: f64 = 95.0;
 /// One line in by_game.csv, and its counter in the checkpoint.

@@ -113,7 +113,7 @@ mod tests {
     fn it_follows_a_slanted_valley_through_noise() {
         let cost = |point: &Point| 30.0 * (point[0] - point[1] - 0.5).powi(2) + (point[0] - 0.8).powi(2);
         let mut evolution = Evolution::new(vec![0.005; 2]);
-        let mut random = Random::fixed(1);
+        let mut random = Random::new(1);
 
         for _ in 0..25 {
             let points = evolution.draw(20, &mut random);

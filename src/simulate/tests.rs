@@ -23,7 +23,7 @@ const RULE_SETS_PER_SIZE: u64 = 12;
 
 /// The rule set `number`. Its fleet leaves enough room for every defence.
 fn random_rules(number: u64) -> Rules {
-    let mut random = Random::fixed(number);
+    let mut random = Random::new(number);
     let max_side = [4, 8, 12, 26][(number / RULE_SETS_PER_SIZE) as usize];
     let columns = 1 + random.below(max_side);
     let rows = 1 + random.below(max_side);

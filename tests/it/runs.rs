@@ -188,7 +188,7 @@ fn settings_without_effect_cause_warnings_and_identical_rows_are_played_once() {
 #[test]
 fn a_single_match_between_learners_has_no_interval() {
     let outcome = Sandbox::new().run("match kobayashi terminator --matches 1 --games 9 --format csv");
-    assert_contains(&outcome.stderr, &["one match gets no interval", "--matches"]);
+    assert_contains(&outcome.stderr, &["a single match gets no interval", "--matches"]);
 
     let line = &parse_csv(&outcome.stdout)[0];
     assert_eq!(line["ci_low"], "");

@@ -27,7 +27,7 @@ pub(super) fn entry() -> StrategyEntry {
             .reconstructed(),
     ];
     let about = "fires at the highest weight; extends lines of hits, then halves runs of unshot cells";
-    super::entry("bisector", about, Defaults::sink("none"), parameters, prepare).credit(CREDIT).home("spread")
+    super::entry("bisector", about, Defaults::sink("none"), parameters, prepare).credit(CREDIT).home_defence("spread")
 }
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {

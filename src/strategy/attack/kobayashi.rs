@@ -27,16 +27,16 @@ pub(super) fn entry() -> StrategyEntry {
         Parameter::probability("primary_bias", 0.9).about("the chance that a hunting shot goes to a primary cell"),
         Parameter::probability("learn_placement", 0.0)
             .about("the chance that a hunting shot goes where this opponent's ships were hit most")
-            .learned(),
+            .only_in_matches(),
         Parameter::probability("decay", 1.0)
             .about("the share of those hit counts kept after each game")
             .only_with("`learn_placement` above 0", learns_placement)
-            .learned(),
+            .only_in_matches(),
     ];
     let about = "hunts on a checkerboard, and prefers its primary cells to its secondary ones";
     super::entry("kobayashi", about, Defaults::sink("queue"), parameters, prepare)
         .credit("Kobayashi Maru 1.1.1 by Fabio Rocca")
-        .home("heatmap")
+        .home_defence("heatmap")
         .remembers(|settings| learns_placement(settings) || sinker::remembers(settings))
 }
 

@@ -21,7 +21,7 @@ pub(super) fn entry() -> StrategyEntry {
         weight_parameter("miss_loss", 1.0).about("the weight that a miss takes away").reconstructed(),
     ];
     let about = "fires at the highest weight; a hit raises its row and column, and a miss lowers them";
-    super::entry("ripple", about, Defaults::sink("none"), parameters, prepare).credit(CREDIT).home("spread")
+    super::entry("ripple", about, Defaults::sink("none"), parameters, prepare).credit(CREDIT).home_defence("spread")
 }
 
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {

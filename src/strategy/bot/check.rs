@@ -138,7 +138,7 @@ impl Checker<'_> {
 
     /// Has the bot place its ships and sink a fleet, as far as its roles go.
     fn play_game(&mut self, bot: &mut Bot, number: u64, kind: GameKind) -> Result<Answers, Fault> {
-        let mut random = Random::fixed(self.seed.wrapping_mul(GAMES).wrapping_add(number));
+        let mut random = Random::new(self.seed.wrapping_mul(GAMES).wrapping_add(number));
         bot.begin_game(&random);
         // The first draw was the bot's seed.
         random.word();

@@ -40,7 +40,7 @@ pub(crate) struct StrategyEntry {
     /// Whose published strategy this is.
     pub credit: Option<&'static str>,
     /// The defence that an attack plays with when it is named alone in a match.
-    pub home: &'static str,
+    pub home_defence: &'static str,
     pub parameters: Vec<Parameter>,
     /// Whether it is an outside bot, which accepts any parameter.
     pub is_bot: bool,
@@ -113,7 +113,7 @@ impl StrategyEntry {
             name: name.into(),
             about: about.into(),
             credit: None,
-            home: "uniform",
+            home_defence: "uniform",
             parameters,
             is_bot: false,
             needs_match: false,
@@ -125,8 +125,8 @@ impl StrategyEntry {
         Self { credit: Some(credit), ..self }
     }
 
-    pub fn home(self, home: &'static str) -> Self {
-        Self { home, ..self }
+    pub fn home_defence(self, home_defence: &'static str) -> Self {
+        Self { home_defence, ..self }
     }
 
     /// Declares the settings under which a game of a match depends on the earlier games.

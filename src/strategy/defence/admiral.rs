@@ -44,7 +44,7 @@ pub(super) fn entry() -> StrategyEntry {
             .about("how strongly, at the most, it prefers berths that are hunted late"),
         Parameter::probability("decay", 0.998)
             .about("history across games: 0 keeps the last game only, 1 forgets nothing")
-            .learned(),
+            .only_in_matches(),
     ];
     let about = "hides where the opponent hunts late, and places more randomly if the opponent adapts";
     super::entry("admiral", about, parameters, |settings, preparation| {

@@ -123,7 +123,7 @@ mod tests {
         let rules = Rules::default();
         let geometry = Geometry::<Narrow>::new(rules.board);
         let available = geometry.select(|cell| cell.row() != 3);
-        let mut random = Random::fixed(1);
+        let mut random = Random::new(1);
 
         for (choices, length) in [(1, 2), (1, 5), (4, 3), (9, 4)] {
             let cell_heat: Vec<f64> = (0..100).map(|_| random.below(4) as f64).collect();

@@ -66,26 +66,26 @@ fn parameters(defaults: HeatmapDefaults) -> Vec<Parameter> {
     vec![
         Parameter::probability("decay", defaults.decay)
             .about("shots add heat to their cells; this share of it is kept after each game")
-            .learned(),
+            .only_in_matches(),
         Parameter::number("earliness", defaults.earliness, 0.0..=32.0)
             .about("how strongly early shots outweigh late ones; at 0 all add the same heat")
-            .learned(),
+            .only_in_matches(),
         Parameter::choice("count", defaults.count, &["all", "search"])
             .about("which shots add heat; search leaves out those from a hit to the next sinking")
-            .learned(),
+            .only_in_matches(),
         Parameter::whole("choices", 1, 1..=10_000)
             .about("a ship takes one of this many berths with the least heat")
-            .learned(),
+            .only_in_matches(),
         Parameter::choice("order", defaults.order, &["longest", "shortest"])
             .about("which ship is placed first")
-            .learned(),
+            .only_in_matches(),
         Parameter::flag("counter_orientation", defaults.counter_orientation)
             .about("lay ships across the direction that the opponent tries first after a hit")
-            .learned(),
+            .only_in_matches(),
         Parameter::flag("gap", defaults.gap).about("keep ships from sharing a side"),
         Parameter::whole("warmup", defaults.warmup, 0..=1_000_000_000)
             .about("how many games at the start of a match use random layouts")
-            .learned(),
+            .only_in_matches(),
     ]
 }
 

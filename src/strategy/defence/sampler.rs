@@ -108,7 +108,7 @@ impl Sampler {
         let rules = &preparation.rules;
         let mut sampler = Self { candidates: FleetCandidates::new(rules), fallback, tries_per_layout: 0 };
 
-        let mut random = Random::fixed(0);
+        let mut random = Random::new(0);
         let mut layout = Layout::default();
         let mut tries_left = TRIAL_TRIES;
         for _ in 0..TRIAL_LAYOUTS {

@@ -143,7 +143,7 @@ impl Parameter {
     }
 
     /// Declares that the parameter has an effect only in a match.
-    pub(crate) fn learned(self) -> Self {
+    pub(crate) fn only_in_matches(self) -> Self {
         Self { needs_history: true, ..self }
     }
 

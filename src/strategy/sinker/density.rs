@@ -290,7 +290,7 @@ mod tests {
             let mut knowledge = Knowledge::new(rules, true);
             let mut referee = Referee::new(rules);
             let mut log = ShotLog::default();
-            let mut random = Random::fixed(1);
+            let mut random = Random::new(1);
 
             for seed in 0..40 {
                 referee.begin(&random_layout(rules, seed), &mut log);

@@ -64,7 +64,7 @@ pub(super) fn parameters(defaults: Defaults) -> Vec<Parameter> {
         Parameter::flag("learn_orientation", true)
             .about("sink=queue: first try the orientation of this opponent's recent ships")
             .only_with("sink=queue", |settings| settings.is("sink", "queue"))
-            .learned(),
+            .only_in_matches(),
         Parameter::number("hit_weight", 16.0, 1.0..=1e6)
             .about("sink=density: each hit in a berth multiplies its weight by this")
             .only_with("sink=density", |settings| settings.is("sink", "density")),

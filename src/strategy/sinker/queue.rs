@@ -127,7 +127,7 @@ impl<E: Engine> Sinker<E> for QueueSinker {
 
         let hit = shot.cell;
         if let Some(direction) = self.direction {
-            self.enqueue_sides(knowledge, hit, direction.orientation().across());
+            self.enqueue_sides(knowledge, hit, direction.orientation().perpendicular());
             let next = Probe { cell: knowledge.geometry.neighbour(hit, direction), direction };
             self.continuation = (outcome == Outcome::Hit).then_some(next);
         } else {
@@ -135,7 +135,7 @@ impl<E: Engine> Sinker<E> for QueueSinker {
             self.clear();
             let first = Orientation::horizontal_if(random.chance(self.horizontal_chance));
             self.enqueue_sides(knowledge, hit, first);
-            self.enqueue_sides(knowledge, hit, first.across());
+            self.enqueue_sides(knowledge, hit, first.perpendicular());
         }
     }
 

@@ -64,7 +64,7 @@ impl BerthSet {
     /// `preferred` if the set has a berth in that orientation, and otherwise the other one.
     #[inline(always)]
     fn orientation_with_berths(self, preferred: Orientation) -> Orientation {
-        if self.first_cells(preferred) == 0 { preferred.across() } else { preferred }
+        if self.first_cells(preferred) == 0 { preferred.perpendicular() } else { preferred }
     }
 }
 
@@ -342,7 +342,7 @@ mod tests {
         let planner = LastShipPlanner::new(&geometry, geometry.all, length).unwrap();
 
         let mut last = planner.start;
-        for cell in planner.plan(&mut Random::fixed(1)).into_iter().rev() {
+        for cell in planner.plan(&mut Random::new(1)).into_iter().rev() {
             last = planner.step(&last, cell.index()).unwrap();
         }
         assert_eq!(last.remaining_count, 0);

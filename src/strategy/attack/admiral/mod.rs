@@ -49,11 +49,11 @@ pub(super) fn entry() -> StrategyEntry {
         Parameter::number("crowding", 2.9, 0.0..=20.0).about("the discount on berths among likely cells"),
         Parameter::number("scouting", 1.0, 0.0..=4.0)
             .about("the bonus for a shot beside a hit that also helps the hunt"),
-        Parameter::flag("learn", true).about("learn where this opponent puts its ships").learned(),
+        Parameter::flag("learn", true).about("learn where this opponent puts its ships").only_in_matches(),
     ];
     let about = "fires where a shot shortens the game most, and learns where the opponent places ships";
     super::entry("admiral", about, Defaults::sink("none"), parameters, prepare)
-        .home("admiral")
+        .home_defence("admiral")
         .remembers(|settings| settings.flag("learn") || sinker::remembers(settings))
 }
 

@@ -55,7 +55,7 @@ impl EngineTask for CompareWithBruteForce<'_> {
         let mut counter = new_counter(rules);
         let mut referee = Referee::new(rules);
         let mut log = ShotLog::default();
-        let mut random = Random::fixed(1);
+        let mut random = Random::new(1);
 
         for seed in 0..4 {
             let true_layout = random_layout(rules, seed);

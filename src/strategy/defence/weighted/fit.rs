@@ -77,7 +77,7 @@ fn best_fit(rules: &Rules, sampler: &Arc<Sampler>, target: &[f64], mut factors: 
         return None;
     }
 
-    let mut random = Random::fixed(0);
+    let mut random = Random::new(0);
     let mut best: Option<Fit> = None;
     for _ in 0..ROUNDS {
         let cumulative_chances =
