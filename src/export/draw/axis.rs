@@ -90,10 +90,12 @@ impl Axis {
             divisor = divisor.saturating_mul(10);
         }
 
+        // One long number gives every label commas, so that 9,000 matches 10,000.
+        let has_commas = decimals == 0 && range.end >= 1e4;
         let tick = |multiple: i64| {
             let value = multiple as f64 * unit;
             let digits = fixed(value, decimals);
-            let label = if decimals == 0 && value >= 1e4 { with_commas(digits) } else { digits };
+            let label = if has_commas && value > 0.0 { with_commas(digits) } else { digits };
             Tick::new(value, &label)
         };
         Self { ticks: multiples.into_iter().map(tick).collect(), range }
@@ -234,5 +236,6 @@ mod tests {
         assert_eq!(labels([-7.5, -1.0], 4, TickValues::Any), ["-6", "-4", "-2"]);
         assert_eq!(labels([0.9, 3.1], 10, TickValues::Integers), ["1", "2", "3"]);
         assert_eq!(labels([0.0, 40_000.0], 4, TickValues::Any), ["0", "10,000", "20,000", "30,000", "40,000"]);
+        assert_eq!(labels([0.0, 10_000.0], 3, TickValues::Any), ["0", "5,000", "10,000"]);
     }
 }
