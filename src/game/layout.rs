@@ -6,6 +6,7 @@ use std::fmt;
 use super::rules::Conflict;
 use super::{Berth, Cell, Rules};
 use crate::error::{Error, Result};
+use crate::input::list_items;
 
 /// A berth for every ship of a fleet.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -16,8 +17,7 @@ pub(crate) struct Layout {
 impl Layout {
     /// Reads a line of berths, and checks it against `rules`.
     pub fn parse(line: &str, rules: &Rules) -> Result<Self> {
-        let words = line.split(|c: char| c.is_whitespace() || ",;\"".contains(c)).filter(|word| !word.is_empty());
-        let berths = words.map(str::parse).collect::<Result<_>>()?;
+        let berths = words(line).map(str::parse).collect::<Result<_>>()?;
         Self::checked(berths, rules)
     }
 
@@ -45,6 +45,11 @@ impl Layout {
         self.berths.clear();
         self.berths.extend_from_slice(berths);
     }
+}
+
+/// The words of a line of berths, which a spreadsheet may have quoted.
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split('"').flat_map(list_items)
 }
 
 /// `berths` must be sorted, longest first.

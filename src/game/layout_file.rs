@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::layout::words;
 use super::{Berth, Cell, Layout, Orientation, Rules};
 use crate::error::{Error, Result, Source};
-use crate::input::{grid, list_items};
+use crate::input::grid;
 
 /// The most heading lines that a grid may have when it is one of several in a block: a title, and column labels.
 const MAX_HEADINGS: usize = 2;
@@ -43,10 +44,6 @@ pub(crate) fn read(source: &Arc<Source>, rules: &Rules) -> Result<Vec<Berth>> {
         return Err(Error::input(format!("{} holds no layout", source.name)).help(help));
     }
     Ok(berths)
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split('"').flat_map(list_items)
 }
 
 fn is_berth(word: &str) -> bool {

@@ -158,7 +158,7 @@ impl FoundLayouts {
 impl ForfeitingLayout {
     /// The reason for the first forfeit, in one line.
     pub fn cause(&self) -> String {
-        format!("{}: {}", self.first.reason.name(), self.first.detail.lines().next().unwrap_or_default())
+        format!("{}: {}", self.first.reason.name(), self.first.summary())
     }
 }
 

@@ -95,6 +95,11 @@ impl ShotTally {
         Self { by_shot: vec![ShotCounts::default(); cells], by_cell: vec![CellCounts::default(); cells] }
     }
 
+    /// The most shots that the side fired in one game.
+    pub fn longest_game(&self) -> usize {
+        self.by_shot.partition_point(|counts| counts.games > 0)
+    }
+
     /// The number of layouts that were shot at. A game that was forfeited during placement has none.
     pub fn layouts(&self, rules: &Rules) -> u64 {
         let occupied: u64 = self.by_cell.iter().map(|counts| counts.occupied).sum();

@@ -161,12 +161,16 @@ impl<D: Defence + Clone> ResettableDefence for Resettable<D> {
     }
 }
 
-pub(super) fn attack_factory<A: Attack + Clone + Send + Sync + 'static>(attack: A) -> StrategyFactory {
-    let has_memory = attack.has_memory();
+pub(super) fn attack_factory<A: Attack + Clone + Send + Sync + 'static>(
+    attack: A,
+    has_memory: bool,
+) -> StrategyFactory {
     StrategyFactory::CustomAttack(Arc::new(move || Box::new(Resettable::new(&attack, has_memory))))
 }
 
-pub(super) fn defence_factory<D: Defence + Clone + Send + Sync + 'static>(defence: D) -> StrategyFactory {
-    let has_memory = defence.has_memory();
+pub(super) fn defence_factory<D: Defence + Clone + Send + Sync + 'static>(
+    defence: D,
+    has_memory: bool,
+) -> StrategyFactory {
     StrategyFactory::CustomDefence(Arc::new(move || Box::new(Resettable::new(&defence, has_memory))))
 }

@@ -51,7 +51,7 @@ pub(super) fn fired_when(run: &RunAnalysis) -> Option<Chart> {
         unit: "shots",
     };
     map.chart(run, |subject| {
-        let longest_game = subject.shots.by_shot.partition_point(|counts| counts.games > 0);
+        let longest_game = subject.shots.longest_game();
         subject.shots.by_cell.iter().map(|cell| mean_shot_number(cell, longest_game)).collect()
     })
 }

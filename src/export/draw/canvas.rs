@@ -4,16 +4,30 @@ use plotters::coord::Shift;
 use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, IntoDrawingArea, SVGBackend};
 use plotters::style::text_anchor::HPos;
 
+use super::axis::X_LABELS_HEIGHT;
 use super::svg::{Svg, drawing_failed};
-use super::text::Font;
-use super::{CONTENT_WIDTH, MARGIN, WIDTH};
+use super::text::{Font, TextBlock};
+use super::{CONTENT_WIDTH, MARGIN, PX, WIDTH};
 use crate::error::Result;
 
 /// plotters needs a height before anything is drawn. This one is more than any chart uses.
 const MAX_HEIGHT: u32 = 1 << 24;
+const MAX_PANEL_TITLE_LINES: usize = 3;
+const PANEL_TITLE_PADDING: i32 = 12 * PX;
 
 pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub(super) type DrawResult<T = ()> = std::result::Result<T, DrawingAreaErrorKind<std::io::Error>>;
+
+/// How the panels of one chart are arranged.
+pub(super) struct PanelLayout {
+    pub per_row: usize,
+    /// Without the labels of the x axis.
+    pub plot_height: i32,
+    pub title_width: i32,
+    /// Where a title is aligned, from the left of its panel.
+    pub title_x: i32,
+    pub title_alignment: HPos,
+}
 
 pub(super) struct Canvas<'a> {
     root: Area<'a>,
@@ -45,14 +59,28 @@ impl<'a> Canvas<'a> {
         strip
     }
 
-    /// Takes an area for each of `count` panels, in reading order.
-    pub fn panels(&mut self, count: usize, per_row: usize, height: i32) -> Vec<Area<'a>> {
-        let mut panels = Vec::new();
-        while panels.len() < count {
-            panels.extend(self.strip(height).split_evenly((1, per_row)));
+    /// Draws a panel for each of `titles`, in reading order. `draw_plot` gets its index, and the area under its title.
+    pub fn panels<'t>(
+        &mut self,
+        titles: impl Iterator<Item = &'t String>,
+        layout: PanelLayout,
+        draw_plot: impl Fn(usize, &Area) -> DrawResult,
+    ) -> DrawResult {
+        let wrap = |title: &String| Font::HEADING.wrap(title, layout.title_width, MAX_PANEL_TITLE_LINES);
+        let titles: Vec<TextBlock> = titles.map(wrap).collect();
+        let title_height = TextBlock::max_height(&titles) + PANEL_TITLE_PADDING;
+        let panel_height = title_height + layout.plot_height + X_LABELS_HEIGHT;
+
+        let mut areas = Vec::new();
+        while areas.len() < titles.len() {
+            areas.extend(self.strip(panel_height).split_evenly((1, layout.per_row)));
         }
-        panels.truncate(count);
-        panels
+        for (index, (title, area)) in titles.iter().zip(areas).enumerate() {
+            let (title_area, plot_area) = area.split_vertically(title_height);
+            title.draw(&title_area, (layout.title_x, title_height / 2), layout.title_alignment)?;
+            draw_plot(index, &plot_area)?;
+        }
+        Ok(())
     }
 
     /// Writes left-aligned text.

@@ -7,16 +7,14 @@ use super::axis::{
     Axis, LABEL_DISTANCE, Plot, TickValues, X_LABELS_HEIGHT, draw_grid_and_x_axis, draw_reference_line, draw_y_labels,
     range_of,
 };
-use super::canvas::{Area, Canvas, DrawResult};
+use super::canvas::{Area, Canvas, DrawResult, PanelLayout};
 use super::legend::{LegendEntry, Symbol, draw_legend};
-use super::text::{Font, TextBlock};
+use super::text::Font;
 use super::{CONTENT_WIDTH, PX};
 use crate::stats::{Estimate, Interval};
 
 /// A curve with more points than this has no markers.
 const MAX_MARKERS: usize = 30;
-const MAX_TITLE_LINES: usize = 3;
-const TITLE_PADDING: i32 = 12 * PX;
 const MIN_RIGHT_MARGIN: i32 = 20 * PX;
 const MIN_X_TICK_SPACING: i32 = 75 * PX;
 const MIN_Y_TICK_SPACING: i32 = 45 * PX;
@@ -73,22 +71,17 @@ struct Dimensions {
 impl Curves {
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
         let dimensions = self.dimensions();
-        let wrap_title = |panel: &CurvePanel| Font::HEADING.wrap(&panel.title, dimensions.plot_width, MAX_TITLE_LINES);
-        let titles: Vec<TextBlock> = self.panels.iter().map(wrap_title).collect();
-        let title_height = TextBlock::max_height(&titles) + TITLE_PADDING;
+        let layout = PanelLayout {
+            per_row: dimensions.panels_per_row,
+            plot_height: dimensions.plot_height,
+            title_width: dimensions.plot_width,
+            title_x: dimensions.left_margin + dimensions.plot_width / 2,
+            title_alignment: HPos::Center,
+        };
 
         canvas.paragraph(&self.y_title, Font::LABEL, 1)?;
-        let panel_height = title_height + dimensions.plot_height + X_LABELS_HEIGHT;
-        let areas = canvas.panels(self.panels.len(), dimensions.panels_per_row, panel_height);
-        for ((panel, title), area) in self.panels.iter().zip(&titles).zip(areas) {
-            let (title_area, plot_area) = area.split_vertically(title_height);
-            title.draw(
-                &title_area,
-                (dimensions.left_margin + dimensions.plot_width / 2, title_height / 2),
-                HPos::Center,
-            )?;
-            self.draw_panel(&plot_area, &dimensions, panel)?;
-        }
+        let titles = self.panels.iter().map(|panel| &panel.title);
+        canvas.panels(titles, layout, |index, area| self.draw_panel(area, &dimensions, &self.panels[index]))?;
         canvas.x_axis_title(&self.x_title, dimensions.left_margin.midpoint(CONTENT_WIDTH - dimensions.right_margin))?;
 
         draw_legend(canvas, Symbol::Line, &self.legend)

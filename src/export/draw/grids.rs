@@ -4,15 +4,13 @@ use plotters::prelude::{ChartBuilder, Color, PathElement, RGBColor, Rectangle};
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, LABEL_DISTANCE, Plot, X_LABELS_HEIGHT, draw_x_labels};
-use super::canvas::{Area, Canvas, DrawResult};
+use super::canvas::{Area, Canvas, DrawResult, PanelLayout};
 use super::colours::{ColourScale, LIGHT_GREY, NEAR_BLACK, text_colour_on};
 use super::legend::{LegendEntry, Symbol, draw_colour_bar, draw_legend};
 use super::text::{Font, TextBlock};
 use super::{CONTENT_WIDTH, PX};
 use crate::game::{Berth, Board};
 
-const MAX_TITLE_LINES: usize = 3;
-const TITLE_PADDING: i32 = 12 * PX;
 const MIN_RIGHT_MARGIN: i32 = 20 * PX;
 const MAX_PLOT_HEIGHT: i32 = 1050 * PX;
 const MAX_SQUARE_SIDE: i32 = 64 * PX;
@@ -98,19 +96,17 @@ impl Grids {
 
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
         let dimensions = self.dimensions();
-        let title_width = dimensions.panel_width - dimensions.left_margin - MIN_RIGHT_MARGIN;
-        let wrap_title = |panel: &GridPanel| Font::HEADING.wrap(&panel.title, title_width, MAX_TITLE_LINES);
-        let titles: Vec<TextBlock> = self.panels.iter().map(wrap_title).collect();
-        let title_height = TextBlock::max_height(&titles) + TITLE_PADDING;
+        let layout = PanelLayout {
+            per_row: dimensions.panels_per_row,
+            plot_height: dimensions.plot_height,
+            title_width: dimensions.panel_width - dimensions.left_margin - MIN_RIGHT_MARGIN,
+            title_x: dimensions.left_margin,
+            title_alignment: HPos::Left,
+        };
 
         canvas.paragraph(&self.y_title, Font::LABEL, 1)?;
-        let panel_height = title_height + dimensions.plot_height + X_LABELS_HEIGHT;
-        let areas = canvas.panels(self.panels.len(), dimensions.panels_per_row, panel_height);
-        for ((panel, title), area) in self.panels.iter().zip(&titles).zip(areas) {
-            let (title_area, plot_area) = area.split_vertically(title_height);
-            title.draw(&title_area, (dimensions.left_margin, title_height / 2), HPos::Left)?;
-            self.draw_panel(&plot_area, &dimensions, panel)?;
-        }
+        let titles = self.panels.iter().map(|panel| &panel.title);
+        canvas.panels(titles, layout, |index, area| self.draw_panel(area, &dimensions, &self.panels[index]))?;
         let all_plots_width = CONTENT_WIDTH - dimensions.panel_width + dimensions.plot_width;
         canvas.x_axis_title(&self.x_title, dimensions.left_margin + all_plots_width / 2)?;
 

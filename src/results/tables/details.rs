@@ -77,11 +77,7 @@ fn side_lines<T: Copy>(
 }
 
 pub(super) fn by_shot(run: &RunAnalysis, rows: Range<usize>) -> Result<DataFrame> {
-    let frame = side_lines(run, rows, |shots| {
-        let longest_game = shots.by_shot.partition_point(|counts| counts.games > 0);
-        &shots.by_shot[..longest_game]
-    });
-    frame
+    side_lines(run, rows, |shots| &shots.by_shot[..shots.longest_game()])
         .position("shot", |line| line.index)
         .column("games", |line| line.counts.games)
         .figure("hit_rate", |line| ratio(line.counts.hits, line.counts.games))

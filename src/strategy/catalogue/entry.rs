@@ -73,7 +73,7 @@ impl StrategyEntry {
         Self::with_prepare(Role::Attack, name, about, parameters, move |settings, preparation| {
             let attack = make(settings, &preparation.rules)?;
             let remembers = attack.has_memory();
-            Ok(PreparedStrategy { remembers, ..prepared(custom::attack_factory(attack), settings) })
+            Ok(PreparedStrategy { remembers, ..prepared(custom::attack_factory(attack, remembers), settings) })
         })
     }
 
@@ -87,7 +87,7 @@ impl StrategyEntry {
         Self::with_prepare(Role::Defence, name, about, parameters, move |settings, preparation| {
             let defence = make(settings, &preparation.rules)?;
             let remembers = defence.has_memory();
-            Ok(PreparedStrategy { remembers, ..prepared(custom::defence_factory(defence), settings) })
+            Ok(PreparedStrategy { remembers, ..prepared(custom::defence_factory(defence, remembers), settings) })
         })
     }
 

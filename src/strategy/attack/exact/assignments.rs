@@ -74,8 +74,7 @@ impl<B: Bits> AssignmentSearch<'_, B> {
                 continue;
             }
             let multiplicity = partial.multiplicity * u64::from(partial.unplaced.ships(length));
-            let mut unplaced = partial.unplaced;
-            unplaced.remove(length);
+            let unplaced = partial.unplaced.without(length);
 
             // The iterator of `Geometry::berths_through` is not reliably inlined, which would slow the search.
             for &orientation in Orientation::of_length(length) {
