@@ -7,6 +7,16 @@ use std::sync::Arc;
 use super::{GridLine, Shape};
 use crate::error::{Error, Result, Source};
 
+/// `lines` without those that only frame a table, such as `+---+---+` or `|:--|`.
+pub(super) fn without_frame<'a>(lines: &[&'a str], shape: Shape) -> Vec<&'a str> {
+    let is_frame = |line: &str| line.contains("--") && line.trim().chars().all(|character| "+-|: ".contains(character));
+    let inner: Vec<&str> = lines.iter().copied().filter(|line| !is_frame(line)).collect();
+
+    // Water may be drawn as `-`, and then a row without a ship looks like a frame.
+    let has_dashes_as_cells = inner.iter().any(|line| line.contains("--") || line.contains("- -"));
+    if inner.len() < shape.rows || has_dashes_as_cells { lines.to_vec() } else { inner }
+}
+
 /// Removes the headings above the grid, and the empty rows above or below it.
 pub(super) fn remove_extra_rows(
     source: &Arc<Source>,
@@ -44,10 +54,14 @@ pub(super) fn remove_extra_rows(
 }
 
 /// Removes the row labels, and the empty columns to the left or right of the grid.
-pub(super) fn remove_extra_columns(source: &Arc<Source>, rows: &mut [GridLine], shape: Shape) -> Result<()> {
+///
+/// Returns whether the rows were labelled with letters.
+pub(super) fn remove_extra_columns(source: &Arc<Source>, rows: &mut [GridLine], shape: Shape) -> Result<bool> {
+    let mut has_lettered_rows = false;
     if count_extra_columns(rows, shape) > 0 {
         let first_column: Vec<&str> = rows.iter().map(|row| row.cells[0]).collect();
         if are_labels(&first_column) {
+            has_lettered_rows = is_letter(first_column[0], 0);
             remove_first_columns(rows, 1);
         }
     }
@@ -66,7 +80,7 @@ pub(super) fn remove_extra_columns(source: &Arc<Source>, rows: &mut [GridLine], 
             row.cells.pop();
         }
     }
-    Ok(())
+    Ok(has_lettered_rows)
 }
 
 /// The number of cells that every row has beyond the board's width.

@@ -11,8 +11,8 @@ mod split;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use lines::blocks;
-pub(crate) use numbers::numbers;
+pub(crate) use lines::{Hash, blocks};
+pub(crate) use numbers::{Values, numbers};
 use split::Separator;
 
 use crate::error::{Error, Result, Source};
@@ -49,13 +49,17 @@ impl<'a> GridLine<'a> {
 
 /// The cells of the grid in `lines`, in reading order, without titles and labels.
 ///
-/// `is_cell` recognises a valid cell, which tells a row of the grid from a title.
+/// `is_cell` recognises a valid cell, which tells a row of the grid from a title. A warning is added to
+/// `warnings` unless it is there already.
 pub(crate) fn cells<'a>(
     source: &Arc<Source>,
     lines: &[&'a str],
     shape: Shape,
     is_cell: fn(&str) -> bool,
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<&'a str>> {
+    let lines = margins::without_frame(lines, shape);
+
     // Titles come first and may contain any punctuation, so only the last lines show the separator.
     let last_lines = &lines[lines.len().saturating_sub(shape.rows)..];
     let separator = Separator::detect(last_lines, shape);
@@ -69,7 +73,16 @@ pub(crate) fn cells<'a>(
         return Err(Error::input(message).at(&location));
     }
 
-    margins::remove_extra_columns(source, &mut rows, shape)?;
+    let has_lettered_rows = margins::remove_extra_columns(source, &mut rows, shape)?;
+    if has_lettered_rows {
+        let warning = format!(
+            "{} has letters for its rows. It is read as drawn, but here letters name columns, so its A2 is called B1",
+            source.name
+        );
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
     if let Some(row) = rows.iter().find(|row| row.cells.len() != shape.columns) {
         let message = format!("this row has {}, but the board has {shape}", count_of(row.cells.len() as u64, "cell"));
         let error = Error::input(message).at(&source.location_of(row.line));

@@ -2,22 +2,37 @@
 
 use std::sync::Arc;
 
-use super::{Shape, blocks, cells};
+use super::{Hash, Shape, blocks, cells};
 use crate::error::{Error, Result, Source};
 
-/// The one grid of numbers in a file, in reading order. `check` says what is wrong with a value, if anything.
-pub(crate) fn numbers(source: &Arc<Source>, shape: Shape, check: fn(f64) -> Option<&'static str>) -> Result<Vec<f64>> {
-    let lines: Vec<&str> = blocks(&source.text).flatten().collect();
-    let cells = cells(source, &lines, shape, |cell| parse_cell(cell).is_some())?;
+/// The numbers that a grid may hold.
+pub(crate) struct Values {
+    /// Says what is wrong with a number, if anything.
+    pub check: fn(f64) -> Option<&'static str>,
+    /// Says what to write in a cell.
+    pub help: &'static str,
+}
+
+/// The one grid of numbers in a file, in reading order.
+pub(crate) fn numbers(
+    source: &Arc<Source>,
+    shape: Shape,
+    allowed: &Values,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<f64>> {
+    let lines: Vec<&str> = blocks(&source.text, Hash::Comment).flatten().collect();
+    let cells = cells(source, &lines, shape, |cell| parse_cell(cell).is_some(), warnings)?;
     check_commas(source, &cells)?;
 
     let mut values = Vec::with_capacity(cells.len());
     for cell in cells {
-        let error = |problem: &str| Error::input(format!("`{cell}` {problem}")).at(&source.location_of(cell));
-        let Some(value) = parse_cell(cell) else {
-            return Err(error("is not a number").help("a cell is a number, `.` or empty"));
+        let error = |problem: &str| {
+            Error::input(format!("`{cell}` {problem}")).at(&source.location_of(cell)).help(allowed.help)
         };
-        if let Some(problem) = check(value) {
+        let Some(value) = parse_cell(cell) else {
+            return Err(error("is not a number"));
+        };
+        if let Some(problem) = (allowed.check)(value) {
             return Err(error(problem));
         }
         values.push(value);
@@ -29,8 +44,14 @@ fn parse_cell(cell: &str) -> Option<f64> {
     if matches!(cell, "" | ".") {
         return Some(0.0);
     }
-    let number: f64 = cell.replace(',', ".").parse().ok()?;
-    number.is_finite().then_some(number)
+    let number: f64 = digits_of(cell).replace(',', ".").parse().ok()?;
+    let scale = if cell.ends_with('%') { 100.0 } else { 1.0 };
+    number.is_finite().then_some(number / scale)
+}
+
+/// `cell` without a percent sign.
+fn digits_of(cell: &str) -> &str {
+    cell.strip_suffix('%').map_or(cell, str::trim_end)
 }
 
 /// Refuses a grid in which every comma could be a thousands separator.
@@ -49,7 +70,7 @@ fn check_commas(source: &Arc<Source>, cells: &[&str]) -> Result<()> {
 }
 
 fn may_have_thousands_separator(cell: &str) -> bool {
-    let Some((before, after)) = cell.split_once(',') else { return false };
+    let Some((before, after)) = digits_of(cell).split_once(',') else { return false };
     before.len() <= 3 && !before.starts_with('0') && after.len() == 3
 }
 
@@ -62,7 +83,7 @@ mod tests {
     const SHAPE: Shape = Shape { columns: 3, rows: 2 };
 
     fn read(text: &str) -> Result<Vec<f64>> {
-        numbers(&Source::new("grid", text), SHAPE, |_| None)
+        numbers(&Source::new("grid", text), SHAPE, &Values { check: |_| None, help: "" }, &mut Vec::new())
     }
 
     #[test]
@@ -82,6 +103,12 @@ mod tests {
             ",1,,2\n,,3,0\n",
             "0 1 2\n1 . 2\n. 3 .\n",
             "1,,2\r\n,3,\r\n\r\n",
+            "[[1, 0, 2],\n [0, 3, 0]]\n",
+            "[[1,0,2],[0,3,0]]",
+            "weights = [\n  [1.0 0. 2.0],\n  [0. 3.0 0.],\n];\n",
+            "100%;0%;200,0 %\n0%;300%;0%\n",
+            "| A | B | C |\n|---|--:|---|\n| 1 |   | 2 |\n|   | 3 |   |\n",
+            " +-----+\n1|1 . 2|\n2|. 3 .|\n +-----+\n",
             "# saved on a Mac\r1,,2\r,3,\r",
             "\u{a0}# pasted\n1\u{a0}.\u{202f}2\n\u{a0}\n. 3 .\u{a0}\n",
         ] {

@@ -9,6 +9,8 @@ pub(super) enum Separator {
     Character(char),
     /// White space, or nothing if each cell is one character.
     Space,
+    /// Bars, between the cells or only around them.
+    Bars,
 }
 
 impl Separator {
@@ -21,7 +23,10 @@ impl Separator {
             }
         }
 
-        if is_true_of_most(lines, |line| line.contains(';')) {
+        // A bar may also be a ship's cell, but then it is not in every line.
+        if lines.len() > 1 && lines.iter().all(|line| line.contains('|')) {
+            Self::Bars
+        } else if is_true_of_most(lines, |line| line.contains(';')) {
             Self::Character(';')
         } else if is_true_of_most(lines, |line| line.contains(',') && !is_space_separated(line, shape)) {
             Self::Character(',')
@@ -33,7 +38,13 @@ impl Separator {
     pub fn split(self, line: &str, shape: Shape) -> Vec<&str> {
         match self {
             Self::Character(separator) => split_at_character(line, separator),
-            Self::Space => split_at_spaces(line, shape),
+            Self::Space => split_at_spaces(line.split_whitespace().collect(), shape),
+            Self::Bars if line.matches('|').count() >= shape.columns.max(4) - 1 => {
+                let line = line.trim();
+                let line = line.strip_prefix('|').unwrap_or(line);
+                split_at_character(line.strip_suffix('|').unwrap_or(line), '|')
+            }
+            Self::Bars => split_at_spaces(line.split('|').flat_map(str::split_whitespace).collect(), shape),
         }
     }
 }
@@ -56,11 +67,12 @@ fn split_at_character(line: &str, separator: char) -> Vec<&str> {
         }
         character == separator && !is_quoted
     };
-    line.split(ends_cell).map(|cell| cell.trim().trim_matches('"').trim()).collect()
+    line.split(ends_cell).map(|cell| cell.trim().trim_matches(['"', '\'']).trim()).collect()
 }
 
-fn split_at_spaces(line: &str, shape: Shape) -> Vec<&str> {
-    let mut cells: Vec<&str> = line.split_whitespace().collect();
+/// The cells of a line with these `words`.
+fn split_at_spaces(words: Vec<&str>, shape: Shape) -> Vec<&str> {
+    let mut cells = words;
 
     // One word, perhaps after a row label, is a row with one character for each cell.
     let is_compact = cells.len() <= 2 && cells.len() < shape.columns;

@@ -116,8 +116,11 @@ fn pattern_30_20(board: Board) -> Pattern {
 
 fn read_pattern(settings: &Settings, preparation: &mut Preparation) -> Result<Pattern> {
     let source = preparation.file(settings, "pattern_file", MEGABYTE)?;
-    let check = |number| (![0.0, 1.0, 2.0].contains(&number)).then_some("is not 1, 2, . or 0");
-    let numbers = grid::numbers(&source, preparation.rules.board.shape(), check)?;
+    let allowed = grid::Values {
+        check: |number| (![0.0, 1.0, 2.0].contains(&number)).then_some("is not 1, 2, . or 0"),
+        help: "write 1 for a primary cell, 2 for a secondary one, and 0 or `.` for the others",
+    };
+    let numbers = grid::numbers(&source, preparation.rules.board.shape(), &allowed, &mut preparation.warnings)?;
 
     let tier = |number: f64| match number as u8 {
         1 => Tier::Primary,

@@ -20,7 +20,7 @@ pub(super) fn entry() -> StrategyEntry {
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let source = preparation.file(settings, "file", MAX_FILE_BYTES)?;
     let read = |preparation: &mut Preparation| -> Result<Arc<[Berth]>> {
-        Ok(layout_file::read(&source, &preparation.rules)?.into())
+        Ok(layout_file::read(&source, &preparation.rules, &mut preparation.warnings)?.into())
     };
     let berths = preparation.once(&source.name, read)?;
     Ok(StrategyFactory::from_defence(Fixed { berths, fleet_size: preparation.rules.fleet().len() }))

@@ -26,8 +26,11 @@ pub(super) fn human() -> StrategyEntry {
 
 fn prepare_from_file(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let source = preparation.file(settings, "file", MEGABYTE)?;
-    let check = |number: f64| (number < 0.0).then_some("is negative");
-    let weights = grid::numbers(&source, preparation.rules.board.shape(), check)?;
+    let allowed = grid::Values {
+        check: |number| (number < 0.0).then_some("is negative"),
+        help: "a cell is a number of 0 or more, a percentage, `.` or empty",
+    };
+    let weights = grid::numbers(&source, preparation.rules.board.shape(), &allowed, &mut preparation.warnings)?;
 
     let defence = preparation.once(&source.name, |preparation| fit::fit(&source.name, &weights, preparation))?;
     Ok(StrategyFactory::from_defence(defence))
