@@ -11,6 +11,8 @@ mod expand;
 mod factor;
 mod file;
 mod label;
+#[cfg(test)]
+mod no_effect_tests;
 mod pairing;
 mod plan;
 mod rows;

@@ -51,8 +51,8 @@ pub struct Parameter {
     pub(crate) default: Option<String>,
     /// Whether the default is a reconstruction, because the author's own value is lost.
     pub(crate) reconstructed: bool,
-    /// Whether it only affects what is learnt from earlier games, so that a solo game ignores it.
-    needs_history: bool,
+    /// Whether it has an effect in a solo game, which has no earlier games to learn from.
+    affects_solo_games: fn(&Settings) -> bool,
     conditions: Vec<Condition>,
 }
 
@@ -71,7 +71,7 @@ impl Parameter {
             kind,
             default,
             reconstructed: false,
-            needs_history: false,
+            affects_solo_games: |_| true,
             conditions: Vec::new(),
         }
     }
@@ -144,7 +144,12 @@ impl Parameter {
 
     /// Declares that the parameter has an effect only in a match.
     pub(crate) fn only_in_matches(self) -> Self {
-        Self { needs_history: true, ..self }
+        self.only_in_matches_unless(|_| false)
+    }
+
+    /// Declares that the parameter has an effect only in a match, or where `holds`.
+    pub(crate) fn only_in_matches_unless(self, holds: fn(&Settings) -> bool) -> Self {
+        Self { affects_solo_games: holds, ..self }
     }
 
     /// Declares that the parameter has an effect only where `holds`. A warning quotes `description`.
@@ -158,7 +163,7 @@ impl Parameter {
         if let Some(unmet) = self.conditions.iter().find(|condition| !(condition.holds)(settings)) {
             return Some(unmet.description);
         }
-        if mode == Mode::Solo && self.needs_history {
+        if mode == Mode::Solo && !(self.affects_solo_games)(settings) {
             return Some("a match, where there are earlier games to learn from");
         }
         None
