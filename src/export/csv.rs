@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::io::Write;
 use std::ops::Range;
+use std::sync::Arc;
 
-use polars::prelude::{Column, CsvWriter, DataFrame, SerWriter};
+use polars::prelude::{Column, CsvSerializer, DataFrame, SerializeOptions, csv_header};
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::error::{Error, Result};
@@ -46,11 +47,18 @@ fn spelled(column: &Column) -> Column {
 
 fn encode(frame: &DataFrame, header: HeaderLine) -> Result<Vec<u8>> {
     let failed = |cause| Error::failure(format!("cannot write a table: {cause}"));
-    let mut frame = DataFrame::new_infer_height(frame.columns().iter().map(spelled).collect()).map_err(failed)?;
+    let columns = frame.columns().iter().map(|column| spelled(column).rechunk());
+    let frame = DataFrame::new_infer_height(columns.collect()).map_err(failed)?;
 
+    // polars' `CsvWriter` would start a thread pool of its own, which --threads does not bound.
+    let options = Arc::new(SerializeOptions::default());
     let mut bytes = Vec::new();
-    let mut writer = CsvWriter::new(&mut bytes).n_threads(1).include_header(header == HeaderLine::Included);
-    writer.finish(&mut frame).map_err(failed)?;
+    if header == HeaderLine::Included {
+        let names: Vec<&str> = frame.columns().iter().map(|column| column.name().as_str()).collect();
+        bytes = csv_header(&names, &options).map_err(failed)?;
+    }
+    let mut serializer = CsvSerializer::new(frame.schema().clone(), options).map_err(failed)?;
+    serializer.serialize_to_csv(&frame, &mut bytes).map_err(failed)?;
     Ok(bytes)
 }
 

@@ -1,6 +1,9 @@
 //! The recorded games as Parquet, a few row groups at a time, so that memory does not grow with them.
 
-use polars::prelude::{ParquetWriter, PolarsError, PolarsResult};
+use polars::prelude::{
+    Column, CompatLevel, DataFrame, DataType, KeyValueMetadata, ParquetWriter, PolarsError, PolarsResult, SchemaExt,
+};
+use polars_parquet::write::schema_to_metadata_key;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::error::{Error, Result};
@@ -33,16 +36,33 @@ fn row_groups(run: &RunAnalysis) -> Vec<Vec<RecordedBlock>> {
     groups
 }
 
+/// `frame` with signed integers, since the difference of two unsigned ones wraps around in pandas and polars.
+fn signed(frame: &DataFrame) -> PolarsResult<DataFrame> {
+    let signed_column = |column: &Column| match column.dtype() {
+        DataType::UInt8 | DataType::UInt16 | DataType::UInt32 => column.strict_cast(&DataType::Int32),
+        DataType::UInt64 => column.strict_cast(&DataType::Int64),
+        _ => Ok(column.clone()),
+    };
+    DataFrame::new_infer_height(frame.columns().iter().map(signed_column).collect::<PolarsResult<_>>()?)
+}
+
+/// The Arrow schema of `frame`, with large strings. polars would declare string views, which pyarrow cannot filter.
+fn arrow_metadata(frame: &DataFrame) -> KeyValueMetadata {
+    KeyValueMetadata::Static(vec![schema_to_metadata_key(&frame.schema().to_arrow(CompatLevel::oldest()))])
+}
+
 pub(super) fn write(run: &RunAnalysis, table: RecordedTable, name: &str, folder: &Folder, halt: &Halt) -> Result<()> {
     let failed = |cause: PolarsError| Error::io("write", &folder.path().join(name), cause);
-    let empty = table.frame(run, &[])?;
+    let frame_of = |blocks: &[RecordedBlock]| signed(&table.frame(run, blocks)?).map_err(failed);
+    let empty = frame_of(&[])?;
 
     folder.write_with(name, |file| {
         // Our pool does the work instead of polars' own, so that --threads bounds it.
-        let writer = ParquetWriter::new(file).set_parallel(false).batched(empty.schema()).map_err(failed)?;
+        let writer = ParquetWriter::new(file).set_parallel(false).with_key_value_metadata(Some(arrow_metadata(&empty)));
+        let writer = writer.batched(empty.schema()).map_err(failed)?;
         let encode = |blocks: &Vec<RecordedBlock>| {
             halt.check()?;
-            let frame = table.frame(run, blocks)?;
+            let frame = frame_of(blocks)?;
             writer.encode_and_compress(&frame).collect::<PolarsResult<Vec<_>>>().map_err(failed)
         };
 

@@ -83,7 +83,8 @@ fn with_key_columns<T>(run: &RunAnalysis, lines: Vec<T>, key: impl Fn(&T) -> &Ga
     let mode = run.design().mode();
     FrameBuilder::new(lines)
         .position("row", |line| key(line).row)
-        .column("match", |line| key(line).position.match_number)
+        // An empty key would match nothing in a join, so a solo row counts as one match.
+        .column("match", |line| key(line).position.match_number.unwrap_or(1))
         .column("game", |line| key(line).position.game_number)
         .text("side", |line| key(line).side.name(mode))
 }
