@@ -21,12 +21,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// # Ok::<(), seatrial::Error>(())
 /// ```
 #[derive(Debug, Clone, Default)]
-pub struct Halt(Arc<AtomicBool>);
+pub struct Halt {
+    flag: Arc<AtomicBool>,
+    /// The flag of a halt that stops this one too.
+    outer_flag: Option<Arc<AtomicBool>>,
+}
 
 impl Halt {
     /// Asks the work to stop. A run that has a folder keeps its finished games there.
     pub fn request(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
     }
 
     /// Fails with the error of interrupted work if a stop has been requested.
@@ -36,11 +40,16 @@ impl Halt {
 
     /// Whether a stop has been requested.
     pub fn is_requested(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.flag.load(Ordering::Relaxed) || self.outer_flag.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    /// A halt that sees a request of this one at once, and can be requested without affecting this one.
+    pub(crate) fn inner(&self) -> Self {
+        Self { flag: Arc::default(), outer_flag: Some(self.flag()) }
     }
 
     /// The shared flag, for a signal handler to set.
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.0)
+        Arc::clone(&self.flag)
     }
 }

@@ -7,6 +7,7 @@ mod list;
 mod play;
 mod search;
 mod session;
+mod signals;
 mod starters;
 mod stored;
 mod terminal;
@@ -26,7 +27,8 @@ const BAD_INPUT_STATUS: u8 = 2;
 const INTERRUPTED_STATUS: u8 = 130;
 
 /// Runs the whole `seatrial` command line on this process's arguments, with the strategies of
-/// `catalogue`. It takes over Ctrl-C and SIGTERM.
+/// `catalogue`. It takes over SIGINT, SIGTERM and SIGHUP. After Ctrl-C it saves its work, and
+/// then ends the process by that signal.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -34,13 +36,18 @@ const INTERRUPTED_STATUS: u8 = 130;
 /// }
 /// ```
 pub fn command_line(catalogue: &Catalogue) -> ExitCode {
-    let Err(error) = dispatch(Arguments::parse().command, catalogue) else {
+    let outcome = dispatch(Arguments::parse().command, catalogue);
+    // An interrupted command has already said what is kept.
+    if let Err(error) = &outcome
+        && error.kind() != ErrorKind::Interrupted
+    {
+        terminal::print_error(error);
+    }
+    signals::pass_on_ctrl_c();
+
+    let Err(error) = outcome else {
         return ExitCode::SUCCESS;
     };
-    // An interrupted command has already said what is kept.
-    if error.kind() != ErrorKind::Interrupted {
-        terminal::print_error(&error);
-    }
     ExitCode::from(match error.kind() {
         ErrorKind::Failure => FAILURE_STATUS,
         ErrorKind::Input => BAD_INPUT_STATUS,

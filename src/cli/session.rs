@@ -1,16 +1,13 @@
-//! One command's use of the terminal: signals, the progress bar, notes and results.
+//! One command's use of the terminal: the progress bar, notes and results.
 
-use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use signal_hook::flag;
 
-use super::INTERRUPTED_STATUS;
 use super::arguments::{ExecutionFlags, Format, TimeoutFlags};
+use super::signals;
 use super::terminal::{self, Presentation};
 use super::typed_command::{quoted, reproducing_command};
 use crate::error::{Error, Result};
@@ -46,21 +43,9 @@ impl Session {
             quiet: execution.quiet,
             threads: execution.threads,
         };
-        session.catch_signals().map_err(|cause| Error::failure(format!("cannot listen for Ctrl-C: {cause}")))?;
+        signals::catch(&session.halt, &session.is_idle)
+            .map_err(|cause| Error::failure(format!("cannot listen for Ctrl-C: {cause}")))?;
         Ok(session)
-    }
-
-    fn catch_signals(&self) -> std::io::Result<()> {
-        let mut signals = vec![SIGINT, SIGTERM];
-        // Under nohup there is no terminal, and a hang-up must stay ignored.
-        if std::io::stderr().is_terminal() {
-            signals.push(SIGHUP);
-        }
-        for signal in signals {
-            flag::register_conditional_shutdown(signal, INTERRUPTED_STATUS.into(), Arc::clone(&self.is_idle))?;
-            flag::register(signal, self.halt.flag())?;
-        }
-        Ok(())
     }
 
     /// From now on a signal asks the work to stop, and waits for it.

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::experiment::bundled::{self, BUNDLED};
 use crate::input::{choose, normalise, unknown};
-use crate::strategy::bot::{Language, Program, check};
+use crate::strategy::bot::{Finding, Language, Program, check};
 use crate::strategy::{Catalogue, Defender, Role};
 
 /// A name at least this similar to a bundled experiment's (from 0 to 1) is taken for a typo.
@@ -123,7 +123,9 @@ pub(super) fn check_bot(arguments: &Check, catalogue: &Catalogue) -> Result<()> 
     let experiment = from_flags(catalogue, &BotFlags { bot: Vec::new() }, &arguments.rules)?
         .with_attacks(&["random"])?
         .defence("sequential")?;
-    let runtime = session.options_with(&arguments.playing.timeout).runtime()?;
+    let options = session.options_with(&arguments.playing.timeout);
+    options.warn(&program.shell_syntax_warning());
+    let runtime = options.runtime()?;
     let seed = arguments.playing.seed.unwrap_or(1);
 
     for row in experiment.plan()?.rows {
@@ -132,12 +134,12 @@ pub(super) fn check_bot(arguments: &Check, catalogue: &Catalogue) -> Result<()> 
 
         // The callback cannot return an error, so the first one is kept for afterwards.
         let mut printed = Ok(());
-        let mut print_step = |step: String| {
-            if printed.is_ok() {
-                printed = terminal::print(format!("ok  {step}\n"));
-            }
+        let mut report = |finding| match finding {
+            Finding::Passed(step) if printed.is_ok() => printed = terminal::print(format!("ok  {step}\n")),
+            Finding::Passed(_) => {}
+            Finding::Warning(warning) => options.warn([&warning]),
         };
-        check(program.clone(), roles, &row.rules, &mut opponent, seed, &runtime, &mut print_step)?;
+        check(program.clone(), roles, &row.rules, &mut opponent, seed, &runtime, &mut report)?;
         printed?;
     }
 

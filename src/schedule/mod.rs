@@ -19,7 +19,7 @@ pub(crate) use race::Race;
 pub(crate) use score::{Candidate, ForfeitCounts, Objective, Score};
 pub(crate) use until_sure::{Decision, UntilSure};
 pub(crate) use workers::Workers;
-pub(crate) use workload::{OnForfeitStreak, RowProgress, Workload};
+pub(crate) use workload::{OnForfeitStreak, RowProgress, Workload, streak_error};
 
 use crate::error::Result;
 use crate::store::Manifest;

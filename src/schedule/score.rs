@@ -54,9 +54,15 @@ impl Objective {
 #[derive(Clone)]
 pub(crate) struct Candidate {
     pub rows: Vec<PreparedRow>,
+    /// Whether the games that it forfeits count against it. If not, they are left out.
+    pub pays_for_forfeits: bool,
 }
 
 impl Candidate {
+    pub fn new(rows: Vec<PreparedRow>) -> Self {
+        Self { rows, pays_for_forfeits: true }
+    }
+
     /// The games that it takes to give each of its rows one solo game or match.
     pub fn games_per_unit(&self) -> u64 {
         self.rows.iter().map(PreparedRow::games_per_unit).sum()
@@ -101,9 +107,10 @@ impl Score {
             has_failed: false,
         };
 
+        let left_out: &[Side] = if candidate.pays_for_forfeits { &[own.other()] } else { &Side::BOTH };
         for (row, progress) in candidate.rows.iter().zip(progress) {
             let tally = &progress.state.tally;
-            score.batches.merge(&tally.batches_without(&[own.other()], &row.rules, row.games_per_batch_unit()));
+            score.batches.merge(&tally.batches_without(left_out, &row.rules, row.games_per_batch_unit()));
             if objective != Objective::MostWins {
                 score.max_value = score.max_value.max(row.rules.board.size());
             }

@@ -34,7 +34,7 @@ impl Workers {
         let state = RoundState {
             workload,
             queue: Mutex::new(Queue::new(workload.missing(round))),
-            runtime: RuntimeOptions { halt: Halt::default(), ..self.runtime.clone() },
+            runtime: RuntimeOptions { halt: self.runtime.halt.inner(), ..self.runtime.clone() },
             heartbeats: AtomicU64::new(0),
             games: AtomicU64::new(workload.states().map(|state| state.tally.games()).sum()),
             first_error: OnceLock::new(),

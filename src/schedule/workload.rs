@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{Design, PreparedRow};
 use crate::simulate::{ChunkResult, ForfeitedGame, MAX_FORFEIT_STREAK, Stop};
 use crate::store::{Journal, RowState};
+use crate::strategy::Forfeit;
 
 /// Locks `mutex` even if it is poisoned. A worker's panic is passed on once all workers have ended.
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -126,7 +127,7 @@ impl<'a> Workload<'a> {
             Some(Stop::Streak(last_game)) => last_game,
         };
         match self.on_streak {
-            OnForfeitStreak::Fail(design) => Err(streak_error(design, row, &last_game)),
+            OnForfeitStreak::Fail(design) => Err(streak_error(&design.label(row, last_game.side), &last_game.forfeit)),
             OnForfeitStreak::EndRow => {
                 progress.streak.get_or_insert(last_game);
                 Ok(RowOutcome::Ended)
@@ -145,9 +146,8 @@ impl Deref for StateGuard<'_> {
     }
 }
 
-fn streak_error(design: &Design, row: usize, last_game: &ForfeitedGame) -> Error {
-    let label = design.label(row, last_game.side);
-    let forfeit = &last_game.forfeit;
+/// The error for a streak of forfeits by the side with this `label`. `forfeit` is the last of them.
+pub(crate) fn streak_error(label: &str, forfeit: &Forfeit) -> Error {
     Error::failure(format!("`{label}` forfeited {MAX_FORFEIT_STREAK} games in a row, so the run stops"))
         .help(format!("the last ({}): {}", forfeit.reason.name(), forfeit.detail))
         .more_help("`seatrial bot check COMMAND` tests an outside bot step by step")

@@ -141,7 +141,7 @@ impl CandidateBuilder {
                 });
             }
         }
-        Ok(Candidate { rows })
+        Ok(Candidate::new(rows))
     }
 
     fn build_all(&mut self, sides: &[SideVariants]) -> Result<Vec<Candidate>> {

@@ -70,7 +70,11 @@ fn about_forfeits(analysis: &SearchAnalysis) -> Vec<String> {
 
     let mut sentences = Vec::new();
     if own > 0 {
-        sentences.push(format!("The figures include {} of the side that was tuned.", count_of(own, "forfeit")));
+        let forfeits = count_of(own, "forfeit");
+        sentences.push(match analysis.layouts {
+            Some(_) => format!("The figures leave out {forfeits} of the defence {}.", analysis.searches[0].start),
+            None => format!("The figures include {forfeits} of the side that was tuned."),
+        });
     }
     if other > 0 {
         sentences.push(format!("The figures leave out {} of the other side.", count_of(other, "forfeit")));

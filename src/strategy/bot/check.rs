@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::protocol::{HELLO, advice};
+use super::protocol::HELLO;
 use super::{Bot, Ending, Program, Roles};
 use crate::error::{Error, Result};
 use crate::game::{CellIndex, Layout, Referee, Rules, ShotLog};
@@ -13,9 +13,16 @@ use crate::strategy::{Defender, Fault, Role, RuntimeOptions};
 /// The games of each step.
 const GAMES: u64 = 20;
 
+/// What one step of the check found.
+pub(crate) enum Finding {
+    Passed(String),
+    /// The bot can play all the same.
+    Warning(String),
+}
+
 /// Checks `program` in each of `roles`, and then in a match. It stops at the first fault.
 ///
-/// The bot shoots at layouts from `opponent`. `on_passed` gets a line for each step that the bot passes.
+/// The bot shoots at layouts from `opponent`. `report` gets the finding of each step.
 pub(crate) fn check(
     program: Program,
     roles: &[Role],
@@ -23,7 +30,7 @@ pub(crate) fn check(
     opponent: &mut Defender,
     seed: u64,
     options: &RuntimeOptions,
-    on_passed: &mut dyn FnMut(String),
+    report: &mut dyn FnMut(Finding),
 ) -> Result<()> {
     let roles_in_match = match *roles {
         [role] => Roles::from(role),
@@ -32,11 +39,11 @@ pub(crate) fn check(
     let mut checker = Checker { program: Arc::new(program), roles: roles_in_match, rules, opponent, seed, options };
 
     for &role in roles {
-        checker.check_role(role, on_passed)?;
+        checker.check_role(role, report)?;
     }
 
     checker.check_match()?;
-    on_passed(format!("plays a match of {GAMES} games"));
+    report(Finding::Passed(format!("plays a match of {GAMES} games")));
     Ok(())
 }
 
@@ -68,8 +75,8 @@ impl Checker<'_> {
         Bot::new(&self.program, self.rules, roles, self.options)
     }
 
-    fn check_role(&mut self, role: Role, on_passed: &mut dyn FnMut(String)) -> Result<()> {
-        let mut passed = |step: &str| on_passed(format!("{}: {step}", role.name()));
+    fn check_role(&mut self, role: Role, report: &mut dyn FnMut(Finding)) -> Result<()> {
+        let passed = |step: &str| Finding::Passed(format!("{}: {step}", role.name()));
         let (step, verb) = match role {
             Role::Attack => ("shooting", "shoots"),
             Role::Defence => ("placing", "places"),
@@ -77,11 +84,11 @@ impl Checker<'_> {
 
         let mut bot = self.new_bot(role.into());
         bot.start()?;
-        passed(&format!("starts, and answers `{HELLO}` with `ready`"));
+        report(passed(&format!("starts, and answers `{HELLO}` with `ready`")));
 
         let started = Instant::now();
         let answers = self.play_solo_games(&mut bot, 0..GAMES).map_err(|fault| {
-            let error = step_error(step, fault);
+            let error = step_error(step, fault, &bot);
             if role == Role::Defence && self.roles == Roles::Both {
                 error.more_help("a bot that only shoots is checked with --role attack")
             } else {
@@ -89,38 +96,39 @@ impl Checker<'_> {
             }
         })?;
         let milliseconds = started.elapsed().as_secs_f64() * 1000.0 / GAMES as f64;
-        passed(&format!("{verb} legally in {GAMES} games, at {milliseconds:.2} ms a game"));
+        report(passed(&format!("{verb} legally in {GAMES} games, at {milliseconds:.2} ms a game")));
 
         let exited = bot.quit();
-        self.check_reproducible(role, &answers)?;
-        passed("plays the same games again from the same seeds, in another order");
-        passed(if exited { "ends at `quit`" } else { "is slow to end at `quit`, so it will be killed" });
+        report(match self.first_unrepeated_game(role, &answers)? {
+            None => passed("plays the same games again from the same seeds, in another order"),
+            Some(game) => Finding::Warning(format!(
+                "the {} is not reproducible from its seed: game {} went differently in a second process\n\
+                 its results still hold, but differ from run to run, and `replay` can show only recorded games\n\
+                 seed your generator with SEED at every `game SEED`, and forget earlier games at `match`",
+                role.name(),
+                game + 1
+            )),
+        });
+        report(passed(if exited { "ends at `quit`" } else { "is slow to end at `quit`, so it will be killed" }));
         Ok(())
     }
 
-    /// Plays the solo games again in a new process. The order is reversed, to expose state that outlasts a game.
-    fn check_reproducible(&mut self, role: Role, expected: &[Answers]) -> Result<()> {
+    /// Plays the solo games again in a new process, and returns the index of the first that goes differently.
+    /// The order is reversed, to expose state that outlasts a game.
+    fn first_unrepeated_game(&mut self, role: Role, expected: &[Answers]) -> Result<Option<usize>> {
         let mut bot = self.new_bot(role.into());
-        let reversed =
-            self.play_solo_games(&mut bot, (0..GAMES).rev()).map_err(|fault| step_error("playing again", fault))?;
-
-        let Some(game) = expected.iter().zip(reversed.iter().rev()).position(|(first, second)| first != second) else {
-            return Ok(());
-        };
-        let message = format!(
-            "the {} is not reproducible from its seed: game {} went differently in a second process",
-            role.name(),
-            game + 1
-        );
-        Err(Error::failure(message)
-            .help("seed your generator with SEED at every `game SEED`, and forget earlier games at `match`"))
+        let reversed = self
+            .play_solo_games(&mut bot, (0..GAMES).rev())
+            .map_err(|fault| step_error("playing again", fault, &bot))?;
+        Ok(expected.iter().zip(reversed.iter().rev()).position(|(first, second)| first != second))
     }
 
     fn check_match(&mut self) -> Result<()> {
         let mut bot = self.new_bot(self.roles);
         bot.begin_match();
         for number in 0..GAMES {
-            self.play_game(&mut bot, number, GameKind::Duel).map_err(|fault| step_error("playing a match", fault))?;
+            self.play_game(&mut bot, number, GameKind::Duel)
+                .map_err(|fault| step_error("playing a match", fault, &bot))?;
             bot.end_game(if number % 2 == 0 { Ending::Won } else { Ending::Lost });
         }
         Ok(())
@@ -164,13 +172,13 @@ impl Checker<'_> {
     }
 }
 
-/// The error for a `fault` during `step`, with advice and evidence.
-fn step_error(step: &str, fault: Fault) -> Error {
+/// The error for a `fault` of `bot` during `step`, with advice and evidence.
+fn step_error(step: &str, fault: Fault, bot: &Bot) -> Error {
     match fault {
         Fault::Fatal(error) => error,
         Fault::Forfeit(forfeit) => {
             Error::failure(format!("{step} failed ({}): {}", forfeit.reason.name(), forfeit.summary()))
-                .help(advice(forfeit.reason))
+                .help(bot.advice(forfeit.reason))
                 .more_help(forfeit.evidence())
         }
     }

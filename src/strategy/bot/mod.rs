@@ -1,6 +1,8 @@
 //! Outside bots: programs of their own that speak the line protocol of `docs/bots.md`.
 
 mod check;
+mod deadline;
+mod files;
 mod process;
 mod program;
 mod protocol;
@@ -8,7 +10,8 @@ mod session;
 mod starter;
 mod transcript;
 
-pub(crate) use check::check;
+pub(crate) use check::{Finding, check};
+pub(crate) use files::FileChecksums;
 pub(crate) use program::Program;
 pub(super) use protocol::{Ending, Roles};
 pub(super) use session::Bot;

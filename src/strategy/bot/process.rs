@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::Program;
-use crate::error::Error;
+use super::deadline::Deadline;
 use crate::halt::Halt;
 use crate::strategy::{Fault, ForfeitReason};
 
@@ -21,13 +21,19 @@ const STDERR_TAIL_BYTES: usize = 600;
 /// How often standard error is read after a fault. A process may never stop writing to it.
 const MAX_FINAL_STDERR_READS: usize = 8;
 
-/// How long one `poll` blocks. Between polls we check for a halt, a timeout, and the exit of the process.
-const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
-const NO_BLOCKING: Timespec = Timespec { tv_sec: 0, tv_nsec: 0 };
 /// Spin this long before blocking, since a fast bot answers sooner than a thread wakes.
 const SPIN_TIME: Duration = Duration::from_micros(50);
 /// How long a process that should be exiting is waited for.
 const EXIT_GRACE_PERIOD: Duration = Duration::from_millis(400);
+
+/// The signals with which a scheduler or a shutdown ends all processes of a job, one after another.
+const STOP_SIGNALS: [Signal; 3] = [Signal::TERM, Signal::INT, Signal::HUP];
+/// A shell, or a runtime that catches a signal, exits with the signal's number plus this.
+const SIGNAL_STATUS_BASE: i32 = 128;
+/// How long seatrial waits for its own signal, after one of [`STOP_SIGNALS`] has ended a bot.
+const HALT_WAIT_AFTER_SIGNAL: Duration = Duration::from_secs(2);
+/// The same after any other exit, since a bot may catch the signal and exit as it likes.
+const HALT_WAIT_AFTER_EXIT: Duration = Duration::from_millis(100);
 
 /// Dropping it kills the process and its children.
 pub(super) struct Process {
@@ -49,6 +55,13 @@ pub(super) struct Process {
 struct Readable {
     stdout: bool,
     stderr: bool,
+}
+
+/// What a wait found on standard output.
+enum Output {
+    Read,
+    Silent,
+    Ended,
 }
 
 impl Process {
@@ -90,28 +103,31 @@ impl Process {
 
     /// Sends `lines`, and returns the next line of output that is not blank.
     pub fn ask(&mut self, lines: &str, timeout: Duration, halt: &Halt) -> Result<String, Fault> {
-        let started = Instant::now();
+        let mut deadline = Deadline::after(timeout);
         let mut unsent = lines.as_bytes();
         loop {
-            if halt.is_requested() {
-                return Err(Error::interrupted().into());
-            }
+            halt.check()?;
             unsent = self.write(unsent);
 
-            let needs_output = self.unread.len() <= MAX_LINE_BYTES && !self.unread.contains(&b'\n');
-            let was_silent = needs_output && !self.wait_and_read(unsent)?;
+            if self.unread.len() <= MAX_LINE_BYTES && !self.unread.contains(&b'\n') {
+                match self.wait_and_read(unsent, deadline.step()) {
+                    Output::Ended => return Err(self.crash(halt)),
+                    // A child of the process can hold the pipe open after the process itself has exited.
+                    Output::Silent if self.has_exited() && !self.wait(&[], Duration::ZERO).stdout => {
+                        return Err(self.crash(halt));
+                    }
+                    Output::Silent | Output::Read => {}
+                }
+            }
 
+            let is_late = deadline.has_passed();
             if unsent.is_empty()
                 && let Some(answer) = self.take_line()?
-                && started.elapsed() <= timeout
+                && !is_late
             {
                 return Ok(answer);
             }
-            // A child of the process can hold the pipe open after the process itself has exited.
-            if was_silent && self.has_exited() {
-                return Err(self.crash());
-            }
-            if started.elapsed() > timeout {
+            if is_late {
                 let what = if unsent.is_empty() { "no answer" } else { "it did not read its input" };
                 let detail = format!("{what} within {} s", timeout.as_secs_f64());
                 return Err(Fault::forfeit(ForfeitReason::Timeout, detail));
@@ -132,8 +148,7 @@ impl Process {
 
     /// Reads what the process wrote on standard output as it exited.
     pub fn read_last_output(&mut self) {
-        // The only fault is the end of the output, which is expected here.
-        let _ = self.wait_and_read(&[]);
+        self.wait_and_read(&[], Duration::ZERO);
     }
 
     /// Whether it has written anything that was not taken as an answer.
@@ -166,25 +181,27 @@ impl Process {
         }
     }
 
-    /// Waits for the process, and reads what it wrote. Returns whether standard output had anything.
-    fn wait_and_read(&mut self, unsent: &[u8]) -> Result<bool, Fault> {
-        let readable = self.wait(unsent);
+    /// Waits up to `max_time` for the process, and reads what it wrote.
+    fn wait_and_read(&mut self, unsent: &[u8], max_time: Duration) -> Output {
+        let readable = self.wait(unsent, max_time);
         if readable.stderr {
             self.read_stderr();
         }
-        if readable.stdout {
-            match self.stdout.read(&mut self.read_buffer) {
-                Ok(0) => return Err(self.crash()),
-                Ok(count) => self.unread.extend_from_slice(&self.read_buffer[..count]),
-                // The caller tries again until its timeout.
-                Err(_) => {}
-            }
+        if !readable.stdout {
+            return Output::Silent;
         }
-        Ok(readable.stdout)
+
+        match self.stdout.read(&mut self.read_buffer) {
+            Ok(0) => return Output::Ended,
+            Ok(count) => self.unread.extend_from_slice(&self.read_buffer[..count]),
+            // The caller tries again until its timeout.
+            Err(_) => {}
+        }
+        Output::Read
     }
 
-    /// Waits up to [`POLL_INTERVAL`] for output, or for room to write any `unsent` bytes.
-    fn wait(&mut self, unsent: &[u8]) -> Readable {
+    /// Waits up to `max_time`, which is under a second, for output or for room to write any `unsent` bytes.
+    fn wait(&mut self, unsent: &[u8], max_time: Duration) -> Readable {
         let mut pipes = vec![PollFd::new(&self.stdout, PollFlags::IN)];
         if let Some(stderr) = &self.stderr {
             pipes.push(PollFd::new(stderr, PollFlags::IN));
@@ -198,9 +215,9 @@ impl Process {
         let started = Instant::now();
         loop {
             let spins = self.was_fast && started.elapsed() < SPIN_TIME;
-            let timeout = if spins { &NO_BLOCKING } else { &POLL_INTERVAL };
+            let timeout = Timespec { tv_sec: 0, tv_nsec: if spins { 0 } else { max_time.subsec_nanos().into() } };
             // An error means that a signal ended the wait early.
-            let is_ready = poll(&mut pipes, Some(timeout)).is_ok_and(|ready| ready > 0);
+            let is_ready = poll(&mut pipes, Some(&timeout)).is_ok_and(|ready| ready > 0);
             if is_ready || !spins {
                 break;
             }
@@ -248,9 +265,20 @@ impl Process {
         Ok(Some(line))
     }
 
-    /// The forfeit of a process whose output has ended.
-    fn crash(&mut self) -> Fault {
-        let detail = match self.wait_for_exit() {
+    /// The forfeit of a process whose output has ended. If the whole job is being stopped, that is no fault of the
+    /// bot, so this first waits a moment for `halt`.
+    fn crash(&mut self, halt: &Halt) -> Fault {
+        let status = self.wait_for_exit();
+        let was_stopped = status.is_some_and(is_from_stop_signal);
+        let mut deadline = Deadline::after(if was_stopped { HALT_WAIT_AFTER_SIGNAL } else { HALT_WAIT_AFTER_EXIT });
+        while !halt.is_requested() && !deadline.has_passed() {
+            std::thread::sleep(deadline.step());
+        }
+        if let Err(interrupted) = halt.check() {
+            return interrupted.into();
+        }
+
+        let detail = match status {
             Some(status) => format!("it ended ({status})"),
             None => "it closed its standard output".into(),
         };
@@ -276,6 +304,11 @@ impl Process {
             }
         }
     }
+}
+
+fn is_from_stop_signal(status: ExitStatus) -> bool {
+    let number = status.signal().or(status.code().map(|code| code - SIGNAL_STATUS_BASE));
+    STOP_SIGNALS.iter().any(|signal| Some(signal.as_raw()) == number)
 }
 
 impl Drop for Process {

@@ -32,6 +32,15 @@ impl Program {
         shlex::split(line).ok_or_else(|| Error::input(format!("the command `{line}` has a quote that is not closed")))
     }
 
+    /// A warning if a word of the command is one that only a shell would act on.
+    pub fn shell_syntax_warning(&self) -> Option<String> {
+        let word = self.command.iter().find(|word| is_shell_syntax(word))?;
+        Some(format!(
+            "no shell runs the bot `{}`, so `{word}` is passed to it as an argument; write sh -c '...' to use one",
+            self.name
+        ))
+    }
+
     /// The same program with the parameters of one variant.
     pub fn with(&self, settings: &Settings) -> Arc<Self> {
         let mut sent = Vec::new();
@@ -44,4 +53,12 @@ impl Program {
         }
         Arc::new(Self { settings: sent, ..self.clone() })
     }
+}
+
+/// Whether `word` is a redirection such as `2>`, an operator, a variable or a path in the home folder.
+fn is_shell_syntax(word: &str) -> bool {
+    let is_redirection = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '&').starts_with(['<', '>']);
+    let is_expanded = word.starts_with('$') || word.starts_with("~/");
+    let is_script = word.contains(char::is_whitespace);
+    !is_script && (is_redirection || is_expanded || matches!(word, "|" | "||" | "&" | "&&" | ";"))
 }

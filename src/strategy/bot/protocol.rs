@@ -139,10 +139,28 @@ pub(super) fn printable(text: &str, max_chars: usize) -> String {
     shorten(text, max_chars).replace(|c: char| c.is_control() && c != '\n', " ")
 }
 
-/// Advice for the author of a bot that forfeited for `reason`.
-pub(super) fn advice(reason: ForfeitReason) -> &'static str {
+/// Advice for the author of a bot that forfeited for `reason`. `answered` is its last question and answer, if any.
+pub(super) fn advice(reason: ForfeitReason, answered: Option<(Message, &str)>) -> &'static str {
+    // Numbers without words are an answer in another notation, and no stray message.
+    let is_notation = |answer: &str| {
+        answer.contains(|c: char| c.is_ascii_digit())
+            && answer.split(|c: char| !c.is_alphabetic()).all(|word| word.len() < 2)
+    };
+    let reason = match (reason, answered) {
+        (ForfeitReason::Nonsense, Some((Message::Shoot, answer))) if is_notation(answer) => {
+            return "write a cell as its column letter and its row number, from A1 at the top left, such as B7";
+        }
+        (ForfeitReason::Nonsense, Some((Message::Place, answer))) if is_notation(answer) => {
+            ForfeitReason::IllegalLayout
+        }
+        _ => reason,
+    };
+
     match reason {
-        ForfeitReason::Crash => "read lines until `quit`, and ignore those that you do not know",
+        ForfeitReason::Crash => {
+            "a bot must keep running from game to game, and ignore lines that it does not know\n\
+             if it failed, its standard error shows why"
+        }
         ForfeitReason::Timeout => {
             "end each answer with a line break and flush the output: print(..., flush=True) in Python, fflush(stdout) in C\n\
              a bot that is just too slow needs a longer --move-timeout"

@@ -18,6 +18,7 @@ use crate::strategy::{Fault, Forfeit, ForfeitReason, RuntimeOptions};
 const STARTUP_ALLOWANCE: Duration = Duration::from_secs(5);
 /// A bot is never asked anything while its opponent keeps forfeiting, so its unsent lines need a bound.
 const MAX_UNSENT_BYTES: usize = 1 << 16;
+const CRASH_AT_START_ADVICE: &str = "run the command by itself: it should wait for input, and not end";
 const UNFINISHED_LINE: &str = ": its line has no end";
 
 /// An outside bot. Its process starts with the first question, and again after a forfeit.
@@ -98,6 +99,11 @@ impl Bot {
         self.tell(Message::Over(ending));
     }
 
+    /// Advice on the forfeit for `reason` that it has just made.
+    pub(super) fn advice(&self, reason: ForfeitReason) -> &'static str {
+        advice(reason, self.transcript.last_answer())
+    }
+
     /// Starts the process now, rather than with the first question.
     pub(super) fn start(&mut self) -> Result<()> {
         self.process = Some(self.start_process()?);
@@ -174,7 +180,8 @@ impl Bot {
             Err(Fault::Fatal(error)) => Err(error),
             Err(Fault::Forfeit(Forfeit { reason, detail })) => {
                 let stderr = stderr_section(&mut process);
-                let help = format!("{}\nthe command was `{}`{stderr}", advice(reason), command.join(" "));
+                let advice = if reason == ForfeitReason::Crash { CRASH_AT_START_ADVICE } else { advice(reason, None) };
+                let help = format!("{advice}\nthe command was `{}`{stderr}", command.join(" "));
                 Err(cannot_start(&detail).help(help))
             }
         }
@@ -202,7 +209,10 @@ impl Bot {
 
 impl Drop for Bot {
     fn drop(&mut self) {
-        self.quit();
+        // After a halt the process is killed at once, since a second Ctrl-C would leave it running.
+        if !self.options.halt.is_requested() {
+            self.quit();
+        }
     }
 }
 

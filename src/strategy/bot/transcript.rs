@@ -20,6 +20,15 @@ impl Transcript {
         self.0.clear();
     }
 
+    /// The last question and its answer, if nothing was sent after them.
+    pub fn last_answer(&self) -> Option<(Message, &str)> {
+        let mut lines = self.0.iter().rev();
+        match (lines.next()?, lines.next()?) {
+            (TranscriptLine::Received(answer), TranscriptLine::Sent(question)) => Some((*question, answer)),
+            _ => None,
+        }
+    }
+
     pub fn push(&mut self, line: TranscriptLine) {
         if self.0.len() == MAX_LINES {
             self.0.pop_front();
