@@ -101,6 +101,17 @@ impl Design {
         PlayerVariants { attack: &self.attacks[lineup.attack], defence: &self.defences[lineup.defence] }
     }
 
+    /// The attack and the defence of each side of `row`.
+    pub fn variants_in(&self, row: usize) -> impl Iterator<Item = &Variant> {
+        let lineups = Side::BOTH.into_iter().filter_map(move |side| self.rows[row].lineup(side));
+        lineups.flat_map(|lineup| [&self.attacks[lineup.attack], &self.defences[lineup.defence]])
+    }
+
+    /// The names of the outside bots in `row`, once for each role that they play.
+    pub fn bots_in(&self, row: usize) -> impl Iterator<Item = &str> {
+        self.variants_in(row).filter(|variant| variant.outside).map(|variant| variant.strategy.as_str())
+    }
+
     /// The label `attack@defence`.
     pub fn player_label(&self, lineup: Lineup) -> String {
         format!("{}@{}", self.attacks[lineup.attack], self.defences[lineup.defence])

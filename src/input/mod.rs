@@ -13,6 +13,16 @@ pub(crate) use files::{InputFile, Inputs};
 pub(crate) use names::{choose, choose_by, normalise, unknown};
 pub(crate) use text::{MEGABYTE, decode, read_bytes};
 
+/// `text` without the zeros at the end of its decimals, if it is a number: `1.5` for `1.50`, and `2` for `2.0`.
+pub(crate) fn without_trailing_zeros(text: &str) -> &str {
+    match text.split_once('.') {
+        Some((_, decimals)) if decimals.bytes().all(|byte| byte.is_ascii_digit()) && text.parse::<f64>().is_ok() => {
+            text.trim_end_matches('0').trim_end_matches('.')
+        }
+        _ => text,
+    }
+}
+
 /// The items of a list that is separated by commas, semicolons or white space.
 pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
     let is_separator = |character: char| character.is_whitespace() || matches!(character, ',' | ';');

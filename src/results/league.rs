@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::experiment::Lineup;
-use crate::stats::{self, Alpha, Estimate, PairResult};
+use crate::stats::{self, Alpha, Estimate, PairResult, Rating};
 use crate::store::RunData;
 
 /// Its methods name a player by its place: its index in the standings.
@@ -18,12 +18,13 @@ pub(crate) struct League {
 
 pub(crate) struct Standing {
     pub player: Lineup,
-    pub rating: Estimate,
+    pub rating: Rating,
     /// The first row in which it plays.
     pub row: usize,
 }
 
 struct HeadToHead {
+    row: usize,
     win_rate: Estimate,
     /// Whether it is known to win more than half, allowing for the number of pairs.
     is_known_win: bool,
@@ -61,11 +62,21 @@ impl League {
             let win_rate = win_rate_at(alpha)?;
             let adjusted = win_rate_at(alpha.shared_by(rows.len()))?;
 
-            let mirrored = HeadToHead { win_rate: win_rate.complement(), is_known_win: adjusted.is_below(0.5) };
-            records.insert((player, opponent), HeadToHead { win_rate, is_known_win: adjusted.is_above(0.5) });
+            let mirrored = HeadToHead { row, win_rate: win_rate.complement(), is_known_win: adjusted.is_below(0.5) };
+            records.insert((player, opponent), HeadToHead { row, win_rate, is_known_win: adjusted.is_above(0.5) });
             records.insert((opponent, player), mirrored);
         }
         Some(Self { rules: design.rows[rows[0]].rules, standings, records })
+    }
+
+    /// The places of the players whose ratings are rough.
+    pub fn roughly_rated(&self) -> Vec<usize> {
+        (0..self.standings.len()).filter(|&place| self.standings[place].rating.is_rough).collect()
+    }
+
+    /// The row in which the players in `place` and in `other` meet.
+    pub fn row_of(&self, place: usize, other: usize) -> Option<usize> {
+        self.records.get(&(place, other)).map(|record| record.row)
     }
 
     /// The share of games that the player in `place` wins against the one in `other`.
@@ -130,6 +141,6 @@ fn standings(data: &RunData, rows: &[usize], alpha: Alpha) -> Option<Vec<Standin
     let ratings = stats::ratings(indices.len(), &pairings, alpha)?;
     let mut standings: Vec<Standing> =
         first_rows.into_iter().zip(ratings).map(|((player, row), rating)| Standing { player, rating, row }).collect();
-    standings.sort_by(|a, b| b.rating.value.total_cmp(&a.rating.value));
+    standings.sort_by(|a, b| b.rating.elo.value.total_cmp(&a.rating.elo.value));
     Some(standings)
 }

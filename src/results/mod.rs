@@ -16,7 +16,7 @@ mod tables;
 pub(crate) use figures::{MatchFigures, SoloFigures};
 pub(crate) use frame::FrameBuilder;
 pub(crate) use group::{Group, Varies};
-pub(crate) use league::League;
+pub(crate) use league::{League, Standing};
 pub(crate) use measure::Measure;
 use polars::frame::DataFrame;
 pub(crate) use run::{RunAnalysis, RunKind};

@@ -1,9 +1,10 @@
 //! The results of a run of solo games or of matches.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use polars::frame::DataFrame;
-use polars::prelude::SortOptions;
+use polars::prelude::Column;
 
 use super::frame::table_error;
 use super::labels::rule_set_names;
@@ -11,7 +12,7 @@ use super::{Group, Header, League, MatchFigures, Measure, SoloFigures, Varies, W
 use crate::error::Result;
 use crate::experiment::Design;
 use crate::schedule::{Decision, UntilSure};
-use crate::simulate::Tally;
+use crate::simulate::{Batches, ShotTally, Tally};
 use crate::stats::{self, Alpha, Difference, Estimate, Histogram, Sample, SoloGames};
 use crate::store::{Manifest, RunData};
 use crate::words::{count_of, listed};
@@ -72,9 +73,10 @@ impl RowResult {
         let estimate = if design.is_match() {
             stats::match_win_rate(tally, design.rows[row].remembers, alpha)
         } else {
-            Histogram::new(&tally.game_lengths).map(|lengths| lengths.mean(alpha))
+            Histogram::new(&tally.game_lengths)
+                .map(|lengths| lengths.mean(stats::possible_shots(design.rules_of(row)), alpha))
         };
-        Self { status, estimate, sample: Sample::of(tally) }
+        Self { status, estimate, sample: Sample::of(tally, design, row) }
     }
 }
 
@@ -111,7 +113,7 @@ impl RunAnalysis {
     pub fn new(data: RunData) -> Result<Self> {
         let design = data.design();
         let until_sure = UntilSure::of(design);
-        let alpha = until_sure.map_or(Alpha::DEFAULT, UntilSure::alpha);
+        let alpha = until_sure.as_ref().map_or(Alpha::DEFAULT, UntilSure::alpha);
         let tallies: Vec<&Tally> = data.rows.iter().map(|state| &state.tally).collect();
         let decision = until_sure.and_then(|schedule| schedule.decide(&tallies));
 
@@ -136,15 +138,14 @@ impl RunAnalysis {
 
     /// The rows that have games, by their mean or win rate. Ties keep their order.
     fn sorted_rows(&self, order: Order) -> Result<Vec<usize>> {
-        let values = self.summary.column(self.measure().column()).map_err(table_error)?;
-        let options = SortOptions::new()
-            .with_order_descending(order == Order::HighestFirst)
-            .with_nulls_last(true)
-            .with_maintain_order(true)
-            .with_multithreaded(false);
+        let values = self.summary.column(self.measure().column()).and_then(Column::f64).map_err(table_error)?;
+        let sign = if order == Order::HighestFirst { -1.0 } else { 1.0 };
+        let mut keys: Vec<(usize, f64)> =
+            values.iter().enumerate().filter_map(|(row, value)| Some((row, sign * value?))).collect();
 
-        let with_games = values.len() - values.null_count();
-        Ok(values.arg_sort(options).into_no_null_iter().take(with_games).map(|row| row as usize).collect())
+        // polars' own sort would start its thread pool, even when told to use one thread.
+        keys.sort_by(|(_, a), (_, b)| a.total_cmp(b));
+        Ok(keys.into_iter().map(|(row, _)| row).collect())
     }
 
     fn find_groups(&self) -> Result<Vec<Group>> {
@@ -239,6 +240,25 @@ impl RunAnalysis {
     /// [`Self::try_estimate`] for a row of the ranking or of a group, which always has games.
     pub fn estimate(&self, row: usize) -> Estimate {
         self.try_estimate(row).unwrap_or(Estimate::without_interval(0.0))
+    }
+
+    /// The counters of `row` that are equal for two rows only if all their games came out the same.
+    pub fn counters(&self, row: usize) -> (&Batches, &[ShotTally]) {
+        (&self.tally(row).batches, &self.tally(row).sides)
+    }
+
+    /// The rows of `group`, in sets whose games all came out the same. The best set is first.
+    pub fn identical_sets(&self, group: &Group) -> Vec<Vec<usize>> {
+        let mut sets: Vec<Vec<usize>> = Vec::new();
+        let mut set_by_counters = HashMap::new();
+        for &row in &group.rows {
+            let set = *set_by_counters.entry(self.counters(row)).or_insert(sets.len());
+            if set == sets.len() {
+                sets.push(Vec::new());
+            }
+            sets[set].push(row);
+        }
+        sets
     }
 
     /// The mean or win rate of `row` minus that of `other`, both of `group`.

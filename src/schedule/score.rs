@@ -146,7 +146,7 @@ impl Score {
         if self.has_failed {
             return None;
         }
-        Sample::new(&self.batches, 0, Interval { low: 0.0, high: self.max_value as f64 })
+        Sample::new(&self.batches, Interval { low: 0.0, high: self.max_value as f64 })
     }
 
     /// The error of a search that cannot go on because `what` has no mean.

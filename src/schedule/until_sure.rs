@@ -3,6 +3,7 @@
 use super::{Round, RowProgress, Schedule};
 use crate::error::Result;
 use crate::experiment::Design;
+use crate::game::Rules;
 use crate::simulate::{BATCHES, Tally};
 use crate::stats::{Alpha, Estimate, Sample};
 
@@ -10,8 +11,9 @@ use crate::stats::{Alpha, Estimate, Sample};
 ///
 /// The looks share alpha equally. So all their intervals hold at once, and so does the one at
 /// which play stops.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(crate) struct UntilSure {
+    rules: Rules,
     max_games: u64,
     /// A difference of at most this many shots does not matter.
     margin: f64,
@@ -28,22 +30,22 @@ pub(crate) enum Decision {
 impl UntilSure {
     /// None if `design` does not ask for this schedule.
     pub fn of(design: &Design) -> Option<Self> {
-        design.until_sure.map(|margin| Self { max_games: design.size.games, margin })
+        design.until_sure.map(|margin| Self { rules: design.rules[0].clone(), max_games: design.size.games, margin })
     }
 
     /// The games that each row has at each look.
-    fn looks(self) -> impl Iterator<Item = u64> {
+    fn looks(&self) -> impl Iterator<Item = u64> {
         let doubling = std::iter::successors(Some(BATCHES as u64), |games| games.checked_mul(2));
         doubling.take_while(move |&games| games < self.max_games).chain([self.max_games])
     }
 
     /// The significance level of one look.
-    pub fn alpha(self) -> Alpha {
+    pub fn alpha(&self) -> Alpha {
         Alpha::DEFAULT.shared_by(self.looks().count())
     }
 
     /// Why play stops with these tallies. None if it goes on, or if the rows are between two looks.
-    pub fn decide(self, tallies: &[&Tally]) -> Option<Decision> {
+    pub fn decide(&self, tallies: &[&Tally]) -> Option<Decision> {
         let games = self.looks().find(|&games| tallies.iter().all(|tally| tally.games() == games))?;
         let differences = self.pairwise_differences(tallies)?;
 
@@ -60,8 +62,9 @@ impl UntilSure {
         }
     }
 
-    fn pairwise_differences(self, tallies: &[&Tally]) -> Option<Vec<Estimate>> {
-        let samples: Vec<Sample> = tallies.iter().map(|tally| Sample::of(tally)).collect::<Option<_>>()?;
+    fn pairwise_differences(&self, tallies: &[&Tally]) -> Option<Vec<Estimate>> {
+        let samples: Vec<Sample> =
+            tallies.iter().map(|tally| Sample::of_solo_games(tally, &self.rules)).collect::<Option<_>>()?;
         let pairs = samples.len() * samples.len().saturating_sub(1) / 2;
         let alpha = self.alpha().shared_by(pairs);
 
@@ -92,8 +95,6 @@ mod tests {
     use super::*;
     use crate::simulate::Batches;
 
-    const SCHEDULE: UntilSure = UntilSure { max_games: 1_000, margin: 0.1 };
-
     /// A row of `games` games, each of which took `shots(number)`.
     fn row(games: u64, shots: impl Fn(u64) -> u64) -> RowProgress {
         let mut tally = Tally { game_lengths: vec![0; 101], batches: Batches::new(), ..Tally::default() };
@@ -109,7 +110,8 @@ mod tests {
     }
 
     fn next_look(rows: &[&RowProgress]) -> Option<u64> {
-        let round = SCHEDULE.clone().next_round(rows).unwrap()?;
+        let mut schedule = UntilSure { rules: Rules::default(), max_games: 1_000, margin: 0.1 };
+        let round = schedule.next_round(rows).unwrap()?;
         assert_eq!(round.units.len(), rows.len());
         Some(round.units[0].end)
     }

@@ -3,7 +3,7 @@
 pub(crate) const BATCHES: usize = 256;
 
 /// A game's batch depends only on its number. So the same batch of two rows holds the same games, which pairs them.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Batches {
     /// For each batch, the sum of its games' values.
     pub sums: Vec<u64>,
@@ -52,6 +52,11 @@ impl Batches {
     /// The number of games.
     pub fn count(&self) -> u64 {
         self.games.iter().sum()
+    }
+
+    /// The number of batches that hold a game.
+    pub fn filled(&self) -> u64 {
+        self.games.iter().filter(|&&games| games > 0).count() as u64
     }
 
     pub fn mean(&self) -> Option<f64> {

@@ -30,7 +30,7 @@ pub(crate) struct Tally {
 }
 
 /// What one side's shots did.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ShotTally {
     /// By shot number, from the first.
     pub by_shot: Vec<ShotCounts>,
@@ -39,7 +39,7 @@ pub(crate) struct ShotTally {
 }
 
 /// The counters of one shot number.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ShotCounts {
     /// The games that lasted long enough to fire it. The other counters are over those games.
     pub games: u64,
@@ -51,7 +51,7 @@ pub(crate) struct ShotCounts {
 }
 
 /// The counters of one cell.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct CellCounts {
     /// The games in which it was shot.
     pub shots: u64,

@@ -13,6 +13,11 @@ impl Alpha {
         Self(self.0 / claims.max(1) as f64)
     }
 
+    /// The highest rate of an event that may well not be seen in this many `trials` (the rule of three).
+    pub(super) fn unseen_rate(self, trials: f64) -> f64 {
+        1.0 - libm::pow(self.0, 1.0 / trials)
+    }
+
     /// Scales the p-value, so that it is below 0.05 exactly when it was below this level.
     pub(super) fn adjust(self, p: f64) -> f64 {
         (p * Self::DEFAULT.0 / self.0).min(1.0)
@@ -29,6 +34,20 @@ impl Interval {
     /// The interval with these two ends, in either order.
     pub fn between(a: f64, b: f64) -> Self {
         Self { low: a.min(b), high: a.max(b) }
+    }
+
+    pub fn width(self) -> f64 {
+        self.high - self.low
+    }
+
+    /// The values that one from this interval, less one from `other`, can have.
+    pub(super) fn minus(self, other: Self) -> Self {
+        Self { low: self.low - other.high, high: self.high - other.low }
+    }
+
+    /// The smallest interval that holds both.
+    pub(super) fn joined_with(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
     /// The largest absolute value in it.
@@ -54,13 +73,19 @@ impl Estimate {
         Self { value, interval: Some(Interval { low: value - half_width, high: value + half_width }) }
     }
 
+    /// The same with its interval cut to the values that are `possible`.
+    pub(super) fn within(self, possible: Interval) -> Self {
+        let cut = |Interval { low, high }| Interval { low: low.max(possible.low), high: high.min(possible.high) };
+        Self { interval: self.interval.map(cut), ..self }
+    }
+
     /// The ends of the interval, or the value twice.
     pub fn ends(self) -> [f64; 2] {
         self.interval.map_or([self.value; 2], |Interval { low, high }| [low, high])
     }
 
     pub fn half_width(self) -> Option<f64> {
-        self.interval.map(|Interval { low, high }| (high - low) / 2.0)
+        self.interval.map(|interval| interval.width() / 2.0)
     }
 
     /// Whether there is an interval, and `value` lies outside it.

@@ -1,6 +1,6 @@
 //! Exact figures from the number of games of each length.
 
-use super::{Alpha, Estimate, student};
+use super::{Alpha, Estimate, Interval, student};
 
 /// The number of games that took each number of shots. It holds at least one game.
 #[derive(Debug, Clone, Copy)]
@@ -49,13 +49,21 @@ impl<'a> Histogram<'a> {
         Some(variance.sqrt())
     }
 
-    pub fn mean(self, alpha: Alpha) -> Estimate {
+    /// The mean, with Student's t interval. `possible` has the fewest and the most shots that the rules allow.
+    pub fn mean(self, possible: Interval, alpha: Alpha) -> Estimate {
         let mean = self.power_sum(1) as f64 / self.games as f64;
         let Some(deviation) = self.standard_deviation() else {
             return Estimate::without_interval(mean);
         };
+
+        if deviation == 0.0 {
+            // Games that were all of one length do not show that the next will be.
+            let with_exception = |shots: f64| mean + alpha.unseen_rate(self.games as f64) * (shots - mean);
+            let interval = Interval { low: with_exception(possible.low), high: with_exception(possible.high) };
+            return Estimate { value: mean, interval: Some(interval) };
+        }
         let critical_value = student::critical_value(alpha, self.games - 1);
-        Estimate::around(mean, critical_value * deviation / (self.games as f64).sqrt())
+        Estimate::around(mean, critical_value * deviation / (self.games as f64).sqrt()).within(possible)
     }
 
     /// The fewest shots that finish at least `percent` of the games, and at least one game.
@@ -78,6 +86,8 @@ impl<'a> Histogram<'a> {
 mod tests {
     use super::*;
 
+    const POSSIBLE: Interval = Interval { low: 1.0, high: 10.0 };
+
     #[test]
     fn figures_of_a_small_sample() {
         // The games took 2, 4, 4, 4, 5, 5, 7 and 9 shots.
@@ -85,13 +95,23 @@ mod tests {
         assert_eq!([0, 50, 95, 100].map(|percent| histogram.percentile(percent)), [2, 4, 9, 9]);
         assert_eq!(histogram.standard_deviation(), Some((32.0f64 / 7.0).sqrt()));
 
-        let mean = histogram.mean(Alpha::DEFAULT);
+        let mean = histogram.mean(POSSIBLE, Alpha::DEFAULT);
         assert_eq!(mean.value, 5.0);
         assert!((mean.half_width().unwrap() - 1.7875).abs() < 1e-4);
     }
 
     #[test]
+    fn an_interval_holds_only_possible_means_and_is_never_a_point() {
+        let mean = |counts: &[u64]| Histogram::new(counts).unwrap().mean(POSSIBLE, Alpha::DEFAULT).ends();
+        assert_eq!(mean(&[0, 0, 1, 0, 1]), [1.0, 10.0]);
+
+        // Another length may occur in up to 1 − 0.05^(1/2) = 77.6% of games.
+        let [low, high] = mean(&[0, 0, 2]);
+        assert!((low - 1.224).abs() < 1e-3 && (high - 8.211).abs() < 1e-3, "{low} to {high}");
+    }
+
+    #[test]
     fn one_game_gives_no_interval() {
-        assert_eq!(Histogram::new(&[0, 1]).unwrap().mean(Alpha::DEFAULT).interval, None);
+        assert_eq!(Histogram::new(&[0, 1]).unwrap().mean(POSSIBLE, Alpha::DEFAULT).interval, None);
     }
 }

@@ -9,6 +9,6 @@ mod student;
 
 pub(crate) use estimate::{Alpha, Estimate, Interval};
 pub(crate) use histogram::Histogram;
-pub(crate) use paired::{Difference, Sample};
+pub(crate) use paired::{Difference, Sample, possible_shots};
 pub(crate) use proportion::{SoloGames, match_win_rate, solo_win_rate, wilson};
-pub(crate) use ratings::{PairResult, ratings};
+pub(crate) use ratings::{PairResult, Rating, ratings};

@@ -1,10 +1,20 @@
 //! Differences between rows that played the same games, by the method of batch means.
 
+use super::proportion::unseen_run;
 use super::{Alpha, Estimate, Histogram, Interval, student};
+use crate::experiment::Design;
+use crate::game::Rules;
 use crate::simulate::{Batches, Tally};
 
 /// A sum of squared residuals below this is rounding error.
 const NEGLIGIBLE_SQUARES: f64 = 1e-24;
+/// With fewer games than this, the shortest and the longest say too little of what the next may take.
+const MIN_GAMES_FOR_RANGE: u64 = 30;
+
+/// The fewest and the most shots that a solo game can count as.
+pub(crate) fn possible_shots(rules: &Rules) -> Interval {
+    Interval { low: rules.ship_cells() as f64, high: rules.board.size() as f64 }
+}
 
 /// A row's mean, and each batch's residual from it.
 #[derive(Debug, Clone)]
@@ -14,9 +24,11 @@ pub(crate) struct Sample {
     residuals: Box<[f64]>,
     /// The batches that hold a game.
     batches: u64,
-    /// The independent games or matches, or a lower bound on them.
-    units: u64,
-    /// The least and the most that one game gave.
+    /// The number of independent trials that the games are taken to be worth, if they show no variance.
+    trials: f64,
+    /// The least and the most that one game can give.
+    possible: Interval,
+    /// The part of `possible` that a game is expected to stay in.
     range: Interval,
 }
 
@@ -29,24 +41,37 @@ pub(crate) struct Difference {
 
 impl Sample {
     /// The shots of a solo row, or the wins of a match row. None if it has no games.
-    pub fn of(tally: &Tally) -> Option<Self> {
-        let range = match Histogram::new(&tally.game_lengths) {
-            Some(lengths) => Interval { low: lengths.min() as f64, high: lengths.max() as f64 },
-            None => Interval { low: 0.0, high: 1.0 },
-        };
-        Self::new(&tally.batches, tally.done.count(), range)
+    pub fn of(tally: &Tally, design: &Design, row: usize) -> Option<Self> {
+        if !design.is_match() {
+            return Self::of_solo_games(tally, design.rules_of(row));
+        }
+        let sample = Self::new(&tally.batches, Interval { low: 0.0, high: 1.0 })?;
+        let games_per_trial = if design.rows[row].remembers { unseen_run(design.size.games).max(1.0) } else { 1.0 };
+        Some(Self { trials: tally.games() as f64 / games_per_trial, ..sample })
     }
 
-    pub fn new(batches: &Batches, units: u64, range: Interval) -> Option<Self> {
+    pub fn of_solo_games(tally: &Tally, rules: &Rules) -> Option<Self> {
+        let lengths = Histogram::new(&tally.game_lengths)?;
+        let mut sample = Self::new(&tally.batches, possible_shots(rules))?;
+        sample.trials = lengths.games() as f64;
+        if lengths.games() >= MIN_GAMES_FOR_RANGE && lengths.min() < lengths.max() {
+            sample.range = Interval { low: lengths.min() as f64, high: lengths.max() as f64 };
+        }
+        Some(sample)
+    }
+
+    /// The sample of which nothing is known but its `batches`, and the values that are `possible`.
+    pub fn new(batches: &Batches, possible: Interval) -> Option<Self> {
         let mean = batches.mean()?;
         let all_games = batches.count() as f64;
         let residual = |(&sum, &games): (&u64, &u64)| (sum as f64 - games as f64 * mean) / all_games;
         Some(Self {
             mean,
             residuals: batches.sums.iter().zip(&batches.games).map(residual).collect(),
-            batches: batches.games.iter().filter(|&&games| games > 0).count() as u64,
-            units,
-            range,
+            batches: batches.filled(),
+            trials: batches.filled() as f64,
+            possible,
+            range: possible,
         })
     }
 
@@ -77,7 +102,7 @@ impl Sample {
             return Estimate::without_interval(self.mean);
         }
         let critical_value = student::critical_value(alpha, self.batches - 1);
-        Estimate::around(self.mean, critical_value * standard_error(squares, self.batches))
+        Estimate::around(self.mean, critical_value * standard_error(squares, self.batches)).within(self.possible)
     }
 
     /// This mean minus the other, by Student's t on the differences of the batches.
@@ -96,25 +121,26 @@ impl Sample {
         let error = standard_error(squares, batches);
         let estimate = Estimate::around(difference, student::critical_value(alpha, batches - 1) * error);
         let p = student::two_sided_p(difference / error, batches - 1);
-        Difference { estimate, p: Some(alpha.adjust(p)) }
+        Difference { estimate: estimate.within(self.possible.minus(other.possible)), p: Some(alpha.adjust(p)) }
     }
 
     /// Where every batch differs by the same amount there is no variance to go by. The interval
     /// then allows for the most frequent exception that could have stayed unseen (the rule of
     /// three), at the largest size that it could have.
     fn constant_difference(&self, other: &Self, difference: f64, alpha: Alpha) -> Difference {
-        let units = self.units.min(other.units).max(self.batches_shared_with(other)) as f64;
-        let largest_exception = self.range.high.max(other.range.high) - self.range.low.min(other.range.low);
-        let unseen_rate = 1.0 - libm::pow(alpha.0, 1.0 / units);
+        let trials = self.trials.min(other.trials);
+        let largest_exception = self.range.joined_with(other.range).width();
+        let unseen_rate = alpha.unseen_rate(trials);
 
         let with_exception = |exception: f64| difference + unseen_rate * (exception - difference);
         let interval = Interval { low: with_exception(-largest_exception), high: with_exception(largest_exception) };
         let p = if difference == 0.0 {
             1.0
         } else {
-            libm::pow(largest_exception / (largest_exception + difference.abs()), units)
+            libm::pow(largest_exception / (largest_exception + difference.abs()), trials)
         };
-        Difference { estimate: Estimate { value: difference, interval: Some(interval) }, p: Some(alpha.adjust(p)) }
+        let estimate = Estimate { value: difference, interval: Some(interval) };
+        Difference { estimate: estimate.within(self.possible.minus(other.possible)), p: Some(alpha.adjust(p)) }
     }
 }
 

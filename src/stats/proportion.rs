@@ -8,6 +8,10 @@ const MIN_BATCHES_FOR_CORRELATION: u64 = 30;
 const MAX_CORRELATION: f64 = 0.99;
 /// The most independent trials that one pair of solo games may count as.
 const MAX_TRIALS_PER_GAME: f64 = 200.0;
+/// The most games of one match, as a share and as a number, that an unseen run of upsets is allowed for.
+/// A defence that keeps a bad layout for a while causes such runs.
+const MAX_UNSEEN_SHARE: f64 = 0.3;
+const MAX_UNSEEN_GAMES: f64 = 40.0;
 
 /// Wilson's score interval for a share seen in `trials` independent trials.
 pub(crate) fn wilson(share: f64, trials: f64, alpha: Alpha) -> Estimate {
@@ -49,8 +53,22 @@ pub(crate) fn match_win_rate(tally: &Tally, remembers: bool, alpha: Alpha) -> Op
     let wins = u128::from(tally.batches.total());
     let numerator = u128::from(matches) * u128::from(tally.matches.squared_wins) - wins.pow(2);
     let variance = numerator as f64 / (matches - 1) as f64 / (games * games);
-    let trials = effective_trials(share, variance, matches - 1, alpha).unwrap_or(matches as f64);
-    Some(wilson(share, trials.min(games), alpha))
+    let trials = effective_trials(share, variance, matches - 1, alpha).unwrap_or(games);
+    let mut estimate = wilson(share, trials.min(games), alpha);
+
+    // Lopsided results are skewed: a few bad matches hold most of the upsets, and a sample without one shows too
+    // little variance. So the interval always leaves room for them, on the side of an even result.
+    let games_per_match = tally.games() / matches;
+    let unseen_matches = wilson(0.0, matches as f64, alpha).ends()[1];
+    let unseen_games = unseen_matches * unseen_run(games_per_match) / games_per_match as f64;
+    let with_upsets = share + unseen_games * (1.0 - 2.0 * share);
+    estimate.interval = estimate.interval.map(|interval| interval.joined_with(Interval::between(share, with_upsets)));
+    Some(estimate)
+}
+
+/// The number of games in a run of upsets that a match of `games` games is allowed for.
+pub(super) fn unseen_run(games: u64) -> f64 {
+    (MAX_UNSEEN_SHARE * games as f64).min(MAX_UNSEEN_GAMES)
 }
 
 /// The games of one solo row.
@@ -109,7 +127,37 @@ pub(crate) fn solo_win_rate(a: SoloGames, b: SoloGames, alpha: Alpha) -> Estimat
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::{prop_assert, proptest};
+
     use super::*;
+    use crate::simulate::Batches;
+
+    /// The win rate of a player that learns, and won `wins` in each of its matches of `games` games.
+    fn win_rate(wins: &[u64], games: u64) -> Estimate {
+        let mut tally = Tally { batches: Batches::new(), ..Tally::default() };
+        tally.done.insert(0..wins.len() as u64);
+        for (batch, &wins) in wins.iter().enumerate() {
+            tally.batches.sums[batch] = wins;
+            tally.batches.games[batch] = games;
+            tally.matches.squared_wins += wins * wins;
+        }
+        match_win_rate(&tally, true, Alpha::DEFAULT).unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(3000))]
+
+        #[test]
+        fn winning_every_game_is_the_strongest_evidence(
+            games in 3..1100u64,
+            losses in proptest::collection::vec(0..4u64, 2..30),
+            scale in 1..300u64,
+        ) {
+            let wins: Vec<u64> = losses.iter().map(|lost| games.saturating_sub(lost * scale)).collect();
+            let sweep = win_rate(&vec![games; wins.len()], games);
+            prop_assert!(win_rate(&wins, games).ends()[0] <= sweep.ends()[0]);
+        }
+    }
 
     #[test]
     fn six_wins_in_six() {

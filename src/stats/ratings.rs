@@ -3,6 +3,8 @@
 //! nalgebra is built without `std`, which leaves out its processor-specific code. So the ratings
 //! are the same on every machine.
 
+use std::cmp::Reverse;
+
 use nalgebra::{DMatrix, DVector};
 
 use super::paired::standard_error;
@@ -10,8 +12,10 @@ use super::{Alpha, Estimate, student};
 use crate::simulate::{BATCHES, Batches};
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
-/// Each pair is given this many extra games, split evenly, so that no rating is infinite.
+/// Each player is given this many drawn games, spread over its opponents, so that no rating is infinite.
 const PRIOR_GAMES: f64 = 1.0;
+/// Players who win at most one in this many games against those above them are too far behind to be rated with them.
+const ONE_SIDED_GAMES_PER_WIN: u64 = 1_000;
 const MAX_NEWTON_STEPS: usize = 200;
 /// The fit ends with a step shorter than this, in logits.
 const TOLERANCE: f64 = 1e-10;
@@ -24,14 +28,11 @@ pub(crate) struct PairResult<'a> {
     pub wins: &'a Batches,
 }
 
-impl PairResult<'_> {
-    fn wins_with_prior(&self) -> f64 {
-        self.wins.total() as f64 + PRIOR_GAMES / 2.0
-    }
-
-    fn games_with_prior(&self) -> f64 {
-        self.wins.count() as f64 + PRIOR_GAMES
-    }
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Rating {
+    pub elo: Estimate,
+    /// Whether its results are too one-sided to measure its distance from the others. It then has no interval.
+    pub is_rough: bool,
 }
 
 /// The Bradley-Terry model: the log-odds of a win are the difference of two strengths.
@@ -45,9 +46,8 @@ impl<'a> Model<'a> {
     fn fit(players: usize, pairings: &'a [PairResult<'a>]) -> Option<Self> {
         let mut model = Self { pairings, strengths: DVector::zeros(players) };
         for _ in 0..MAX_NEWTON_STEPS {
-            let residuals = pairings
-                .iter()
-                .map(|pairing| pairing.wins_with_prior() - pairing.games_with_prior() * model.win_chance(pairing));
+            let residuals =
+                pairings.iter().map(|pairing| model.wins(pairing) - model.games(pairing) * model.win_chance(pairing));
             let step = model.covariance()? * model.sum_by_player(residuals);
 
             // Far from the optimum a full step can overshoot, so none is longer than one logit.
@@ -58,6 +58,20 @@ impl<'a> Model<'a> {
             }
         }
         Some(model)
+    }
+
+    fn prior_games_per_pair(&self) -> f64 {
+        PRIOR_GAMES / (self.strengths.len() - 1) as f64
+    }
+
+    /// The wins of the pairing's player, with the prior.
+    fn wins(&self, pairing: &PairResult) -> f64 {
+        pairing.wins.total() as f64 + self.prior_games_per_pair() / 2.0
+    }
+
+    /// The games of the pairing, with the prior.
+    fn games(&self, pairing: &PairResult) -> f64 {
+        pairing.wins.count() as f64 + self.prior_games_per_pair()
     }
 
     fn win_chance(&self, pairing: &PairResult) -> f64 {
@@ -81,7 +95,7 @@ impl<'a> Model<'a> {
         let mut information = DMatrix::repeat(players, players, 1.0);
         for pairing in self.pairings {
             let chance = self.win_chance(pairing);
-            let weight = pairing.games_with_prior() * chance * (1.0 - chance);
+            let weight = self.games(pairing) * chance * (1.0 - chance);
             information[(pairing.player, pairing.player)] += weight;
             information[(pairing.opponent, pairing.opponent)] += weight;
             information[(pairing.player, pairing.opponent)] -= weight;
@@ -104,29 +118,91 @@ impl<'a> Model<'a> {
         };
         (0..BATCHES).filter(has_games).map(shift).collect()
     }
+
+    /// Each strength, with an interval from a jackknife over the batches of all pairings at once. A pairing with
+    /// few upsets shows little variance, so no interval is narrower than independent games would make it.
+    fn estimates(&self, alpha: Alpha) -> Option<Vec<Estimate>> {
+        let covariance = self.covariance()?;
+        let shifts = self.jackknife_shifts(&covariance);
+        let batches = shifts.len() as u64;
+
+        let strength = |player: usize| {
+            if batches < 2 {
+                return Estimate::without_interval(self.strengths[player]);
+            }
+            let squares = shifts.iter().map(|shift| shift[player] * shift[player]).sum();
+            let by_jackknife = student::critical_value(alpha, batches - 1) * standard_error(squares, batches);
+            let if_independent = student::normal_critical_value(alpha) * covariance[(player, player)].max(0.0).sqrt();
+            Estimate::around(self.strengths[player], by_jackknife.max(if_independent))
+        };
+        Some((0..self.strengths.len()).map(strength).collect())
+    }
+
+    /// The players, strongest first, cut into tiers wherever those below hardly ever beat those above.
+    fn tiers(&self) -> Vec<Vec<usize>> {
+        let mut ranking: Vec<usize> = (0..self.strengths.len()).collect();
+        ranking.sort_by(|&a, &b| self.strengths[b].total_cmp(&self.strengths[a]));
+        let totals: Vec<_> = self.pairings.iter().map(|pairing| (pairing.wins.total(), pairing.wins.count())).collect();
+
+        let mut is_above = vec![false; ranking.len()];
+        let mut tiers = Vec::new();
+        let mut tier = Vec::new();
+        for player in ranking {
+            is_above[player] = true;
+            tier.push(player);
+
+            let mut upsets = 0;
+            let mut games_across = 0;
+            for (pairing, &(wins, games)) in self.pairings.iter().zip(&totals) {
+                if is_above[pairing.player] != is_above[pairing.opponent] {
+                    upsets += if is_above[pairing.player] { games - wins } else { wins };
+                    games_across += games;
+                }
+            }
+            // Nobody is below the last player, so its tier always ends here.
+            if upsets <= games_across / ONE_SIDED_GAMES_PER_WIN {
+                tiers.push(std::mem::take(&mut tier));
+            }
+        }
+        tiers
+    }
 }
 
-/// The ratings of `players` who all met each other, with a mean of 0. None if the model cannot be fitted.
+/// The ratings of `players` who all met each other. None if the model cannot be fitted.
 ///
-/// The intervals come from a jackknife over the batches of all pairings at once. A player that
-/// wins every game has no variance to measure, so no interval is narrower than independent games
-/// would make it.
-pub(crate) fn ratings(players: usize, pairings: &[PairResult], alpha: Alpha) -> Option<Vec<Estimate>> {
-    let model = Model::fit(players, pairings)?;
-    let covariance = model.covariance()?;
-    let shifts = model.jackknife_shifts(&covariance);
-    let batches = shifts.len() as u64;
+/// The distance between two tiers rests on the prior more than on the games. A mean over all players would pass that
+/// error on to each of them. So the largest tier is rated by its own games and has a mean of 0, and the other
+/// ratings are rough.
+pub(crate) fn ratings(players: usize, pairings: &[PairResult], alpha: Alpha) -> Option<Vec<Rating>> {
+    let whole = Model::fit(players, pairings)?;
+    let rough = |strength: f64| Rating { elo: Estimate::without_interval(strength * ELO_PER_LOGIT), is_rough: true };
 
-    let strength = |player: usize| {
-        if batches < 2 {
-            return Estimate::without_interval(model.strengths[player]);
-        }
-        let squares = shifts.iter().map(|shift| shift[player] * shift[player]).sum();
-        let by_jackknife = student::critical_value(alpha, batches - 1) * standard_error(squares, batches);
-        let if_independent = student::normal_critical_value(alpha) * covariance[(player, player)].max(0.0).sqrt();
-        Estimate::around(model.strengths[player], by_jackknife.max(if_independent))
+    let main_tier = whole.tiers().into_iter().min_by_key(|tier| Reverse(tier.len()))?;
+    if main_tier.len() < 2 {
+        return Some(whole.strengths.iter().copied().map(rough).collect());
+    }
+    let origin = main_tier.iter().map(|&player| whole.strengths[player]).sum::<f64>() / main_tier.len() as f64;
+    let mut ratings: Vec<Rating> = whole.strengths.iter().map(|strength| rough(strength - origin)).collect();
+
+    let pairings = pairings_within(&main_tier, pairings);
+    let strengths = Model::fit(main_tier.len(), &pairings)?.estimates(alpha)?;
+    for (player, strength) in main_tier.into_iter().zip(strengths) {
+        ratings[player] = Rating { elo: strength.scaled(ELO_PER_LOGIT), is_rough: false };
+    }
+    Some(ratings)
+}
+
+/// The pairings between players of `tier`, with the players given by their positions in it.
+fn pairings_within<'a>(tier: &[usize], pairings: &[PairResult<'a>]) -> Vec<PairResult<'a>> {
+    let position = |player: usize| tier.iter().position(|&member| member == player);
+    let within = |pairing: &PairResult<'a>| {
+        Some(PairResult {
+            player: position(pairing.player)?,
+            opponent: position(pairing.opponent)?,
+            wins: pairing.wins,
+        })
     };
-    Some((0..players).map(|player| strength(player).scaled(ELO_PER_LOGIT)).collect())
+    pairings.iter().filter_map(within).collect()
 }
 
 #[cfg(test)]
@@ -141,7 +217,7 @@ mod tests {
             PairResult { player: 0, opponent: 2, wins: &wins[1] },
             PairResult { player: 1, opponent: 2, wins: &wins[2] },
         ];
-        ratings(3, &pairings, Alpha::DEFAULT).unwrap()
+        ratings(3, &pairings, Alpha::DEFAULT).unwrap().iter().map(|rating| rating.elo).collect()
     }
 
     #[test]
@@ -153,9 +229,18 @@ mod tests {
     }
 
     #[test]
-    fn a_player_that_never_loses_has_a_finite_rating_and_an_interval() {
+    fn one_sided_results_give_finite_ratings_without_intervals() {
         let ratings = rate([1010; 3]);
         assert!(ratings[0].value > ratings[1].value && ratings[1].value > ratings[2].value);
-        assert!(ratings.iter().all(|rating| rating.value.abs() < 1e4 && rating.half_width().unwrap() > 1.0));
+        assert!(ratings.iter().all(|rating| rating.value.abs() < 1e4 && rating.interval.is_none()));
+    }
+
+    #[test]
+    fn a_player_that_never_wins_does_not_move_the_others() {
+        // Odds of 808 to 202 are 400 log10(4) = 240.8 points.
+        let ratings = rate([808, 1010, 1010]);
+        assert!((ratings[0].value - 120.41).abs() < 0.01 && (ratings[1].value + 120.41).abs() < 0.01, "{ratings:?}");
+        assert!(ratings[0].half_width().unwrap() < 1.0);
+        assert!(ratings[2].value < -1000.0 && ratings[2].interval.is_none());
     }
 }

@@ -27,7 +27,7 @@ fn game_lengths(run: &RunAnalysis, title: &'static str, y_title: &'static str, c
         return None;
     }
 
-    let note = Note::new("Bands are 95% intervals.");
+    let note = Note::about_intervals("Bands are 95% intervals.");
     let curves = RowCurves { title, note, x_title: "shots", y_title, x_scale: XScale::Numeric, reference: Some(0.0) };
     Some(curves.chart(run, |row| {
         let lengths = &run.tally(row).game_lengths;
@@ -44,7 +44,8 @@ fn game_lengths(run: &RunAnalysis, title: &'static str, y_title: &'static str, c
 }
 
 pub(super) fn hit_rate(run: &RunAnalysis) -> Option<Chart> {
-    let mut note = Note::new("A line ends when fewer than 1% of the games last that long. Bands are 95% intervals.");
+    let mut note = Note::about_intervals("Bands are 95% intervals.");
+    note.add("A line ends when fewer than 1% of the games last that long.");
     if run.design().is_match() {
         note.add("They treat the games as independent. The shots are the player's.");
     }

@@ -13,27 +13,43 @@ pub(super) const EVEN_PERCENT: f64 = 50.0;
 /// A longer name may be shortened in a chart, so it starts with its row's number.
 const MAX_UNNUMBERED_NAME: usize = 80;
 const MAX_TITLE_IN_FOOTER: usize = 70;
+const NO_INTERVALS: &str = "There is too little data for intervals.";
 
 /// The paragraph under a chart's title.
-pub(super) struct Note(String);
+pub(super) struct Note {
+    /// It says what the bars or bands mean, so it is left out if the chart has none.
+    about_intervals: Option<&'static str>,
+    sentences: Vec<String>,
+}
 
 impl Note {
     pub fn new(sentence: impl Into<String>) -> Self {
-        Self(sentence.into())
+        Self { about_intervals: None, sentences: vec![sentence.into()] }
+    }
+
+    pub fn about_intervals(sentence: &'static str) -> Self {
+        Self { about_intervals: Some(sentence), sentences: Vec::new() }
+    }
+
+    /// The text for a chart with this `body`.
+    pub fn text(mut self, body: &Body) -> String {
+        if let Some(sentence) = self.about_intervals {
+            self.sentences.insert(0, if body.has_intervals() { sentence } else { NO_INTERVALS }.into());
+        }
+        self.sentences.join(" ")
     }
 
     /// For a chart that has no room to draw each interval.
     pub fn widest_interval(estimates: impl Iterator<Item = Estimate>, unit: &str) -> Self {
         let Some(half_width) = estimates.filter_map(Estimate::half_width).reduce(f64::max) else {
-            return Self::new("There are too few games for intervals.");
+            return Self::new(NO_INTERVALS);
         };
         let rounded_up = (half_width * 100.0).ceil() / 100.0;
-        Self(format!("No 95% interval is wider than ± {rounded_up:.2} {unit}."))
+        Self::new(format!("No 95% interval is wider than ± {rounded_up:.2} {unit}."))
     }
 
     pub fn add(&mut self, sentence: &str) {
-        self.0.push(' ');
-        self.0.push_str(sentence);
+        self.sentences.push(sentence.into());
     }
 
     /// Says that some `things` are left out, if they are.
@@ -56,7 +72,7 @@ pub(super) fn footer(header: &Header, size: &str) -> String {
 
 pub(super) fn run_chart(run: &RunAnalysis, title: &str, note: Note, body: Body) -> Chart {
     let title = if run.is_partial() { format!("PARTIAL: {title}") } else { title.into() };
-    Chart { title, notes: vec![note.0], footer: footer(&run.header, &run.size()), body }
+    Chart { title, notes: vec![note.text(&body)], footer: footer(&run.header, &run.size()), body }
 }
 
 /// The mean shots of `row`, or its win rate in percent.

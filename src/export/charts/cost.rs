@@ -14,9 +14,11 @@ pub(super) fn cost(run: &RunAnalysis) -> Option<Chart> {
         return None;
     }
 
+    let mut note = Note::about_intervals("Bars are 95% intervals.");
+    note.add("The times are those of this run, on its machine.");
     let curves = RowCurves {
         title: "Strength against cost",
-        note: Note::new("Bars are 95% intervals. The times are those of this run, on its machine."),
+        note,
         x_title: "time for one game on one thread (log scale)",
         y_title: run.measure().axis_label(),
         x_scale: XScale::Labelled(DECADES.map(String::from).into()),

@@ -13,7 +13,8 @@ pub(super) fn learning(run: &RunAnalysis) -> Option<Chart> {
         return None;
     }
 
-    let mut note = Note::new("Bands are approximate 95% intervals, widened for the correlation within a match.");
+    let mut note =
+        Note::about_intervals("Bands are approximate 95% intervals, widened for the correlation within a match.");
     let mut bin_size = (run.design().size.games as usize).div_ceil(MAX_POINTS);
     if bin_size > 1 {
         // In a bin of even size, each side moves first equally often.

@@ -23,7 +23,7 @@ pub(super) fn means(run: &RunAnalysis) -> Option<Chart> {
         Measure::Shots if run.more_is_better() => ("How long each defence lasts", "Higher is better for a defence."),
         Measure::Shots => ("Mean shots to sink the fleet", "Lower is better for an attack."),
     };
-    let mut note = Note::new("Bars are 95% intervals.");
+    let mut note = Note::about_intervals("Bars are 95% intervals.");
     note.add(direction);
     note.add_omission(rows.len(), run.ranking.len(), "rows");
 
@@ -43,11 +43,13 @@ pub(super) fn differences(run: &RunAnalysis) -> Option<Chart> {
     let shown_groups = at_most(MAX_DOTS / dots_per_group, &groups);
     let dot_groups: Vec<DotGroup> = shown_groups.iter().map(|group| dot_group(run, group, dots_per_group)).collect();
 
-    let mut note = Note::new(format!(
+    let mut note = Note::about_intervals(
+        "Bars are 95% intervals, adjusted for all pairs. A row whose bar crosses 0 may be as good as the best.",
+    );
+    note.add(&format!(
         "Each row is compared, on the same games, with the best row that differs only in its {}.",
         varies.name()
     ));
-    note.add("Bars are 95% intervals, adjusted for all pairs. A row whose bar crosses 0 may be as good as the best.");
     let shown_rows = dot_groups.iter().map(|group| group.dots.len()).sum();
     let all_rows = groups.iter().map(|group| group.rows.len()).sum();
     note.add_omission(shown_rows, all_rows, "rows");
@@ -77,11 +79,17 @@ pub(super) fn ratings(run: &RunAnalysis) -> Option<Chart> {
     let players: Vec<_> = standings.iter().map(|standing| standing.player).collect();
     let mut dots = Vec::new();
     for (standing, label) in standings.iter().zip(player_names(run.design(), &players)) {
-        dots.push(Dot { label, estimate: standing.rating });
+        let label = if standing.rating.is_rough { format!("{label} (rough)") } else { label };
+        dots.push(Dot { label, estimate: standing.rating.elo });
     }
 
-    let mut note = Note::new("Bradley-Terry ratings with a mean of 0. A lead of 100 points wins 64% of games.");
-    note.add("Bars are 95% intervals.");
+    let mut note = Note::about_intervals("Bars are 95% intervals.");
+    note.add("These are Bradley-Terry ratings with a mean of 0. A lead of 100 points wins 64% of games.");
+    match league.roughly_rated().len() {
+        0 => {}
+        count if count == league.standings.len() => note.add("The results are too one-sided to measure them."),
+        _ => note.add("A rough rating rests on one-sided results, and is left out of the mean."),
+    }
     if league.upset().is_some() {
         note.add("Some players beat higher-rated ones, so read the win rates too.");
     }

@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use super::common::footer;
+use super::common::{Note, footer};
 use crate::export::Verdict;
 use crate::export::board::{TitledBoard, picture_boards};
 use crate::export::draw::{Body, Chart, Curve, CurvePanel, Curves, Dot, Dots, LegendEntry, Point, SERIES, XScale};
@@ -17,9 +17,9 @@ const MAX_SEARCHES: usize = 12;
 const BEST_COLOUR: RGBColor = SERIES[0];
 const MEDIAN_COLOUR: RGBColor = SERIES[1];
 
-fn search_chart(analysis: &SearchAnalysis, title: &str, note: &str, body: Body) -> Chart {
+fn search_chart(analysis: &SearchAnalysis, title: &str, note: Note, body: Body) -> Chart {
     let budget = format!("a budget of {}", count_of(analysis.budget, "game"));
-    Chart { title: title.into(), notes: vec![note.into()], footer: footer(&analysis.header, &budget), body }
+    Chart { title: title.into(), notes: vec![note.text(&body)], footer: footer(&analysis.header, &budget), body }
 }
 
 pub(super) fn layouts(analysis: &SearchAnalysis) -> Option<Chart> {
@@ -31,7 +31,7 @@ pub(super) fn layouts(analysis: &SearchAnalysis) -> Option<Chart> {
 
     let title = format!("Layouts that last long against {}", found.attack);
     let headline = &Verdict::of(Analysis::Search(analysis)).sentences[0];
-    Some(search_chart(analysis, &title, headline, picture_boards(found.rules.board, &boards)))
+    Some(search_chart(analysis, &title, Note::new(headline), picture_boards(found.rules.board, &boards)))
 }
 
 pub(super) fn before_and_after(analysis: &SearchAnalysis) -> Option<Chart> {
@@ -46,7 +46,8 @@ pub(super) fn before_and_after(analysis: &SearchAnalysis) -> Option<Chart> {
         return None;
     }
 
-    let note = "Each starting point is above its winner. Both are measured on fresh games. Bars are 95% intervals.";
+    let mut note = Note::about_intervals("Bars are 95% intervals.");
+    note.add("Each starting point is above its winner. Both are measured on fresh games.");
     let plot = Dots::ungrouped(dots, measure.axis_label(), None);
     Some(search_chart(analysis, "Before and after the search", note, Body::Dots(plot)))
 }
@@ -63,7 +64,7 @@ pub(super) fn progress(analysis: &SearchAnalysis) -> Chart {
         x_scale: XScale::Numeric,
         reference: None,
     };
-    let note = "The best of a generation is partly lucky, so these figures overstate the result.";
+    let note = Note::new("The best of a generation is partly lucky, so these figures overstate the result.");
     search_chart(analysis, "Progress of the search", note, Body::Curves(curves))
 }
 

@@ -126,7 +126,7 @@ impl<'a> SweptRows<'a> {
             }
         }
 
-        let mut note = Note::new("Bands are 95% intervals.");
+        let mut note = Note::about_intervals("Bands are 95% intervals.");
         let x_scale = if self.x.linear_positions().is_some() {
             XScale::Numeric
         } else {

@@ -62,10 +62,11 @@ impl Matrix {
         });
 
         let mut note = interval_note(&win_rates);
-        note.add(&format!("Computed from the game lengths {}, with the first move alternating.", run.context(group)));
+        note.add(&format!("These duels were not played, but computed from the solo games {}.", run.context(group)));
+        note.add("They assume that neither side learns, and that the first move alternates.");
         note.add_omission(rows.len(), group.rows.len(), "rows");
         Some(Self {
-            title: format!("Head to head: how often one {} beats another", group.varies.name()),
+            title: format!("How often one {} would beat another", group.varies.name()),
             note,
             players: row_labels(run, rows),
             opponents: Opponents::SameAsPlayers,

@@ -50,6 +50,22 @@ pub(crate) enum Body {
     Grids(Grids),
 }
 
+impl Body {
+    /// Whether any value is drawn with a bar or a band.
+    pub fn has_intervals(&self) -> bool {
+        match self {
+            Self::Dots(dots) => {
+                dots.groups.iter().flat_map(|group| &group.dots).any(|dot| dot.estimate.interval.is_some())
+            }
+            Self::Curves(curves) => {
+                let curves = curves.panels.iter().flat_map(|panel| &panel.curves);
+                curves.flat_map(|curve| &curve.points).any(|point| point.y.interval.is_some())
+            }
+            Self::Grids(_) => false,
+        }
+    }
+}
+
 impl Chart {
     pub fn to_svg(&self) -> Result<Svg> {
         Canvas::record(|canvas| self.draw(canvas))

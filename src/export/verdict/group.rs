@@ -1,42 +1,44 @@
 //! The verdict on a group: rows that differ in one thing.
 
-use super::to_halve;
-use crate::experiment::Factor;
+use super::sample_size::{SampleSize, to_halve};
 use crate::export::numbers::{fixed, percent, places, plus_minus};
 use crate::results::{Group, Measure, RunAnalysis, Varies};
 use crate::stats::{Estimate, Interval};
-use crate::words::{capitalised, listed, with_commas};
+use crate::words::{capitalised, count_of, listed, with_commas};
 
-/// Which row of `group` is the best, and how sure that is.
-pub(super) fn overall(run: &RunAnalysis, group: &Group) -> String {
-    GroupVerdict { run, group }.overall()
-}
-
-/// [`overall`], and for each swept parameter that is not a number, which of its values is better.
-pub(super) fn in_depth(run: &RunAnalysis, group: &Group) -> Vec<String> {
-    let verdict = GroupVerdict { run, group };
-    let mut sentences: Vec<String> = run.design().swept.iter().filter_map(|factor| verdict.by_value(factor)).collect();
-
-    // A single such parameter is what the experiment asks about, so it goes first.
-    let position = if sentences.len() == 1 { 1 } else { 0 };
-    sentences.insert(position, verdict.overall());
-    sentences
-}
-
-struct GroupVerdict<'a> {
-    run: &'a RunAnalysis,
-    group: &'a Group,
-}
-
-/// A row, and the value that it gives a parameter.
-struct Setting {
-    row: usize,
-    value: String,
+pub(super) struct GroupVerdict<'a> {
+    pub run: &'a RunAnalysis,
+    pub group: &'a Group,
 }
 
 impl GroupVerdict<'_> {
+    /// [`Self::overall`], and for each swept parameter that is not a number, which of its values is better.
+    pub fn in_depth(&self) -> Vec<String> {
+        let mut sentences: Vec<String> =
+            self.run.design().swept.iter().filter_map(|factor| self.about_parameter(factor)).collect();
+
+        // A single such parameter is what the experiment asks about, so it goes first.
+        let position = if sentences.len() == 1 { 1 } else { 0 };
+        sentences.insert(position, self.overall());
+        sentences
+    }
+
+    /// Which row is the best, and how sure that is.
+    pub fn overall(&self) -> String {
+        let sets = self.run.identical_sets(self.group);
+        let finding = match &sets[..] {
+            [all] => format!("{} Each has {}.", self.identical(all), self.figure(all[0])),
+            _ => [self.ranking(&sets)].into_iter().chain(self.about_identical(&sets)).collect::<Vec<_>>().join(" "),
+        };
+        format!("{}, {finding}", capitalised(&self.run.context(self.group)))
+    }
+
     fn name(&self, row: usize) -> String {
         self.run.name(self.group, row)
+    }
+
+    fn names(&self, rows: &[usize]) -> String {
+        listed(rows.iter().map(|&row| self.name(row)))
     }
 
     /// The row's own figure, with its unit.
@@ -49,13 +51,13 @@ impl GroupVerdict<'_> {
     }
 
     /// How far `worse` is behind `better`, as a positive number of shots or percentage points.
-    fn gap(&self, better: usize, worse: usize) -> Estimate {
+    pub fn gap(&self, better: usize, worse: usize) -> Estimate {
         let difference = self.run.difference(self.group, better, worse).estimate;
         self.run.measure().shown(difference.scaled(difference.value.signum()))
     }
 
     /// Such as `0.9 ± 0.1 shots`.
-    fn with_unit(&self, gap: Estimate) -> String {
+    pub fn with_unit(&self, gap: Estimate) -> String {
         format!("{} {}", plus_minus(gap), self.run.measure().difference_unit())
     }
 
@@ -69,38 +71,57 @@ impl GroupVerdict<'_> {
         }
     }
 
-    /// How close the `rivals` of `best` are known to be, and what would narrow that.
-    fn closeness(&self, best: usize, rivals: &[usize]) -> String {
-        let measure = self.run.measure();
+    /// How close the `rivals` of the best row are known to be, and what would narrow that.
+    fn closeness(&self, rivals: &[usize]) -> String {
+        let best = self.group.best();
         let bound = |gap: &Estimate| gap.interval.map_or(0.0, Interval::magnitude);
-        let gaps = rivals.iter().map(|&rival| self.gap(best, rival)).filter(|gap| gap.interval.is_some());
-        let Some(widest) = gaps.max_by(|a, b| bound(a).total_cmp(&bound(b))) else {
-            return format!("One {} gives no interval; play more.", measure.sample_unit());
-        };
+        let gaps = rivals.iter().map(|&rival| self.gap(best, rival));
+        let widest = gaps.max_by(|a, b| bound(a).total_cmp(&bound(b))).unwrap_or(Estimate::without_interval(0.0));
         if bound(&widest) == 0.0 {
-            return "Every game took the same number of shots.".into();
+            return "Every game must take the same number of shots.".into();
         }
 
-        format!(
-            "They are known to be within {} {} of each other. {}",
-            fixed(bound(&widest), places(widest)),
-            measure.difference_unit(),
-            to_halve(self.run, best)
-        )
+        // A bound is rounded up, so that it still holds.
+        let scale = 10f64.powi(places(widest) as i32);
+        let limit = fixed((bound(&widest) * scale).ceil() / scale, places(widest));
+        let unit = self.run.measure().difference_unit();
+        let claim = match rivals {
+            [_] => format!("They are known to be within {limit} {unit} of each other."),
+            _ => format!("Each is known to be within {limit} {unit} of the leader."),
+        };
+        format!("{claim} {}", to_halve(self.run, best))
     }
 
-    fn overall(&self) -> String {
+    /// Compares the first rows of the `sets` of identical ones, of which there are two or more.
+    fn ranking(&self, sets: &[Vec<usize>]) -> String {
         let best = self.group.best();
-        let others = &self.group.rows[1..];
+        let others: Vec<usize> = sets[1..].iter().map(|set| set[0]).collect();
         let rivals: Vec<usize> = others.iter().copied().filter(|&row| !self.gap(best, row).excludes(0.0)).collect();
 
-        let finding = match (others, rivals.is_empty()) {
-            (&[other], true) => self.better_of_two(other),
-            (&[other], false) => self.tie_of_two(other),
-            (_, true) => self.best_of_many(),
+        let mut sizes = rivals.iter().map(|&rival| SampleSize::of_comparison(self.run, best, rival));
+        if let Some(size) = sizes.find(|size| size.is_too_small()) {
+            return self.too_few(size);
+        }
+        match (self.group.rows.len(), rivals.is_empty()) {
+            (2, true) => self.better_of_two(others[0]),
+            (2, false) => self.tie_of_two(others[0]),
+            (_, true) => self.best_of_many(&sets[0], others[0]),
             (_, false) => self.tie_of_many(&rivals),
+        }
+    }
+
+    fn too_few(&self, size: SampleSize) -> String {
+        let best = self.group.best();
+        let question = match self.group.rows[..] {
+            [_, other] => format!("to compare {} with {}", self.name(best), self.name(other)),
+            _ => format!("to tell which of {} is the best", with_commas(self.group.rows.len())),
         };
-        format!("{}, {finding}", capitalised(&self.run.context(self.group)))
+        format!(
+            "{} {question}; play more. So far {} leads, with {}.",
+            size.too_few(),
+            self.name(best),
+            self.figure(best)
+        )
     }
 
     fn better_of_two(&self, other: usize) -> String {
@@ -111,7 +132,11 @@ impl GroupVerdict<'_> {
 
         let mut finding = format!("{name} is {better}, with {}: {behind}.", self.figure(best));
         if let Some(win_rate) = self.run.head_to_head(self.group, best, other) {
-            finding += &format!(" Head to head, the better wins {} of games.", percent(win_rate));
+            let terms = match self.group.varies {
+                Varies::Defence => "both sides used that attack",
+                _ => "both sides placed their ships that way",
+            };
+            finding += &format!(" If {terms} and neither learned, it would win {} of duels.", percent(win_rate));
         }
         finding
     }
@@ -123,18 +148,19 @@ impl GroupVerdict<'_> {
             self.name(best),
             self.name(other),
             self.with_unit(self.gap(best, other)),
-            self.closeness(best, &[other])
+            self.closeness(&[other])
         )
     }
 
-    fn best_of_many(&self) -> String {
+    /// `winners` are identical, and known to be ahead of all other rows.
+    fn best_of_many(&self, winners: &[usize], second: usize) -> String {
         let best = self.group.best();
-        let second = self.group.rows[1];
         format!(
-            "{} is the {} of {}, with {}. Next, {}.",
+            "{} is the {} of {}{}, with {}. Next, {}.",
             self.name(best),
             if self.group.varies == Varies::Rules { "easiest" } else { "best" },
             with_commas(self.group.rows.len()),
+            if winners.len() == 1 { "" } else { ", along with the rows identical to it" },
             self.figure(best),
             self.is_behind(self.gap(best, second), &self.name(second), "that")
         )
@@ -147,49 +173,29 @@ impl GroupVerdict<'_> {
             with_commas(self.group.rows.len()),
             self.name(best),
             self.figure(best),
-            listed(rivals.iter().map(|&row| self.name(row))),
-            self.closeness(best, rivals)
+            self.names(rivals),
+            self.closeness(rivals)
         )
     }
 
-    /// The rows in which the player sets `factor`, the best first.
-    fn settings(&self, factor: &Factor) -> Vec<Setting> {
-        if factor.belongs_to_opponent() {
-            return Vec::new();
-        }
-        let setting = |&row: &usize| {
-            let value = self.run.design().variant_of(row, factor)?.set.get(factor.key())?;
-            Some(Setting { row, value: value.clone() })
-        };
-        self.group.rows.iter().filter_map(setting).collect()
+    /// Names the best of the `sets` that has several rows, and counts the others.
+    fn about_identical(&self, sets: &[Vec<usize>]) -> Option<String> {
+        let mut sets = sets.iter().filter(|set| set.len() > 1);
+        let first = self.identical(sets.next()?);
+        Some(match sets.count() {
+            0 => first,
+            others => format!("{first} The same goes for {} of rows.", count_of(others as u64, "more set")),
+        })
     }
 
-    /// Compares the two best values of `factor`, each in its best row. None if the values are
-    /// numbers, or if the best value has only one row, so that the overall verdict says it all.
-    fn by_value(&self, factor: &Factor) -> Option<String> {
-        let settings = self.settings(factor);
-        let best = settings.first()?;
-        let second = settings.iter().find(|setting| setting.value != best.value)?;
-        let rows_with_best = settings.iter().filter(|setting| setting.value == best.value).count();
-        let has_number = settings.iter().any(|setting| setting.value.parse::<f64>().is_ok());
-        if rows_with_best < 2 || has_number {
-            return None;
-        }
+    fn identical(&self, rows: &[usize]) -> String {
+        let design = self.run.design();
+        let variants = design.variants_in(rows[0]).zip(design.variants_in(rows[1]));
+        let mut bots = variants.filter(|(a, b)| a.outside && a.strategy == b.strategy);
+        let unheeded_key =
+            bots.find_map(|(a, b)| a.set.keys().chain(b.set.keys()).find(|key| a.value(key) != b.value(key)));
 
-        let key = factor.key();
-        let winner = &best.value;
-        let loser = &second.value;
-        let gap = self.gap(best.row, second.row);
-        let terms =
-            format!("With the other parameters at their best for each (rows {} and {})", best.row + 1, second.row + 1);
-        if gap.excludes(0.0) {
-            let behind = self.is_behind(gap, &format!("{key}={loser}"), winner);
-            return Some(format!("{key}={winner} is better than {loser}. {terms}, {behind}."));
-        }
-        Some(format!(
-            "{key}={winner} and {loser} cannot be told apart. {terms}, they differ by {}. {}",
-            self.with_unit(gap),
-            self.closeness(best.row, &[second.row])
-        ))
+        let advice = unheeded_key.map_or(String::new(), |key| format!(", so check that the bot reads `{key}`"));
+        format!("{} are identical: every game came out the same{advice}.", self.names(rows))
     }
 }

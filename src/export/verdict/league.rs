@@ -1,8 +1,8 @@
 //! The verdict on a league of three or more players.
 
-use super::{ONE_MATCH_CAVEAT, to_halve};
+use super::sample_size::{SampleSize, to_halve};
 use crate::export::numbers::{percent, plus_minus};
-use crate::results::{League, RunAnalysis};
+use crate::results::{League, RunAnalysis, Standing};
 use crate::words::listed;
 
 /// The place of the player with the highest rating.
@@ -12,6 +12,7 @@ pub(super) fn sentences(run: &RunAnalysis, league: &League) -> Vec<String> {
     let verdict = LeagueVerdict { run, league };
     let mut sentences = vec![verdict.headline()];
     sentences.extend(verdict.caveat_on_ratings());
+    sentences.extend(verdict.about_rough_ratings());
     sentences
 }
 
@@ -25,27 +26,42 @@ impl LeagueVerdict<'_> {
         self.run.design().player_label(self.league.standings[place].player)
     }
 
+    fn names(&self, places: &[usize]) -> String {
+        listed(places.iter().map(|&place| self.name(place)))
+    }
+
     fn headline(&self) -> String {
         let players = self.league.standings.len();
         let leader = self.name(LEADER);
         let rules = self.run.with_rules(self.league.rules);
-        let rating = plus_minus(self.league.standings[LEADER].rating);
-        let unbeaten: Vec<usize> = (1..players).filter(|&other| !self.league.beats(LEADER, other)).collect();
+        let rating = self.leaders_rating().unwrap_or_default();
 
-        let mut parts = vec![if unbeaten.is_empty() {
-            let others = players - 1;
-            format!(
-                "{leader} wins the tournament{rules}: it beats all {others} other players, and is rated {rating} Elo."
-            )
+        let unbeaten = (1..players).filter(|&other| !self.league.beats(LEADER, other));
+        let (victors, undecided): (Vec<usize>, Vec<usize>) =
+            unbeaten.partition(|&other| self.league.beats(other, LEADER));
+        let mut reservations = Vec::new();
+        if !victors.is_empty() {
+            reservations.push(format!("loses to {}", self.names(&victors)));
+        }
+        if !undecided.is_empty() {
+            reservations.push(format!("is not known to beat {}", self.names(&undecided)));
+        }
+
+        let mut parts = vec![if reservations.is_empty() {
+            format!("{leader} wins the tournament{rules}{rating}: it beats each of the {} other players.", players - 1)
         } else {
-            let others = listed(unbeaten.iter().map(|&other| self.name(other)));
-            format!(
-                "{leader} leads the {players} players{rules}, with {rating} Elo, but is not known to beat {others}."
-            )
+            format!("{leader} leads the {players} players{rules}{rating}, but {}.", reservations.join(", and "))
         }];
         parts.extend(self.hardest_opponent());
-        parts.extend(self.advice(&unbeaten));
+        parts.extend(self.advice(&undecided));
         parts.join(" ")
+    }
+
+    /// Such as `, with 146 ± 35 Elo`. None if it rests on too little to be worth saying.
+    fn leaders_rating(&self) -> Option<String> {
+        let Standing { rating, row, .. } = self.league.standings[LEADER];
+        let is_telling = rating.elo.interval.is_some() && !SampleSize::of_comparison(self.run, row, row).is_too_small();
+        is_telling.then(|| format!(", with {} Elo", plus_minus(rating.elo)))
     }
 
     fn hardest_opponent(&self) -> Option<String> {
@@ -55,14 +71,28 @@ impl LeagueVerdict<'_> {
         Some(format!("Against {} it wins {} of the games.", self.name(hardest), percent(win_rate)))
     }
 
-    /// What would settle the leader's results against the players that it is not known to beat.
-    fn advice(&self, unbeaten: &[usize]) -> Option<String> {
-        let leader = &self.league.standings[LEADER];
-        if !unbeaten.is_empty() && leader.rating.interval.is_none() {
-            return Some(ONE_MATCH_CAVEAT.into());
+    /// What would settle the leader's results against the `undecided` players.
+    fn advice(&self, undecided: &[usize]) -> Option<String> {
+        let rows: Vec<usize> = undecided.iter().filter_map(|&other| self.league.row_of(LEADER, other)).collect();
+        match rows.iter().map(|&row| SampleSize::of_row(self.run, row)).find(|size| size.is_too_small()) {
+            Some(size) => Some(format!("{} to tell; play more.", size.too_few())),
+            None => rows.first().map(|&row| to_halve(self.run, row)),
         }
-        let is_settled = unbeaten.iter().all(|&other| self.league.beats(other, LEADER));
-        (!is_settled).then(|| to_halve(self.run, leader.row))
+    }
+
+    fn about_rough_ratings(&self) -> Option<String> {
+        let rough = self.league.roughly_rated();
+        match rough.len() {
+            0 => None,
+            count if count == self.league.standings.len() => {
+                Some("The results are too one-sided to measure ratings, so those in the tables are rough.".into())
+            }
+            _ => Some(format!(
+                "The results of {} are too one-sided for more than a rough rating. The other ratings have a mean of 0, \
+                 and rest on the games between those players.",
+                self.names(&rough)
+            )),
+        }
     }
 
     /// Says so where the order of the ratings contradicts known results.

@@ -2,13 +2,12 @@
 
 mod group;
 mod league;
+mod parameter;
 mod run;
+mod sample_size;
 mod search;
 
-use crate::results::{Analysis, RunAnalysis};
-use crate::words::count_of;
-
-const ONE_MATCH_CAVEAT: &str = "One match gets no interval: a side learns, so its games are not independent.";
+use crate::results::Analysis;
 
 pub(crate) struct Verdict {
     /// Says so if games are missing. It goes before the sentences, and is never left out.
@@ -33,10 +32,4 @@ impl Verdict {
     pub fn text(&self) -> String {
         self.lines().collect::<Vec<_>>().join("\n")
     }
-}
-
-/// How many games or matches would halve the width of an interval of `row`.
-fn to_halve(run: &RunAnalysis, row: usize) -> String {
-    let units = 4 * run.tally(row).done.count();
-    format!("{} a row would halve that uncertainty.", count_of(units, run.measure().sample_unit()))
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{ONE_MATCH_CAVEAT, group, league, to_halve};
+use super::group::GroupVerdict;
+use super::league;
+use super::sample_size::{SampleSize, to_halve};
 use crate::experiment::Side;
 use crate::export::numbers::{percent, plus_minus};
 use crate::results::{Group, League, Measure, RunAnalysis, Table, Varies};
@@ -62,8 +64,8 @@ fn about_rows_and_groups(run: &RunAnalysis) -> Vec<String> {
     for varies in Varies::ALL {
         let groups: Vec<&Group> = run.groups.iter().filter(|group| group.varies == varies).collect();
         sentences.extend(match groups[..] {
-            [only] => group::in_depth(run, only),
-            _ => first_few(&groups, "group", Table::Comparisons, |group| vec![group::overall(run, group)]),
+            [group] => GroupVerdict { run, group }.in_depth(),
+            _ => first_few(&groups, "group", Table::Comparisons, |group| vec![GroupVerdict { run, group }.overall()]),
         });
     }
     sentences
@@ -73,14 +75,12 @@ fn about_row(run: &RunAnalysis, row: usize) -> String {
     let [own, other] = run.design().labels(row);
     let rules = run.with_rules(run.design().rows[row].rules);
     let estimate = run.estimate(row);
+    let size = SampleSize::of_row(run, row);
 
     match run.measure() {
         Measure::Shots => {
             let caveat = if estimate.interval.is_none() { "; one game gives no interval" } else { "" };
             format!("{own} needs {} shots against {other}{rules}{caveat}.", plus_minus(estimate))
-        }
-        Measure::WinRate if estimate.interval.is_none() => {
-            format!("{own} won {} of the games against {other}{rules}. {ONE_MATCH_CAVEAT}", percent(estimate))
         }
         Measure::WinRate if estimate.is_above(0.5) => {
             format!("{own} beats {other}{rules}: it wins {} of the games.", percent(estimate))
@@ -88,6 +88,12 @@ fn about_row(run: &RunAnalysis, row: usize) -> String {
         Measure::WinRate if estimate.is_below(0.5) => {
             format!("{other} beats {own}{rules}: it wins {} of the games.", percent(estimate.complement()))
         }
+        Measure::WinRate if size.is_too_small() => format!(
+            "{own} won {} of the games against {other}{rules}, but {} {}; play more.",
+            percent(estimate),
+            size.too_few(),
+            if estimate.interval.is_some() { "to tell who is better" } else { "for an interval when a side learns" }
+        ),
         Measure::WinRate => format!(
             "{own} and {other} cannot be told apart{rules}: the first wins {} of the games. {}",
             percent(estimate),

@@ -1,9 +1,12 @@
 //! The tables of estimates: the summary, the comparisons and the ratings.
 
+use std::collections::HashSet;
+
 use polars::frame::DataFrame;
 
 use crate::error::Result;
 use crate::experiment::{Design, Factor};
+use crate::input::without_trailing_zeros;
 use crate::results::group::Pair;
 use crate::results::league::Standing;
 use crate::results::{FrameBuilder, Group, RunAnalysis, RunKind};
@@ -46,16 +49,18 @@ pub(in crate::results) fn summary(run: &RunAnalysis) -> Result<DataFrame> {
     frame.build()
 }
 
-/// Adds each row's value of `factor`: as numbers if every value prints back the same, and else as text.
+/// Adds each row's value of `factor`: as numbers if that loses nothing but trailing zeros, and else as text.
 fn with_factor_column(frame: FrameBuilder<usize>, design: &Design, factor: &Factor) -> FrameBuilder<usize> {
     let as_number = |value: &String| {
         let number: f64 = value.parse().ok()?;
-        (number.is_finite() && number.to_string() == *value).then_some(number)
+        (number.is_finite() && number.to_string() == without_trailing_zeros(value)).then_some(number)
     };
     let values: Vec<Option<String>> = (0..design.rows.len()).map(|row| design.value(row, factor)).collect();
 
     let name = factor.to_string();
-    if values.iter().flatten().all(|value| as_number(value).is_some()) {
+    let texts: HashSet<&String> = values.iter().flatten().collect();
+    let numbers: HashSet<u64> = texts.iter().copied().filter_map(as_number).map(f64::to_bits).collect();
+    if numbers.len() == texts.len() {
         frame.column(&name, |&row| values[row].as_ref().and_then(as_number))
     } else {
         frame.column(&name, |&row| values[row].clone())
@@ -113,7 +118,7 @@ pub(super) fn ratings(run: &RunAnalysis) -> Result<DataFrame> {
 
     let mut frame = FrameBuilder::new(lines)
         .text("player", |line| run.design().player_label(line.standing.player))
-        .estimate("elo", "", |line| Some(line.standing.rating))
+        .estimate("elo", "", |line| Some(line.standing.rating.elo))
         .position("row", |line| line.standing.row);
     if run.design().rules.len() > 1 {
         frame = frame.text("rules", |line| line.rule_name);

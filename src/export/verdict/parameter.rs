@@ -1,0 +1,119 @@
+//! The verdict on a swept parameter that is not a number: which of its values is better, and where.
+
+use std::collections::HashMap;
+
+use super::group::GroupVerdict;
+use super::sample_size::SampleSize;
+use crate::experiment::Factor;
+use crate::results::labels::differences;
+use crate::words::{listed, with_commas};
+
+/// A row of the group that sets the parameter.
+struct Setting<'a> {
+    row: usize,
+    value: &'a str,
+    /// Everything else about the row's strategies. Only rows that agree on it are compared.
+    context: Context<'a>,
+}
+
+/// Each strategy's name, and the keys and values that the user set.
+type Context<'a> = Vec<(&'a str, Vec<(&'a String, &'a String)>)>;
+
+/// Two rows that differ in the parameter alone.
+#[derive(Clone, Copy)]
+struct Pair {
+    /// The row with the value of the best row.
+    leading: usize,
+    /// The row with the value that comes next beside the best row.
+    second: usize,
+}
+
+impl GroupVerdict<'_> {
+    /// Compares the two best values of `factor` wherever both were tried with all else alike.
+    ///
+    /// None if the values are numbers, or if they met only once, so that the overall verdict says it all.
+    pub(super) fn about_parameter(&self, factor: &Factor) -> Option<String> {
+        let settings = self.settings(factor);
+        if settings.iter().any(|setting| setting.value.parse::<f64>().is_ok()) {
+            return None;
+        }
+        let (leading, others) = settings.split_first()?;
+        let second = others.iter().find(|other| other.context == leading.context)?;
+
+        let pairs = pairs(&settings, leading.value, second.value);
+        let is_too_small = |pair: &Pair| SampleSize::of_comparison(self.run, pair.leading, pair.second).is_too_small();
+        if pairs.len() < 2 || pairs.iter().any(is_too_small) {
+            return None;
+        }
+        Some(self.compare_values(factor, leading.value, second.value, &pairs))
+    }
+
+    /// The rows in which the player sets `factor`, the best first.
+    fn settings(&self, factor: &Factor) -> Vec<Setting<'_>> {
+        if factor.belongs_to_opponent() {
+            return Vec::new();
+        }
+        let design = self.run.design();
+        let setting = |&row: &usize| {
+            let swept = design.variant_of(row, factor)?;
+            let value = swept.set.get(factor.key())?;
+
+            let mut context = Context::new();
+            let player = design.variants(design.rows[row].player);
+            for variant in [player.attack, player.defence] {
+                let is_swept = |key: &str| std::ptr::eq(variant, swept) && key == factor.key();
+                context.push((&variant.strategy, variant.set.iter().filter(|(key, _)| !is_swept(key)).collect()));
+            }
+            Some(Setting { row, value, context })
+        };
+        self.group.rows.iter().filter_map(setting).collect()
+    }
+
+    fn compare_values(&self, factor: &Factor, leading: &str, second: &str, pairs: &[Pair]) -> String {
+        let key = factor.key();
+        let places: HashMap<usize, usize> = self.group.rows.iter().copied().zip(0..).collect();
+        let gap = |pair: &Pair| self.gap(pair.leading, pair.second);
+        let known = pairs.iter().filter(|pair| gap(pair).excludes(0.0));
+        let (wins, reversals): (Vec<Pair>, Vec<Pair>) =
+            known.partition(|pair| places[&pair.leading] < places[&pair.second]);
+
+        let all = with_commas(pairs.len());
+        let mut sentence = match wins.len() {
+            0 if self.are_identical(pairs) => format!("{key}={leading} and {second} are identical in all {all}"),
+            0 => format!("{key}={leading} is not known to be better than {second} in any of the {all}"),
+            count if count == pairs.len() => format!("{key}={leading} is better than {second} in all {all}"),
+            count => format!("{key}={leading} is better than {second} in {} of the {all}", with_commas(count)),
+        };
+        sentence += " cases where all else is alike";
+
+        if let Some(largest) = reversals.iter().map(gap).max_by(|a, b| a.value.total_cmp(&b.value)) {
+            let by = if reversals.len() == 1 { "by" } else { "by up to" };
+            let cases = self.names_of_cases(factor, pairs, &reversals);
+            sentence += &format!(", but {second} is better with {cases}, {by} {}", self.with_unit(largest));
+        } else if (1..pairs.len()).contains(&wins.len()) {
+            sentence += ", and is not known to be worse in any";
+        }
+        sentence + "."
+    }
+
+    fn are_identical(&self, pairs: &[Pair]) -> bool {
+        pairs.iter().all(|pair| self.run.counters(pair.leading) == self.run.counters(pair.second))
+    }
+
+    /// What tells the `chosen` pairs from the others of `pairs`, such as `primary_bias=0.5`.
+    fn names_of_cases(&self, factor: &Factor, pairs: &[Pair], chosen: &[Pair]) -> String {
+        let rows: Vec<usize> = pairs.iter().map(|pair| pair.leading).collect();
+        let names: HashMap<usize, String> =
+            rows.iter().copied().zip(differences(self.run.design(), &rows, &[factor])).collect();
+        listed(chosen.iter().map(|pair| names[&pair.leading].replace(", ", ",")))
+    }
+}
+
+/// A pair for each context that has both values.
+fn pairs(settings: &[Setting], leading: &str, second: &str) -> Vec<Pair> {
+    let with_value = |value| settings.iter().filter(move |setting| setting.value == value);
+    let second_rows: HashMap<&Context, usize> =
+        with_value(second).map(|setting| (&setting.context, setting.row)).collect();
+    let pair = |setting: &Setting| Some(Pair { leading: setting.row, second: *second_rows.get(&setting.context)? });
+    with_value(leading).filter_map(pair).collect()
+}

@@ -1,0 +1,50 @@
+//! What the verdict says of the number of games, where they leave a question open.
+
+use crate::results::RunAnalysis;
+use crate::words::count_of;
+
+/// With fewer independent games or matches than this, an open question says nothing about the strategies.
+const MIN_TELLING_UNITS: u64 = 10;
+
+/// The independent games or matches that a figure rests on.
+#[derive(Clone, Copy)]
+pub(super) struct SampleSize {
+    units: u64,
+    unit: &'static str,
+}
+
+impl SampleSize {
+    /// That of the mean or the win rate of `row`.
+    pub fn of_row(run: &RunAnalysis, row: usize) -> Self {
+        Self::new(run, row, run.design().rows[row].remembers)
+    }
+
+    /// That of a comparison between `rows`.
+    pub fn of_comparison(run: &RunAnalysis, row: usize, other: usize) -> Self {
+        let smaller = if run.tally(row).games() <= run.tally(other).games() { row } else { other };
+        Self::new(run, smaller, run.design().batches_by_match())
+    }
+
+    fn new(run: &RunAnalysis, row: usize, counts_matches: bool) -> Self {
+        if counts_matches {
+            Self { units: run.tally(row).done.count(), unit: "match" }
+        } else {
+            Self { units: run.tally(row).games(), unit: "game" }
+        }
+    }
+
+    pub fn is_too_small(self) -> bool {
+        self.units < MIN_TELLING_UNITS
+    }
+
+    /// Such as `3 matches are too few`.
+    pub fn too_few(self) -> String {
+        format!("{} {} too few", count_of(self.units, self.unit), if self.units == 1 { "is" } else { "are" })
+    }
+}
+
+/// How many games or matches would halve the width of an interval of `row`.
+pub(super) fn to_halve(run: &RunAnalysis, row: usize) -> String {
+    let units = 4 * run.tally(row).done.count();
+    format!("{} a row would halve that uncertainty.", count_of(units, run.measure().sample_unit()))
+}
