@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::label::Label;
-use super::rule_sweep::RuleSweep;
+use super::rule_sweep::{RuleBlock, RuleSweep};
 use super::{PlayerSpec, Record, Spec, file};
 use crate::error::{Error, Result, Source};
 use crate::game::Mode;
@@ -54,7 +54,8 @@ pub struct Experiment {
     pub(crate) record: Option<Record>,
     /// The margin of `--until-sure`, in shots.
     pub(crate) until_sure: Option<f64>,
-    pub(crate) rules: Vec<RuleSweep>,
+    /// There is at least one. Their rows follow each other, and are not crossed.
+    pub(crate) rule_blocks: Vec<RuleBlock>,
     /// Each of these is combined with each of `defences`.
     pub(crate) attacks: Vec<Spec>,
     pub(crate) defences: Vec<Spec>,
@@ -131,11 +132,15 @@ impl Experiment {
     }
 
     /// Sets `board`, `fleet`, `touching` or `sunk`. A value such as `8x8/10x10` sweeps the rule.
+    /// It applies to every `[[rules]]` block.
     ///
     /// # Errors
     /// If there is no such rule or value.
     pub fn rule(mut self, key: &str, value: &str) -> Result<Self> {
-        self.set_rule(RuleSweep::from_argument(key.parse()?, value)?);
+        let sweep = RuleSweep::from_argument(key.parse()?, value)?;
+        for block in &mut self.rule_blocks {
+            block.set(sweep.clone());
+        }
         Ok(self)
     }
 
@@ -183,7 +188,7 @@ impl Experiment {
             matches: None,
             record: None,
             until_sure: None,
-            rules: Vec::new(),
+            rule_blocks: vec![RuleBlock::default()],
             attacks: Vec::new(),
             defences: Vec::new(),
             players: Vec::new(),
@@ -220,12 +225,6 @@ impl Experiment {
         self.catalogue.add_bot(&program)?;
         self.bots.push(program);
         Ok(())
-    }
-
-    /// Replaces any earlier values of the same rule.
-    pub(super) fn set_rule(&mut self, sweep: RuleSweep) {
-        self.rules.retain(|earlier| earlier.rule != sweep.rule);
-        self.rules.push(sweep);
     }
 
     /// Every attack and defence that the user named.

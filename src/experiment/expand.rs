@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::pairing::{Duplicate, Pairing, Pairings};
+use super::rule_sweep::RuleBlock;
 use super::{Design, Experiment, Factor, Plan, PlayerSpec, Record, Row, RowBuilder, Side, Size, Spec, typography};
 use crate::error::{Error, Result};
 use crate::game::{Mode, Rules};
@@ -69,14 +70,12 @@ impl Experiment {
         let players = attacks.saturating_mul(defences).saturating_add(listed_players);
         let opponents = saturating_sum(self.opponents.iter().map(PlayerSpec::count));
 
-        let mut rows = if self.is_tournament() {
+        let pairings = if self.is_tournament() {
             (players.saturating_mul(players.saturating_sub(1)) / 2).max(1)
         } else {
             players.saturating_mul(opponents.max(1))
         };
-        for sweep in &self.rules {
-            rows = rows.saturating_mul(sweep.values.len() as u128);
-        }
+        let rows = pairings.saturating_mul(saturating_sum(self.rule_blocks.iter().map(RuleBlock::count)));
 
         if rows > MAX_ROWS
             && let Some(largest) = self.specs().max_by_key(|spec| spec.count())
@@ -136,7 +135,7 @@ impl Experiment {
             is_tournament: self.is_tournament(),
             bots: self.bots.iter().map(|bot| (bot.name.clone(), bot.command.clone())).collect(),
             inputs: BTreeMap::new(),
-            swept: self.swept_factors(),
+            swept: self.swept_factors(&rule_sets),
             rules: rule_sets,
             attacks: pairings.attacks.into_variants(),
             defences: pairings.defences.into_variants(),
@@ -145,7 +144,7 @@ impl Experiment {
     }
 
     /// The swept parameters and rules, each once, in the order of their columns.
-    fn swept_factors(&self) -> Vec<Factor> {
+    fn swept_factors(&self, rule_sets: &[Rules]) -> Vec<Factor> {
         let listed_players = self.players.iter().flat_map(PlayerSpec::specs);
         let player_specs: Vec<&Spec> = self.attacks.iter().chain(&self.defences).chain(listed_players).collect();
         let opponent_specs = if self.is_tournament() {
@@ -162,9 +161,7 @@ impl Experiment {
                 }
             }
         }
-        for sweep in self.rules.iter().filter(|sweep| sweep.is_swept) {
-            factors.push(Factor::Rule(sweep.rule));
-        }
+        factors.extend(self.swept_rules(rule_sets).map(Factor::Rule));
 
         let mut seen = HashSet::new();
         factors.retain(|factor| seen.insert(factor.clone()));
@@ -178,6 +175,7 @@ impl Experiment {
             if !self.specs().any(|spec| spec.entry.is_bot && spec.entry.name == *name) {
                 warnings.push(format!("the bot `{name}` does not play: name it as an attack or a defence"));
             }
+            warnings.extend(bot.shell_syntax_warning());
             if let Some(character) = typography::find(&bot.command.join(" ")) {
                 warnings
                     .push(format!("the command of the bot `{name}` contains {character}, which is passed on as is"));

@@ -186,7 +186,7 @@ mod tests {
     fn only_numbers_and_words_are_split() {
         assert_eq!(labels("kobayashi:pattern_file=a/b"), ["kobayashi:pattern_file=a/b"]);
         assert_eq!(labels("mine:model=../a/b.bin"), ["mine:model=../a/b.bin"]);
-        assert_eq!(labels("mine:mode=a/1.0"), ["mine:mode=a", "mine:mode=1"]);
+        assert_eq!(labels("mine:mode=a/1.0/0101"), ["mine:mode=a", "mine:mode=1.0", "mine:mode=0101"]);
         assert_eq!(labels("mine:mode=\"a/b\""), ["mine:mode=\"a/b\""]);
     }
 

@@ -9,12 +9,16 @@ use crate::game::{Rule, Rules};
 /// The values that one rule takes. Each is known to be valid.
 #[derive(Debug, Clone)]
 pub(crate) struct RuleSweep {
-    pub(super) rule: Rule,
-    pub(super) values: Vec<String>,
+    rule: Rule,
+    values: Vec<String>,
     /// Whether the rule gets a column in the tables. A list in a file does, even with one value.
-    pub(super) is_swept: bool,
+    is_swept: bool,
     location: Location,
 }
+
+/// One table of rules. It stands for every combination of their values.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct RuleBlock(Vec<RuleSweep>);
 
 /// One value of a rule, as the user wrote it.
 pub(super) struct RuleValue {
@@ -64,29 +68,50 @@ impl RuleSweep {
     }
 }
 
-impl Experiment {
-    /// Every distinct combination of the rules' values. It is an error if a fleet does not fit its board.
-    pub(crate) fn rule_sets(&self, builder: &mut RowBuilder) -> Result<Vec<Rules>> {
-        let mut sets = vec![Rules::default()];
-        for sweep in &self.rules {
-            sets = sweep.apply(&sets)?;
-        }
+impl RuleBlock {
+    /// Replaces any earlier values of the same rule.
+    pub(super) fn set(&mut self, sweep: RuleSweep) {
+        self.0.retain(|earlier| earlier.rule != sweep.rule);
+        self.0.push(sweep);
+    }
 
-        let mut seen = HashSet::new();
-        sets.retain(|rules| seen.insert(rules.clone()));
+    /// The number of combinations.
+    pub(super) fn count(&self) -> u128 {
+        self.0.iter().map(|sweep| sweep.values.len() as u128).fold(1, u128::saturating_mul)
+    }
 
-        for rules in &sets {
-            builder.check_fleet_fits(rules).map_err(|error| self.at_fleet_or_board(error))?;
-        }
-        Ok(sets)
+    fn combinations(&self) -> Result<Vec<Rules>> {
+        self.0.iter().try_fold(vec![Rules::default()], |sets, sweep| sweep.apply(&sets))
     }
 
     /// Points `error` at the fleet if the user gave one, or else at the board.
     fn at_fleet_or_board(&self, error: Error) -> Error {
-        let find = |rule| self.rules.iter().find(|sweep| sweep.rule == rule);
+        let find = |rule| self.0.iter().find(|sweep| sweep.rule == rule);
         match find(Rule::Fleet).or_else(|| find(Rule::Board)) {
             Some(sweep) => error.at(&sweep.location),
             None => error,
         }
+    }
+}
+
+impl Experiment {
+    /// Every distinct set of rules. It is an error if a fleet does not fit its board.
+    pub(crate) fn rule_sets(&self, builder: &mut RowBuilder) -> Result<Vec<Rules>> {
+        let mut sets = Vec::new();
+        let mut seen = HashSet::new();
+        for block in &self.rule_blocks {
+            for rules in block.combinations()?.into_iter().filter(|rules| seen.insert(rules.clone())) {
+                builder.check_fleet_fits(&rules).map_err(|error| block.at_fleet_or_board(error))?;
+                sets.push(rules);
+            }
+        }
+        Ok(sets)
+    }
+
+    /// The rules that get a column: those that are swept, or that differ between `sets`. One may come twice.
+    pub(super) fn swept_rules(&self, sets: &[Rules]) -> impl Iterator<Item = Rule> {
+        let differs = |rule| sets.iter().any(|rules| rules.value(rule) != sets[0].value(rule));
+        let sweeps = self.rule_blocks.iter().flat_map(|block| &block.0);
+        sweeps.filter(move |sweep| sweep.is_swept || differs(sweep.rule)).map(|sweep| sweep.rule)
     }
 }

@@ -86,11 +86,11 @@ impl Sweep {
     /// Parses an unquoted value in a label: `0.9`, `a/b/c` or `0.5..1/0.1`. Paths are relative to `folder`.
     pub fn parse(parameter: &Parameter, text: &str, folder: &Path) -> Result<Self> {
         if is_single_value(parameter, text, folder) {
-            return parse_value(parameter, text).map(Self::Single);
+            return parameter.canonical(text.trim()).map(Self::Single);
         }
 
         let Some((from, rest)) = text.split_once("..") else {
-            let values = text.split('/').map(|value| parse_value(parameter, value)).collect::<Result<_>>()?;
+            let values = text.split('/').map(|value| parameter.canonical(value.trim())).collect::<Result<_>>()?;
             return Ok(Self::List(values));
         };
         let Some((to, step)) = rest.split_once('/') else {
@@ -156,21 +156,6 @@ fn is_single_value(parameter: &Parameter, text: &str, folder: &Path) -> bool {
     }
 }
 
-fn parse_value(parameter: &Parameter, text: &str) -> Result<String> {
-    match parameter.kind {
-        ParameterKind::Text => parameter.canonical(&shorten_if_number(text.trim())),
-        _ => parameter.canonical(text.trim()),
-    }
-}
-
-/// The shortest spelling of `text` if it is a number, and otherwise `text` itself.
-fn shorten_if_number(text: &str) -> String {
-    match text.parse::<Decimal>() {
-        Ok(number) => number.to_string(),
-        Err(_) => text.into(),
-    }
-}
-
 /// Whether an outside bot's value is a range, or a list of numbers or words, rather than free text.
 fn looks_like_sweep(text: &str) -> bool {
     let is_number = |part: &str| part.parse::<Decimal>().is_ok();
@@ -184,5 +169,5 @@ fn looks_like_sweep(text: &str) -> bool {
 
 /// Whether [`Sweep::parse`] returns an outside bot's value unchanged, so that a label need not quote it.
 pub(super) fn parses_as_itself(text: &str) -> bool {
-    !text.is_empty() && !looks_like_sweep(text) && shorten_if_number(text.trim()) == text
+    !text.is_empty() && !looks_like_sweep(text) && text.trim() == text
 }

@@ -12,7 +12,7 @@ use keys::Key;
 pub(super) use keys::is_top_level_key;
 use node::{Field, Node};
 
-use super::rule_sweep::{RuleSweep, RuleValue};
+use super::rule_sweep::{RuleBlock, RuleSweep, RuleValue};
 use super::size::at_least_one;
 use super::{Experiment, Record, typography};
 use crate::error::{Error, Result, Source};
@@ -58,11 +58,7 @@ fn read_field(experiment: &mut Experiment, key: Key, node: &Node) -> Result<()> 
         Key::Matches => experiment.matches = Some(at_least_one(key.name(), node.count()?)?),
         Key::Seed => experiment.seed = Seed(node.count()?),
         Key::Record => experiment.record = Some(read_record(node)?),
-        Key::Rules => {
-            for field in node.fields("rule", &Rule::ALL, Rule::name)? {
-                experiment.set_rule(read_rule(field.key, &field.value)?);
-            }
-        }
+        Key::Rules => experiment.rule_blocks = node.items()?.iter().map(read_rule_block).collect::<Result<_>>()?,
         Key::Attack => experiment.attacks = strategies::read_specs(experiment, Role::Attack, node)?,
         Key::Defence => experiment.defences = strategies::read_specs(experiment, Role::Defence, node)?,
         Key::Players | Key::Opponents if experiment.mode == Mode::Solo => {
@@ -95,6 +91,15 @@ fn read_bots(experiment: &mut Experiment, node: &Node) -> Result<()> {
         experiment.add_bot(entry.key, command).map_err(at_name)?;
     }
     Ok(())
+}
+
+/// Reads `[rules]`, or one `[[rules]]` of several.
+fn read_rule_block(node: &Node) -> Result<RuleBlock> {
+    let mut block = RuleBlock::default();
+    for field in node.fields("rule", &Rule::ALL, Rule::name)? {
+        block.set(read_rule(field.key, &field.value)?);
+    }
+    Ok(block)
 }
 
 fn read_rule(rule: Rule, node: &Node) -> Result<RuleSweep> {

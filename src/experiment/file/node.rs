@@ -67,6 +67,14 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// [`Self::text`], but a number with a point or an exponent keeps its spelling.
+    pub fn text_as_typed(&self) -> Result<String> {
+        match self.value {
+            DeValue::Float(number) => Ok(number.as_str().into()),
+            _ => self.text(),
+        }
+    }
+
     pub fn decimal(&self) -> Result<Decimal> {
         self.text()?.parse::<Decimal>().map_err(|error| error.at(&self.location))
     }

@@ -82,6 +82,7 @@ fn read_value(parameter: &Parameter, node: &Node) -> Result<String> {
     let text = match parameter.kind {
         // One value of these kinds is a sequence, which may be written as an inner list.
         ParameterKind::Cells | ParameterKind::Distance => node.item_texts()?.join(" "),
+        ParameterKind::Text => node.text_as_typed()?,
         _ => node.text()?,
     };
     parameter.canonical(&text).map_err(|error| error.at(&node.location))
