@@ -1,6 +1,6 @@
 //! `run --dry-run`: the rows of an experiment, and what they would cost.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{DecimalBytes, HumanDuration};
 use polars::frame::DataFrame;
@@ -19,10 +19,12 @@ use crate::words::{count_of, with_commas};
 const MAX_SECONDS: f64 = 1e15;
 
 pub(super) fn dry_run(experiment: &Experiment, options: &Options, session: &Session, format: Format) -> Result<()> {
+    let started = Instant::now();
     let plan = experiment.plan()?;
+    let planning = started.elapsed();
     options.warn(&plan.warnings);
 
-    let mut sentence = describe_cost(&plan.design, &Cost::estimate(&plan, options)?);
+    let mut sentence = describe_cost(&plan.design, &Cost::estimate(experiment, &plan, planning, options)?);
     if experiment.has_outside_bot() {
         sentence += " No bot was started, so their time is a guess: that of the Python starter.";
     }
@@ -38,8 +40,12 @@ pub(super) fn dry_run(experiment: &Experiment, options: &Options, session: &Sess
 }
 
 fn describe_cost(design: &Design, cost: &Cost) -> String {
+    let stored = match cost.stored_games {
+        0 => String::new(),
+        games => format!(", after the {} in the folder", with_commas(games)),
+    };
     format!(
-        "{} of {} games each; {} to play. That takes about {} on {}, and about {} on disk.",
+        "{} of {} games each; {} to play{stored}. That takes about {} on {}, and about {} on disk.",
         count_of(design.rows.len() as u64, "row"),
         with_commas(design.size.games_per_row()),
         count_of(cost.games, "game"),

@@ -50,14 +50,10 @@ pub(crate) fn write(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<
 }
 
 fn write_run_tables(run: &RunAnalysis, folder: &Folder, halt: &Halt) -> Result<()> {
-    Table::ALL.par_iter().try_for_each(|&table| {
-        if !run.has_table(table) {
-            return folder.remove(table.file_name());
-        }
-        match RecordedTable::of(table) {
-            Some(recorded) => parquet::write(run, recorded, table.file_name(), folder, halt),
-            None => csv::write(run, table, folder, halt),
-        }
+    let tables = Table::ALL.par_iter().filter(|&&table| run.has_table(table));
+    tables.try_for_each(|&table| match RecordedTable::of(table) {
+        Some(recorded) => parquet::write(run, recorded, table.file_name(), folder, halt),
+        None => csv::write(run, table, folder, halt),
     })
 }
 
@@ -65,8 +61,8 @@ fn write_search_tables(search: &SearchAnalysis, folder: &Folder) -> Result<()> {
     if let Some(found) = &search.layouts {
         layouts::write(found, folder)?;
     }
-    folder.write_unsynced("search.csv", &csv(&search.generations_frame()?)?)?;
-    folder.write_unsynced(Table::Summary.file_name(), &csv(&search.summary)?)
+    folder.write("search.csv", &csv(&search.generations_frame()?)?)?;
+    folder.write(Table::Summary.file_name(), &csv(&search.summary)?)
 }
 
 fn write_charts_and_page(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<()> {

@@ -47,6 +47,11 @@ impl Replay {
         Self { heading, settings, outcome, board: rules.board, boards, evidence }
     }
 
+    /// Adds a sentence to the outcome, which both the text and the picture show.
+    pub fn add_caveat(&mut self, sentence: &str) {
+        self.outcome = format!("{} {sentence}", self.outcome);
+    }
+
     pub fn text(&self) -> String {
         let mut text = format!("{}  ·  {}\n", self.heading, self.settings);
         for TitledBoard { title, layout, log } in &self.boards {

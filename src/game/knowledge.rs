@@ -1,6 +1,6 @@
 //! What an attacker knows: everything that the rules have revealed, and what follows from it.
 
-use super::sunk_ships::{self, Sinking};
+use super::sunk_ships::{self, Inference, Sinking};
 use super::{Berth, Bits, CellIndex, Geometry, MAX_SHIPS, Outcome, Rules, ShipCounts, Shot, SunkReport, Touching};
 
 /// What one player knows about the opponent's board. Attacks are given this, and never the layout.
@@ -41,7 +41,7 @@ impl<B: Bits> Knowledge<B> {
             sunk_report: rules.sunk,
             fleet,
             deduces_water: deduces_water && !ships_may_touch,
-            is_guessing: ships_may_touch && matches!(rules.sunk, SunkReport::Flag | SunkReport::Length),
+            is_guessing: rules.hides_sunk_ships(),
             unshot: geometry.all,
             free: geometry.all,
             hits: B::EMPTY,
@@ -89,7 +89,13 @@ impl<B: Bits> Knowledge<B> {
         self.record_shot(self.geometry.shot(cell), outcome);
     }
 
-    /// A faster [`Self::record_shot`] for a miss while no hit is open.
+    /// Whether a miss can change nothing but its own cell: no hit is open, and there is no guess to refute.
+    #[inline(always)]
+    pub fn miss_is_local(&self) -> bool {
+        self.open_hits.is_empty() && (!self.is_guessing || self.sinkings.is_empty())
+    }
+
+    /// A faster [`Self::record_shot`] for a miss, while [`Self::miss_is_local`].
     #[inline(always)]
     pub fn record_miss(&mut self, shot: Shot<B>) {
         self.mark_shot(shot);
@@ -151,10 +157,11 @@ impl<B: Bits> Knowledge<B> {
         }
     }
 
-    /// Open hits with no free side must belong to sunk ships, which shows that the last guess was wrong.
+    /// Guesses again if the shots so far leave no room for the ships that the last guess left afloat.
     #[inline(never)]
     fn revise_wrong_guess(&mut self) {
-        if !self.open_hits.is_empty() && !self.sinkings.is_empty() && self.beside_open_hits().is_empty() {
+        let guess = Inference { sunk_cells: self.sunk_cells(), afloat: self.afloat };
+        if !self.sinkings.is_empty() && !sunk_ships::is_possible(&self.geometry, guess, self.hits, self.unshot) {
             self.guess_sunk_ships();
         }
     }

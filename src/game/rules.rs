@@ -97,6 +97,11 @@ impl Rules {
         self.fleet().iter().map(|&length| usize::from(length)).sum()
     }
 
+    /// Whether a sinking is announced, but may leave open which of the hits were that ship.
+    pub(crate) fn hides_sunk_ships(&self) -> bool {
+        self.touching == Touching::Allowed && matches!(self.sunk, SunkReport::Flag | SunkReport::Length)
+    }
+
     /// The same rules, except that ships may not share a side.
     pub(crate) fn with_gaps(&self) -> Self {
         Self { touching: self.touching.max(Touching::Corners), ..self.clone() }

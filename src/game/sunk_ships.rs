@@ -1,7 +1,8 @@
 //! Infers which hits belong to the sunk ships, where ships may touch and a sinking reveals only a flag or a length.
 //!
 //! Each sinking is assigned a berth through its cell that lay wholly on hits at the time, longest first. No two such
-//! berths may overlap, the fleet must have those ships, and a ship afloat must be able to explain every other hit.
+//! berths may overlap, the fleet must have those ships, and the ships afloat must be able to cover every other hit and
+//! still have room.
 //!
 //! A hit that all assignments share is therefore always closed, and so are all hits once their number equals the sum
 //! of the sunk lengths. The search covers only the sunk ships, never whole layouts.
@@ -9,7 +10,7 @@
 use super::{Berth, Bits, CellIndex, Geometry, ShipCounts};
 
 /// How many berths one search may try. After that, the berths are assigned greedily.
-const MAX_SEARCH_STEPS: u32 = 400;
+const MAX_SEARCH_STEPS: u32 = 2_000;
 
 /// A sinking that the referee announced.
 #[derive(Debug, Clone, Copy)]
@@ -51,6 +52,12 @@ pub(super) fn infer<B: Bits>(
     let nothing_sunk = Inference { sunk_cells: B::EMPTY, afloat: fleet };
     let mut search = BerthSearch { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
     search.assign(sinkings, nothing_sunk).unwrap_or_else(|| assign_greedily(geometry, sinkings, nothing_sunk))
+}
+
+/// Whether `inference` may still be right. It is taken to be if the search runs out of steps.
+pub(super) fn is_possible<B: Bits>(geometry: &Geometry<B>, inference: Inference<B>, hits: B, unshot: B) -> bool {
+    let mut search = BerthSearch { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
+    search.leaves_room(inference) || search.steps_left == 0
 }
 
 /// The berths that `sinking` may have, given the earlier assignments, longest first.
@@ -95,7 +102,7 @@ impl<B: Bits> BerthSearch<'_, B> {
     /// The first consistent assignment, unless there is none or the steps run out.
     fn assign(&mut self, sinkings: &mut [Sinking<B>], so_far: Inference<B>) -> Option<Inference<B>> {
         let Some((sinking, later_sinkings)) = sinkings.split_first_mut() else {
-            return self.explains_open_hits(so_far).then_some(so_far);
+            return self.leaves_room(so_far).then_some(so_far);
         };
 
         for berth in candidates(self.geometry, *sinking, so_far) {
@@ -112,14 +119,32 @@ impl<B: Bits> BerthSearch<'_, B> {
         None
     }
 
-    /// Whether each hit that stays open could belong to a ship afloat. Such a ship has an unshot cell.
-    fn explains_open_hits(&self, inference: Inference<B>) -> bool {
-        let open_hits = self.hits & !inference.sunk_cells;
-        let available = open_hits | self.unshot;
-        open_hits.iter().all(|hit| {
-            let lengths = inference.afloat.lengths();
-            let mut berths = lengths.flat_map(|length| self.geometry.berths_through(hit, available, length));
-            berths.any(|berth| self.geometry.mask(berth).intersects(self.unshot))
-        })
+    /// Whether the ships that stay afloat can lie on the board, with every hit that stays open under one of them.
+    fn leaves_room(&mut self, inference: Inference<B>) -> bool {
+        self.can_cover(self.hits & !inference.sunk_cells, self.unshot, inference.afloat)
+    }
+
+    /// Whether some of `ships` can cover `open_hits`, and the longest of the others then fits in `unshot`.
+    fn can_cover(&mut self, open_hits: B, unshot: B, ships: ShipCounts) -> bool {
+        let geometry = self.geometry;
+        let Some(hit) = open_hits.iter().next() else {
+            return ships.lengths().next().is_none() || !geometry.coverable(unshot, ships.longest()).is_empty();
+        };
+
+        for length in ships.lengths_longest_first() {
+            for berth in geometry.berths_through(hit, open_hits | unshot, length) {
+                if self.steps_left == 0 {
+                    return false;
+                }
+                self.steps_left -= 1;
+
+                // A ship with no unshot cell would have sunk.
+                let ship = geometry.mask(berth);
+                if ship.intersects(unshot) && self.can_cover(open_hits & !ship, unshot & !ship, ships.without(length)) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 }

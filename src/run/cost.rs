@@ -1,23 +1,33 @@
 //! What a run would cost, estimated from a few games of some of its rows.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use super::Options;
+use super::{Options, new_manifest, resume};
 use crate::error::Result;
-use crate::experiment::{Plan, PreparedRow, RowKind, Size};
-use crate::schedule::FixedSize;
+use crate::experiment::{Design, Experiment, Plan, PreparedRow, RowKind, Side, Size};
 use crate::simulate::Simulator;
 use crate::store::StoredFormat;
 use crate::strategy::RuntimeOptions;
 
-const MAX_SAMPLED_ROWS: usize = 40;
-const TIME_PER_SAMPLED_ROW: Duration = Duration::from_millis(15);
+/// About this many rows are timed, and at least one for each pair of attacks.
+const SAMPLED_ROWS: usize = 60;
+const FIRST_TIMING: Duration = Duration::from_millis(5);
+/// The costliest rows are timed again, since some attacks speed up as their caches fill.
+const REPEATED_TIMING: Duration = Duration::from_millis(50);
+const MAX_REPEATED_TIMINGS: usize = 60;
+/// Timing again takes at most this share of the run's own time.
+const MAX_TIMING_SHARE: f64 = 0.05;
 /// A short match costs about the same per game as a long one, and ends in time.
 const MAX_GAMES_PER_SAMPLED_MATCH: u64 = 20;
 
 /// Outside bots are not started, so they are taken to play like the Python starter.
 const SECONDS_PER_BOT_GAME: f64 = 0.002;
 const BOT_SHOTS_PER_CELL: f64 = 0.6;
+
+/// What the report takes on one thread: for the charts, and for each byte of its tables.
+const SECONDS_OF_CHARTS: f64 = 1.0;
+const SECONDS_PER_BYTE: f64 = 15e-9;
 
 /// The charts as PNG and as SVG, and the page.
 const BYTES_OF_CHARTS: f64 = 3e6;
@@ -29,70 +39,154 @@ const BYTES_PER_GAME_OF_MATCH: f64 = 40.0;
 const BYTES_PER_RECORDED_SHOT: f64 = 3.6;
 
 pub(crate) struct Cost {
+    /// The games that are still to be played.
     pub games: u64,
+    /// The games that the folder holds already, if the run resumes.
+    pub stored_games: u64,
     pub seconds: f64,
     pub threads: usize,
     /// On disk.
     pub bytes: f64,
 }
 
-/// The cost of an average game of one row.
-struct GameCost {
-    seconds: f64,
+/// A row that is timed, and stands for some rows like it.
+struct Sample<'a> {
+    row: &'a PreparedRow,
+    rows: f64,
+    /// The games that those rows have left to play.
+    games: f64,
+    /// The solo games or matches that have been timed.
+    units_timed: u64,
+    /// The time that a worker takes to start on a row.
+    setup_seconds: f64,
+    seconds_per_game: f64,
     /// Of both sides together.
-    shots: f64,
+    shots_per_game: f64,
 }
 
 impl Cost {
-    pub fn estimate(plan: &Plan, options: &Options) -> Result<Self> {
+    /// `planning` is the time that it took to make `plan`, which a run takes too.
+    pub fn estimate(experiment: &Experiment, plan: &Plan, planning: Duration, options: &Options) -> Result<Self> {
         let threads = options.thread_count()?;
-        let runtime = options.runtime()?;
         let size = plan.design.size;
-        let games = FixedSize::of(&plan.design, options.shard).total_units() * size.games_per_unit();
+        let manifest = new_manifest(experiment, plan, options);
+        let stored = resume::stored_run(&manifest, options)?;
 
-        // Each sampled row stands for an equal part of the rows and of the games.
-        let samples = plan.rows.len().min(MAX_SAMPLED_ROWS);
-        let rows_per_sample = plan.rows.len() as f64 / samples as f64;
-        let games_per_sample = games as f64 / samples as f64;
+        let games_in_share = |row| (manifest.share(row).end - manifest.share(row).start) * size.games_per_unit();
+        let games_left = |row| games_in_share(row) - stored.as_ref().map_or(0, |stored| stored.tally(row).games());
+        let mut samples = samples(plan, games_left);
+        time(&mut samples, &options.runtime()?);
 
-        let mut seconds = 0.0;
-        let mut bytes = BYTES_OF_CHARTS;
-        for sample in 0..samples {
-            let row = &plan.rows[sample * plan.rows.len() / samples];
-            let game = GameCost::of(row, &runtime);
-            let recorded_share = row.recorded_games.min(size.games_per_row()) as f64 / size.games_per_row() as f64;
-
-            seconds += games_per_sample * game.seconds;
-            bytes += rows_per_sample * bytes_of_tables(row, size);
-            bytes += games_per_sample * recorded_share * game.shots * BYTES_PER_RECORDED_SHOT;
-        }
+        let all_rows = 0..plan.rows.len();
+        let games_per_row = all_rows.clone().map(games_in_share).sum::<u64>() as f64 / plan.rows.len() as f64;
+        let table_bytes: f64 = samples.iter().map(|sample| sample.rows * sample.bytes(size, games_per_row)).sum();
+        let report = SECONDS_OF_CHARTS + table_bytes * SECONDS_PER_BYTE;
+        let work = total_seconds(&samples) + if options.shard.is_some() { 0.0 } else { report };
 
         let cores = std::thread::available_parallelism().map_or(threads, |cores| cores.get().min(threads));
-        Ok(Self { games, seconds: seconds / cores as f64, threads, bytes })
+        Ok(Self {
+            games: all_rows.map(games_left).sum(),
+            stored_games: stored.as_ref().map_or(0, |stored| stored.games()),
+            seconds: planning.as_secs_f64() + work / cores as f64,
+            threads,
+            bytes: BYTES_OF_CHARTS + table_bytes,
+        })
     }
 }
 
-impl GameCost {
-    fn of(row: &PreparedRow, runtime: &RuntimeOptions) -> Self {
-        if row.has_outside_bot() {
-            let sides = shooting_sides(row);
-            let shots = sides * BOT_SHOTS_PER_CELL * row.rules.board.size() as f64;
-            return Self { seconds: sides * SECONDS_PER_BOT_GAME, shots };
-        }
+/// Evenly spaced rows of each kind. Speed depends mostly on the attacks, so a rare one is never passed over.
+fn samples(plan: &Plan, games_left: impl Fn(usize) -> u64) -> Vec<Sample<'_>> {
+    let mut rows_by_attacks: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for row in 0..plan.rows.len() {
+        rows_by_attacks.entry(attack_names(&plan.design, row)).or_default().push(row);
+    }
 
-        let mut row = PreparedRow { recorded_games: 0, ..row.clone() };
+    let samples_per_kind = SAMPLED_ROWS.div_ceil(rows_by_attacks.len());
+    let mut samples = Vec::new();
+    for kind in rows_by_attacks.values() {
+        for rows in kind.chunks(kind.len().div_ceil(samples_per_kind)) {
+            let games: u64 = rows.iter().map(|&row| games_left(row)).sum();
+            samples.push(Sample::new(&plan.rows[rows[rows.len() / 2]], rows.len(), games));
+        }
+    }
+    samples
+}
+
+fn attack_names(design: &Design, row: usize) -> [Option<&str>; 2] {
+    Side::BOTH.map(|side| Some(design.attacks[design.rows[row].lineup(side)?.attack].strategy.as_str()))
+}
+
+/// Times each of `samples` that has no outside bot, and then the costliest ones again.
+fn time(samples: &mut [Sample], runtime: &RuntimeOptions) {
+    for sample in samples.iter_mut().filter(|sample| !sample.row.has_outside_bot()) {
+        sample.time(FIRST_TIMING, runtime);
+    }
+
+    let started = Instant::now();
+    for _ in 0..MAX_REPEATED_TIMINGS {
+        let is_worthwhile = started.elapsed().as_secs_f64() < MAX_TIMING_SHARE * total_seconds(samples);
+        let timed = samples.iter_mut().filter(|sample| sample.units_timed > 0);
+        match timed.max_by(|a, b| a.seconds().total_cmp(&b.seconds())) {
+            Some(costliest) if is_worthwhile => costliest.time(REPEATED_TIMING, runtime),
+            _ => break,
+        }
+    }
+}
+
+fn total_seconds(samples: &[Sample]) -> f64 {
+    samples.iter().map(Sample::seconds).sum()
+}
+
+impl<'a> Sample<'a> {
+    /// Until it is timed, it has the figures that are assumed for outside bots.
+    fn new(row: &'a PreparedRow, rows: usize, games: u64) -> Self {
+        let sides = shooting_sides(row);
+        Self {
+            row,
+            rows: rows as f64,
+            games: games as f64,
+            units_timed: 0,
+            setup_seconds: 0.0,
+            seconds_per_game: sides * SECONDS_PER_BOT_GAME,
+            shots_per_game: sides * BOT_SHOTS_PER_CELL * row.rules.board.size() as f64,
+        }
+    }
+
+    /// Plays new games for about `duration`, and replaces the figures with theirs.
+    fn time(&mut self, duration: Duration, runtime: &RuntimeOptions) {
+        let mut row = PreparedRow { recorded_games: 0, ..self.row.clone() };
         if let RowKind::Match { games_per_match, .. } = &mut row.kind {
             *games_per_match = MAX_GAMES_PER_SAMPLED_MATCH.min(*games_per_match);
         }
-        let mut simulator = Simulator::new(&row, runtime, None);
         let started = Instant::now();
-        let should_pause = || started.elapsed() > TIME_PER_SAMPLED_ROW;
-        let tally = simulator.play(0..u64::MAX, StoredFormat::LATEST.game_encoder(), should_pause).tally;
+        let mut simulator = Simulator::new(&row, runtime, None);
+        self.setup_seconds = started.elapsed().as_secs_f64();
+
+        let started = Instant::now();
+        let units = self.units_timed..u64::MAX;
+        let chunk = simulator.play(units, StoredFormat::LATEST.game_encoder(), || started.elapsed() > duration);
         let seconds = started.elapsed().as_secs_f64();
 
-        let shots: u64 = tally.sides.iter().flat_map(|side| &side.by_shot).map(|counts| counts.games).sum();
-        let games = tally.games().max(1) as f64;
-        Self { seconds: seconds / games, shots: shots as f64 / games }
+        let shots: u64 = chunk.tally.sides.iter().flat_map(|side| &side.by_shot).map(|counts| counts.games).sum();
+        let games = chunk.tally.games().max(1) as f64;
+        self.units_timed = chunk.played.end;
+        self.seconds_per_game = seconds / games;
+        self.shots_per_game = shots as f64 / games;
+    }
+
+    /// The time that its rows have left, on one thread.
+    fn seconds(&self) -> f64 {
+        self.rows.min(self.games) * self.setup_seconds + self.games * self.seconds_per_game
+    }
+
+    /// What one row of `games` games adds to the tables, the checkpoint and the recorded games.
+    fn bytes(&self, size: Size, games: f64) -> f64 {
+        let cells = shooting_sides(self.row) * self.row.rules.board.size() as f64;
+        let recorded_share = self.row.recorded_games.min(size.games_per_row()) as f64 / size.games_per_row() as f64;
+
+        cells * BYTES_PER_CELL
+            + size.games_per_unit() as f64 * BYTES_PER_GAME_OF_MATCH
+            + games * recorded_share * self.shots_per_game * BYTES_PER_RECORDED_SHOT
     }
 }
 
@@ -101,10 +195,4 @@ fn shooting_sides(row: &PreparedRow) -> f64 {
         RowKind::Solo => 1.0,
         RowKind::Match { .. } => 2.0,
     }
-}
-
-/// What one row adds to the CSV tables and the checkpoint.
-fn bytes_of_tables(row: &PreparedRow, size: Size) -> f64 {
-    let cells = shooting_sides(row) * row.rules.board.size() as f64;
-    cells * BYTES_PER_CELL + size.games_per_unit() as f64 * BYTES_PER_GAME_OF_MATCH
 }

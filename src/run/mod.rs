@@ -58,6 +58,8 @@ fn new_manifest(experiment: &Experiment, plan: &Plan, options: &Options) -> Mani
     manifest.command.clone_from(&options.command);
     manifest.warnings.clone_from(&plan.warnings);
     manifest.bot_folder = bot_folder(experiment);
+    manifest.bot_files = experiment.bots.iter().map(|bot| (bot.name.clone(), bot.file_checksums())).collect();
+    manifest.experiment_file = experiment.text.as_ref().map(|text| crc32fast::hash(text.as_bytes()));
     manifest
 }
 

@@ -6,9 +6,11 @@ use super::Options;
 use crate::error::{Error, Result};
 use crate::experiment::{Design, Plan};
 use crate::export::Replay;
-use crate::simulate::{Game, SIMULATION_VERSION, Simulator};
-use crate::store::RunData;
+use crate::game::Mode;
+use crate::simulate::{Extremes, ForfeitedGame, Game, SIMULATION_VERSION, Simulator, change_of_play};
+use crate::store::{Manifest, RunData};
 use crate::strategy::Catalogue;
+use crate::strategy::bot::Program;
 use crate::words::with_commas;
 
 /// The game that a user asks for. Its numbers count from 1.
@@ -39,19 +41,66 @@ pub(crate) fn replay(request: &ReplayRequest, catalogue: &Catalogue, options: &O
     let row = to_index("row", request.row, design.rows.len() as u64)? as usize;
     let number = game_number(&data, row, request.game)?;
 
-    let recorded = match request.source {
-        ReplaySource::RecordIfAny => recorded_game(&data, row, number)?,
-        ReplaySource::PlayAgain => None,
-    };
-    if let Some(game) = recorded {
-        let forfeited = data.tally(row).forfeits.iter().find(|forfeited| forfeited.number == number);
-        let evidence = forfeited.map(|forfeited| forfeited.forfeit.detail.clone());
-        return Ok(Replay::new(design, row, number, game, evidence));
+    let recorded = recorded_game(&data, row, number)?;
+    if let (Some(game), ReplaySource::RecordIfAny) = (&recorded, request.source) {
+        let evidence = stored_forfeit(&data, row, number).map(|forfeited| forfeited.forfeit.detail.clone());
+        return Ok(Replay::new(design, row, number, game.clone(), evidence));
     }
 
     let plan = plan_of_row(&data, row, request.folder, catalogue)?;
-    let (game, evidence) = Simulator::new(&plan.rows[0], &options.runtime()?, None).replay(number)?;
-    Ok(Replay::new(design, row, number, game, evidence))
+    let runtime = options.runtime()?;
+    let play = || Simulator::new(&plan.rows[0], &runtime, None).replay(number);
+    let (game, evidence) = play()?;
+
+    let mut doubts = changes_to_bots(&data, row)?;
+    doubts.extend(match &recorded {
+        Some(recorded) => (!recorded.has_same_moves(&game)).then(|| "it differs from the recorded one".into()),
+        None => conflict_with_tally(&data, row, number, &game),
+    });
+    // Little is kept of most games, but a bot that ignores its seed shows itself in a second play.
+    if doubts.is_empty() && recorded.is_none() && plan.rows[0].has_outside_bot() && !play()?.0.has_same_moves(&game) {
+        doubts.push("playing it twice gave two different games".into());
+    }
+
+    let mut replay = Replay::new(design, row, number, game, evidence);
+    if !doubts.is_empty() {
+        replay.add_caveat(&format!(
+            "This may not be the game of the run: {}. Only an unchanged bot that follows its seed repeats a game.",
+            doubts.join("; ")
+        ));
+    }
+    Ok(replay)
+}
+
+fn stored_forfeit(data: &RunData, row: usize, number: u64) -> Option<&ForfeitedGame> {
+    data.tally(row).forfeits.iter().find(|forfeited| forfeited.number == number)
+}
+
+/// How `game` contradicts what the tally of `row` holds about game `number`, as a clause.
+fn conflict_with_tally(data: &RunData, row: usize, number: u64, game: &Game) -> Option<String> {
+    let forfeited = stored_forfeit(data, row, number).map(|forfeited| forfeited.side);
+    if forfeited != game.forfeited {
+        return Some(format!("in the run it was {}forfeited", if forfeited.is_some() { "" } else { "not " }));
+    }
+
+    let Extremes { best, worst } = data.tally(row).extremes?;
+    let merit = [best, worst].into_iter().find(|extreme| extreme.number == number)?.merit;
+    let rules = data.design().rules_of(row);
+    match data.design().mode() {
+        Mode::Solo => (game.score(rules) as i32 != -merit).then(|| format!("in the run it took {} shots", -merit)),
+        Mode::Match => (game.lead(rules) != merit).then(|| format!("in the run the player's lead in hits was {merit}")),
+    }
+}
+
+/// A clause for each file of the bots of `row` that has changed since the run.
+fn changes_to_bots(data: &RunData, row: usize) -> Result<Vec<String>> {
+    let design = data.design();
+    let mut changes = Vec::new();
+    for (name, command) in design.bots.iter().filter(|(name, _)| design.bots_in(row).any(|bot| bot == *name)) {
+        let program = Program::new(name, command.clone(), bot_folder(&data.manifest).into())?;
+        changes.extend(data.manifest.changes_to_bot(name, &program.file_checksums()));
+    }
+    Ok(changes)
 }
 
 /// `number` counted from 0, if it is among the `count` that there are. `flag` is how the user gave it.
@@ -104,19 +153,18 @@ fn recorded_game(data: &RunData, row: usize, number: u64) -> Result<Option<Game>
 /// A plan with `row` alone, so that only its strategies need to be prepared.
 fn plan_of_row(data: &RunData, row: usize, folder: &Path, catalogue: &Catalogue) -> Result<Plan> {
     let manifest = &data.manifest;
-    if manifest.simulation_version != SIMULATION_VERSION {
-        let stored = manifest.simulation_version;
-        let message = format!(
-            "that game cannot be played again: the simulation version changed from {stored} to {SIMULATION_VERSION}"
-        );
-        let help = format!("only recorded games can be shown; seatrial {} plays the others", manifest.program_version);
-        return Err(Error::input(message).help(help));
-    }
-
     let design = Design { rows: vec![data.design().rows[row]], ..data.design().clone() };
-    let bot_folder = match &manifest.bot_folder {
+    if let Some(change) = change_of_play(&design, manifest.simulation_version, SIMULATION_VERSION) {
+        let help = format!("only recorded games can be shown; seatrial {} plays the others", manifest.program_version);
+        return Err(Error::input(format!("that game cannot be played again: {change}")).help(help));
+    }
+    Plan::restore(design, catalogue, data.inputs(folder)?, bot_folder(manifest))
+}
+
+/// The folder in which the run's bots first ran, or the current one if that has gone.
+fn bot_folder(manifest: &Manifest) -> &Path {
+    match &manifest.bot_folder {
         Some(path) if path.is_dir() => path,
         _ => Path::new("."),
-    };
-    Plan::restore(design, catalogue, data.inputs(folder)?, bot_folder)
+    }
 }

@@ -1,5 +1,6 @@
 //! Preparing the data and the folder of a run, whether it is new or resumed.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Event, Options};
@@ -29,34 +30,55 @@ pub(super) fn begin(
         return Ok((RunData { manifest, rows, journal }, None));
     };
 
-    let folder = if options.resume {
-        Folder::open(path)?
-    } else {
-        Folder::open_empty(path, |message| options.emit(Event::Note(message)))?
-    };
+    let notify = |message: &str| options.emit(Event::Note(message));
+    let folder = if options.resume { Folder::open(path)? } else { Folder::open_empty(path, notify)? };
 
+    let mut last_experiment_file = None;
     if folder.contents()? == Contents::Results {
-        let stored = RunData::open(path)?;
-        check_resumable(path, &manifest, &stored.manifest)?;
+        let stored = open_resumable(path, &manifest)?;
         stored.verify()?;
 
-        let message = format!("resuming {} after {} games", path.display(), with_commas(stored.games()));
-        options.emit(Event::Note(&message));
+        notify(&format!("resuming {} after {} games", path.display(), with_commas(stored.games())));
         manifest.continue_from(&stored.manifest);
+        last_experiment_file = stored.manifest.experiment_file;
         rows = stored.rows;
     }
 
     // run.json is written first, so that the folder is recognised as a run whenever the process is killed.
     manifest.write(&folder)?;
     for (index, (original_path, file)) in plan.inputs.iter().enumerate() {
-        write_input_copy(&folder, index, original_path, &file.bytes)?;
+        write_input_copy(&folder, index, original_path, &file.bytes, notify)?;
     }
     if let Some(text) = experiment_text {
-        write_experiment_copy(&folder, text.as_bytes())?;
+        write_experiment_copy(&folder, text.as_bytes(), last_experiment_file, notify)?;
     }
 
     let journal = Journal::open_for_appending(&folder, &manifest, &rows)?;
     Ok((RunData { manifest, rows, journal }, Some(folder)))
+}
+
+/// The run that `manifest` would continue under these `options`, if any. Nothing is locked or written.
+pub(super) fn stored_run(manifest: &Manifest, options: &Options) -> Result<Option<RunData>> {
+    match &options.out {
+        Some(path) if Contents::of(path)? == Contents::Results && options.resume => {
+            open_resumable(path, manifest).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Reads the run in `folder`. It is an error if `manifest` cannot continue it.
+fn open_resumable(folder: &Path, manifest: &Manifest) -> Result<RunData> {
+    let mut stored = RunData::open(folder)?;
+
+    // A bot that has no games yet, perhaps because it could not start, may be mended.
+    let design = &stored.manifest.experiment;
+    let played_rows = (0..design.rows.len()).filter(|&row| stored.rows[row].tally.games() > 0);
+    let played_bots: HashSet<&str> = played_rows.flat_map(|row| design.bots_in(row)).collect();
+    stored.manifest.bot_files.retain(|bot, _| played_bots.contains(bot.as_str()));
+
+    check_resumable(folder, manifest, &stored.manifest)?;
+    Ok(stored)
 }
 
 /// Checks that `manifest` asks for the same run as `stored`, or for a longer one.

@@ -95,6 +95,12 @@ impl Game {
         }
     }
 
+    /// Whether both have the same layouts, the same shots and the same forfeit.
+    pub fn has_same_moves(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&Attempt, &Attempt)| a.target == b.target && a.log.shots() == b.log.shots();
+        self.forfeited == other.forfeited && self.attempts.iter().zip(&other.attempts).all(is_same)
+    }
+
     /// The shots that a solo game counts as.
     #[inline(always)]
     pub fn score(&self, rules: &Rules) -> usize {
@@ -105,7 +111,7 @@ impl Game {
     }
 
     /// By how many hits the player was ahead at the end of a duel. A forfeit loses by the whole fleet.
-    pub(super) fn lead(&self, rules: &Rules) -> i32 {
+    pub fn lead(&self, rules: &Rules) -> i32 {
         let hits = |side| self.attempt(side).log.hit_count() as i32;
         match self.forfeited {
             None => hits(Side::Player) - hits(Side::Opponent),

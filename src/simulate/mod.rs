@@ -15,6 +15,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod turn_order;
+mod version;
 
 use std::ops::Range;
 
@@ -25,13 +26,11 @@ use duel::DuelDriver;
 pub(crate) use game::{Attempt, ForfeitedGame, Game};
 use solo::SoloDriver;
 pub(crate) use tally::{CellCounts, Extreme, Extremes, MAX_FORFEIT_STREAK, MatchCounts, ShotCounts, ShotTally, Tally};
+pub(crate) use version::{SIMULATION_VERSION, change_of_play};
 
 use crate::error::Result;
 use crate::experiment::PreparedRow;
 use crate::strategy::RuntimeOptions;
-
-/// Must be raised by any change that gives other games for the same seed.
-pub(crate) const SIMULATION_VERSION: u32 = 1;
 
 /// Plays the games of one row, on one thread.
 pub(crate) struct Simulator {

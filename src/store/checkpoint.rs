@@ -1,14 +1,16 @@
 //! checkpoint.bin: a header, the state of every row, and a checksum.
 
-use std::io::ErrorKind;
+use std::io::Read;
 use std::ops::Deref;
 use std::path::Path;
 
-use super::{Folder, Journal, Manifest, RowState, State, StoredFormat, corrupted};
+use super::{Folder, Journal, Manifest, RowState, State, StoredFormat, corrupted, read_if_present};
 use crate::error::{Error, Result};
 
 pub(super) const FILE_NAME: &str = "checkpoint.bin";
 const MAGIC: &[u8; 8] = b"seatrial";
+/// The magic bytes and four integers.
+const HEADER_BYTES: usize = 24;
 /// Room to encode a typical row.
 const SCRATCH_BYTES: usize = 1 << 16;
 
@@ -52,6 +54,13 @@ impl FileHeader {
         let run = RunId { experiment: take_u32(bytes)?, shard_index: take_u32(bytes)?, shard_count: take_u32(bytes)? };
         Some(Self { format_version, run })
     }
+}
+
+/// Whether `file` starts like a checkpoint of any format. Text that starts with the magic word has no small version.
+pub(super) fn has_header(file: &mut dyn Read) -> bool {
+    let mut bytes = [0; HEADER_BYTES];
+    file.read_exact(&mut bytes).is_ok()
+        && FileHeader::decode(&mut bytes.as_slice()).is_some_and(|header| header.format_version <= u8::MAX.into())
 }
 
 fn take_u32(bytes: &mut &[u8]) -> Option<u32> {
@@ -121,14 +130,11 @@ impl Checkpointer {
 /// Reads the state of every row of the run in `folder`.
 pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Vec<RowState>> {
     let path = folder.join(FILE_NAME);
-    match std::fs::read(&path) {
-        Ok(bytes) => decode(&bytes, manifest, &path),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => match manifest.state {
-            // The run stopped before its first checkpoint.
-            State::Unfinished => Ok(vec![RowState::default(); manifest.experiment.rows.len()]),
-            State::Finished => Err(corrupted(&path, "it is missing")),
-        },
-        Err(cause) => Err(Error::io("read", &path, cause)),
+    match (read_if_present(&path)?, manifest.state) {
+        (Some(bytes), _) => decode(&bytes, manifest, &path),
+        // The run stopped before its first checkpoint.
+        (None, State::Unfinished) => Ok(vec![RowState::default(); manifest.experiment.rows.len()]),
+        (None, State::Finished) => Err(corrupted(&path, "it is missing")),
     }
 }
 

@@ -1,33 +1,23 @@
 //! An output folder: locking it without destroying anything in it, and writing its files atomically.
 
 use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind::{InvalidInput, NotFound, PermissionDenied, Unsupported};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::{checkpoint, manifest};
+use super::Contents;
 use crate::error::{Error, Result};
 
-const LOCK_FILE: &str = ".lock";
+pub(super) const LOCK_FILE: &str = ".lock";
 /// Starts the name of a file until it is completely written.
-const TEMPORARY_PREFIX: &str = ".writing-";
+pub(super) const TEMPORARY_PREFIX: &str = ".writing-";
 const WRITE_BUFFER_BYTES: usize = 1 << 18;
-/// Every file that marks a folder as ours has this word within its first [`SIGNATURE_RANGE`] bytes.
-const SIGNATURE: &[u8] = b"seatrial";
-const SIGNATURE_RANGE: usize = 47;
 
 /// A folder that no other run can use until this value is dropped.
 pub(crate) struct Folder {
     path: PathBuf,
     _lock: File,
-}
-
-/// What a usable output folder holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Contents {
-    Empty,
-    /// An earlier run or search.
-    Results,
 }
 
 impl Folder {
@@ -57,8 +47,8 @@ impl Folder {
 
     /// Creates the folder if necessary, and locks it. A folder with someone else's files is refused.
     pub fn open(path: &Path) -> Result<Self> {
-        inspect(path)?;
-        fs::create_dir_all(path).map_err(|cause| Error::io("write in", path, cause))?;
+        Contents::of(path)?;
+        create_folder(path).map_err(|cause| Error::io("write in", path, cause))?;
         Self::try_lock(path)?.ok_or_else(|| in_use(path))
     }
 
@@ -85,10 +75,10 @@ impl Folder {
     }
 
     pub fn contents(&self) -> Result<Contents> {
-        inspect(&self.path)
+        Contents::of(&self.path)
     }
 
-    /// Writes a file atomically, and waits until it is on the disk. Use it for what cannot be made again.
+    /// [`Self::write_with`] for contents that are in memory.
     pub fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
         self.write_parts(name, &[bytes])
     }
@@ -96,23 +86,15 @@ impl Folder {
     /// [`Self::write`] for the concatenation of `parts`.
     pub(super) fn write_parts(&self, name: impl AsRef<Path>, parts: &[&[u8]]) -> Result<()> {
         let path = self.path.join(&name);
-        let cannot_write = |cause| Error::io("write", &path, cause);
         self.write_with(name, |file| {
             for part in parts {
-                file.write_all(part).map_err(cannot_write)?;
+                file.write_all(part).map_err(|cause| Error::io("write", &path, cause))?;
             }
-            file.flush().map_err(cannot_write)?;
-            file.get_ref().sync_all().map_err(cannot_write)
+            Ok(())
         })
     }
 
-    /// Writes a file atomically, without waiting for the disk. Use it for what can be made again.
-    pub fn write_unsynced(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let path = self.path.join(name);
-        self.write_with(name, |file| file.write_all(bytes).map_err(|cause| Error::io("write", &path, cause)))
-    }
-
-    /// Lets `fill` write a temporary file, and then renames that to `name`.
+    /// Lets `fill` write a temporary file, renames that to `name`, and waits until both are on the disk.
     pub fn write_with(
         &self,
         name: impl AsRef<Path>,
@@ -130,11 +112,16 @@ impl Folder {
         result
     }
 
+    /// The contents of a file, or `None` if there is no such file.
+    pub fn read(&self, name: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
+        super::read_if_present(&self.path.join(name))
+    }
+
     /// Removes a file, if it exists.
     pub fn remove(&self, name: &str) -> Result<()> {
         let path = self.path.join(name);
         match fs::remove_file(&path) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io("remove", &path, cause)),
+            Err(cause) if cause.kind() != NotFound => Err(Error::io("remove", &path, cause)),
             _ => Ok(()),
         }
     }
@@ -143,40 +130,6 @@ impl Folder {
 fn in_use(path: &Path) -> Error {
     Error::failure(format!("another run is using {}", path.display()))
         .help("wait for it, or choose another folder with --out")
-}
-
-/// What is at `path`. It is an error if that is neither nothing nor seatrial's own results.
-fn inspect(path: &Path) -> Result<Contents> {
-    let refuse = |reason: &str| {
-        Error::input(format!("{} {reason}", path.display())).help("choose a new or empty folder with --out")
-    };
-    let entries = match fs::read_dir(path) {
-        Ok(entries) => entries,
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Contents::Empty),
-        Err(_) if path.is_file() => return Err(refuse("is a file, not a folder")),
-        Err(cause) => return Err(Error::io("write in", path, cause)),
-    };
-
-    let markers = [manifest::FILE_NAME, checkpoint::FILE_NAME, Folder::SEARCH_FILE];
-    if markers.iter().any(|name| has_signature(&path.join(name))) {
-        return Ok(Contents::Results);
-    }
-
-    for entry in entries.flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if name != LOCK_FILE && !name.starts_with(TEMPORARY_PREFIX) {
-            return Err(refuse(&format!("holds files that are not an earlier run, such as {name}")));
-        }
-    }
-    Ok(Contents::Empty)
-}
-
-fn has_signature(path: &Path) -> bool {
-    let Ok(bytes) = fs::read(path) else {
-        return false;
-    };
-    let start = &bytes[..bytes.len().min(SIGNATURE_RANGE)];
-    start.windows(SIGNATURE.len()).any(|window| window == SIGNATURE)
 }
 
 /// Removes the half-written files that a killed run left behind.
@@ -207,8 +160,26 @@ fn move_to_backup(path: &Path) -> Result<PathBuf> {
 
     let cannot_move = |cause| Error::io("move", path, cause);
     fs::rename(&original, &backup).map_err(cannot_move)?;
-    fs::create_dir_all(&original).map_err(cannot_move)?;
+    create_folder(&original).map_err(cannot_move)?;
     Ok(backup)
+}
+
+/// Creates a folder and any missing parents, and waits until their names are on the disk.
+fn create_folder(path: &Path) -> io::Result<()> {
+    let missing: Vec<&Path> = path.ancestors().take_while(|folder| !folder.join(".").exists()).collect();
+    fs::create_dir_all(path)?;
+    missing.into_iter().try_for_each(sync_name)
+}
+
+/// Waits until the name of the file or folder at `path` is on the disk. Syncing a file covers only its contents.
+pub(super) fn sync_name(path: &Path) -> io::Result<()> {
+    // The parent of a bare name is an empty path, which cannot be opened without the dot.
+    let parent = path.parent().unwrap_or(path).join(".");
+    match File::open(parent).and_then(|folder| folder.sync_all()) {
+        // Some network file systems cannot sync a folder, and a folder may be writable but not readable.
+        Err(cause) if matches!(cause.kind(), InvalidInput | Unsupported | PermissionDenied) => Ok(()),
+        outcome => outcome,
+    }
 }
 
 fn write_and_rename(
@@ -218,13 +189,15 @@ fn write_and_rename(
 ) -> Result<()> {
     let cannot_write = |cause| Error::io("write", path, cause);
     if let Some(parent) = path.parent() {
-        fs::create_dir_all(parent).map_err(cannot_write)?;
+        create_folder(parent).map_err(cannot_write)?;
     }
 
     let file = File::create(temporary).map_err(cannot_write)?;
     let mut writer = BufWriter::with_capacity(WRITE_BUFFER_BYTES, file);
     fill(&mut writer)?;
     writer.flush().map_err(cannot_write)?;
+    writer.get_ref().sync_all().map_err(cannot_write)?;
 
-    fs::rename(temporary, path).map_err(cannot_write)
+    fs::rename(temporary, path).map_err(cannot_write)?;
+    sync_name(path).map_err(cannot_write)
 }

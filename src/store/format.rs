@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Manifest, RowState, corrupted, format1};
+use super::{Manifest, RowState, corrupted, format1, format2};
 use crate::error::{Error, Result};
 use crate::experiment::{Design, Side};
 use crate::simulate::{Game, GameEncoder};
@@ -13,15 +13,17 @@ use crate::simulate::{Game, GameEncoder};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StoredFormat {
     V1,
+    V2,
 }
 
 impl StoredFormat {
     /// The format of new runs. A resumed or merged run keeps the format that it has.
-    pub const LATEST: Self = Self::V1;
+    pub const LATEST: Self = Self::V2;
 
     pub fn version(self) -> u32 {
         match self {
             Self::V1 => format1::VERSION,
+            Self::V2 => format2::VERSION,
         }
     }
 
@@ -30,6 +32,7 @@ impl StoredFormat {
         match version {
             0 => Err(corrupted(path, "it has no format version")),
             1 => Ok(Self::V1),
+            2 => Ok(Self::V2),
             _ => {
                 let latest = Self::LATEST.version();
                 let message =
@@ -42,7 +45,7 @@ impl StoredFormat {
     /// The value of [`Manifest::id`] for a new run of `design`.
     pub fn experiment_id(self, design: &Design) -> u32 {
         match self {
-            Self::V1 => format1::experiment_id(design),
+            Self::V1 | Self::V2 => format1::experiment_id(design),
         }
     }
 
@@ -50,33 +53,35 @@ impl StoredFormat {
     pub fn encode_manifest(self, manifest: &Manifest) -> serde_json::Result<Value> {
         match self {
             Self::V1 => format1::encode_manifest(manifest),
+            Self::V2 => format2::encode_manifest(manifest),
         }
     }
 
     pub fn decode_manifest(self, fields: Value) -> Result<Manifest> {
         match self {
             Self::V1 => format1::decode_manifest(fields),
+            Self::V2 => format2::decode_manifest(fields),
         }
     }
 
     /// The bytes of one row in checkpoint.bin. `scratch` is working space of any size.
     pub fn encode_row(self, row: &RowState, scratch: &mut [u8]) -> postcard::Result<Vec<u8>> {
         match self {
-            Self::V1 => format1::encode_row(row, scratch),
+            Self::V1 | Self::V2 => format1::encode_row(row, scratch),
         }
     }
 
     /// Decodes the row at the start of `bytes`, and advances `bytes` past it.
     pub fn decode_row(self, bytes: &mut &[u8]) -> postcard::Result<RowState> {
         match self {
-            Self::V1 => format1::decode_row(bytes),
+            Self::V1 | Self::V2 => format1::decode_row(bytes),
         }
     }
 
     /// The function that encodes a game for records.bin.
     pub fn game_encoder(self) -> GameEncoder {
         match self {
-            Self::V1 => format1::write_game,
+            Self::V1 | Self::V2 => format1::write_game,
         }
     }
 
@@ -92,7 +97,7 @@ impl StoredFormat {
     ) -> Option<()> {
         let sides = Side::shooting_in(design.mode()).len();
         match self {
-            Self::V1 => format1::read_games(bytes, count, sides, design.rules_of(row), visit),
+            Self::V1 | Self::V2 => format1::read_games(bytes, count, sides, design.rules_of(row), visit),
         }
     }
 }

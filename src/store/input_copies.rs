@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Folder, corrupted};
+use super::{Folder, corrupted, read_if_present, unreadable};
 use crate::error::Result;
 use crate::experiment::Design;
 
@@ -29,8 +29,21 @@ fn copy_path(index: usize, original_path: &str) -> PathBuf {
 }
 
 /// Stores the file at position `index` of [`Design::inputs`].
-pub(crate) fn write_input_copy(folder: &Folder, index: usize, original_path: &str, bytes: &[u8]) -> Result<()> {
-    folder.write(copy_path(index, original_path), bytes)
+///
+/// Replays read the copy, so an edited one is replaced. It is kept under another name, and `notify` is told.
+pub(crate) fn write_input_copy(
+    folder: &Folder,
+    index: usize,
+    original_path: &str,
+    bytes: &[u8],
+    notify: impl FnOnce(&str),
+) -> Result<()> {
+    let name = copy_path(index, original_path);
+    if let Some(edited) = folder.read(&name)?.filter(|stored| stored != bytes) {
+        let kept = write_beside(folder, &name, &edited)?;
+        notify(&format!("{} was edited, and is now {}", folder.path().join(&name).display(), kept.display()));
+    }
+    folder.write(name, bytes)
 }
 
 /// Reads the copy of each of [`Design::inputs`], in order, and checks it against its checksum.
@@ -38,7 +51,7 @@ pub(super) fn read_input_copies(folder: &Path, design: &Design) -> Result<Vec<In
     let mut copies = Vec::new();
     for (index, (original_path, &checksum)) in design.inputs.iter().enumerate() {
         let path = folder.join(copy_path(index, original_path));
-        let bytes = fs::read(&path).map_err(|cause| corrupted(&path, cause))?;
+        let bytes = fs::read(&path).map_err(|cause| unreadable(&path, cause))?;
         if crc32fast::hash(&bytes) != checksum {
             return Err(corrupted(&path, "it is not the file that the run read"));
         }
@@ -47,11 +60,39 @@ pub(super) fn read_input_copies(folder: &Path, design: &Design) -> Result<Vec<In
     Ok(copies)
 }
 
-pub(crate) fn write_experiment_copy(folder: &Folder, bytes: &[u8]) -> Result<()> {
-    folder.write(EXPERIMENT_FILE_NAME, bytes)
+/// Stores the experiment file. `last_checksum` is that of the copy that was last stored, if it is known.
+///
+/// A copy that may have been edited since is left alone. The new one then gets another name, and `notify` is told.
+pub(crate) fn write_experiment_copy(
+    folder: &Folder,
+    bytes: &[u8],
+    last_checksum: Option<u32>,
+    notify: impl FnOnce(&str),
+) -> Result<()> {
+    let can_replace = |stored: Vec<u8>| stored == bytes || Some(crc32fast::hash(&stored)) == last_checksum;
+    if folder.read(EXPERIMENT_FILE_NAME)?.is_none_or(can_replace) {
+        return folder.write(EXPERIMENT_FILE_NAME, bytes);
+    }
+
+    let written = write_beside(folder, Path::new(EXPERIMENT_FILE_NAME), bytes)?;
+    notify(&format!("{EXPERIMENT_FILE_NAME} in the folder is left as it is; this run's file is {}", written.display()));
+    Ok(())
 }
 
 /// `None` if there is no copy, as for a run of `compare` or `match`.
-pub(super) fn read_experiment_copy(folder: &Path) -> Option<Vec<u8>> {
-    fs::read(folder.join(EXPERIMENT_FILE_NAME)).ok()
+pub(super) fn read_experiment_copy(folder: &Path) -> Result<Option<Vec<u8>>> {
+    read_if_present(&folder.join(EXPERIMENT_FILE_NAME))
+}
+
+/// Writes `bytes` to the first of `name.2`, `name.3` and so on that holds nothing else, and returns its path.
+fn write_beside(folder: &Folder, name: &Path, bytes: &[u8]) -> Result<PathBuf> {
+    let mut number = 2u64;
+    loop {
+        let numbered = name.with_added_extension(number.to_string());
+        if folder.read(&numbered)?.is_none_or(|stored| stored == bytes) {
+            folder.write(&numbered, bytes)?;
+            return Ok(folder.path().join(numbered));
+        }
+        number += 1;
+    }
 }

@@ -9,7 +9,8 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Folder, Manifest, RowState, StoredFormat, corrupted};
+use super::folder::sync_name;
+use super::{Folder, Manifest, RowState, StoredFormat, corrupted, unreadable};
 use crate::error::{Error, Result};
 use crate::simulate::GameEncoder;
 
@@ -65,6 +66,7 @@ impl Journal {
         let file =
             File::options().read(true).write(true).create(true).truncate(false).open(&path).map_err(cannot_write)?;
         file.set_len(end).map_err(cannot_write)?;
+        sync_name(&path).map_err(cannot_write)?;
         Ok(Self { path, format: manifest.format, file: Some(file), end: AtomicU64::new(end) })
     }
 
@@ -76,7 +78,7 @@ impl Journal {
             return Ok(Self { path, format: manifest.format, file: None, end: AtomicU64::new(0) });
         }
 
-        let file = File::open(&path).map_err(|cause| corrupted(&path, cause))?;
+        let file = File::open(&path).map_err(|cause| unreadable(&path, cause))?;
         if file.metadata().is_ok_and(|metadata| metadata.len() < end) {
             return Err(corrupted(&path, "it is too short"));
         }
@@ -107,7 +109,7 @@ impl Journal {
         let mut bytes = vec![0; block.length as usize];
         self.file()
             .and_then(|file| file.read_exact_at(&mut bytes, block.offset))
-            .map_err(|cause| corrupted(&self.path, cause))?;
+            .map_err(|cause| unreadable(&self.path, cause))?;
 
         if crc32fast::hash(&bytes) != block.checksum {
             return Err(corrupted(&self.path, "a checksum does not match"));

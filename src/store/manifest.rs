@@ -1,5 +1,6 @@
 //! run.json: the experiment that a run plays, and how far the run has got.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,8 @@ use super::{Folder, Shard, StoredFormat, corrupted};
 use crate::error::{Error, Result};
 use crate::experiment::Design;
 use crate::input::decode;
-use crate::simulate::SIMULATION_VERSION;
+use crate::simulate::{SIMULATION_VERSION, change_of_play};
+use crate::strategy::bot::FileChecksums;
 
 pub(super) const FILE_NAME: &str = "run.json";
 
@@ -30,6 +32,10 @@ pub(crate) struct Manifest {
     pub command: Option<String>,
     /// The working directory of the outside bots, if there are any.
     pub bot_folder: Option<PathBuf>,
+    /// For each outside bot, by its name, the files that its command named when it first played.
+    pub bot_files: BTreeMap<String, FileChecksums>,
+    /// The CRC-32 of the experiment file, if there is one.
+    pub experiment_file: Option<u32>,
     pub timings: Timings,
     pub warnings: Vec<String>,
     pub experiment: Design,
@@ -68,6 +74,8 @@ impl Manifest {
             shard: None,
             command: None,
             bot_folder: None,
+            bot_files: BTreeMap::new(),
+            experiment_file: None,
             timings: Timings::default(),
             warnings: Vec::new(),
             experiment,
@@ -79,6 +87,8 @@ impl Manifest {
         self.format = stored.format;
         self.id = stored.id;
         self.timings = stored.timings;
+        // A file that a bot has created since, such as its log, must not come to count as part of it.
+        self.bot_files.extend(stored.bot_files.clone());
     }
 
     /// The solo games or matches of `row` that this run must play: all of them, unless it is a shard.
@@ -94,11 +104,20 @@ impl Manifest {
     /// message. The numbers of solo games or matches are not compared.
     pub fn changes_from(&self, stored: &Self) -> Vec<String> {
         let mut changes = self.experiment.changes_from(&stored.experiment);
-        if self.simulation_version != stored.simulation_version {
-            changes.push(format!(
-                "the simulation version changed from {} to {}",
-                stored.simulation_version, self.simulation_version
-            ));
+        changes.extend(change_of_play(&self.experiment, stored.simulation_version, self.simulation_version));
+        for (bot, files) in &self.bot_files {
+            changes.extend(stored.changes_to_bot(bot, files));
+        }
+        changes
+    }
+
+    /// A clause for each of the `files` of `bot` that had other contents in this run.
+    pub fn changes_to_bot(&self, bot: &str, files: &FileChecksums) -> Vec<String> {
+        let mut changes = Vec::new();
+        for (path, checksum) in self.bot_files.get(bot).into_iter().flatten() {
+            if files.get(path).is_some_and(|new_checksum| new_checksum != checksum) {
+                changes.push(format!("the file {path} of the bot `{bot}` changed"));
+            }
         }
         changes
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::input_copies::{read_experiment_copy, read_input_copies};
+use super::manifest::Timings;
 use super::{
     Checkpointer, Folder, Journal, Manifest, RowState, RunData, Shard, State, write_experiment_copy, write_input_copy,
 };
@@ -12,58 +13,61 @@ use crate::words::with_commas;
 /// The most missing shards that an error lists.
 const MAX_LISTED_MISSING: usize = 20;
 
-/// A run that was given to `merge`. It may turn out not to be a shard.
+/// What must be known of a run that was given to `merge`. It may turn out not to be a shard.
 struct Part<'a> {
     path: &'a Path,
-    run: RunData,
+    shard: Option<Shard>,
+    /// How its experiment differs from that of the first part.
+    changes: Vec<String>,
+    is_complete: bool,
+}
+
+impl<'a> Part<'a> {
+    fn read(path: &'a Path, first: &Manifest) -> Result<Self> {
+        let run = RunData::open(path)?;
+        run.verify()?;
+        let changes = changes_between(first, &run.manifest);
+        Ok(Self { path, shard: run.manifest.shard, changes, is_complete: run.is_complete() })
+    }
 }
 
 /// Merges the shards in `paths` into the folder `out`, and writes everything but the report.
 ///
+/// Each shard is read twice, to check it and to add it, so that only one is open at a time.
 /// If an earlier run has to be moved out of the way, `notify` receives a message that says where to.
-pub(crate) fn merge(paths: &[PathBuf], out: &Path, notify: impl FnOnce(&str)) -> Result<(RunData, Folder)> {
-    let mut parts = Vec::new();
-    for path in paths {
-        parts.push(Part { path, run: RunData::open(path)? });
-    }
-    let Some(first) = parts.first() else {
+pub(crate) fn merge(paths: &[PathBuf], out: &Path, notify: impl Fn(&str)) -> Result<(RunData, Folder)> {
+    let Some(first) = paths.first() else {
         return Err(Error::input("there are no shards to merge"));
     };
-
+    let mut manifest = Manifest::read(first)?;
+    let parts: Vec<Part> = paths.iter().map(|path| Part::read(path, &manifest)).collect::<Result<_>>()?;
     check_shards(&parts)?;
-    for part in &parts {
-        part.run.verify()?;
-    }
-    let inputs = read_input_copies(first.path, first.run.design())?;
+    let inputs = read_input_copies(first, &manifest.experiment)?;
+    let experiment_file = read_experiment_copy(first)?;
     check_output_folder(out, paths)?;
 
-    let folder = Folder::open_empty(out, notify)?;
-    let manifest = merged_manifest(&parts);
+    let folder = Folder::open_empty(out, &notify)?;
+    manifest.shard = None;
+    manifest.state = State::Unfinished;
+    manifest.timings = Timings::default();
     manifest.write(&folder)?;
     for (index, input) in inputs.iter().enumerate() {
-        write_input_copy(&folder, index, &input.original_path, &input.bytes)?;
+        write_input_copy(&folder, index, &input.original_path, &input.bytes, &notify)?;
     }
-    if let Some(bytes) = read_experiment_copy(first.path) {
-        write_experiment_copy(&folder, &bytes)?;
+    if let Some(bytes) = experiment_file {
+        write_experiment_copy(&folder, &bytes, None, &notify)?;
     }
 
-    let mut rows = vec![RowState::default(); first.run.rows.len()];
+    let mut rows = vec![RowState::default(); manifest.experiment.rows.len()];
     let journal = Journal::open_for_appending(&folder, &manifest, &rows)?;
-    for part in parts {
-        add_games(part.run, &mut rows, &journal)?;
+    for path in paths {
+        let shard = RunData::open(path)?;
+        manifest.timings.playing += shard.manifest.timings.playing;
+        manifest.timings.checkpoints += shard.manifest.timings.checkpoints;
+        add_games(shard, &mut rows, &journal)?;
     }
     Checkpointer::default().save(&folder, &manifest, rows.iter(), &journal)?;
     Ok((RunData { manifest, rows, journal }, folder))
-}
-
-/// The manifest of the first shard, as that of a whole run.
-fn merged_manifest(parts: &[Part]) -> Manifest {
-    let mut manifest = parts[0].run.manifest.clone();
-    manifest.shard = None;
-    manifest.state = State::Unfinished;
-    manifest.timings.playing = parts.iter().map(|part| part.run.manifest.timings.playing).sum();
-    manifest.timings.checkpoints = parts.iter().map(|part| part.run.manifest.timings.checkpoints).sum();
-    manifest
 }
 
 /// Adds the tallies of `shard` to `rows`, and its recorded games to `journal`.
@@ -113,14 +117,13 @@ fn find_problems(parts: &[Part]) -> Vec<String> {
 
     for part in parts {
         let name = part.path.display();
-        let Some(shard) = part.run.manifest.shard else {
+        let Some(shard) = part.shard else {
             problems.push(format!("{name} is a whole run, not a shard"));
             continue;
         };
 
-        let changes = changes_between(&first.run.manifest, &part.run.manifest);
-        if !changes.is_empty() {
-            let changes = changes.join("; ");
+        if !part.changes.is_empty() {
+            let changes = part.changes.join("; ");
             problems.push(format!("{name} is from another experiment than {}: {changes}", first.path.display()));
             continue;
         }
@@ -134,7 +137,7 @@ fn find_problems(parts: &[Part]) -> Vec<String> {
         }
 
         accepted.push((shard, part.path));
-        if !part.run.is_complete() {
+        if !part.is_complete {
             problems.push(format!("shard {shard} in {name} is unfinished; finish it with --resume"));
         }
     }

@@ -4,9 +4,11 @@
 //! between them. `docs/formats.md` describes the files.
 
 mod checkpoint;
+mod contents;
 mod folder;
 mod format;
 mod format1;
+mod format2;
 mod input_copies;
 mod journal;
 mod manifest;
@@ -15,10 +17,12 @@ mod run_data;
 mod shard;
 
 use std::fmt::Display;
+use std::io;
 use std::path::Path;
 
 pub(crate) use checkpoint::Checkpointer;
-pub(crate) use folder::{Contents, Folder};
+pub(crate) use contents::Contents;
+pub(crate) use folder::Folder;
 pub(crate) use format::StoredFormat;
 #[cfg(test)]
 pub(crate) use format1::{read_games, write_game};
@@ -29,10 +33,28 @@ pub(crate) use merge::merge;
 pub(crate) use run_data::{RowState, RunData};
 pub(crate) use shard::Shard;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 
 /// The error for a stored file whose contents cannot be trusted.
 fn corrupted(path: &Path, reason: impl Display) -> Error {
     Error::input(format!("{} is truncated or corrupted: {reason}", path.display()))
         .help("restore it from a copy, or run the experiment again without --resume")
+}
+
+/// The error for a stored file that a run needs. One that is there, but cannot be read, may well be whole.
+fn unreadable(path: &Path, cause: io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::NotFound => corrupted(path, "it is missing"),
+        io::ErrorKind::UnexpectedEof => corrupted(path, "it is too short"),
+        _ => Error::io("read", path, cause),
+    }
+}
+
+/// The contents of the file at `path`, or `None` if there is no such file.
+fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+    match std::fs::read(path) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(Error::io("read", path, cause)),
+    }
 }

@@ -56,7 +56,7 @@ pub(super) struct Figure {
     pub svg: Svg,
 }
 
-/// Writes each chart that applies as an SVG and a PNG file, and removes the files of the others.
+/// Writes each chart that applies as an SVG and a PNG file, and removes earlier drawings of the others.
 pub(super) fn write(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<Vec<Figure>> {
     let files = match analysis {
         Analysis::Run(run) => files_of_run(run),
@@ -96,15 +96,18 @@ impl ChartFile {
         let svg_name = format!("{}.svg", self.name);
         let png_name = format!("{}.png", self.name);
         let Some(chart) = self.chart else {
-            folder.remove(&svg_name)?;
-            folder.remove(&png_name)?;
+            // A file of this name may be the user's. Only an SVG file shows who drew it, and the PNG beside it.
+            if folder.read(&svg_name)?.is_some_and(|bytes| Svg::is_chart_file(&bytes)) {
+                folder.remove(&png_name)?;
+                folder.remove(&svg_name)?;
+            }
             return Ok(None);
         };
 
         halt.check()?;
         let svg = chart.to_svg()?;
-        folder.write_unsynced(&svg_name, svg.to_file().as_bytes())?;
-        folder.write_unsynced(&png_name, &svg.to_png()?)?;
+        folder.write(&svg_name, svg.to_file().as_bytes())?;
+        folder.write(&png_name, &svg.to_png()?)?;
         Ok(Some(Figure { title: chart.title, svg }))
     }
 }

@@ -37,7 +37,7 @@ impl Page<'_> {
     pub fn write(&self, figures: &[Figure], folder: &Folder) -> Result<()> {
         let template = PageTemplate { page: self, figures, font_faces: FONT_FACES };
         let html = template.render().map_err(|cause| Error::failure(format!("cannot write the page: {cause}")))?;
-        folder.write_unsynced("index.html", html.as_bytes())
+        folder.write("index.html", html.as_bytes())
     }
 }
 

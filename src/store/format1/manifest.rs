@@ -174,6 +174,8 @@ impl TryFrom<Manifest> for store::Manifest {
             shard: manifest.shard.map(|shard| store::Shard { index: shard.index, count: shard.of }),
             command: manifest.command,
             bot_folder: manifest.bot_folder,
+            bot_files: BTreeMap::new(),
+            experiment_file: None,
             timings: store::manifest::Timings { playing, checkpoints, report },
             warnings: manifest.warnings,
             experiment: manifest.experiment.try_into()?,

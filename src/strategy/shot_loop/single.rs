@@ -57,8 +57,8 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> ShotLoop<E, H, S> {
             }
         }
 
-        // With an option set, a miss could rule out other candidates. With an open hit, it could give the sinker a shot.
-        let continues_after_miss = !self.hunt_options.any_set() && self.knowledge.open_hits.is_empty();
+        // With an option set, a miss could rule out other candidates. If it is not local, it could give the sinker a shot.
+        let continues_after_miss = !self.hunt_options.any_set() && self.knowledge.miss_is_local();
         loop {
             let best = self.hunt.aim(self.engine, &self.knowledge, candidates, random);
             let Some(shot) = self.engine.pick(best, random) else {
