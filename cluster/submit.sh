@@ -3,23 +3,50 @@
 # Slurm's own SBATCH_* variables choose the partition, time limit and so on; CPUS sets the cores per task.
 set -eu
 
-if [ $# -lt 2 ]; then
-    echo "usage: $0 FILE SHARDS [flags for seatrial run]" >&2
+usage() {
+    echo "usage: $0 FILE SHARDS [flags for seatrial run, except --shard and --dry-run]" >&2
     exit 2
-fi
+}
 
+[ $# -ge 2 ] || usage
 file=$1
 shards=$2
 here=$(dirname "$0")
 out=reports/$(basename "$file" .toml)
+cpus=${CPUS:-1}
 shift 2
 
-# A dry run reports a mistake in the file once, before any task is queued.
-"${SEATRIAL:-seatrial}" run "$file" --dry-run --shard "1/$shards" "$@" >/dev/null
+# Each task sets --out, --threads and --resume itself, so they are taken out of the flags that it is passed.
+unread=$#
+while [ "$unread" -gt 0 ]; do
+    flag=$1
+    shift
+    unread=$((unread - 1))
+    case $flag in
+    --out | --threads)
+        [ "$unread" -gt 0 ] || usage
+        flag=$flag=$1
+        shift
+        unread=$((unread - 1))
+        ;;
+    esac
+    case $flag in
+    --out=*) out=${flag#*=} ;;
+    --threads=*) cpus=${flag#*=} ;;
+    --resume) ;;
+    --shard | --shard=* | --dry-run) usage ;;
+    *) set -- "$@" "$flag" ;;
+    esac
+done
+out=${out%/}
 
-array=$(sbatch --parsable --array="1-$shards" --cpus-per-task="${CPUS:-1}" "$here/shard.sbatch" "$file" "$out" "$shards" "$@")
+# A dry run of the first task reports a mistake once, before any task is queued.
+"${SEATRIAL:-seatrial}" run "$file" --dry-run --shard "1/$shards" --resume \
+    --out "$out.shard-1-of-$shards" --threads "$cpus" "$@" >/dev/null
+
+array=$(sbatch --parsable --array="1-$shards" --cpus-per-task="$cpus" "$here/shard.sbatch" "$file" "$out" "$shards" "$@")
 
 # With afterok, a task that failed once would block the merge even after a successful requeue.
 # afterany is safe, because the merge refuses an unfinished shard.
-merge=$(sbatch --parsable --dependency="afterany:${array%%;*}" --cpus-per-task="${CPUS:-1}" "$here/merge.sbatch" "$out" "$shards")
+merge=$(sbatch --parsable --dependency="afterany:${array%%;*}" --cpus-per-task="$cpus" "$here/merge.sbatch" "$out" "$shards")
 echo "array $array, merge $merge; the report will be in $out"
