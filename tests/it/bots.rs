@@ -6,7 +6,7 @@ use std::process::Command;
 
 use rustix::process::Signal;
 
-use crate::support::{Sandbox, assert_contains, number, stop, wait_until};
+use crate::support::{Estimate, Sandbox, assert_contains, number, stop, wait_until};
 
 /// The shots that a solo game counts as when the attack forfeits it: every cell of the default board.
 const ATTACK_FORFEIT_SHOTS: f64 = 100.0;
@@ -86,7 +86,7 @@ fn solo_games_follow_the_protocol() {
         let sent =
             lines_sent(&sandbox, &format!("compare b:x=1.50 --defence fixed:file=one.txt --sunk {sunk} --games 2"));
 
-        let start = format!("rules 10 10 allowed {sunk} 5 4 3 3 2\nrole attack\nset x 1.5\nhello 1\nmatch\ngame ");
+        let start = format!("rules 10 10 allowed {sunk} 5 4 3 3 2\nrole attack\nset x 1.50\nhello 1\nmatch\ngame ");
         let first_shots = format!("\nshoot\nhit A1\nshoot\n{announcement}\nshoot\n");
         assert!(sent.starts_with(&start), "{sent}");
         assert_contains(&sent, &[&first_shots, "\nmiss G1\n", "over done\nmatch\ngame "]);
@@ -243,7 +243,8 @@ fn no_bot_outlives_an_interrupted_run() {
         let child = sandbox.command("compare b --bot 'b=./rogue hang' --move-timeout 1000").spawn().unwrap();
         wait_until(|| sandbox.path("pids").exists());
 
-        assert_eq!(stop(child, signal).code, Some(130));
+        let outcome = stop(child, signal);
+        assert!(outcome.code == Some(130) || outcome.signal == Some(Signal::INT), "{outcome:?}");
         assert_no_bot_is_running(&sandbox);
     }
 }
@@ -278,10 +279,76 @@ fn check_names_the_first_fault_and_gives_advice() {
         ("repeat", &["repeated shot: A1"]),
         ("off-board", &["K1 is off the 10x10 board"]),
         ("hang", &["no answer within 0.5 s", "--move-timeout"]),
-        ("unseeded", &["not reproducible"]),
+        ("numbers", &["`1 8` is not a cell", "its column letter and its row number"]),
     ];
     for (fault, phrases) in cases {
         sandbox.fails(&format!("bot check './rogue {fault}' --move-timeout 0.5"), 1, phrases);
     }
     assert_contains(&sandbox.run("bot check ./rogue sloppy").stdout, &["passes"]);
+}
+
+#[test]
+fn check_only_warns_of_a_bot_that_ignores_its_seed() {
+    let outcome = Sandbox::with_rogue().run("bot check './rogue unseeded'");
+    assert_contains(&outcome.stderr, &["warning: the attack is not reproducible"]);
+    assert_contains(&outcome.stdout, &["plays a match", "The bot passes"]);
+}
+
+#[test]
+fn a_bot_that_fails_at_once_gets_its_own_error_and_no_advice_on_the_protocol() {
+    let outcome = Sandbox::with("bot.sh", "if").try_run("bot check 'sh bot.sh'");
+    assert_eq!(outcome.code, Some(1));
+    assert_contains(&outcome.stderr.to_lowercase(), &["syntax error", "run the command by itself"]);
+    assert!(!outcome.stderr.contains("quit"), "{}", outcome.stderr);
+}
+
+#[test]
+fn shell_syntax_in_a_command_gets_a_warning() {
+    let sandbox = Sandbox::with_rogue();
+    for command in ["bot check './rogue none 1 2> log'", "compare b --bot 'b=./rogue none 1 2> log' --games 2"] {
+        assert_contains(&sandbox.run(command).stderr, &["no shell runs the bot", "`2>`"]);
+    }
+    assert_eq!(sandbox.run(r#"compare b --bot "b=sh -c './rogue 2> log'" --games 2"#).stderr, "");
+}
+
+#[test]
+fn values_reach_a_bot_as_they_were_typed() {
+    let sandbox = Sandbox::with_rogue();
+    let sent = lines_sent(&sandbox, "compare b:mask=0101,big=1e3,x=+1/1.0 --games 1");
+    assert_contains(&sent, &["set mask 0101\n", "set big 1e3\n", "set x +1\n", "set x 1.0\n"]);
+
+    sandbox.write("x.toml", "games = 1\nbots.b = './rogue listen'\n[[attack]]\nstrategy = 'b'\nv = [1.10, 2.0]");
+    let summary = sandbox.summary("run x.toml");
+    assert_contains(&sandbox.read("heard"), &["set v 1.10\n", "set v 2.0\n"]);
+    assert_eq!([&summary[0]["attack"], &summary[0]["attack.v"]], ["b:v=1.10", "1.1"]);
+}
+
+#[test]
+fn replay_says_when_it_may_show_another_game() {
+    let sandbox = Sandbox::with_rogue();
+    let replay = |fault: &str, flags: &str| {
+        sandbox.write("x.toml", format!("games = 30\nrecord = 1\nattack = 'b'\nbots.b = './rogue {fault}'"));
+        sandbox.run(&format!("run x.toml --out {fault} --resume"));
+        sandbox.run(&format!("replay {fault} {flags}")).stdout
+    };
+
+    for flags in ["--again", "--game 2", "--best --again", "--worst --again"] {
+        assert_contains(&replay("unseeded", flags), &["may not be the game of the run"]);
+        assert!(!replay("none", flags).contains("may not be"), "{flags}");
+    }
+    assert!(!replay("unseeded", "--game 1").contains("may not be"));
+}
+
+#[test]
+fn exploit_copes_with_a_defence_that_fails() {
+    let sandbox = Sandbox::with_rogue();
+    let exploit = |command: &str| format!("exploit random --defence b --bot 'b={command}' --budget 2000 --out r");
+    sandbox.fails(&exploit("./nothing"), 1, &["cannot run `./nothing`"]);
+    sandbox.fails(&exploit("./rogue overlap"), 1, &["`b` forfeited 10 games in a row", "overlap at C1"]);
+
+    assert_contains(&sandbox.run(&exploit("./rogue overlap 4")).stdout, &["leave out", "of the defence b"]);
+    // `random` needs 17 × 101 / 18 shots against any layout. Forfeits, at 17 shots, would make it about 76.
+    let baseline = &sandbox.csv("r/summary.csv")[0];
+    assert!(number(baseline, "forfeits") > 0.0);
+    Estimate::from_line(baseline, "mean").assert_near(17.0 * 101.0 / 18.0, 0.0);
 }

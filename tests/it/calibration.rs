@@ -146,15 +146,43 @@ fn the_luckiest_of_200_equals_is_not_called_the_best() {
 
 #[test]
 fn a_win_rate_of_100_percent_has_an_interval() {
-    // Both have six trials: six independent games, and six matches of a player that learns.
+    // Wilson's lower bound for 6 wins in 6 trials is 61.0%. So of matches, up to 39.0% may be unlike the six that
+    // were seen, and lose 30% of their games.
     let by_game = tournament(&["density", "random"]).matches(1).games(6);
     let by_match = tournament(&["density@heatmap", "random"]).matches(6).games(11);
 
-    for experiment in [by_game, by_match] {
+    for (experiment, low) in [(by_game, 0.610), (by_match, 1.0 - 0.390 * 0.3)] {
         let win_rate = summary_estimates(&experiment, "win_rate")[0];
         assert_eq!(win_rate.value, 1.0);
         assert_eq!(win_rate.high, 1.0);
-        // Wilson's lower bound for 6 wins in 6 trials.
-        assert!((win_rate.low - 0.610).abs() < 0.001, "{win_rate:?}");
+        assert!((win_rate.low - low).abs() < 0.001, "{win_rate:?}");
     }
+}
+
+#[test]
+fn lopsided_win_rates_of_few_matches_are_covered() {
+    // Each layout is kept for 50 games, so a few matches hold most of the upsets.
+    let pair = tournament(&["density@switching", "ripple@switching"]).games(50);
+    let truth = match_win_rate(&play(&pair.clone().matches(20_000))).value;
+
+    for matches in [5, 10] {
+        let misses =
+            count_trials(&pair.clone().matches(matches), 1_000, |results| !match_win_rate(results).covers(truth));
+        assert!((1..=65).contains(&misses), "{misses} of 1,000 intervals miss at {matches} matches");
+    }
+}
+
+#[test]
+fn a_hopeless_player_leaves_the_other_ratings_calibrated() {
+    let rating_of_density = |results: &Results| {
+        let ratings = results.table(Table::Ratings).unwrap();
+        // `random` comes last, and has no interval.
+        let rated = ratings.head(Some(3));
+        let line = text_column(&rated, "player").iter().position(|player| player.contains("density")).unwrap();
+        estimates(&rated, "elo", "")[line]
+    };
+    let truth = rating(&play(&tournament(&["density", "terminator", "deathflame"]).matches(300)), "density").value;
+
+    let with_random = tournament(&["density", "terminator", "deathflame", "random"]).matches(1).games(401);
+    assert_calibrated(&with_random, rating_of_density, truth);
 }

@@ -3,7 +3,6 @@
 use std::process::Stdio;
 
 use rustix::process::Signal;
-use serde_json::Value;
 
 use crate::runs::{MATCHES, SOLO};
 use crate::support::{Sandbox, assert_contains, number, stop, wait_until};
@@ -27,7 +26,8 @@ fn an_interrupted_run_is_partial_and_resumes() {
     let child = sandbox.command("run x.toml --threads 1").spawn().unwrap();
     wait_until(|| sandbox.path("pids").exists());
     let outcome = stop(child, Signal::INT);
-    assert_eq!(outcome.code, Some(130));
+    // A shell shows this as status 130, and stops its loop.
+    assert_eq!(outcome.signal, Some(Signal::INT));
 
     assert_contains(&sandbox.run("report reports/x").stdout, &["PARTIAL"]);
     assert_contains(&sandbox.read("reports/x/index.html"), &["PARTIAL"]);
@@ -97,23 +97,12 @@ fn resuming_a_changed_experiment_names_the_change() {
     assert_contains(&sandbox.run("replay r --again").stdout, &["A5h2"]);
 }
 
-/// Sets a field of the run.json in `folder`, and updates its checksum.
-fn edit_manifest(sandbox: &Sandbox, folder: &str, key: &str, value: impl Into<Value>) {
-    let file = format!("{folder}/run.json");
-    let mut manifest: Value = serde_json::from_str(&sandbox.read(&file)).unwrap();
-    manifest[key] = value.into();
-
-    manifest.as_object_mut().unwrap().shift_remove("checksum");
-    manifest["checksum"] = crc32fast::hash(manifest.to_string().as_bytes()).into();
-    sandbox.write(&file, manifest.to_string());
-}
-
 #[test]
 fn runs_of_another_release_can_be_merged_and_resumed() {
     let sandbox = Sandbox::with("x.toml", "games = 40\nattack = 'parity'");
     sandbox.run("run x.toml --shard 1/2 --out old");
     sandbox.run("run x.toml --shard 2/2 --out new");
-    edit_manifest(&sandbox, "old", "program_version", "0.0.1");
+    sandbox.edit_manifest("old", |manifest| manifest["program_version"] = "0.0.1".into());
 
     sandbox.run("merge old new --out merged");
     assert_contains(&sandbox.read("merged/run.json"), &["0.0.1"]);
@@ -139,13 +128,13 @@ fn other_simulation_and_format_versions_are_detected() {
     let sandbox = Sandbox::with("x.toml", "games = 10\nrecord = 5\nattack = 'parity'");
     sandbox.run("run x.toml --out r");
 
-    edit_manifest(&sandbox, "r", "simulation_version", 0);
+    sandbox.edit_manifest("r", |manifest| manifest["simulation_version"] = 0.into());
     sandbox.run("report r");
     sandbox.run("replay r --game 5");
     sandbox.fails("replay r --game 6", 2, &["simulation version changed"]);
     sandbox.fails("run x.toml --out r --resume", 2, &["simulation version changed"]);
 
-    edit_manifest(&sandbox, "r", "format_version", 99);
+    sandbox.edit_manifest("r", |manifest| manifest["format_version"] = 99.into());
     sandbox.fails("report r", 2, &["format version 99", "upgrade"]);
 }
 
@@ -192,7 +181,7 @@ fn merge_names_a_wrong_shard_and_writes_nothing() {
         sandbox.run(&format!("run x.toml --shard {arguments}"));
     }
     assert_eq!(sandbox.shell("cp -R b partial && rm partial/checkpoint.bin").code, Some(0));
-    edit_manifest(&sandbox, "partial", "state", "unfinished");
+    sandbox.edit_manifest("partial", |manifest| manifest["state"] = "unfinished".into());
 
     for (shards, problem) in [
         ("a", "shard 2/2 is missing"),
@@ -285,7 +274,7 @@ fn stored_runs_of_format_1_open() {
     }
 }
 
-/// This also pins the games themselves, so it holds only while the simulation version is 1.
+/// This also pins the games themselves, whose play has not changed since.
 #[test]
 fn a_stored_unfinished_run_resumes() {
     let sandbox = Sandbox::new();

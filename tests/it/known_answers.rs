@@ -159,3 +159,18 @@ fn density_needs_more_shots_the_less_a_sinking_reveals() {
     assert!(cells <= length && length < flag && flag < none, "{means:?}");
     assert!(length - cells < 0.4, "{means:?}");
 }
+
+#[test]
+fn a_wrong_guess_at_which_ship_sank_is_corrected() {
+    const MAX_LONG_GAMES_SHARE: f64 = 0.0002;
+
+    let experiment = compare(&["density", "admiral"]).rule("sunk", "flag/length").unwrap().games(50_000);
+    let distribution = play(&experiment).table(Table::Distribution).unwrap();
+    let [rows, shots, games] = ["row", "shots", "games"].map(|name| column(&distribution, name));
+
+    for row in 1..=4 {
+        let long_lines = (0..rows.len()).filter(|&line| rows[line] == f64::from(row) && shots[line] > 80.0);
+        let long_games: f64 = long_lines.map(|line| games[line]).sum();
+        assert!(long_games / 50_000.0 < MAX_LONG_GAMES_SHARE, "{long_games} games of row {row} took over 80 shots");
+    }
+}

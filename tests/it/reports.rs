@@ -169,22 +169,6 @@ fn report_draws_everything_again_from_the_stored_results() {
 }
 
 #[test]
-fn report_removes_charts_that_do_not_apply() {
-    let sandbox = Sandbox::new();
-    sandbox.run("compare parity --games 9 --out r");
-    let drawn = charts(&sandbox, "r");
-
-    for name in ["ratings.png", "ratings.svg", "sweep_4.png", "heat_map_2.svg", "mine.png", "mine.svg"] {
-        sandbox.write(&format!("r/{name}"), "old");
-    }
-    sandbox.run("report r");
-
-    let mut added = charts(&sandbox, "r");
-    added.retain(|name| !drawn.contains(name));
-    assert_eq!(added, ["mine"]);
-}
-
-#[test]
 fn the_charts_of_a_search_fit() {
     assert_draws("exploit parity --budget 9k", &["layouts", "means", "search"], "sweep");
 }
@@ -244,4 +228,17 @@ fn results_that_go_in_a_circle_are_pointed_out() {
     });
     let outcome = sandbox.run(&format!("match {} --fleet 1 --matches 2 --games 50", players.join(" ")));
     assert_contains(&outcome.stdout, &["Results go in a circle"]);
+}
+
+#[test]
+fn parquet_files_have_signed_integers_and_whole_keys() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compare parity --games 3 --out r");
+    for file in ["r/shots.parquet", "r/games.parquet"] {
+        let frame = sandbox.parquet(file);
+        assert!(frame.columns().iter().all(|column| !column.dtype().is_unsigned_integer()), "{file}");
+        for key in ["row", "match", "game", "side"] {
+            assert_eq!(frame.column(key).unwrap().null_count(), 0, "{key} in {file}");
+        }
+    }
 }

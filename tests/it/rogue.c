@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *fault;
@@ -21,10 +22,19 @@ static void sign_in(void) {
     append("pids", line);
 }
 
+/* A number that differs from one game to the next, even across processes. */
+static int count_starts(void) {
+    struct stat file;
+    append("starts", ".");
+    stat("starts", &file);
+    return (int)file.st_size;
+}
+
 static void misfire(void) {
     fputs("last words\n", stderr);
     if (is("crash")) exit(3);
     if (is("nonsense")) puts("hmm");
+    if (is("numbers")) puts("1 8");
     if (is("repeat")) puts("A1");
     if (is("off-board")) puts("K1");
     if (is("binary")) puts("\xff\xfe");
@@ -51,7 +61,7 @@ int main(int count, char **arguments) {
         if (is("listen")) append("heard", line);
         if (is("picky") && strstr(line, " A1h")) exit(4);
         sscanf(line, "set start %d", &start);
-        if (sscanf(line, "game %lu", &seed) == 1) shot = is("unseeded") ? getpid() % 97 : start;
+        if (sscanf(line, "game %lu", &seed) == 1) shot = is("unseeded") ? count_starts() % 97 : start;
         if (strncmp(line, "hello", 5) == 0) puts(is("sloppy") ? " Ready \r" : "ready");
         if (strcmp(line, "place\n") == 0) {
             if (is("overlap") && is_due) puts("A1h5 C1v4 A3h3 A4h3 A5h2");
@@ -60,7 +70,7 @@ int main(int count, char **arguments) {
         if (strcmp(line, "shoot\n") == 0) {
             for (int i = 0; is("noisy") && i < 300; i++) fprintf(stderr, "%1000d\n", i);
             if (is("slow")) usleep(200);
-            if (shot == 2 && is_due && strstr("crash nonsense repeat off-board binary hang endless flood", fault)) misfire();
+            if (shot == 2 && is_due && strstr("crash nonsense numbers repeat off-board binary hang endless flood", fault)) misfire();
             else printf(is("sloppy") ? " %c%d \r\n" : "%c%d\n", (is("sloppy") ? 'a' : 'A') + shot % 10, shot / 10 % 10 + 1);
             shot++;
         }

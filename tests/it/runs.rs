@@ -279,3 +279,37 @@ fn list_defines_its_terms() {
 fn completions_include_the_flags() {
     assert_contains(&Sandbox::new().run("completions bash").stdout, &["--until-sure"]);
 }
+
+#[test]
+fn blocks_of_rules_are_not_crossed() {
+    let blocks = "[[rules]]\nboard = '6x6'\nfleet = [3, 2]\n[[rules]]\nsunk = ['none', 'cells']";
+    let sandbox = Sandbox::with("x.toml", &format!("games = 20\nattack = 'density'\n{blocks}"));
+
+    let summary = sandbox.summary("run x.toml");
+    let rules: Vec<_> =
+        summary.iter().map(|row| ["rules.board", "rules.fleet", "rules.sunk"].map(|key| &row[key])).collect();
+    assert_eq!(rules, [["6x6", "3,2", "cells"], ["10x10", "5,4,3,3,2", "none"], ["10x10", "5,4,3,3,2", "cells"]]);
+}
+
+#[test]
+fn a_heatmap_without_a_warmup_has_a_row_of_its_own() {
+    let summary = Sandbox::new().summary("compare hunt-target --defence heatmap:warmup=0/1 --games 100");
+    assert_ne!(summary[0]["mean"], summary[1]["mean"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn polars_starts_no_threads_of_its_own() {
+    use std::io::Read;
+
+    // The summary is more than a pipe holds, so the program waits there, with its report written.
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("compare random:salt=1..2000/1 --games 1 --threads 1 --format csv --out r");
+    let mut child = command.env("POLARS_MAX_THREADS", "8").spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+
+    let threads = std::fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count();
+    assert!(child.wait_with_output().unwrap().status.success());
+    // The main thread, one worker, and the one that times a second Ctrl-C.
+    assert!(threads <= 3, "{threads} threads");
+}

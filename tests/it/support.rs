@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Cursor;
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -33,6 +34,8 @@ pub fn file_names(folder: &Path) -> Vec<String> {
 #[derive(Debug)]
 pub struct Outcome {
     pub code: Option<i32>,
+    /// The signal that ended it, if it did not exit.
+    pub signal: Option<Signal>,
     pub stdout: String,
     pub stderr: String,
 }
@@ -41,6 +44,7 @@ impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
         Self {
             code: output.status.code(),
+            signal: output.status.signal().and_then(Signal::from_named_raw),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
         }
@@ -197,6 +201,17 @@ impl Sandbox {
             let actual = self.parquet(&format!("{second}/{name}"));
             assert!(expected.equals_missing(&actual), "{name} differs in {first} and {second}");
         }
+    }
+
+    /// Lets `edit` change the run.json in `folder`, and updates its checksum.
+    pub fn edit_manifest(&self, folder: &str, edit: impl FnOnce(&mut serde_json::Value)) {
+        let file = format!("{folder}/run.json");
+        let mut manifest: serde_json::Value = serde_json::from_str(&self.read(&file)).unwrap();
+        edit(&mut manifest);
+
+        manifest.as_object_mut().unwrap().shift_remove("checksum");
+        manifest["checksum"] = crc32fast::hash(manifest.to_string().as_bytes()).into();
+        self.write(&file, manifest.to_string());
     }
 
     fn csv_names(&self, folder: &str) -> Vec<String> {
