@@ -30,6 +30,7 @@ mod game;
 mod halt;
 mod input;
 mod kernel;
+mod luck;
 mod random;
 mod results;
 mod run;

@@ -125,6 +125,8 @@ pub(super) struct Run {
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     pub shard: Option<Shard>,
     #[command(flatten)]
+    pub luck: LuckFlags,
+    #[command(flatten)]
     pub output: OutputFlags,
     #[command(flatten)]
     pub playing: PlayFlags,
@@ -176,6 +178,8 @@ pub(super) struct AdHocFlags {
     #[arg(long, requires = "out")]
     pub resume: bool,
     #[command(flatten)]
+    pub luck: LuckFlags,
+    #[command(flatten)]
     pub bots: BotFlags,
     #[command(flatten)]
     pub output: OutputFlags,
@@ -216,6 +220,8 @@ pub(super) struct SearchFlags {
     /// The folder for the report [default: a folder in reports/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub luck: LuckFlags,
     #[command(flatten)]
     pub output: OutputFlags,
     #[command(flatten)]
@@ -266,6 +272,13 @@ pub(super) struct Check {
     pub playing: PlayFlags,
     #[command(flatten)]
     pub rules: RuleFlags,
+}
+
+#[derive(Args)]
+pub(super) struct LuckFlags {
+    /// Leave the luck in the means of solo games. Matches and `exploit` always do
+    #[arg(long)]
+    pub no_adjust: bool,
 }
 
 #[derive(Args)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::arguments::{BotFlags, PlayFlags, RuleFlags};
+use super::arguments::{BotFlags, LuckFlags, PlayFlags, RuleFlags};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::game::Rule;
@@ -37,12 +37,15 @@ pub(super) fn from_flags(catalogue: &Catalogue, bots: &BotFlags, rules: &RuleFla
     Ok(experiment)
 }
 
-/// `experiment` with the seed of --seed, if that is given.
-pub(super) fn with_seed(experiment: Experiment, playing: &PlayFlags) -> Experiment {
-    match playing.seed {
-        Some(seed) => experiment.seed(seed),
-        None => experiment,
+/// `experiment` with what --seed and --no-adjust say, if they are given.
+pub(super) fn with_overrides(mut experiment: Experiment, playing: &PlayFlags, luck: &LuckFlags) -> Experiment {
+    if let Some(seed) = playing.seed {
+        experiment = experiment.seed(seed);
     }
+    if luck.no_adjust {
+        experiment = experiment.adjust(false);
+    }
+    experiment
 }
 
 pub(super) fn default_folder(name: impl AsRef<Path>) -> PathBuf {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::arguments::{AdHocFlags, Compare, Format, Match, Run};
 use super::dry_run::dry_run;
-use super::experiments::{default_folder_for, from_flags, with_seed};
+use super::experiments::{default_folder_for, from_flags, with_overrides};
 use super::session::Session;
 use super::terminal::{self, Presentation};
 use super::typed_command::{quoted, resuming_command};
@@ -18,7 +18,8 @@ const DEFAULT_MARGIN: f64 = 0.1;
 
 pub(super) fn run_file(arguments: &Run, catalogue: &Catalogue) -> Result<()> {
     let session = Session::new(&arguments.playing.execution)?;
-    let mut experiment = with_seed(Experiment::from_file(&arguments.file, catalogue)?, &arguments.playing);
+    let experiment = Experiment::from_file(&arguments.file, catalogue)?;
+    let mut experiment = with_overrides(experiment, &arguments.playing, &arguments.luck);
     experiment.games = arguments.games.or(experiment.games);
     experiment.matches = arguments.matches.or(experiment.matches);
 
@@ -71,7 +72,7 @@ fn play_without_file(experiment: Experiment, common: &AdHocFlags) -> Result<()> 
     options.out.clone_from(&common.out);
     options.resume = common.resume;
 
-    let mut experiment = with_seed(experiment, &common.playing);
+    let mut experiment = with_overrides(experiment, &common.playing, &common.luck);
     if common.out.is_none() {
         // Nobody could read the recorded games.
         experiment = experiment.record(0);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::arguments::{Exploit, Format, SearchFlags, Tune};
-use super::experiments::{default_folder, default_folder_for, from_flags, with_seed};
+use super::experiments::{default_folder, default_folder_for, from_flags, with_overrides};
 use super::session::Session;
 use super::terminal;
 use crate::error::{Error, ErrorKind, Result};
@@ -43,7 +43,7 @@ fn run_search(
     let folder = arguments.out.clone().unwrap_or(default_out);
     let options = session.options_with(&arguments.playing.timeout).out(&folder);
 
-    let outcome = search(&with_seed(experiment, &arguments.playing), arguments.budget, &options);
+    let outcome = search(&with_overrides(experiment, &arguments.playing, &arguments.luck), arguments.budget, &options);
     session.clear_progress();
     let findings = outcome.inspect_err(|error| {
         if error.kind() == ErrorKind::Interrupted {

@@ -54,6 +54,8 @@ pub struct Experiment {
     pub(crate) record: Option<Record>,
     /// The margin of `--until-sure`, in shots.
     pub(crate) until_sure: Option<f64>,
+    /// Whether the luck is taken out, where that is valid.
+    pub(crate) adjust: bool,
     /// There is at least one. Their rows follow each other, and are not crossed.
     pub(crate) rule_blocks: Vec<RuleBlock>,
     /// Each of these is combined with each of `defences`.
@@ -175,6 +177,26 @@ impl Experiment {
         Self { until_sure: Some(margin), ..self }
     }
 
+    /// Sets whether the luck is taken out of solo games, which gives far narrower intervals. By default
+    /// it is, against every defence whose odds are known exactly. The plain columns are the same either way.
+    ///
+    /// ```
+    /// use seatrial::{Catalogue, Experiment, Options, Table};
+    ///
+    /// let experiment = Experiment::compare(&["density"], &Catalogue::default())?.games(2_000);
+    /// let adjusted = seatrial::run(&experiment, &Options::default())?.table(Table::Summary)?;
+    /// let plain = seatrial::run(&experiment.adjust(false), &Options::default())?.table(Table::Summary)?;
+    ///
+    /// assert!(adjusted.column("equivalent_games")?.u64()?.get(0) > Some(40_000));
+    /// assert_eq!(plain.column("adjusted_mean")?.f64()?.get(0), None);
+    /// assert_eq!(plain.column("mean")?, adjusted.column("mean")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn adjust(self, adjust: bool) -> Self {
+        Self { adjust, ..self }
+    }
+
     /// An experiment with no strategies yet.
     pub(crate) fn empty(catalogue: &Catalogue, folder: &Path) -> Self {
         Self {
@@ -188,6 +210,7 @@ impl Experiment {
             matches: None,
             record: None,
             until_sure: None,
+            adjust: true,
             rule_blocks: vec![RuleBlock::default()],
             attacks: Vec::new(),
             defences: Vec::new(),

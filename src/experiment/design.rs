@@ -16,6 +16,8 @@ pub(crate) struct Design {
     pub record: Record,
     /// The margin of `--until-sure`, in shots.
     pub until_sure: Option<f64>,
+    /// Whether the luck is taken out of the rows that allow it. Never so for matches.
+    pub adjust: bool,
     /// Whether it is a tournament, in which every player meets every other.
     pub is_tournament: bool,
     /// The command of each outside bot, by its name.

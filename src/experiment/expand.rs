@@ -132,6 +132,7 @@ impl Experiment {
             size,
             record: self.record.unwrap_or(Record::First(default_recorded)),
             until_sure: self.until_sure,
+            adjust: self.adjust && self.mode == Mode::Solo,
             is_tournament: self.is_tournament(),
             bots: self.bots.iter().map(|bot| (bot.name.clone(), bot.command.clone())).collect(),
             inputs: BTreeMap::new(),

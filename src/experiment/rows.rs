@@ -7,6 +7,7 @@ use super::{Variant, typography};
 use crate::error::{Error, Location, Result};
 use crate::game::{Layout, Rules};
 use crate::input::Inputs;
+use crate::luck::{Odds, Pilot};
 use crate::random::Seed;
 use crate::strategy::{Catalogue, Preparation, PreparedStrategy, Role, StrategyFactory};
 
@@ -20,6 +21,8 @@ pub(crate) struct PreparedRow {
     pub kind: RowKind,
     /// How many games, from the first, are recorded shot by shot.
     pub recorded_games: u64,
+    /// What the luck of its games is measured with. None if it is not measured.
+    pub pilot: Option<Arc<Pilot>>,
 }
 
 #[derive(Clone)]
@@ -75,9 +78,17 @@ impl PreparedRow {
         self.strategies().any(|strategy| matches!(strategy.factory, StrategyFactory::Outside(_)))
     }
 
+    /// The odds that the luck of its games can be measured with. None if it cannot be.
+    pub fn odds(&self) -> Option<Odds> {
+        match self.kind {
+            RowKind::Solo => self.player.defence.factory.odds(),
+            RowKind::Match { .. } => None,
+        }
+    }
+
     /// This solo row, with a defence that picks one of `layouts` for each game.
     pub fn against_layouts(&self, layouts: &[Layout]) -> Self {
-        let mut row = self.clone();
+        let mut row = Self { pilot: None, ..self.clone() };
         row.player.defence = Arc::new(PreparedStrategy::fixed(layouts));
         row
     }
@@ -147,10 +158,11 @@ impl RowBuilder {
         Ok(())
     }
 
-    /// A row in which the attack of `player` shoots at its defence. It records no games.
+    /// A row in which the attack of `player` shoots at its defence. It records no games, and measures no luck.
     pub fn solo_row(&mut self, rules: &Rules, player: PlayerVariants) -> Result<PreparedRow> {
         let player = self.player(rules, player)?;
-        Ok(PreparedRow { rules: rules.clone(), seed: self.seed, player, kind: RowKind::Solo, recorded_games: 0 })
+        let rules = rules.clone();
+        Ok(PreparedRow { rules, seed: self.seed, player, kind: RowKind::Solo, recorded_games: 0, pilot: None })
     }
 
     /// A row of matches. It records no games, and its batches are made of whole matches.
@@ -173,7 +185,7 @@ impl RowBuilder {
         Ok(PreparedPlayer { attack, defence })
     }
 
-    fn strategy(&mut self, rules: &Rules, role: Role, variant: &Variant) -> Result<Arc<PreparedStrategy>> {
+    pub fn strategy(&mut self, rules: &Rules, role: Role, variant: &Variant) -> Result<Arc<PreparedStrategy>> {
         let key = (rules.clone(), VariantKey::new(role, variant));
         if let Some(known) = self.prepared.get(&key) {
             return Ok(Arc::clone(known));

@@ -1,5 +1,6 @@
 //! One game, as text and as a picture.
 
+use std::cmp::Ordering;
 use std::fs;
 use std::path::Path;
 
@@ -8,6 +9,7 @@ use super::draw::{Chart, Svg};
 use crate::error::{Error, Result};
 use crate::experiment::{Design, GamePosition, Side};
 use crate::game::{Board, Mode, ShotLog};
+use crate::luck::Luck;
 use crate::simulate::Game;
 use crate::words::count_of;
 
@@ -119,6 +121,25 @@ fn outcome(design: &Design, row: usize, game: &Game) -> String {
             format!("{} forfeited, so the game counts as {} shots.", label(side), game.score(design.rules_of(row)))
         }
         (None, Some(side)) => format!("The {}, {}, won with {}.", side.name(Mode::Match), label(side), shots(side)),
-        (None, None) => format!("{} sank the fleet with {}.", label(Side::Player), shots(Side::Player)),
+        (None, None) => {
+            let luck = game.luck.map_or(String::new(), |luck| about_luck(luck, game.score(design.rules_of(row))));
+            format!("{} sank the fleet with {}.{luck}", label(Side::Player), shots(Side::Player))
+        }
+    }
+}
+
+/// A sentence, after a space, on the `luck` of a game of this many `shots`.
+fn about_luck(luck: Luck, shots: usize) -> String {
+    let tenths = (luck.shots() * 10.0).round();
+    let adjusted = shots as f64 - tenths / 10.0;
+    let amount = tenths.abs() / 10.0;
+    match tenths.partial_cmp(&0.0) {
+        Some(Ordering::Less) => {
+            format!(" Good luck saved it about {amount:.1}, so its adjusted length is {adjusted:.1}.")
+        }
+        Some(Ordering::Greater) => {
+            format!(" Bad luck cost it about {amount:.1}, so its adjusted length is {adjusted:.1}.")
+        }
+        _ => " Its good luck and its bad luck cancelled out.".into(),
     }
 }

@@ -1,11 +1,11 @@
 //! The summary as people read it, in the terminal and on the page.
 
 use super::TextTable;
-use super::numbers::{fixed, places, plus_minus};
+use super::numbers::{fixed, places, plus_minus, roughly};
 use super::text_table::TextTableBuilder;
 use crate::experiment::Side;
 use crate::results::{Analysis, Measure, RunAnalysis, RunKind, SearchAnalysis};
-use crate::stats::Interval;
+use crate::stats::{Estimate, Interval};
 use crate::words::with_commas;
 
 const MAX_PLACES: usize = 4;
@@ -38,7 +38,10 @@ fn run_table(run: &RunAnalysis, max_rows: usize) -> TextTable {
     table = columns.kind_figures(table);
     if rows.iter().any(|&row| columns.has_forfeits(row)) {
         table = columns.forfeits(table);
-        notes.push("* includes forfeited games".into());
+        notes.push("* includes forfeited games.".into());
+    }
+    if run.design().is_match() {
+        notes.push("Win rates are plain: luck is taken out of solo games only.".into());
     }
 
     let mut table = table.build();
@@ -54,15 +57,25 @@ type RowTable = TextTableBuilder<usize>;
 /// Adds the columns of a run's summary.
 struct RunColumns<'a> {
     run: &'a RunAnalysis,
-    /// The decimal places of every mean or win rate, so that they line up.
+    /// Whether any of the rows has the luck taken out.
+    has_adjusted: bool,
+    /// The decimal places of every adjusted mean and every interval, so that they line up.
     places: usize,
+    plain_places: usize,
 }
 
 impl<'a> RunColumns<'a> {
     fn new(run: &'a RunAnalysis, rows: &[usize]) -> Self {
-        let estimates = rows.iter().filter_map(|&row| run.try_estimate(row));
-        let most_places = estimates.map(|estimate| places(run.measure().shown(estimate))).max().unwrap_or(0);
-        Self { run, places: most_places.clamp(1, MAX_PLACES) }
+        let most_places = |estimate: fn(&RunAnalysis, usize) -> Option<Estimate>| {
+            let estimates = rows.iter().filter_map(|&row| estimate(run, row));
+            estimates.map(|estimate| places(run.measure().shown(estimate))).max().unwrap_or(0).clamp(1, MAX_PLACES)
+        };
+        Self {
+            run,
+            has_adjusted: rows.iter().any(|&row| run.is_adjusted(row)),
+            places: most_places(RunAnalysis::try_estimate),
+            plain_places: most_places(RunAnalysis::plain_estimate),
+        }
     }
 
     fn has_forfeits(&self, row: usize) -> bool {
@@ -70,10 +83,10 @@ impl<'a> RunColumns<'a> {
     }
 
     /// A mean, or a win rate that is in percent already.
-    fn figure(&self, number: f64) -> String {
+    fn figure(&self, number: f64, places: usize) -> String {
         match self.run.measure() {
-            Measure::Shots => fixed(number, self.places),
-            Measure::WinRate => fixed(number, self.places) + "%",
+            Measure::Shots => fixed(number, places),
+            Measure::WinRate => fixed(number, places) + "%",
         }
     }
 
@@ -89,24 +102,33 @@ impl<'a> RunColumns<'a> {
         table
     }
 
-    fn estimates(&self, table: RowTable) -> RowTable {
-        let measure = self.run.measure();
-        let estimate = |row: usize| Some(measure.shown(self.run.try_estimate(row)?));
-        let heading = match measure {
+    fn estimates(&self, mut table: RowTable) -> RowTable {
+        let run = self.run;
+        let measure = run.measure();
+        let marked = |row: usize, estimate: Estimate, places: usize| {
+            let mark = if self.has_forfeits(row) { "*" } else { "" };
+            self.figure(measure.shown(estimate).value, places) + mark
+        };
+        let plain_heading = match measure {
+            Measure::Shots if self.has_adjusted => "plain mean",
             Measure::Shots => "mean",
             Measure::WinRate => "win rate",
         };
 
-        table
-            .number("games", |&row| Some(with_commas(self.run.tally(row).games())))
-            .number(heading, |&row| {
-                let mark = if self.has_forfeits(row) { "*" } else { "" };
-                Some(self.figure(estimate(row)?.value) + mark)
-            })
-            .number("95% interval", |&row| {
-                let Interval { low, high } = estimate(row)?.interval?;
-                Some(format!("{} to {}", self.figure(low), self.figure(high)))
-            })
+        table = table.number("games", |&row| Some(with_commas(run.tally(row).games())));
+        if self.has_adjusted {
+            table =
+                table.number("as good as", |&row| run.is_adjusted(row).then_some(roughly(run.equivalent_games(row)?)));
+        }
+        table = table.number(plain_heading, |&row| Some(marked(row, run.plain_estimate(row)?, self.plain_places)));
+        if self.has_adjusted {
+            table = table
+                .number("adjusted", |&row| run.is_adjusted(row).then(|| marked(row, run.estimate(row), self.places)));
+        }
+        table.number("95% interval", |&row| {
+            let Interval { low, high } = measure.shown(run.try_estimate(row)?).interval?;
+            Some(format!("{} to {}", self.figure(low, self.places), self.figure(high, self.places)))
+        })
     }
 
     fn kind_figures(&self, table: RowTable) -> RowTable {
@@ -125,7 +147,7 @@ impl<'a> RunColumns<'a> {
         match &self.run.kind {
             RunKind::Solo { rows } => table
                 .number("forfeits", |&row| Some(with_commas(rows[row].forfeits)))
-                .number("mean completed", |&row| Some(self.figure(rows[row].mean_completed?))),
+                .number("mean completed", |&row| Some(self.figure(rows[row].mean_completed?, self.plain_places))),
             RunKind::Match { rows, .. } => table
                 .number("forfeits", |&row| Some(with_commas(rows[row].forfeits)))
                 .number("opponent's", |&row| Some(with_commas(rows[row].opponent_forfeits))),
@@ -140,10 +162,16 @@ fn search_table(search: &SearchAnalysis) -> TextTable {
         Measure::WinRate => "games won (%)",
     };
 
-    TextTable::of(search.summary_lines())
+    let lines = search.summary_lines();
+    let has_adjusted = lines.iter().any(|line| line.equivalent_games().is_some());
+    let mut table = TextTable::of(lines)
         .text("", |line| line.kind.into())
         .text("label", |line| line.label.into())
-        .number(heading, |line| Some(plus_minus(measure.shown(line.measurement?.mean))))
-        .number("gain", |line| Some(plus_minus(measure.shown(line.gain?))))
-        .build()
+        .number(heading, |line| Some(plus_minus(measure.shown(line.measurement?.mean.estimate()))))
+        .number("gain", |line| Some(plus_minus(measure.shown(line.gain?.estimate()))));
+    if has_adjusted {
+        table =
+            table.text("luck", |line| if line.equivalent_games().is_some() { "taken out" } else { "left in" }.into());
+    }
+    table.build()
 }

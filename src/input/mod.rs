@@ -23,6 +23,15 @@ pub(crate) fn without_trailing_zeros(text: &str) -> &str {
     }
 }
 
+/// Reads `true`, `yes` or `on`, or their opposites.
+pub(crate) fn parse_flag(text: &str) -> Option<bool> {
+    match normalise(text).as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
 /// The items of a list that is separated by commas, semicolons or white space.
 pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
     let is_separator = |character: char| character.is_whitespace() || matches!(character, ',' | ';');

@@ -37,6 +37,18 @@ impl Backend {
         })
     }
 
+    /// Runs scalar `work` with this backend's instructions enabled, such as those that count bits.
+    #[inline(always)]
+    pub fn accelerate<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        if self == Self::Fastest
+            && let Some(engine) = super::vector::Vector::detect()
+        {
+            return engine.enter(work);
+        }
+        work()
+    }
+
     /// Runs `task` with this backend's engine for `board`.
     pub fn run<T: EngineTask>(self, board: Board, task: T) -> T::Output {
         if self == Self::Wide || !board.is_narrow() {

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{Design, Side};
 use crate::stats::Estimate;
 
-pub(super) fn table_error(cause: PolarsError) -> Error {
+fn table_error(cause: PolarsError) -> Error {
     Error::failure(format!("cannot build a table: {cause}"))
 }
 

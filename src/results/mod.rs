@@ -9,6 +9,7 @@ mod group;
 pub(crate) mod labels;
 mod league;
 mod measure;
+mod row;
 mod run;
 mod search;
 mod tables;

@@ -4,16 +4,15 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use polars::frame::DataFrame;
-use polars::prelude::Column;
 
-use super::frame::table_error;
 use super::labels::rule_set_names;
+use super::row::{RowResult, RowStatus};
 use super::{Group, Header, League, MatchFigures, Measure, SoloFigures, Varies, Warnings, tables};
 use crate::error::Result;
 use crate::experiment::Design;
 use crate::schedule::{Decision, UntilSure};
 use crate::simulate::{Batches, ShotTally, Tally};
-use crate::stats::{self, Alpha, Difference, Estimate, Histogram, Sample, SoloGames};
+use crate::stats::{self, Alpha, Difference, Estimate, Histogram, Samples, SoloGames, Unadjusted};
 use crate::store::{Manifest, RunData};
 use crate::words::{count_of, listed};
 
@@ -38,46 +37,10 @@ pub(crate) enum RunKind {
     Match { rows: Vec<MatchFigures>, leagues: Vec<League> },
 }
 
-struct RowResult {
-    status: RowStatus,
-    /// The mean shots or the win rate. None with no games.
-    estimate: Option<Estimate>,
-    sample: Option<Sample>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum RowStatus {
-    /// It lacks games that its schedule asks for.
-    Unfinished,
-    /// It has all the games of the experiment.
-    FullSize,
-    /// Its schedule has stopped it.
-    Stopped(Decision),
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Order {
     LowestFirst,
     HighestFirst,
-}
-
-impl RowResult {
-    fn new(data: &RunData, row: usize, decision: Option<Decision>, alpha: Alpha) -> Self {
-        let design = data.design();
-        let tally = data.tally(row);
-        let status = match decision {
-            Some(decision) => RowStatus::Stopped(decision),
-            None if tally.done.count() < design.size.units() => RowStatus::Unfinished,
-            None => RowStatus::FullSize,
-        };
-        let estimate = if design.is_match() {
-            stats::match_win_rate(tally, design.rows[row].remembers, alpha)
-        } else {
-            Histogram::new(&tally.game_lengths)
-                .map(|lengths| lengths.mean(stats::possible_shots(design.rules_of(row)), alpha))
-        };
-        Self { status, estimate, sample: Sample::of(tally, design, row) }
-    }
 }
 
 impl RunKind {
@@ -129,26 +92,24 @@ impl RunAnalysis {
             data,
         };
 
-        // The summary is made from the fields above, and the ranking and the groups from the summary.
+        // These are made from the fields above.
         run.summary = tables::summary(&run)?;
-        run.ranking = run.sorted_rows(if run.more_is_better() { Order::HighestFirst } else { Order::LowestFirst })?;
-        run.groups = run.find_groups()?;
+        run.ranking = run.sorted_rows(if run.more_is_better() { Order::HighestFirst } else { Order::LowestFirst });
+        run.groups = run.find_groups();
         Ok(run)
     }
 
     /// The rows that have games, by their mean or win rate. Ties keep their order.
-    fn sorted_rows(&self, order: Order) -> Result<Vec<usize>> {
-        let values = self.summary.column(self.measure().column()).and_then(Column::f64).map_err(table_error)?;
+    fn sorted_rows(&self, order: Order) -> Vec<usize> {
         let sign = if order == Order::HighestFirst { -1.0 } else { 1.0 };
-        let mut keys: Vec<(usize, f64)> =
-            values.iter().enumerate().filter_map(|(row, value)| Some((row, sign * value?))).collect();
+        let key = |row: usize| sign * self.estimate(row).value;
 
-        // polars' own sort would start its thread pool, even when told to use one thread.
-        keys.sort_by(|(_, a), (_, b)| a.total_cmp(b));
-        Ok(keys.into_iter().map(|(row, _)| row).collect())
+        let mut rows: Vec<usize> = self.played().collect();
+        rows.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
+        rows
     }
 
-    fn find_groups(&self) -> Result<Vec<Group>> {
+    fn find_groups(&self) -> Vec<Group> {
         let comparisons: &[(Varies, Order)] = match self.kind {
             RunKind::Solo { .. } => &[
                 (Varies::Attack, Order::LowestFirst),
@@ -160,9 +121,9 @@ impl RunAnalysis {
 
         let mut groups = Vec::new();
         for &(varies, order) in comparisons {
-            groups.extend(Group::all(self.design(), varies, &self.sorted_rows(order)?, self.alpha));
+            groups.extend(Group::all(self.design(), varies, &self.sorted_rows(order), self.alpha));
         }
-        Ok(groups)
+        groups
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -232,7 +193,7 @@ impl RunAnalysis {
         (0..self.rows.len()).filter(|&row| self.rows[row].estimate.is_some())
     }
 
-    /// The mean shots or the win rate of `row`, if it has games.
+    /// The mean shots or the win rate of `row`, if it has games. The luck is taken out where that helps.
     pub fn try_estimate(&self, row: usize) -> Option<Estimate> {
         self.rows[row].estimate
     }
@@ -240,6 +201,28 @@ impl RunAnalysis {
     /// [`Self::try_estimate`] for a row of the ranking or of a group, which always has games.
     pub fn estimate(&self, row: usize) -> Estimate {
         self.try_estimate(row).unwrap_or(Estimate::without_interval(0.0))
+    }
+
+    /// [`Self::try_estimate`] with the luck left in.
+    pub fn plain_estimate(&self, row: usize) -> Option<Estimate> {
+        self.rows[row].plain_estimate
+    }
+
+    /// Why `row` keeps its plain figures. None if the luck is taken out of them.
+    pub fn unadjusted(&self, row: usize) -> Option<Unadjusted> {
+        self.rows[row].samples.as_ref().map_or(Some(Unadjusted::TooFewGames), Samples::why_unadjusted)
+    }
+
+    pub fn is_adjusted(&self, row: usize) -> bool {
+        self.unadjusted(row).is_none()
+    }
+
+    /// The plain games that give as narrow an interval as `row` has. None unless its luck was measured in enough games.
+    pub fn equivalent_games(&self, row: usize) -> Option<u64> {
+        match self.unadjusted(row) {
+            Some(Unadjusted::NoGain) => Some(self.tally(row).games()),
+            _ => self.rows[row].samples.as_ref()?.equivalent_games(),
+        }
     }
 
     /// The counters of `row` that are equal for two rows only if all their games came out the same.
@@ -261,10 +244,19 @@ impl RunAnalysis {
         sets
     }
 
-    /// The mean or win rate of `row` minus that of `other`, both of `group`.
+    /// The [`Self::estimate`] of `row` minus that of `other`, both of `group`.
     pub fn difference(&self, group: &Group, row: usize, other: usize) -> Difference {
-        match (&self.rows[row].sample, &self.rows[other].sample) {
-            (Some(own), Some(other)) => own.minus(other, group.alpha),
+        self.compare(row, other, |own, other| own.minus(other, group.alpha))
+    }
+
+    /// [`Self::difference`] with the luck left in.
+    pub(super) fn plain_difference(&self, group: &Group, row: usize, other: usize) -> Difference {
+        self.compare(row, other, |own, other| own.plain.minus(&other.plain, group.alpha))
+    }
+
+    fn compare(&self, row: usize, other: usize, minus: impl Fn(&Samples, &Samples) -> Difference) -> Difference {
+        match (&self.rows[row].samples, &self.rows[other].samples) {
+            (Some(own), Some(other)) => minus(own, other),
             _ => Difference { estimate: Estimate::without_interval(0.0), p: None },
         }
     }
@@ -284,6 +276,6 @@ impl RunAnalysis {
 
     fn solo_games(&self, row: usize) -> Option<SoloGames<'_>> {
         let lengths = Histogram::new(&self.tally(row).game_lengths)?;
-        Some(SoloGames { lengths, sample: self.rows[row].sample.as_ref()? })
+        Some(SoloGames { lengths, sample: &self.rows[row].samples.as_ref()?.plain })
     }
 }

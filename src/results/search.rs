@@ -8,7 +8,7 @@ use super::{FrameBuilder, Header, Measure};
 use crate::error::Result;
 use crate::game::{Layout, Rules};
 use crate::schedule::{ForfeitCounts, Objective, Score};
-use crate::stats::{Alpha, Estimate};
+use crate::stats::{Alpha, Difference, Estimate, Samples};
 use crate::strategy::Forfeit;
 
 const MAX_FORFEITING_LAYOUTS: usize = 100;
@@ -44,7 +44,13 @@ pub(crate) struct Generation {
     /// The label of the best candidate.
     pub leader: String,
     /// The candidates' means, the best first. There is at least one.
-    means: Vec<f64>,
+    means: Vec<CandidateMean>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct CandidateMean {
+    plain: f64,
+    adjusted: Option<f64>,
 }
 
 /// The start and the winner of a search, measured on games that the search never saw.
@@ -52,11 +58,20 @@ pub(crate) struct Confirmation {
     pub start: Measurement,
     pub winner: Measurement,
     /// By how much the winner is better.
-    pub gain: Estimate,
+    pub gain: Figure,
+}
+
+/// An estimate with the luck left in, and with it taken out if that helps.
+#[derive(Clone, Copy)]
+pub(crate) struct Figure {
+    plain: Estimate,
+    adjusted: Option<Estimate>,
 }
 
 pub(crate) struct Measurement {
-    pub mean: Estimate,
+    pub mean: Figure,
+    /// The plain games that give as narrow an interval. None unless the mean is adjusted.
+    pub equivalent_games: Option<u64>,
     pub games: u64,
     pub forfeits: ForfeitCounts,
 }
@@ -87,7 +102,7 @@ pub(crate) struct SummaryLine<'a> {
     pub label: &'a str,
     pub measurement: Option<&'a Measurement>,
     /// Only a winner other than the start has one.
-    pub gain: Option<Estimate>,
+    pub gain: Option<Figure>,
 }
 
 impl SearchHistory {
@@ -97,41 +112,80 @@ impl SearchHistory {
 
     /// Adds a generation whose candidates have these `scores`, and of which `ranking` has the best first.
     pub fn add_generation(&mut self, games: u64, leader: String, scores: &[Score], ranking: &[usize]) {
-        let means: Vec<f64> = ranking.iter().filter_map(|&index| scores[index].mean()).collect();
+        let means: Vec<CandidateMean> = ranking.iter().filter_map(|&index| CandidateMean::of(&scores[index])).collect();
         self.dropped_candidates += (scores.len() - means.len()) as u64;
         self.winner.clone_from(&leader);
         self.generations.push(Generation { games, leader, means });
     }
 }
 
+impl CandidateMean {
+    fn of(score: &Score) -> Option<Self> {
+        Some(Self { plain: score.plain_mean()?, adjusted: score.adjusted.as_ref().and(score.mean()) })
+    }
+
+    /// The mean that the candidate was ranked by.
+    pub fn value(self) -> f64 {
+        self.adjusted.unwrap_or(self.plain)
+    }
+}
+
 impl Generation {
     /// The mean of the candidate that is this many quarters of the way from the best to the worst: 0 to 3.
-    pub fn quartile(&self, quarters: usize) -> f64 {
+    pub fn quartile(&self, quarters: usize) -> CandidateMean {
         self.means[self.means.len() * quarters / 4]
     }
 
-    pub fn best(&self) -> f64 {
+    pub fn best(&self) -> CandidateMean {
         self.quartile(0)
     }
 
-    pub fn median(&self) -> f64 {
+    pub fn median(&self) -> CandidateMean {
         self.quartile(2)
+    }
+
+    pub fn is_adjusted(&self) -> bool {
+        self.best().adjusted.is_some()
+    }
+}
+
+impl Figure {
+    /// The estimate that the verdict goes by.
+    pub fn estimate(self) -> Estimate {
+        self.adjusted.unwrap_or(self.plain)
     }
 }
 
 impl Confirmation {
     pub fn new(objective: Objective, start: &Score, winner: &Score) -> Result<Self> {
-        let (Some(start_sample), Some(winner_sample)) = (start.sample(), winner.sample()) else {
+        let (Some(start_samples), Some(winner_samples)) = (start.samples(), winner.samples()) else {
             return Err(Score::forfeits_error("the final measurement", &[start.clone(), winner.clone()]));
         };
 
         let alpha = Alpha::DEFAULT;
-        let measurement = |score: &Score, mean| Measurement { mean, games: score.games(), forfeits: score.forfeits };
+        let measurement = |score: &Score, samples: &Samples| Measurement {
+            mean: Figure { plain: samples.plain.estimate(alpha), adjusted: samples.adjusted_mean(alpha) },
+            equivalent_games: samples.equivalent_games(),
+            games: score.games(),
+            forfeits: score.forfeits,
+        };
+        let as_gain = |difference: Difference| difference.estimate.scaled(objective.sign());
+        let is_adjusted = [&start_samples, &winner_samples].iter().any(|samples| samples.why_unadjusted().is_none());
         Ok(Self {
-            start: measurement(start, start_sample.estimate(alpha)),
-            winner: measurement(winner, winner_sample.estimate(alpha)),
-            gain: winner_sample.minus(&start_sample, alpha).estimate.scaled(objective.sign()),
+            start: measurement(start, &start_samples),
+            winner: measurement(winner, &winner_samples),
+            gain: Figure {
+                plain: as_gain(winner_samples.plain.minus(&start_samples.plain, alpha)),
+                adjusted: is_adjusted.then(|| as_gain(winner_samples.minus(&start_samples, alpha))),
+            },
         })
+    }
+}
+
+impl SummaryLine<'_> {
+    /// None unless it was measured with the luck taken out.
+    pub fn equivalent_games(&self) -> Option<u64> {
+        self.measurement?.equivalent_games
     }
 }
 
@@ -225,10 +279,13 @@ impl SearchAnalysis {
             .text("kind", |&row| lines[row].kind)
             .text("label", |&row| lines[row].label)
             .column("games", |&row| Some(lines[row].measurement?.games))
-            .estimate(self.measure().column(), "", |&row| Some(lines[row].measurement?.mean))
-            .estimate("gain", "gain_", |&row| lines[row].gain)
+            .estimate(self.measure().column(), "", |&row| Some(lines[row].measurement?.mean.plain))
+            .estimate("gain", "gain_", |&row| Some(lines[row].gain?.plain))
             .column("forfeits", |&row| Some(lines[row].measurement?.forfeits.own))
             .column("opponent_forfeits", |&row| Some(lines[row].measurement?.forfeits.other))
+            .estimate("adjusted_mean", "adjusted_", |&row| lines[row].measurement?.mean.adjusted)
+            .column("equivalent_games", |&row| lines[row].equivalent_games())
+            .estimate("adjusted_gain", "adjusted_gain_", |&row| lines[row].gain?.adjusted)
             .build()
     }
 
@@ -243,8 +300,10 @@ impl SearchAnalysis {
             .position("search", |&(search, _)| search)
             .column("games", |(_, generation)| generation.games)
             .text("leader", |&(_, generation)| &generation.leader)
-            .figure("best", |(_, generation)| Some(generation.best()))
-            .figure("median", |(_, generation)| Some(generation.median()))
+            .figure("best", |(_, generation)| Some(generation.best().plain))
+            .figure("median", |(_, generation)| Some(generation.median().plain))
+            .figure("adjusted_best", |(_, generation)| generation.best().adjusted)
+            .figure("adjusted_median", |(_, generation)| generation.median().adjusted)
             .build()
     }
 }

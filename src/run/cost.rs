@@ -1,13 +1,16 @@
 //! What a run would cost, estimated from a few games of some of its rows.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Options, new_manifest, resume};
 use crate::error::Result;
 use crate::experiment::{Design, Experiment, Plan, PreparedRow, RowKind, Side, Size};
+use crate::luck::{FIRST_PILOT, Fit, Pilot, pilot_sizes};
 use crate::simulate::Simulator;
-use crate::store::StoredFormat;
+use crate::store::{RunData, StoredFormat};
 use crate::strategy::RuntimeOptions;
 
 /// About this many rows are timed, and at least one for each pair of attacks.
@@ -24,6 +27,12 @@ const MAX_GAMES_PER_SAMPLED_MATCH: u64 = 20;
 /// Outside bots are not started, so they are taken to play like the Python starter.
 const SECONDS_PER_BOT_GAME: f64 = 0.002;
 const BOT_SHOTS_PER_CELL: f64 = 0.6;
+
+/// What fitting the weights of the luck takes: for a fit, and for each game that it is fitted to.
+const SECONDS_PER_FIT: f64 = 0.01;
+const SECONDS_PER_FITTED_GAME: f64 = 20e-6;
+/// The batches and the fits of an adjusted row, in the checkpoint.
+const BYTES_OF_LUCK: f64 = 6e3;
 
 /// What the report takes on one thread: for the charts, and for each byte of its tables.
 const SECONDS_OF_CHARTS: f64 = 1.0;
@@ -50,11 +59,12 @@ pub(crate) struct Cost {
 }
 
 /// A row that is timed, and stands for some rows like it.
-struct Sample<'a> {
-    row: &'a PreparedRow,
+struct Sample {
+    row: PreparedRow,
     rows: f64,
     /// The games that those rows have left to play.
     games: f64,
+    pilots: PilotWork,
     /// The solo games or matches that have been timed.
     units_timed: u64,
     /// The time that a worker takes to start on a row.
@@ -62,6 +72,31 @@ struct Sample<'a> {
     seconds_per_game: f64,
     /// Of both sides together.
     shots_per_game: f64,
+}
+
+/// What the fits of some rows take. The default is for rows whose luck is not measured.
+#[derive(Default)]
+struct PilotWork {
+    fits: u64,
+    fitted_games: u64,
+    /// The games that a shard plays only for its fits.
+    uncounted_games: u64,
+}
+
+impl PilotWork {
+    /// Adds a row that is to play the games of `share`, and that has made `stored_fits` already.
+    fn add_row(&mut self, share: Range<u64>, stored_fits: usize) {
+        let sizes: Vec<u64> = pilot_sizes(share.end).skip(stored_fits).collect();
+        self.fits += sizes.len() as u64;
+        self.fitted_games += sizes.iter().sum::<u64>();
+        self.uncounted_games += sizes.last().map_or(0, |&largest| largest.min(share.start));
+    }
+
+    fn seconds(&self, seconds_per_game: f64) -> f64 {
+        self.fits as f64 * SECONDS_PER_FIT
+            + self.fitted_games as f64 * SECONDS_PER_FITTED_GAME
+            + self.uncounted_games as f64 * seconds_per_game
+    }
 }
 
 impl Cost {
@@ -74,7 +109,21 @@ impl Cost {
 
         let games_in_share = |row| (manifest.share(row).end - manifest.share(row).start) * size.games_per_unit();
         let games_left = |row| games_in_share(row) - stored.as_ref().map_or(0, |stored| stored.tally(row).games());
-        let mut samples = samples(plan, games_left);
+        let adjusts = stored.as_ref().map_or(&plan.design, RunData::design).adjust && size.games > FIRST_PILOT;
+        let stored_fits = |row| Some(stored.as_ref()?.tally(row).adjusted.as_ref()?.fits.len());
+
+        let mut samples = Vec::new();
+        for rows in alike_rows(plan) {
+            let games = rows.iter().map(|&row| games_left(row)).sum();
+            let mut sample = Sample::new(&plan.rows[rows[rows.len() / 2]], rows.len(), games);
+            if adjusts && let Some(odds) = sample.row.odds() {
+                sample.row.pilot = Some(Arc::new(Pilot::with_fixed_fit(odds, &Fit::for_timing())));
+                for &row in &rows {
+                    sample.pilots.add_row(manifest.share(row), stored_fits(row).unwrap_or(0));
+                }
+            }
+            samples.push(sample);
+        }
         time(&mut samples, &options.runtime()?);
 
         let all_rows = 0..plan.rows.len();
@@ -94,22 +143,16 @@ impl Cost {
     }
 }
 
-/// Evenly spaced rows of each kind. Speed depends mostly on the attacks, so a rare one is never passed over.
-fn samples(plan: &Plan, games_left: impl Fn(usize) -> u64) -> Vec<Sample<'_>> {
-    let mut rows_by_attacks: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for row in 0..plan.rows.len() {
-        rows_by_attacks.entry(attack_names(&plan.design, row)).or_default().push(row);
+/// The rows, in sets that one sample each stands for. Speed depends mostly on the attacks and on whether the luck is
+/// measured, so a set is alike in those.
+fn alike_rows(plan: &Plan) -> Vec<Vec<usize>> {
+    let mut rows_by_kind: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (index, row) in plan.rows.iter().enumerate() {
+        rows_by_kind.entry((attack_names(&plan.design, index), row.odds().is_some())).or_default().push(index);
     }
 
-    let samples_per_kind = SAMPLED_ROWS.div_ceil(rows_by_attacks.len());
-    let mut samples = Vec::new();
-    for kind in rows_by_attacks.values() {
-        for rows in kind.chunks(kind.len().div_ceil(samples_per_kind)) {
-            let games: u64 = rows.iter().map(|&row| games_left(row)).sum();
-            samples.push(Sample::new(&plan.rows[rows[rows.len() / 2]], rows.len(), games));
-        }
-    }
-    samples
+    let samples_per_kind = SAMPLED_ROWS.div_ceil(rows_by_kind.len());
+    rows_by_kind.values().flat_map(|kind| kind.chunks(kind.len().div_ceil(samples_per_kind))).map(Vec::from).collect()
 }
 
 fn attack_names(design: &Design, row: usize) -> [Option<&str>; 2] {
@@ -137,14 +180,15 @@ fn total_seconds(samples: &[Sample]) -> f64 {
     samples.iter().map(Sample::seconds).sum()
 }
 
-impl<'a> Sample<'a> {
+impl Sample {
     /// Until it is timed, it has the figures that are assumed for outside bots.
-    fn new(row: &'a PreparedRow, rows: usize, games: u64) -> Self {
+    fn new(row: &PreparedRow, rows: usize, games: u64) -> Self {
         let sides = shooting_sides(row);
         Self {
-            row,
+            row: row.clone(),
             rows: rows as f64,
             games: games as f64,
+            pilots: PilotWork::default(),
             units_timed: 0,
             setup_seconds: 0.0,
             seconds_per_game: sides * SECONDS_PER_BOT_GAME,
@@ -176,15 +220,18 @@ impl<'a> Sample<'a> {
 
     /// The time that its rows have left, on one thread.
     fn seconds(&self) -> f64 {
-        self.rows.min(self.games) * self.setup_seconds + self.games * self.seconds_per_game
+        self.rows.min(self.games) * self.setup_seconds
+            + self.games * self.seconds_per_game
+            + self.pilots.seconds(self.seconds_per_game)
     }
 
     /// What one row of `games` games adds to the tables, the checkpoint and the recorded games.
     fn bytes(&self, size: Size, games: f64) -> f64 {
-        let cells = shooting_sides(self.row) * self.row.rules.board.size() as f64;
+        let cells = shooting_sides(&self.row) * self.row.rules.board.size() as f64;
         let recorded_share = self.row.recorded_games.min(size.games_per_row()) as f64 / size.games_per_row() as f64;
 
         cells * BYTES_PER_CELL
+            + if self.row.pilot.is_some() { BYTES_OF_LUCK } else { 0.0 }
             + size.games_per_unit() as f64 * BYTES_PER_GAME_OF_MATCH
             + games * recorded_share * self.shots_per_game * BYTES_PER_RECORDED_SHOT
     }

@@ -36,12 +36,13 @@ use crate::store::Manifest;
 /// if a bot keeps failing, the disk is full or a halt is requested; a folder then keeps the
 /// finished games for [`Options::resume`].
 pub fn run(experiment: &Experiment, options: &Options) -> Result<Results> {
-    let plan = experiment.plan()?;
+    let mut plan = experiment.plan()?;
     let workers = options.workers()?;
     options.warn(&plan.warnings);
 
     let manifest = new_manifest(experiment, &plan, options);
     let (mut data, folder) = resume::begin(&plan, manifest, experiment.text.as_deref(), options)?;
+    play::add_pilots(&mut plan.rows, &data);
     play::play(&mut data, &plan.rows, folder.as_ref(), &workers, options)?;
 
     let results = match &folder {

@@ -1,14 +1,27 @@
 //! Playing the games that a run lacks, with progress events and checkpoints.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Event, Options};
 use crate::error::Result;
 use crate::experiment::PreparedRow;
+use crate::luck::Pilot;
 use crate::schedule::{self, FixedSize, OnForfeitStreak, Workers, Workload};
 use crate::store::{Checkpointer, Folder, RunData};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
+
+/// Makes those of `rows` measure their luck that can, if the run of `data` asks for that.
+pub(super) fn add_pilots(rows: &mut [PreparedRow], data: &RunData) {
+    if !data.design().adjust {
+        return;
+    }
+    for (index, row) in rows.iter_mut().enumerate() {
+        let fits = data.tally(index).adjusted.as_ref().map_or(Vec::new(), |tally| tally.fits.clone());
+        row.pilot = row.odds().map(|odds| Arc::new(Pilot::new(odds, data.manifest.share(index).end, fits)));
+    }
+}
 
 /// Plays what the run's schedule asks for. However that ends, the finished games are saved.
 pub(super) fn play(

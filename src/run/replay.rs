@@ -4,13 +4,15 @@ use std::path::Path;
 
 use super::Options;
 use crate::error::{Error, Result};
-use crate::experiment::{Design, Plan};
+use crate::experiment::{Design, Plan, RowBuilder, Side};
 use crate::export::Replay;
 use crate::game::Mode;
-use crate::simulate::{Extremes, ForfeitedGame, Game, SIMULATION_VERSION, Simulator, change_of_play};
+use crate::kernel::Backend;
+use crate::luck::{Luck, Meter};
+use crate::simulate::{Attempt, Extremes, ForfeitedGame, Game, SIMULATION_VERSION, Simulator, change_of_play};
 use crate::store::{Manifest, RunData};
-use crate::strategy::Catalogue;
 use crate::strategy::bot::Program;
+use crate::strategy::{Catalogue, Role};
 use crate::words::with_commas;
 
 /// The game that a user asks for. Its numbers count from 1.
@@ -41,10 +43,17 @@ pub(crate) fn replay(request: &ReplayRequest, catalogue: &Catalogue, options: &O
     let row = to_index("row", request.row, design.rows.len() as u64)? as usize;
     let number = game_number(&data, row, request.game)?;
 
+    let show = |mut game: Game, evidence| {
+        if game.luck.is_none() {
+            game.luck = measure_luck(&data, row, number, &game, request.folder, catalogue)?;
+        }
+        Ok(Replay::new(design, row, number, game, evidence))
+    };
+
     let recorded = recorded_game(&data, row, number)?;
     if let (Some(game), ReplaySource::RecordIfAny) = (&recorded, request.source) {
         let evidence = stored_forfeit(&data, row, number).map(|forfeited| forfeited.forfeit.detail.clone());
-        return Ok(Replay::new(design, row, number, game.clone(), evidence));
+        return show(game.clone(), evidence);
     }
 
     let plan = plan_of_row(&data, row, request.folder, catalogue)?;
@@ -62,7 +71,7 @@ pub(crate) fn replay(request: &ReplayRequest, catalogue: &Catalogue, options: &O
         doubts.push("playing it twice gave two different games".into());
     }
 
-    let mut replay = Replay::new(design, row, number, game, evidence);
+    let mut replay = show(game, evidence)?;
     if !doubts.is_empty() {
         replay.add_caveat(&format!(
             "This may not be the game of the run: {}. Only an unchanged bot that follows its seed repeats a game.",
@@ -70,6 +79,31 @@ pub(crate) fn replay(request: &ReplayRequest, catalogue: &Catalogue, options: &O
         ));
     }
     Ok(replay)
+}
+
+/// The luck of `game`, by the fit that measured game `number` of `row`. A game of the first pilot gets the last fit.
+fn measure_luck(
+    data: &RunData,
+    row: usize,
+    number: u64,
+    game: &Game,
+    folder: &Path,
+    catalogue: &Catalogue,
+) -> Result<Option<Luck>> {
+    let fits = data.tally(row).adjusted.as_ref().map_or(&[][..], |tally| &tally.fits);
+    let Some(fit) = fits.iter().rfind(|fit| fit.first_game <= number).or(fits.last()) else {
+        return Ok(None);
+    };
+
+    // Only the defence is prepared, since the attack may be a bot, or missing from this catalogue.
+    let design = data.design();
+    let rules = design.rules_of(row);
+    let defence = design.variant(design.rows[row].player, Role::Defence);
+    let mut builder = RowBuilder::new(catalogue, design.seed, data.inputs(folder)?);
+    let odds = builder.strategy(rules, Role::Defence, defence)?.factory.odds();
+
+    let Attempt { target, log } = game.attempt(Side::Player);
+    Ok(odds.and_then(|odds| Meter::new(rules, odds, Backend::Portable).luck(fit, &target.berths, log.shots())))
 }
 
 fn stored_forfeit(data: &RunData, row: usize, number: u64) -> Option<&ForfeitedGame> {

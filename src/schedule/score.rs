@@ -4,8 +4,8 @@ use super::RowProgress;
 use crate::error::{Error, Result};
 use crate::experiment::{PreparedRow, Side};
 use crate::random::Seed;
-use crate::simulate::Batches;
-use crate::stats::{Interval, Sample};
+use crate::simulate::{AdjustedTally, Batches};
+use crate::stats::{Alpha, Interval, Sample, Samples};
 use crate::strategy::Forfeit;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,6 +87,8 @@ pub(crate) struct ForfeitCounts {
 #[derive(Clone)]
 pub(crate) struct Score {
     batches: Batches,
+    /// The same games with the luck taken out of those rows that measure it. None if no row does.
+    pub adjusted: Option<AdjustedTally>,
     /// The most that one game can count as.
     max_value: usize,
     pub forfeits: ForfeitCounts,
@@ -101,6 +103,7 @@ impl Score {
         let own = objective.own_side();
         let mut score = Self {
             batches: Batches::new(),
+            adjusted: None,
             max_value: 1,
             forfeits: ForfeitCounts::default(),
             first_forfeit: None,
@@ -108,9 +111,15 @@ impl Score {
         };
 
         let left_out: &[Side] = if candidate.pays_for_forfeits { &[own.other()] } else { &Side::BOTH };
+        let is_adjusted = candidate.rows.iter().any(|row| row.pilot.is_some());
         for (row, progress) in candidate.rows.iter().zip(progress) {
             let tally = &progress.state.tally;
-            score.batches.merge(&tally.batches_without(left_out, &row.rules, row.games_per_batch_unit()));
+            let batches = tally.batches_without(left_out, &row.rules, row.games_per_batch_unit());
+            score.batches.merge(&batches);
+            if is_adjusted {
+                // A defence whose odds are known never forfeits, so its row has no games to leave out.
+                score.add_adjusted(tally.adjusted.clone().unwrap_or_else(|| AdjustedTally::without_luck(&batches)));
+            }
             if objective != Objective::MostWins {
                 score.max_value = score.max_value.max(row.rules.board.size());
             }
@@ -130,10 +139,26 @@ impl Score {
     /// Counts the games of an `earlier` score of the same candidate too.
     pub(super) fn include(&mut self, earlier: &Self) {
         self.batches.merge(&earlier.batches);
+        if let Some(adjusted) = &earlier.adjusted {
+            self.add_adjusted(adjusted.clone());
+        }
     }
 
-    /// The mean shots or the win rate. None if the candidate failed or has no games.
+    fn add_adjusted(&mut self, games: AdjustedTally) {
+        self.adjusted = Some(match self.adjusted.take() {
+            Some(earlier) => earlier.merged_with(games),
+            None => games,
+        });
+    }
+
+    /// The mean shots or the win rate that it is ranked by. None if the candidate failed or has no games.
     pub fn mean(&self) -> Option<f64> {
+        let plain = self.plain_mean()?;
+        Some(self.adjusted.as_ref().and_then(AdjustedTally::mean).unwrap_or(plain))
+    }
+
+    /// [`Self::mean`] with the luck left in.
+    pub fn plain_mean(&self) -> Option<f64> {
         if self.has_failed { None } else { self.batches.mean() }
     }
 
@@ -142,11 +167,13 @@ impl Score {
     }
 
     /// None where there is no mean.
-    pub fn sample(&self) -> Option<Sample> {
+    pub fn samples(&self) -> Option<Samples> {
         if self.has_failed {
             return None;
         }
-        Sample::new(&self.batches, Interval { low: 0.0, high: self.max_value as f64 })
+        let plain = Sample::new(&self.batches, Interval { low: 0.0, high: self.max_value as f64 })?;
+        let plain_mean = plain.estimate(Alpha::DEFAULT);
+        Some(Samples::new(plain, plain_mean, self.adjusted.as_ref()))
     }
 
     /// The error of a search that cannot go on because `what` has no mean.

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::experiment::Design;
 use crate::game::Rules;
 use crate::simulate::{BATCHES, Tally};
-use crate::stats::{Alpha, Estimate, Sample};
+use crate::stats::{Alpha, Estimate, Samples};
 
 /// Looks at the results after 256 games, 512, 1,024 and so on up to `max_games`.
 ///
@@ -63,8 +63,8 @@ impl UntilSure {
     }
 
     fn pairwise_differences(&self, tallies: &[&Tally]) -> Option<Vec<Estimate>> {
-        let samples: Vec<Sample> =
-            tallies.iter().map(|tally| Sample::of_solo_games(tally, &self.rules)).collect::<Option<_>>()?;
+        let samples: Vec<Samples> =
+            tallies.iter().map(|tally| Samples::of_solo_games(tally, &self.rules)).collect::<Option<_>>()?;
         let pairs = samples.len() * samples.len().saturating_sub(1) / 2;
         let alpha = self.alpha().shared_by(pairs);
 

@@ -117,7 +117,7 @@ impl<'a> Workload<'a> {
         if let Some(block) = block {
             progress.state.add_block(block);
         }
-        progress.state.time += time;
+        progress.state.time += time.saturating_sub(chunk.time_on_luck);
         // A streak can span the chunks of several workers, and then shows only when they are merged.
         let streak_across_chunks = progress.state.tally.merge(chunk.tally);
 

@@ -1,7 +1,10 @@
 //! Playing the candidates of a search, within its budget.
 
+use std::sync::Arc;
+
 use crate::error::Result;
 use crate::experiment::PreparedRow;
+use crate::luck::Pilot;
 use crate::random::{Purpose, Random, Seed};
 use crate::results::Confirmation;
 use crate::run::{Event, Options};
@@ -59,6 +62,33 @@ impl<'a> Evaluator<'a> {
         self.rounds += race.stages_started();
         self.spent += race.games_scheduled();
         Ok(race.survivors())
+    }
+
+    /// Fits the weights of the luck to `games` games of each row of `candidate`, for other candidates to share.
+    ///
+    /// Returns a pilot for each row, or None where the luck cannot be measured or is not worth measuring.
+    pub fn fit_luck(&mut self, candidate: &Candidate, games: u64) -> Result<Vec<Option<Arc<Pilot>>>> {
+        // A fit is made only for a game that follows it.
+        let games = games + 1;
+        let mut pilots = Vec::new();
+        for row in &candidate.rows {
+            let Some(odds) = row.odds() else {
+                pilots.push(None);
+                continue;
+            };
+
+            self.rounds += 1;
+            let seed = self.seed.derive(Purpose::Searching, self.rounds);
+            let pilot = Some(Arc::new(Pilot::new(odds.clone(), games, Vec::new())));
+            let progress = self.play(&[PreparedRow { seed, pilot, ..row.clone() }], &mut FixedSize::each(1, games))?;
+            self.spent += games;
+
+            // Which games a row has played when a streak of forfeits ends it depends on the threads.
+            let tally = progress[0].state.tally.adjusted.as_ref().filter(|_| progress[0].streak.is_none());
+            let fit = tally.and_then(|tally| tally.fits.last()).filter(|fit| fit.measures_luck());
+            pilots.push(fit.map(|fit| Arc::new(Pilot::with_fixed_fit(odds, fit))));
+        }
+        Ok(pilots)
     }
 
     /// Measures the `start` and the `winner` of a search on games that no round has had.

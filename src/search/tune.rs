@@ -1,7 +1,9 @@
 //! Searching numeric parameters for the best variant.
 //!
 //! An evolution strategy explores the ranges, its best candidates race, and the winner is measured
-//! beside the starting point on fresh games.
+//! beside the starting point on fresh games. The candidates of an attack share the weights of their luck.
+
+use std::sync::Arc;
 
 use super::choose_budget;
 use super::evaluator::Evaluator;
@@ -12,6 +14,7 @@ use super::space::{Point, SideVariants, Space};
 use crate::error::{ErrorKind, Result};
 use crate::experiment::{Experiment, RowBuilder};
 use crate::game::Rules;
+use crate::luck::{Pilot, pilot_sizes};
 use crate::results::SearchHistory;
 use crate::run::Options;
 use crate::schedule::{Candidate, Objective};
@@ -19,6 +22,8 @@ use crate::schedule::{Candidate, Objective};
 /// The shares of the budget for the evolution and for the race. The rest confirms the winner.
 const EVOLUTION_PERCENT: u64 = 55;
 const RACE_PERCENT: u64 = 25;
+/// The most that each of the two pilots takes from the confirmation.
+const MAX_PILOT_PERCENT: u64 = 5;
 /// With no budget given, each search gets this many times the games that `run` gives a row.
 const DEFAULT_BUDGET_FACTOR: u64 = 10;
 
@@ -107,6 +112,10 @@ struct CandidateBuilder {
     objective: Objective,
     /// 1 for solo games.
     games_per_match: u64,
+    /// Whether the luck is to be taken out. No defence with parameters to tune has exact odds.
+    adjust: bool,
+    /// For each row of a candidate, what measures its luck. It is empty while none is measured.
+    pilots: Vec<Option<Arc<Pilot>>>,
 }
 
 impl CandidateBuilder {
@@ -115,7 +124,9 @@ impl CandidateBuilder {
         let mut rows = experiment.row_builder();
         let rule_sets = experiment.rule_sets(&mut rows)?;
         let other_sides = problem.other_sides().collect();
-        Ok(Self { rows, rule_sets, other_sides, objective: problem.objective, games_per_match })
+        let objective = problem.objective;
+        let adjust = experiment.adjust && objective == Objective::FewestShots;
+        Ok(Self { rows, rule_sets, other_sides, objective, games_per_match, adjust, pilots: Vec::new() })
     }
 
     /// The games that it takes to give each row of one candidate a solo game or a match.
@@ -140,6 +151,9 @@ impl CandidateBuilder {
                     Objective::MostWins => self.rows.match_row(rules, player, opponent, self.games_per_match)?,
                 });
             }
+        }
+        for (row, pilot) in rows.iter_mut().zip(&self.pilots) {
+            row.pilot.clone_from(pilot);
         }
         Ok(Candidate::new(rows))
     }
@@ -178,16 +192,30 @@ impl<'a, 'options> ParameterSearch<'a, 'options> {
 
     fn run(&mut self) -> Result<()> {
         let mut evolution = Evolution::new(self.space.min_deviations());
+        self.fit_luck(&self.space.centre())?;
         let leaders = self.evolve(&mut evolution)?;
 
+        // The evolution may have ended far from the centre, where other weights do better.
+        self.fit_luck(&self.space.at(evolution.mean()))?;
         let finalists = self.finalists(evolution.mean(), leaders);
         let racers = self.candidates.build_all(&finalists)?;
         let winner = self.evaluator.race(&racers, 1, self.units * RACE_PERCENT / 100)?[0];
         self.history.winner = finalists[winner].to_string();
 
-        let units_left = self.units - self.games_spent() / self.candidates.games_per_unit();
+        let units_left = self.units - self.games_spent().div_ceil(self.candidates.games_per_unit());
         let start = self.candidates.build(&self.space.start())?;
         self.history.confirmation = Some(self.evaluator.confirm(start, racers[winner].clone(), units_left / 2)?);
+        Ok(())
+    }
+
+    /// Has the candidates from now on measure their luck with weights that suit `side`, if the budget allows.
+    fn fit_luck(&mut self, side: &SideVariants) -> Result<()> {
+        if let Some(games) = pilot_sizes(self.units * MAX_PILOT_PERCENT / 100).last()
+            && self.candidates.adjust
+        {
+            let candidate = self.candidates.build(side)?;
+            self.candidates.pilots = self.evaluator.fit_luck(&candidate, games)?;
+        }
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Collecting the tally and the records of a chunk: consecutive units of one row, played in one call.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use super::counter::ShotCounter;
 use super::game::{ForfeitedGame, Game, PlayedGame};
@@ -20,6 +21,8 @@ pub(crate) struct ChunkResult {
     pub records: Vec<u8>,
     /// How many games `records` holds.
     pub recorded: u64,
+    /// The part of its time that went on luck, and so says nothing of its strategies' speed.
+    pub time_on_luck: Duration,
     pub stop: Option<Stop>,
 }
 
@@ -38,7 +41,14 @@ impl From<Error> for Stop {
 
 impl ChunkResult {
     fn empty(row: &PreparedRow, first_unit: u64) -> Self {
-        Self { played: first_unit..first_unit, tally: Tally::new(row), records: Vec::new(), recorded: 0, stop: None }
+        Self {
+            played: first_unit..first_unit,
+            tally: Tally::new(row),
+            records: Vec::new(),
+            recorded: 0,
+            time_on_luck: Duration::ZERO,
+            stop: None,
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::experiment::Side;
 use crate::game::{Layout, Rules, ShotLog};
+use crate::luck::Luck;
 use crate::strategy::{Fault, Forfeit, Placement};
 
 #[derive(Debug, Clone, Default)]
@@ -15,6 +16,8 @@ pub(crate) struct Game {
     pub forfeited: Option<Side>,
     /// How many of its layouts were a [`Placement::Fallback`]. This is tallied, but not recorded.
     pub fallback_layouts: u64,
+    /// None if it was not measured.
+    pub luck: Option<Luck>,
 }
 
 /// One side's shots, and the layout that they were fired at.
@@ -81,6 +84,7 @@ impl Game {
         self.winner = None;
         self.forfeited = None;
         self.fallback_layouts = 0;
+        self.luck = None;
     }
 
     #[inline(always)]

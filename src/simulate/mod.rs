@@ -4,6 +4,7 @@
 //! series of duels ([`duel`]) between two players. A *unit* is one solo game or one whole match. Every
 //! unit has random streams of its own, so units can be played in any order and on any thread.
 
+mod adjuster;
 mod batches;
 mod chunk;
 mod counter;
@@ -19,7 +20,9 @@ mod version;
 
 use std::ops::Range;
 
-pub(crate) use batches::{BATCHES, Batches};
+pub(crate) use adjuster::AdjustedTally;
+use adjuster::Adjuster;
+pub(crate) use batches::{BATCHES, BatchValue, Batches};
 use chunk::Chunk;
 pub(crate) use chunk::{ChunkResult, GameEncoder, Stop};
 use duel::DuelDriver;
@@ -36,6 +39,8 @@ use crate::strategy::RuntimeOptions;
 pub(crate) struct Simulator {
     row: PreparedRow,
     driver: Driver,
+    /// None if the row's luck is not measured.
+    adjuster: Option<Adjuster>,
 }
 
 enum Driver {
@@ -58,7 +63,7 @@ impl Simulator {
             None => Driver::Solo(Box::new(SoloDriver::new(row, options, previous_solo))),
             Some(opponent) => Driver::Duels(Box::new(DuelDriver::new(row, opponent, options, previous_duels))),
         };
-        Self { row: row.clone(), driver }
+        Self { row: row.clone(), driver, adjuster: Adjuster::new(row, options) }
     }
 
     /// Plays `units` in order: at least one, and no more once `should_pause` returns true.
@@ -67,12 +72,13 @@ impl Simulator {
         let units = units.start..units.end.min(units.start.saturating_add(max_units));
         let mut chunk = Chunk::new(&self.row, units.start, encoder);
 
-        match &mut self.driver {
-            Driver::Solo(driver) => {
-                let stop = driver.play_games(units, should_pause, &mut chunk).err();
+        match (&mut self.driver, &mut self.adjuster) {
+            (Driver::Solo(driver), Some(adjuster)) => adjuster.play_games(driver, units, should_pause, chunk),
+            (Driver::Solo(driver), None) => {
+                let stop = driver.play_games(units, should_pause, &mut chunk, |_, _| {}).err();
                 chunk.finish(stop)
             }
-            Driver::Duels(driver) => match driver.play_matches(units, should_pause, &mut chunk) {
+            (Driver::Duels(driver), _) => match driver.play_matches(units, should_pause, &mut chunk) {
                 Ok(()) => chunk.finish(None),
                 // Part of a match has been counted, and cannot be taken out again.
                 Err(stop) => chunk.discard(stop),
@@ -84,7 +90,7 @@ impl Simulator {
     /// detail of its forfeit, if it has one.
     pub fn replay(mut self, number: u64) -> Result<(Game, Option<String>)> {
         let played = match &mut self.driver {
-            Driver::Solo(driver) => driver.play_game(number)?,
+            Driver::Solo(driver) => driver.play_game(number, |_, _| {})?,
             Driver::Duels(driver) => driver.replay(number)?,
         };
         Ok((played.game.clone(), played.forfeit.map(|forfeited| forfeited.forfeit.detail)))

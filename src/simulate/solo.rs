@@ -71,23 +71,27 @@ impl SoloDriver {
     }
 
     /// Plays the games `numbers` into `chunk`: at least one, and no more once `should_pause` returns true.
+    ///
+    /// `measure` gets each game and its number before it is added, and may set its luck.
     pub fn play_games(
         &mut self,
         mut numbers: Range<u64>,
         should_pause: impl Fn() -> bool,
         chunk: &mut Chunk,
+        mut measure: impl FnMut(u64, &mut Game),
     ) -> Result<(), Stop> {
         while !numbers.is_empty() {
             if let Attacker::Builtin { attack, .. } = &mut self.attacker
                 && let Defender::Builtin(defence) = &mut self.defender
             {
                 for slot in self.games.play_batch(attack.as_mut(), defence.as_mut(), numbers.clone(), &should_pause) {
+                    measure(numbers.start, &mut slot.game);
                     chunk.add_solo_game(PlayedGame { number: numbers.start, game: &slot.game, forfeit: None })?;
                     numbers.start += 1;
                 }
             } else {
                 // Any other strategy can fail and so stop the row, so no game is started ahead.
-                chunk.add_solo_game(self.play_game(numbers.start)?)?;
+                chunk.add_solo_game(self.play_game(numbers.start, &mut measure)?)?;
                 numbers.start += 1;
             }
 
@@ -98,14 +102,15 @@ impl SoloDriver {
         Ok(())
     }
 
-    /// Plays one game, with strategies of any kind.
+    /// Plays one game, with strategies of any kind, and hands it to `measure`.
     #[inline]
-    pub fn play_game(&mut self, number: u64) -> Result<PlayedGame<'_>> {
+    pub fn play_game(&mut self, number: u64, measure: impl FnOnce(u64, &mut Game)) -> Result<PlayedGame<'_>> {
         let result = self.place_and_sink(number);
         let game = &mut self.games.slots[0].game;
 
         let forfeit = result.err().map(|fault| fault.into_forfeit(number)).transpose()?;
         game.forfeited = forfeit.as_ref().map(|forfeit| forfeit.side);
+        measure(number, game);
         Ok(PlayedGame { number, game, forfeit })
     }
 
@@ -153,7 +158,7 @@ impl GameSlots {
         defence: &mut dyn BuiltinDefence,
         numbers: Range<u64>,
         should_pause: impl Fn() -> bool,
-    ) -> &[GameSlot] {
+    ) -> &mut [GameSlot] {
         let Self { placing, shooting, slots } = self;
         let size = (numbers.end - numbers.start).min(MAX_BATCH_GAMES) as usize;
         while slots.len() < size {
@@ -174,6 +179,6 @@ impl GameSlots {
             referee.begin(&attempt.target, &mut attempt.log);
             ActiveGame { referee, log: &mut attempt.log, random: shooting.game(0, number) }
         }));
-        &slots[..started]
+        &mut slots[..started]
     }
 }

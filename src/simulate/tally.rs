@@ -1,5 +1,6 @@
 //! The counters of a row's games. They are all integers, so merging is exact in any order.
 
+use super::adjuster::AdjustedTally;
 use super::batches::{Batches, add_elementwise};
 use super::game::{ForfeitedGame, forfeit_score};
 use super::ranges::Ranges;
@@ -10,7 +11,7 @@ use crate::game::Rules;
 pub(crate) const MAX_FORFEIT_STREAK: usize = 10;
 
 /// The default has no games and allocates nothing, since a run may have very many rows.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Tally {
     /// The solo games or the matches that are counted here.
     pub done: Ranges,
@@ -27,6 +28,8 @@ pub(crate) struct Tally {
     pub forfeits: Vec<ForfeitedGame>,
     /// The layouts for which the board was too tight for a defence's preferences.
     pub fallback_layouts: u64,
+    /// None if the row's luck is not measured.
+    pub adjusted: Option<AdjustedTally>,
 }
 
 /// What one side's shots did.
@@ -181,6 +184,9 @@ impl Tally {
 
     /// Adds the tally of other games of the same row. If that completes a streak of forfeits, returns its last game.
     pub fn merge(&mut self, other: Self) -> Option<ForfeitedGame> {
+        if other.done.count() == 0 {
+            return None;
+        }
         // A default tally has no counters to add to.
         if self.sides.is_empty() {
             *self = other;
@@ -188,7 +194,8 @@ impl Tally {
         }
 
         // Naming every field makes the compiler point here when a counter is added.
-        let Self { done, game_lengths, batches, matches, sides, extremes, forfeits, fallback_layouts } = other;
+        let Self { done, game_lengths, batches, matches, sides, extremes, forfeits, fallback_layouts, adjusted } =
+            other;
         self.done.extend(&done);
         add_elementwise(&mut self.game_lengths, &game_lengths);
         self.batches.merge(&batches);
@@ -201,6 +208,7 @@ impl Tally {
             self.update_extremes(worst.number, worst.merit);
         }
         self.fallback_layouts += fallback_layouts;
+        self.adjusted = self.adjusted.take().zip(adjusted).map(|(own, other)| own.merged_with(other));
 
         let mut first_streak = None;
         for game in forfeits {

@@ -1,12 +1,15 @@
 //! Pure functions from tallies to estimates. `docs/statistics.md` gives the methods and their sources.
 
+mod adjusted;
 mod estimate;
 mod histogram;
 mod paired;
 mod proportion;
 mod ratings;
+mod skewed;
 mod student;
 
+pub(crate) use adjusted::{MIN_GAMES_TO_ADJUST, Samples, Unadjusted};
 pub(crate) use estimate::{Alpha, Estimate, Interval};
 pub(crate) use histogram::Histogram;
 pub(crate) use paired::{Difference, Sample, possible_shots};

@@ -1,10 +1,12 @@
 //! Differences between rows that played the same games, by the method of batch means.
 
 use super::proportion::unseen_run;
+use super::skewed::{SkewedMean, Unseen};
 use super::{Alpha, Estimate, Histogram, Interval, student};
 use crate::experiment::Design;
 use crate::game::Rules;
-use crate::simulate::{Batches, Tally};
+use crate::luck::Luck;
+use crate::simulate::{BatchValue, Batches, Tally};
 
 /// A sum of squared residuals below this is rounding error.
 const NEGLIGIBLE_SQUARES: f64 = 1e-24;
@@ -22,12 +24,13 @@ pub(crate) struct Sample {
     mean: f64,
     /// Each is weighted by its batch's share of the games, so an empty batch has 0.
     residuals: Box<[f64]>,
+    pub(super) games: u64,
     /// The batches that hold a game.
     batches: u64,
     /// The number of independent trials that the games are taken to be worth, if they show no variance.
     trials: f64,
     /// The least and the most that one game can give.
-    possible: Interval,
+    pub(super) possible: Interval,
     /// The part of `possible` that a game is expected to stay in.
     range: Interval,
 }
@@ -40,17 +43,14 @@ pub(crate) struct Difference {
 }
 
 impl Sample {
-    /// The shots of a solo row, or the wins of a match row. None if it has no games.
-    pub fn of(tally: &Tally, design: &Design, row: usize) -> Option<Self> {
-        if !design.is_match() {
-            return Self::of_solo_games(tally, design.rules_of(row));
-        }
+    /// The wins of a match row. None if it has no games.
+    pub fn of_matches(tally: &Tally, design: &Design, row: usize) -> Option<Self> {
         let sample = Self::new(&tally.batches, Interval { low: 0.0, high: 1.0 })?;
         let games_per_trial = if design.rows[row].remembers { unseen_run(design.size.games).max(1.0) } else { 1.0 };
         Some(Self { trials: tally.games() as f64 / games_per_trial, ..sample })
     }
 
-    pub fn of_solo_games(tally: &Tally, rules: &Rules) -> Option<Self> {
+    pub(super) fn of_solo_games(tally: &Tally, rules: &Rules) -> Option<Self> {
         let lengths = Histogram::new(&tally.game_lengths)?;
         let mut sample = Self::new(&tally.batches, possible_shots(rules))?;
         sample.trials = lengths.games() as f64;
@@ -62,17 +62,37 @@ impl Sample {
 
     /// The sample of which nothing is known but its `batches`, and the values that are `possible`.
     pub fn new(batches: &Batches, possible: Interval) -> Option<Self> {
-        let mean = batches.mean()?;
-        let all_games = batches.count() as f64;
-        let residual = |(&sum, &games): (&u64, &u64)| (sum as f64 - games as f64 * mean) / all_games;
+        let filled = batches.filled();
+        let residuals = residuals(batches)?.collect();
         Some(Self {
-            mean,
-            residuals: batches.sums.iter().zip(&batches.games).map(residual).collect(),
-            batches: batches.filled(),
-            trials: batches.filled() as f64,
+            mean: batches.mean()?,
+            residuals,
+            games: batches.count(),
+            batches: filled,
+            trials: filled as f64,
             possible,
             range: possible,
         })
+    }
+
+    /// The sample of some of the same games, whose `lengths` have the luck taken out.
+    pub(super) fn with_adjusted_lengths(&self, lengths: &Batches<i64>) -> Option<Self> {
+        let in_shots = |units: f64| units / Luck::SCALE as f64;
+        Some(Self {
+            // With little data, taking out the luck can overshoot what any game allows.
+            mean: in_shots(lengths.mean()?).clamp(self.possible.low, self.possible.high),
+            residuals: residuals(lengths)?.map(in_shots).collect(),
+            games: lengths.count(),
+            batches: lengths.filled(),
+            trials: lengths.count() as f64,
+            possible: self.possible,
+            range: self.range,
+        })
+    }
+
+    /// That of one game, if the games are independent.
+    pub(super) fn standard_deviation(&self) -> f64 {
+        (self.sum_of_squares() * self.games as f64).sqrt()
     }
 
     /// The number of batches over which the two can be compared.
@@ -105,22 +125,39 @@ impl Sample {
         Estimate::around(self.mean, critical_value * standard_error(squares, self.batches)).within(self.possible)
     }
 
+    /// [`Self::estimate`], with room for rare games. The sample must have two batches or more.
+    pub(super) fn skewed_estimate(&self, unseen: Unseen, alpha: Alpha) -> Estimate {
+        let mean = SkewedMean::new(self.mean, self.residuals.iter().copied(), self.batches, unseen, self.games);
+        mean.estimate(alpha).within(self.possible)
+    }
+
     /// This mean minus the other, by Student's t on the differences of the batches.
     pub fn minus(&self, other: &Self, alpha: Alpha) -> Difference {
+        self.difference(other, None, alpha)
+    }
+
+    /// [`Self::minus`], with room for rare games if the size of `unseen` ones is given.
+    pub(super) fn difference(&self, other: &Self, unseen: Option<Unseen>, alpha: Alpha) -> Difference {
         let difference = self.mean - other.mean;
         let batches = self.batches_shared_with(other);
         if batches < 2 {
             return Difference { estimate: Estimate::without_interval(difference), p: None };
         }
 
-        let squares: f64 = self.paired_residuals(other).map(|(a, b)| (a - b) * (a - b)).sum();
+        let residuals = || self.paired_residuals(other).map(|(a, b)| a - b);
+        let squares: f64 = residuals().map(|residual| residual * residual).sum();
         if squares <= NEGLIGIBLE_SQUARES {
             return self.constant_difference(other, difference, alpha);
         }
 
-        let error = standard_error(squares, batches);
-        let estimate = Estimate::around(difference, student::critical_value(alpha, batches - 1) * error);
-        let p = student::two_sided_p(difference / error, batches - 1);
+        let (estimate, p) = if let Some(unseen) = unseen {
+            let mean = SkewedMean::new(difference, residuals(), batches, unseen, self.games.min(other.games));
+            (mean.estimate(alpha), mean.p())
+        } else {
+            let error = standard_error(squares, batches);
+            let estimate = Estimate::around(difference, student::critical_value(alpha, batches - 1) * error);
+            (estimate, student::two_sided_p(difference / error, batches - 1))
+        };
         Difference { estimate: estimate.within(self.possible.minus(other.possible)), p: Some(alpha.adjust(p)) }
     }
 
@@ -142,6 +179,14 @@ impl Sample {
         let estimate = Estimate { value: difference, interval: Some(interval) };
         Difference { estimate: estimate.within(self.possible.minus(other.possible)), p: Some(alpha.adjust(p)) }
     }
+}
+
+/// Each batch's residual from the mean, weighted by its share of the games. None if there are no games.
+fn residuals<T: BatchValue>(batches: &Batches<T>) -> Option<impl Iterator<Item = f64>> {
+    let mean = batches.mean()?;
+    let all_games = batches.count() as f64;
+    let residual = move |(&sum, &games): (&T, &u64)| (sum.into() as f64 - games as f64 * mean) / all_games;
+    Some(batches.sums.iter().zip(&batches.games).map(residual))
 }
 
 /// The standard error of a mean, from the sum of its batches' squared residuals.

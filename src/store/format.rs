@@ -10,15 +10,19 @@ use crate::experiment::{Design, Side};
 use crate::simulate::{Game, GameEncoder};
 
 /// A version of run.json, checkpoint.bin and records.bin.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum StoredFormat {
     V1,
     V2,
 }
 
 impl StoredFormat {
-    /// The format of new runs. A resumed or merged run keeps the format that it has.
+    /// The format of new runs. A resumed run keeps its format, and a merged one has the latest of its shards'.
     pub const LATEST: Self = Self::V2;
+
+    pub fn can_hold_luck(self) -> bool {
+        self >= Self::V2
+    }
 
     pub fn version(self) -> u32 {
         match self {
@@ -67,21 +71,24 @@ impl StoredFormat {
     /// The bytes of one row in checkpoint.bin. `scratch` is working space of any size.
     pub fn encode_row(self, row: &RowState, scratch: &mut [u8]) -> postcard::Result<Vec<u8>> {
         match self {
-            Self::V1 | Self::V2 => format1::encode_row(row, scratch),
+            Self::V1 => format1::encode_row(row, scratch),
+            Self::V2 => format2::encode_row(row, scratch),
         }
     }
 
     /// Decodes the row at the start of `bytes`, and advances `bytes` past it.
     pub fn decode_row(self, bytes: &mut &[u8]) -> postcard::Result<RowState> {
         match self {
-            Self::V1 | Self::V2 => format1::decode_row(bytes),
+            Self::V1 => format1::decode_row(bytes),
+            Self::V2 => format2::decode_row(bytes),
         }
     }
 
     /// The function that encodes a game for records.bin.
     pub fn game_encoder(self) -> GameEncoder {
         match self {
-            Self::V1 | Self::V2 => format1::write_game,
+            Self::V1 => format1::write_game,
+            Self::V2 => format2::write_game,
         }
     }
 
@@ -97,7 +104,8 @@ impl StoredFormat {
     ) -> Option<()> {
         let sides = Side::shooting_in(design.mode()).len();
         match self {
-            Self::V1 | Self::V2 => format1::read_games(bytes, count, sides, design.rules_of(row), visit),
+            // A record of format 1 is also one of format 2.
+            Self::V1 | Self::V2 => format2::read_games(bytes, count, sides, design.rules_of(row), visit),
         }
     }
 }

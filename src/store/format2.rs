@@ -1,27 +1,39 @@
-//! Format 2. It is format 1 with more fields in run.json.
+//! Format 2. It is format 1 with more fields in run.json, and with the luck in each row and each record.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Manifest, StoredFormat, format1};
+use super::{Manifest, RowState, StoredFormat, format1};
 use crate::error::{Error, Result};
+use crate::game::Rules;
+use crate::luck::{self, Luck};
+use crate::simulate::{self, Batches, Game};
 
 pub(super) const VERSION: u32 = 2;
+
+/// The byte that comes before a game's luck. No record of format 1 starts with it.
+const LUCK_MARKER: u8 = 3;
 
 /// The fields of run.json that follow those of format 1.
 #[derive(Serialize, Deserialize)]
 struct AddedFields {
     bot_files: BTreeMap<String, BTreeMap<String, u32>>,
     experiment_file: Option<u32>,
+    adjust: bool,
 }
 
 pub(super) fn encode_manifest(manifest: &Manifest) -> serde_json::Result<Value> {
     let mut fields = format1::encode_manifest(manifest)?;
     fields["format_version"] = VERSION.into();
 
-    let added = AddedFields { bot_files: manifest.bot_files.clone(), experiment_file: manifest.experiment_file };
+    let added = AddedFields {
+        bot_files: manifest.bot_files.clone(),
+        experiment_file: manifest.experiment_file,
+        adjust: manifest.experiment.adjust,
+    };
     if let (Value::Object(fields), Value::Object(added)) = (&mut fields, serde_json::to_value(added)?) {
         fields.extend(added);
     }
@@ -29,7 +41,101 @@ pub(super) fn encode_manifest(manifest: &Manifest) -> serde_json::Result<Value> 
 }
 
 pub(super) fn decode_manifest(fields: Value) -> Result<Manifest> {
-    let AddedFields { bot_files, experiment_file } =
+    let AddedFields { bot_files, experiment_file, adjust } =
         AddedFields::deserialize(&fields).map_err(|cause| Error::input(cause.to_string()))?;
-    Ok(Manifest { format: StoredFormat::V2, bot_files, experiment_file, ..format1::decode_manifest(fields)? })
+    let mut manifest = format1::decode_manifest(fields)?;
+    manifest.experiment.adjust = adjust;
+    Ok(Manifest { format: StoredFormat::V2, bot_files, experiment_file, ..manifest })
+}
+
+/// What follows a row of format 1 in checkpoint.bin, if the row's luck is measured.
+#[derive(Serialize, Deserialize)]
+struct AdjustedTally {
+    batch_sums: Vec<i64>,
+    batch_games: Vec<u64>,
+    fits: Vec<Fit>,
+    may_blunder: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Fit {
+    first_game: u64,
+    gain: Option<f32>,
+    coefficients: Vec<[f32; 4]>,
+}
+
+pub(super) fn encode_row(row: &RowState, scratch: &mut [u8]) -> postcard::Result<Vec<u8>> {
+    let adjusted = row.tally.adjusted.as_ref().map(AdjustedTally::from);
+    postcard::to_extend(&adjusted, format1::encode_row(row, scratch)?)
+}
+
+pub(super) fn decode_row(bytes: &mut &[u8]) -> postcard::Result<RowState> {
+    let mut row = format1::decode_row(bytes)?;
+    let (adjusted, rest) = postcard::take_from_bytes::<Option<AdjustedTally>>(bytes)?;
+    *bytes = rest;
+    row.tally.adjusted = adjusted.map(simulate::AdjustedTally::from);
+    Ok(row)
+}
+
+impl From<&simulate::AdjustedTally> for AdjustedTally {
+    fn from(tally: &simulate::AdjustedTally) -> Self {
+        let stored = |fit: &Arc<luck::Fit>| Fit {
+            first_game: fit.first_game,
+            gain: fit.gain,
+            coefficients: fit.coefficients.clone(),
+        };
+        Self {
+            batch_sums: tally.batches.sums.clone(),
+            batch_games: tally.batches.games.clone(),
+            fits: tally.fits.iter().map(stored).collect(),
+            may_blunder: tally.may_blunder,
+        }
+    }
+}
+
+impl From<AdjustedTally> for simulate::AdjustedTally {
+    fn from(tally: AdjustedTally) -> Self {
+        let restored = |Fit { first_game, gain, coefficients }| Arc::new(luck::Fit { first_game, gain, coefficients });
+        Self {
+            batches: Batches { sums: tally.batch_sums, games: tally.batch_games },
+            fits: tally.fits.into_iter().map(restored).collect(),
+            may_blunder: tally.may_blunder,
+        }
+    }
+}
+
+/// Appends `game` to `bytes`, with the attempts of the first `sides` sides.
+pub(crate) fn write_game(game: &Game, sides: usize, bytes: &mut Vec<u8>) {
+    if let Some(Luck(units)) = game.luck {
+        bytes.push(LUCK_MARKER);
+        bytes.extend(units.to_le_bytes());
+    }
+    format1::write_game(game, sides, bytes);
+}
+
+/// Calls `visit` with the index and the contents of each of the `count` games in `bytes`.
+///
+/// Each has the attempts of `sides` sides. Returns `None` if the bytes are not exactly that many games under `rules`.
+pub(crate) fn read_games(
+    bytes: &[u8],
+    count: u64,
+    sides: usize,
+    rules: &Rules,
+    mut visit: impl FnMut(u64, &Game),
+) -> Option<()> {
+    let mut reader = format1::GameReader::new(bytes, rules);
+    let mut game = Game::default();
+    for index in 0..count {
+        game.luck = take_luck(&mut reader.bytes);
+        reader.read_game(&mut game, sides)?;
+        visit(index, &game);
+    }
+    reader.bytes.is_empty().then_some(())
+}
+
+/// The luck at the start of `bytes`, if there is one. It advances `bytes` past it.
+fn take_luck(bytes: &mut &[u8]) -> Option<Luck> {
+    let (units, rest) = bytes.strip_prefix(&[LUCK_MARKER])?.split_first_chunk()?;
+    *bytes = rest;
+    Some(Luck(i32::from_le_bytes(*units)))
 }

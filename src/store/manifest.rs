@@ -20,7 +20,7 @@ pub(super) const FILE_NAME: &str = "run.json";
 /// Everything about a run except its games.
 #[derive(Debug, Clone)]
 pub(crate) struct Manifest {
-    pub(super) format: StoredFormat,
+    pub format: StoredFormat,
     /// The release that played the run. It is only shown, and never stops a resume or a merge.
     pub program_version: String,
     pub simulation_version: u32,
@@ -87,6 +87,7 @@ impl Manifest {
         self.format = stored.format;
         self.id = stored.id;
         self.timings = stored.timings;
+        self.experiment.adjust = stored.experiment.adjust;
         // A file that a bot has created since, such as its log, must not come to count as part of it.
         self.bot_files.extend(stored.bot_files.clone());
     }
@@ -105,6 +106,11 @@ impl Manifest {
     pub fn changes_from(&self, stored: &Self) -> Vec<String> {
         let mut changes = self.experiment.changes_from(&stored.experiment);
         changes.extend(change_of_play(&self.experiment, stored.simulation_version, self.simulation_version));
+        // A format that cannot hold luck was no choice of the user's, so such a run just goes on unadjusted.
+        let [before, after] = [stored, self].map(|manifest| manifest.experiment.adjust);
+        if before != after && stored.format.can_hold_luck() && self.format.can_hold_luck() {
+            changes.push(format!("`adjust` changed from {before} to {after} (--no-adjust makes it false)"));
+        }
         for (bot, files) in &self.bot_files {
             changes.extend(stored.changes_to_bot(bot, files));
         }

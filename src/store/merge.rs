@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::input_copies::{read_experiment_copy, read_input_copies};
 use super::manifest::Timings;
 use super::{
-    Checkpointer, Folder, Journal, Manifest, RowState, RunData, Shard, State, write_experiment_copy, write_input_copy,
+    Checkpointer, Folder, Journal, Manifest, RowState, RunData, Shard, State, StoredFormat, write_experiment_copy,
+    write_input_copy,
 };
 use crate::error::{Error, Result};
 use crate::words::with_commas;
@@ -20,6 +21,8 @@ struct Part<'a> {
     /// How its experiment differs from that of the first part.
     changes: Vec<String>,
     is_complete: bool,
+    format: StoredFormat,
+    is_adjusted: bool,
 }
 
 impl<'a> Part<'a> {
@@ -27,7 +30,14 @@ impl<'a> Part<'a> {
         let run = RunData::open(path)?;
         run.verify()?;
         let changes = changes_between(first, &run.manifest);
-        Ok(Self { path, shard: run.manifest.shard, changes, is_complete: run.is_complete() })
+        Ok(Self {
+            path,
+            shard: run.manifest.shard,
+            changes,
+            is_complete: run.is_complete(),
+            format: run.manifest.format,
+            is_adjusted: run.design().adjust,
+        })
     }
 }
 
@@ -47,6 +57,11 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, notify: impl Fn(&str)) -> Res
     check_output_folder(out, paths)?;
 
     let folder = Folder::open_empty(out, &notify)?;
+    manifest.format = parts.iter().map(|part| part.format).fold(manifest.format, Ord::max);
+    manifest.experiment.adjust = parts.iter().all(|part| part.is_adjusted);
+    if !manifest.experiment.adjust && parts.iter().any(|part| part.is_adjusted) {
+        notify("some shards were played without measuring the luck, so the merged run has plain figures");
+    }
     manifest.shard = None;
     manifest.state = State::Unfinished;
     manifest.timings = Timings::default();
@@ -64,18 +79,21 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, notify: impl Fn(&str)) -> Res
         let shard = RunData::open(path)?;
         manifest.timings.playing += shard.manifest.timings.playing;
         manifest.timings.checkpoints += shard.manifest.timings.checkpoints;
-        add_games(shard, &mut rows, &journal)?;
+        add_games(shard, &manifest, &mut rows, &journal)?;
     }
     Checkpointer::default().save(&folder, &manifest, rows.iter(), &journal)?;
     Ok((RunData { manifest, rows, journal }, folder))
 }
 
-/// Adds the tallies of `shard` to `rows`, and its recorded games to `journal`.
-fn add_games(shard: RunData, rows: &mut [RowState], journal: &Journal) -> Result<()> {
-    for (row, shard_row) in rows.iter_mut().zip(shard.rows) {
+/// Adds the tallies of `shard` to the `rows` of the `merged` run, and its recorded games to `journal`.
+fn add_games(shard: RunData, merged: &Manifest, rows: &mut [RowState], journal: &Journal) -> Result<()> {
+    for (row, mut shard_row) in rows.iter_mut().zip(shard.rows) {
         for block in &shard_row.blocks {
             let bytes = shard.journal.read(block)?;
             row.add_block(journal.append(block.first, block.games, &bytes)?);
+        }
+        if !merged.experiment.adjust {
+            shard_row.tally.adjusted = None;
         }
         row.tally.merge(shard_row.tally);
         row.time += shard_row.time;

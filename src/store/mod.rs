@@ -25,7 +25,7 @@ pub(crate) use contents::Contents;
 pub(crate) use folder::Folder;
 pub(crate) use format::StoredFormat;
 #[cfg(test)]
-pub(crate) use format1::{read_games, write_game};
+pub(crate) use format2::{read_games, write_game};
 pub(crate) use input_copies::{write_experiment_copy, write_input_copy};
 pub(crate) use journal::{Block, Journal};
 pub(crate) use manifest::{Manifest, State};

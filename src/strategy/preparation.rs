@@ -11,6 +11,7 @@ use crate::error::{Error, Result, Source};
 use crate::game::{Layout, Rules, packing};
 use crate::input::Inputs;
 use crate::kernel::Backend;
+use crate::luck::Odds;
 
 type Make<T> = Arc<dyn Fn() -> Box<T> + Send + Sync>;
 
@@ -29,6 +30,14 @@ impl StrategyFactory {
     /// The factory that makes clones of `defence`.
     pub fn from_defence<D: BuiltinDefence + Clone + Send + Sync + 'static>(defence: D) -> Self {
         Self::BuiltinDefence(Arc::new(move || Box::new(defence.clone())))
+    }
+
+    /// The odds of a defence that knows them exactly.
+    pub fn odds(&self) -> Option<Odds> {
+        match self {
+            Self::BuiltinDefence(make) => make().odds(),
+            _ => None,
+        }
     }
 }
 

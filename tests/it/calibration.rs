@@ -49,6 +49,14 @@ fn difference(results: &Results) -> Estimate {
     estimates(&results.table(Table::Comparisons).unwrap(), "difference", "")[0]
 }
 
+fn adjusted_mean(results: &Results) -> Estimate {
+    estimates(&results.table(Table::Summary).unwrap(), "adjusted_mean", "adjusted_")[0]
+}
+
+fn adjusted_difference(results: &Results) -> Estimate {
+    estimates(&results.table(Table::Comparisons).unwrap(), "adjusted_difference", "adjusted_")[0]
+}
+
 fn solo_win_rate(results: &Results) -> Estimate {
     estimates(&results.table(Table::Comparisons).unwrap(), "win_rate", "win_")[0]
 }
@@ -63,14 +71,24 @@ fn rating(results: &Results, name: &str) -> Estimate {
 #[test]
 fn solo_means_are_calibrated() {
     let exact_mean = 17.0 * 101.0 / 18.0;
-    assert_calibrated(&compare(&["random"]).games(500), mean, exact_mean);
+    assert_calibrated(&compare(&["random"]).games(500).adjust(false), mean, exact_mean);
+}
+
+#[test]
+fn adjusted_means_and_differences_are_calibrated() {
+    let equals = compare(&["terminator:salt=1/2"]).games(1_000);
+    // Two million plain games are known to a tenth of the width of these intervals.
+    let truth = mean(&play(&compare(&["terminator"]).games(2_000_000).adjust(false))).value;
+
+    assert_calibrated(&equals, adjusted_difference, 0.0);
+    assert_calibrated(&compare(&["terminator"]).games(1_000), adjusted_mean, truth);
 }
 
 #[test]
 fn paired_differences_between_equals_are_calibrated() {
     // One size has fewer games than there are batches, and the other has more.
     for games in [40, 700] {
-        assert_calibrated(&compare(&["terminator:salt=1/2"]).games(games), difference, 0.0);
+        assert_calibrated(&compare(&["terminator:salt=1/2"]).games(games).adjust(false), difference, 0.0);
     }
 }
 
@@ -78,8 +96,8 @@ fn paired_differences_between_equals_are_calibrated() {
 fn differences_and_win_rates_of_correlated_rows_are_calibrated() {
     for pair in ["kobayashi:pattern=26+24/30+20", "kobayashi:primary_bias=0.9/0.91"] {
         // A much larger run stands in for the truth.
-        let large = play(&compare(&[pair]).games(1_500_000));
-        let small = compare(&[pair]).games(1_000);
+        let large = play(&compare(&[pair]).games(1_500_000).adjust(false));
+        let small = compare(&[pair]).games(1_000).adjust(false);
 
         assert_calibrated(&small, difference, difference(&large).value);
         assert_calibrated(&small, solo_win_rate, solo_win_rate(&large).value);
@@ -109,10 +127,12 @@ fn ratings_of_equals_cover_zero() {
 #[test]
 fn until_sure_rarely_names_a_winner_between_equals() {
     let experiment = compare(&["terminator:salt=1/2"]).until_sure(0.0).games(4_096);
+    let experiment = experiment.rule("board", "6x6").unwrap().rule("fleet", "3,2").unwrap();
 
     let false_verdicts = count_trials(&experiment, TRIALS, |results| {
         // The table decides, so that a reworded verdict cannot hide a false one.
-        let is_significant = !difference(results).covers(0.0);
+        let is_adjusted = results.table(Table::Comparisons).unwrap()["adjusted_p"].null_count() == 0;
+        let is_significant = !if is_adjusted { adjusted_difference(results) } else { difference(results) }.covers(0.0);
         assert_eq!(results.verdict().contains(WINNER_IS_KNOWN), is_significant, "{}", results.verdict());
         is_significant
     });

@@ -280,6 +280,6 @@ fn a_stored_unfinished_run_resumes() {
     let sandbox = Sandbox::new();
     sandbox.copy("tests/fixtures/format-1/unfinished", "old");
     assert_contains(&sandbox.run("run old/experiment.toml --out old --resume").stderr, &["resuming"]);
-    sandbox.run("run old/experiment.toml --out whole");
+    sandbox.run("run old/experiment.toml --out whole --no-adjust");
     sandbox.assert_same_tables("whole", "old");
 }

@@ -21,7 +21,7 @@ fn assert_proportion(observed: f64, truth: f64) {
 
 /// For each cell in reading order, the proportion of games in which `defence` puts a ship on it.
 fn occupancy(experiment: Experiment, defence: &str) -> Vec<f64> {
-    let results = play(&experiment.defence(defence).unwrap().games(GAMES));
+    let results = play(&experiment.defence(defence).unwrap().games(GAMES).adjust(false));
     column(&results.table(Table::ByCell).unwrap(), "occupied_rate")
 }
 
@@ -45,7 +45,7 @@ fn mean_shots_match_the_independent_model() {
     ];
 
     let attacks = model_means.map(|(attack, _)| attack);
-    let means = summary_estimates(&compare(&attacks).games(GAMES), "mean");
+    let means = summary_estimates(&compare(&attacks).games(GAMES).adjust(false), "mean");
 
     assert_eq!(means.len(), model_means.len());
     for (mean, (attack, expected)) in means.into_iter().zip(model_means) {

@@ -10,6 +10,7 @@ mod compatible_commands;
 mod durability;
 mod known_answers;
 mod library;
+mod luck;
 mod manual;
 mod reports;
 mod runs;

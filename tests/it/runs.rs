@@ -137,11 +137,12 @@ fn tables_have_the_documented_columns() {
         (
             "s/summary.csv",
             "row,attack,defence,attack.primary_bias,rules.sunk,games,mean,sd,ci_low,ci_high,min,p50,p95,max,forfeits,\
-             mean_completed",
+             mean_completed,adjusted_mean,adjusted_ci_low,adjusted_ci_high,equivalent_games",
         ),
         (
             "s/comparisons.csv",
-            "varies,group,row,other_row,a,b,difference,ci_low,ci_high,p_adjusted,win_rate,win_ci_low,win_ci_high",
+            "varies,group,row,other_row,a,b,difference,ci_low,ci_high,p_adjusted,win_rate,win_ci_low,win_ci_high,\
+             adjusted_difference,adjusted_ci_low,adjusted_ci_high,adjusted_p",
         ),
         ("s/distribution.csv", "row,shots,games"),
         ("s/by_cell.csv", "row,cell,shot_rate,mean_shot_number,occupied_rate"),
@@ -161,7 +162,7 @@ fn tables_have_the_documented_columns() {
 
     let parquet_headers = [
         ("m/shots.parquet", "row,match,game,side,shot,cell,result,hunting,sunk_length"),
-        ("m/games.parquet", "row,match,game,side,layout,shots,won,own_layout,forfeited"),
+        ("m/games.parquet", "row,match,game,side,layout,shots,won,own_layout,forfeited,luck"),
     ];
     for (file, header) in parquet_headers {
         let frame = sandbox.parquet(file);

@@ -174,12 +174,13 @@ fn assert_figures_are_possible(verdict: &str) {
 fn known_differences(results: &Results) -> Vec<[String; 3]> {
     let table = results.table(Table::Comparisons).unwrap();
     let [varies, group, a, b] = ["varies", "group", "a", "b"].map(|name| text_column(&table, name));
-    let [low, high] = ["ci_low", "ci_high"].map(|name| table.column(name).unwrap().f64().unwrap().clone());
+    let figure = |name: &str, line: usize| table.column(name).unwrap().f64().unwrap().get(line);
+    let bound = |name: &str, line: usize| figure(&format!("adjusted_{name}"), line).or(figure(name, line));
 
     let mut known = Vec::new();
     for line in 0..table.height() {
-        let a_is_higher = low.get(line).is_some_and(|low| low > 0.0);
-        if a_is_higher || high.get(line).is_some_and(|high| high < 0.0) {
+        let a_is_higher = bound("ci_low", line).is_some_and(|low| low > 0.0);
+        if a_is_higher || bound("ci_high", line).is_some_and(|high| high < 0.0) {
             let a_is_better = a_is_higher == (varies[line] != "attack");
             let (better, worse) = if a_is_better { (&a[line], &b[line]) } else { (&b[line], &a[line]) };
             known.push([group[line].clone(), better.clone(), worse.clone()]);

@@ -12,6 +12,7 @@ pub(super) enum Key {
     Matches,
     Seed,
     Record,
+    Adjust,
     Rules,
     Attack,
     Defence,
@@ -20,13 +21,14 @@ pub(super) enum Key {
 }
 
 impl Key {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Bots,
         Self::Title,
         Self::Games,
         Self::Matches,
         Self::Seed,
         Self::Record,
+        Self::Adjust,
         Self::Rules,
         Self::Attack,
         Self::Defence,
@@ -42,6 +44,7 @@ impl Key {
             Self::Matches => "matches",
             Self::Seed => "seed",
             Self::Record => "record",
+            Self::Adjust => "adjust",
             Self::Rules => "rules",
             Self::Attack => "attack",
             Self::Defence => "defence",

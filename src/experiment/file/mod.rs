@@ -58,6 +58,7 @@ fn read_field(experiment: &mut Experiment, key: Key, node: &Node) -> Result<()> 
         Key::Matches => experiment.matches = Some(at_least_one(key.name(), node.count()?)?),
         Key::Seed => experiment.seed = Seed(node.count()?),
         Key::Record => experiment.record = Some(read_record(node)?),
+        Key::Adjust => experiment.adjust = node.flag()?,
         Key::Rules => experiment.rule_blocks = node.items()?.iter().map(read_rule_block).collect::<Result<_>>()?,
         Key::Attack => experiment.attacks = strategies::read_specs(experiment, Role::Attack, node)?,
         Key::Defence => experiment.defences = strategies::read_specs(experiment, Role::Defence, node)?,

@@ -7,7 +7,7 @@ use toml::de::DeValue;
 
 use super::keys::explain_misplaced;
 use crate::error::{Error, Location, Result, Source};
-use crate::input::{Decimal, choose_by, parse_count};
+use crate::input::{Decimal, choose_by, parse_count, parse_flag};
 
 #[derive(Clone)]
 pub(super) struct Node<'a> {
@@ -81,6 +81,12 @@ impl<'a> Node<'a> {
 
     pub fn count(&self) -> Result<u64> {
         parse_count(&self.text()?).map_err(|error| error.at(&self.location))
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        let text = self.text()?;
+        let not_a_flag = || Error::input(format!("`{text}` is neither true nor false")).at(&self.location);
+        parse_flag(&text).ok_or_else(not_a_flag)
     }
 
     /// The items of a list, which must not be empty. Any other value counts as a list of one.

@@ -2,13 +2,16 @@
 
 use crate::error::shorten;
 use crate::export::draw::{Body, Chart, Curve, CurvePanel, Curves, LegendEntry, Point, SERIES, XScale};
+use crate::export::numbers::places;
 use crate::results::labels::row_names;
 use crate::results::{Header, Measure, RunAnalysis};
 use crate::stats::{Alpha, Estimate, wilson};
-use crate::words::with_commas;
+use crate::words::{listed, with_commas};
 
 /// The win rate, in percent, of players who are equally strong.
 pub(super) const EVEN_PERCENT: f64 = 50.0;
+
+pub(super) const ADJUSTED: &str = "The luck is taken out.";
 
 /// A longer name may be shortened in a chart, so it starts with its row's number.
 const MAX_UNNUMBERED_NAME: usize = 80;
@@ -44,12 +47,28 @@ impl Note {
         let Some(half_width) = estimates.filter_map(Estimate::half_width).reduce(f64::max) else {
             return Self::new(NO_INTERVALS);
         };
-        let rounded_up = (half_width * 100.0).ceil() / 100.0;
-        Self::new(format!("No 95% interval is wider than ± {rounded_up:.2} {unit}."))
+        let places = places(Estimate::around(0.0, half_width)).max(2);
+        let scale = 10f64.powi(places as i32);
+        let rounded_up = (half_width * scale).ceil() / scale;
+        Self::new(format!("No 95% interval is wider than ± {rounded_up:.places$} {unit}."))
     }
 
     pub fn add(&mut self, sentence: &str) {
         self.sentences.push(sentence.into());
+    }
+
+    /// Says which of `rows` have the luck taken out of their means, if any has.
+    pub fn add_adjustment(&mut self, run: &RunAnalysis, rows: &[usize]) {
+        if !rows.iter().any(|&row| run.is_adjusted(row)) {
+            return;
+        }
+        let labels = rows.iter().zip(row_names(run.design(), rows));
+        let plain: Vec<String> = labels.filter(|&(&row, _)| !run.is_adjusted(row)).map(|(_, label)| label).collect();
+        if plain.is_empty() {
+            self.add(ADJUSTED);
+        } else {
+            self.add(&format!("The luck is taken out, except for {}.", listed(plain.into_iter())));
+        }
     }
 
     /// Says that some `things` are left out, if they are.

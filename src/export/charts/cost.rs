@@ -1,7 +1,7 @@
 //! The strength of each attack against the time that it takes.
 
-use super::common::{Note, RowCurves, result_of};
-use crate::export::draw::{Chart, Point, XScale};
+use super::common::{Note, RowCurves, at_most, result_of};
+use crate::export::draw::{Chart, Point, SERIES, XScale};
 use crate::results::RunAnalysis;
 
 /// The labels of a logarithmic axis, which starts at [`SHORTEST_SECONDS`].
@@ -15,7 +15,8 @@ pub(super) fn cost(run: &RunAnalysis) -> Option<Chart> {
     }
 
     let mut note = Note::about_intervals("Bars are 95% intervals.");
-    note.add("The times are those of this run, on its machine.");
+    note.add_adjustment(run, at_most(SERIES.len(), &run.ranking));
+    note.add("The times are those of play in this run, on its machine.");
     let curves = RowCurves {
         title: "Strength against cost",
         note,

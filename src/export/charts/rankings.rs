@@ -24,6 +24,7 @@ pub(super) fn means(run: &RunAnalysis) -> Option<Chart> {
         Measure::Shots => ("Mean shots to sink the fleet", "Lower is better for an attack."),
     };
     let mut note = Note::about_intervals("Bars are 95% intervals.");
+    note.add_adjustment(run, rows);
     note.add(direction);
     note.add_omission(rows.len(), run.ranking.len(), "rows");
 
@@ -50,9 +51,11 @@ pub(super) fn differences(run: &RunAnalysis) -> Option<Chart> {
         "Each row is compared, on the same games, with the best row that differs only in its {}.",
         varies.name()
     ));
-    let shown_rows = dot_groups.iter().map(|group| group.dots.len()).sum();
+    let shown_rows: Vec<usize> =
+        shown_groups.iter().flat_map(|group| at_most(dots_per_group, &group.rows)).copied().collect();
+    note.add_adjustment(run, &shown_rows);
     let all_rows = groups.iter().map(|group| group.rows.len()).sum();
-    note.add_omission(shown_rows, all_rows, "rows");
+    note.add_omission(shown_rows.len(), all_rows, "rows");
 
     let axis_title = format!("difference ({})", run.measure().difference_unit());
     let plot = Dots { groups: dot_groups, axis_title, reference: Some(0.0) };

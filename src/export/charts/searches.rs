@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use super::common::{Note, footer};
+use super::common::{ADJUSTED, Note, footer};
 use crate::export::Verdict;
 use crate::export::board::{TitledBoard, picture_boards};
 use crate::export::draw::{Body, Chart, Curve, CurvePanel, Curves, Dot, Dots, LegendEntry, Point, SERIES, XScale};
@@ -37,9 +37,11 @@ pub(super) fn layouts(analysis: &SearchAnalysis) -> Option<Chart> {
 pub(super) fn before_and_after(analysis: &SearchAnalysis) -> Option<Chart> {
     let measure = analysis.measure();
     let mut dots = Vec::new();
+    let mut is_adjusted = Vec::new();
     for line in analysis.summary_lines().iter().take(2 * MAX_SEARCHES) {
         if let Some(measurement) = line.measurement {
-            dots.push(Dot { label: line.label.into(), estimate: measure.shown(measurement.mean) });
+            dots.push(Dot { label: line.label.into(), estimate: measure.shown(measurement.mean.estimate()) });
+            is_adjusted.push(line.equivalent_games().is_some());
         }
     }
     if dots.is_empty() {
@@ -48,6 +50,7 @@ pub(super) fn before_and_after(analysis: &SearchAnalysis) -> Option<Chart> {
 
     let mut note = Note::about_intervals("Bars are 95% intervals.");
     note.add("Each starting point is above its winner. Both are measured on fresh games.");
+    add_adjustment(&mut note, &is_adjusted);
     let plot = Dots::ungrouped(dots, measure.axis_label(), None);
     Some(search_chart(analysis, "Before and after the search", note, Body::Dots(plot)))
 }
@@ -64,8 +67,20 @@ pub(super) fn progress(analysis: &SearchAnalysis) -> Chart {
         x_scale: XScale::Numeric,
         reference: None,
     };
-    let note = Note::new("The best of a generation is partly lucky, so these figures overstate the result.");
+    let mut note =
+        Note::new("The best of a generation is partly there by chance, so these figures overstate the result.");
+    let generations = analysis.searches.iter().take(MAX_SEARCHES).flat_map(|search| &search.generations);
+    add_adjustment(&mut note, &generations.map(|generation| generation.is_adjusted()).collect::<Vec<_>>());
     search_chart(analysis, "Progress of the search", note, Body::Curves(curves))
+}
+
+/// `is_adjusted` says for each figure in a chart whether it has the luck taken out.
+fn add_adjustment(note: &mut Note, is_adjusted: &[bool]) {
+    match (is_adjusted.contains(&true), is_adjusted.contains(&false)) {
+        (true, false) => note.add(ADJUSTED),
+        (true, true) => note.add("The luck is taken out of only some figures; the tables say which."),
+        (false, _) => {}
+    }
 }
 
 fn progress_panel(analysis: &SearchAnalysis, search: &SearchHistory) -> CurvePanel {
@@ -73,9 +88,9 @@ fn progress_panel(analysis: &SearchAnalysis, search: &SearchHistory) -> CurvePan
     let mut median = Curve { colour: MEDIAN_COLOUR, points: Vec::new() };
     for generation in &search.generations {
         let point = |y| Point { x: generation.games as f64, y: analysis.measure().shown(y) };
-        let quartiles = Interval::between(generation.quartile(1), generation.quartile(3));
-        best.points.push(point(Estimate::without_interval(generation.best())));
-        median.points.push(point(Estimate { value: generation.median(), interval: Some(quartiles) }));
+        let quartiles = Interval::between(generation.quartile(1).value(), generation.quartile(3).value());
+        best.points.push(point(Estimate::without_interval(generation.best().value())));
+        median.points.push(point(Estimate { value: generation.median().value(), interval: Some(quartiles) }));
     }
 
     let title = match &analysis.layouts {

@@ -127,6 +127,7 @@ impl<'a> SweptRows<'a> {
         }
 
         let mut note = Note::about_intervals("Bands are 95% intervals.");
+        note.add_adjustment(self.run, &self.rows);
         let x_scale = if self.x.linear_positions().is_some() {
             XScale::Numeric
         } else {
@@ -194,6 +195,7 @@ impl<'a> SweptRows<'a> {
 
         let measure = self.run.measure();
         let mut note = Note::widest_interval(self.rows.iter().copied().map(result), measure.difference_unit());
+        note.add_adjustment(self.run, &self.rows);
         note.add_omission(grid_panels.len(), panels.names.len(), "panels");
 
         let grids = Grids {

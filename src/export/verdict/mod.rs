@@ -2,6 +2,7 @@
 
 mod group;
 mod league;
+mod luck;
 mod parameter;
 mod run;
 mod sample_size;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::group::GroupVerdict;
-use super::league;
 use super::sample_size::{SampleSize, to_halve};
+use super::{league, luck};
 use crate::experiment::Side;
 use crate::export::numbers::{percent, plus_minus};
 use crate::results::{Group, League, Measure, RunAnalysis, Table, Varies};
@@ -37,6 +37,7 @@ pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
     };
 
     sentences.extend(about_stopping(run));
+    sentences.extend(luck::sentences(run));
     sentences.extend(about_forfeits(run));
     sentences
 }

@@ -1,7 +1,7 @@
 //! The verdict on a search.
 
 use crate::export::layouts::FORFEITS_FILE;
-use crate::export::numbers::plus_minus;
+use crate::export::numbers::{plus_minus, roughly};
 use crate::results::{SearchAnalysis, SearchHistory};
 use crate::schedule::Objective;
 use crate::words::count_of;
@@ -19,11 +19,14 @@ fn outcome(analysis: &SearchAnalysis, search: &SearchHistory) -> String {
     };
 
     let shown = |estimate| plus_minus(analysis.measure().shown(estimate));
-    let before = shown(confirmation.start.mean);
-    let after = shown(confirmation.winner.mean);
-    let gain = shown(confirmation.gain);
-    let games = count_of(confirmation.winner.games, "fresh game");
-    let has_gain = confirmation.gain.is_above(0.0);
+    let before = shown(confirmation.start.mean.estimate());
+    let after = shown(confirmation.winner.mean.estimate());
+    let gain = shown(confirmation.gain.estimate());
+    let mut games = count_of(confirmation.winner.games, "fresh game");
+    if let Some(equivalent) = confirmation.winner.equivalent_games {
+        games += &format!(" (with the luck taken out, as good as {})", roughly(equivalent));
+    }
+    let has_gain = confirmation.gain.estimate().is_above(0.0);
 
     if let Some(layouts) = &analysis.layouts {
         let attack = &layouts.attack;

@@ -20,7 +20,7 @@ pub(in crate::results) fn summary(run: &RunAnalysis) -> Result<DataFrame> {
     }
 
     let games = |&row: &usize| run.tally(row).games();
-    let estimate = |&row: &usize| run.try_estimate(row);
+    let estimate = |&row: &usize| run.plain_estimate(row);
     frame = match &run.kind {
         RunKind::Solo { rows } => frame
             .column("games", games)
@@ -32,7 +32,9 @@ pub(in crate::results) fn summary(run: &RunAnalysis) -> Result<DataFrame> {
             .column("p95", |&row| Some(rows[row].percentiles?.p95))
             .column("max", |&row| Some(rows[row].percentiles?.max))
             .column("forfeits", |&row| rows[row].forfeits)
-            .figure("mean_completed", |&row| rows[row].mean_completed),
+            .figure("mean_completed", |&row| rows[row].mean_completed)
+            .estimate("adjusted_mean", "adjusted_", |&row| run.equivalent_games(row).and(run.try_estimate(row)))
+            .column("equivalent_games", |&row| run.equivalent_games(row)),
         RunKind::Match { rows, .. } => frame
             .column("matches", |&row| rows[row].matches)
             .column("games", games)
@@ -71,7 +73,9 @@ struct Comparison<'a> {
     group: &'a Group,
     row: usize,
     other: usize,
-    difference: Difference,
+    plain: Difference,
+    /// None if neither row has adjusted figures.
+    adjusted: Option<Difference>,
     head_to_head: Option<Estimate>,
 }
 
@@ -79,8 +83,15 @@ pub(super) fn comparisons(run: &RunAnalysis) -> Result<DataFrame> {
     let mut lines = Vec::new();
     for group in &run.groups {
         for Pair { row, other } in group.pairs() {
-            let difference = run.difference(group, row, other);
-            lines.push(Comparison { group, row, other, difference, head_to_head: run.head_to_head(group, row, other) });
+            let is_adjusted = [row, other].into_iter().any(|row| run.equivalent_games(row).is_some());
+            lines.push(Comparison {
+                group,
+                row,
+                other,
+                plain: run.plain_difference(group, row, other),
+                adjusted: is_adjusted.then(|| run.difference(group, row, other)),
+                head_to_head: run.head_to_head(group, row, other),
+            });
         }
     }
 
@@ -91,10 +102,14 @@ pub(super) fn comparisons(run: &RunAnalysis) -> Result<DataFrame> {
         .position("other_row", |line| line.other)
         .text("a", |line| run.name(line.group, line.row))
         .text("b", |line| run.name(line.group, line.other))
-        .estimate("difference", "", |line| Some(line.difference.estimate))
-        .column("p_adjusted", |line| line.difference.p.and_then(to_four_digits));
+        .estimate("difference", "", |line| Some(line.plain.estimate))
+        .column("p_adjusted", |line| line.plain.p.and_then(to_four_digits));
     match run.kind {
-        RunKind::Solo { .. } => frame.estimate("win_rate", "win_", |line| line.head_to_head).build(),
+        RunKind::Solo { .. } => frame
+            .estimate("win_rate", "win_", |line| line.head_to_head)
+            .estimate("adjusted_difference", "adjusted_", |line| Some(line.adjusted?.estimate))
+            .column("adjusted_p", |line| line.adjusted?.p.and_then(to_four_digits))
+            .build(),
         RunKind::Match { .. } => frame.build(),
     }
 }

@@ -8,6 +8,7 @@ use super::Table;
 use crate::error::Result;
 use crate::experiment::{GamePosition, Side};
 use crate::game::{Cell, MAX_SIDE};
+use crate::luck::Luck;
 use crate::results::{FrameBuilder, RunAnalysis, RunKind};
 use crate::simulate::Game;
 use crate::store::Block;
@@ -136,6 +137,7 @@ struct GameLine {
     /// None in a solo game.
     won: Option<bool>,
     forfeited: bool,
+    luck: Option<Luck>,
 }
 
 fn games(run: &RunAnalysis, blocks: &[RecordedBlock]) -> Result<DataFrame> {
@@ -156,6 +158,7 @@ fn games(run: &RunAnalysis, blocks: &[RecordedBlock]) -> Result<DataFrame> {
             shots: shots as u16,
             won: game.winner.map(|winner| winner == key.side),
             forfeited: game.forfeited.is_some(),
+            luck: game.luck.filter(|_| run.design().adjust),
         });
     })?;
 
@@ -165,5 +168,6 @@ fn games(run: &RunAnalysis, blocks: &[RecordedBlock]) -> Result<DataFrame> {
         .column("won", |line| line.won)
         .column("own_layout", |line| line.own_layout.clone())
         .column("forfeited", |line| line.forfeited)
+        .figure("luck", |line| Some(line.luck?.shots()))
         .build()
 }

@@ -219,6 +219,7 @@ impl TryFrom<Design> for experiment::Design {
                 Record::All => experiment::Record::All,
             },
             until_sure: design.until_sure,
+            adjust: false,
             is_tournament: design.all_against_all,
             bots: design.bots,
             inputs: design.inputs,

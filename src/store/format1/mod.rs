@@ -12,7 +12,7 @@ mod tests;
 
 pub(super) use checkpoint::{decode_row, encode_row};
 pub(super) use manifest::{decode_manifest, encode_manifest, experiment_id};
-pub(crate) use records::{read_games, write_game};
+pub(super) use records::{GameReader, write_game};
 
 pub(super) const VERSION: u32 = 1;
 

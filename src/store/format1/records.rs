@@ -10,7 +10,7 @@ use crate::simulate::{Attempt, Game};
 const CONTINUATION_BIT: u8 = 0x80;
 
 /// Appends `game` to `bytes`, with the attempts of the first `sides` sides.
-pub(crate) fn write_game(game: &Game, sides: usize, bytes: &mut Vec<u8>) {
+pub(in crate::store) fn write_game(game: &Game, sides: usize, bytes: &mut Vec<u8>) {
     bytes.push(side_code(game.winner));
     bytes.push(side_code(game.forfeited));
 
@@ -48,35 +48,21 @@ fn write_number(number: usize, bytes: &mut Vec<u8>) {
     }
 }
 
-/// Calls `visit` with the index and the contents of each of the `count` games in `bytes`.
-///
-/// Each has the attempts of `sides` sides. Returns `None` if the bytes are not exactly that many games under `rules`.
-pub(crate) fn read_games(
-    bytes: &[u8],
-    count: u64,
-    sides: usize,
-    rules: &Rules,
-    mut visit: impl FnMut(u64, &Game),
-) -> Option<()> {
-    let mut reader = Reader { bytes, rules, referee: Referee::new(rules) };
-    let mut game = Game::default();
-    for index in 0..count {
-        reader.read_game(&mut game, sides)?;
-        visit(index, &game);
-    }
-    reader.bytes.is_empty().then_some(())
-}
-
 /// Each method returns `None` if the bytes end too soon or make no sense.
-struct Reader<'a> {
+pub(in crate::store) struct GameReader<'a> {
     /// What is left to read.
-    bytes: &'a [u8],
+    pub bytes: &'a [u8],
     rules: &'a Rules,
     referee: Referee,
 }
 
-impl Reader<'_> {
-    fn read_game(&mut self, game: &mut Game, sides: usize) -> Option<()> {
+impl<'a> GameReader<'a> {
+    pub fn new(bytes: &'a [u8], rules: &'a Rules) -> Self {
+        Self { bytes, rules, referee: Referee::new(rules) }
+    }
+
+    /// Reads the next record, which has the attempts of `sides` sides, into `game`.
+    pub fn read_game(&mut self, game: &mut Game, sides: usize) -> Option<()> {
         game.winner = self.read_side()?;
         game.forfeited = self.read_side()?;
         for attempt in &mut game.attempts[..sides] {

@@ -17,6 +17,7 @@ mod weighted;
 use super::{Parameter, Preparation, Role, Settings, StrategyEntry, StrategyFactory};
 use crate::error::Result;
 use crate::game::{Layout, ShotLog};
+use crate::luck::Odds;
 use crate::random::Random;
 
 pub(super) fn entries() -> Vec<StrategyEntry> {
@@ -48,6 +49,11 @@ pub(crate) trait BuiltinDefence {
 
     /// Learns from the shots that the opponent fired in one game of a match.
     fn learn(&mut self, _incoming: &ShotLog) {}
+
+    /// Its odds, if they are known exactly. Wrong odds would give a wrong mean with a narrow interval.
+    fn odds(&self) -> Option<Odds> {
+        None
+    }
 }
 
 /// Whether a defence got the kind of layout that it wanted.

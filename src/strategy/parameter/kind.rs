@@ -3,7 +3,7 @@
 use super::Parameter;
 use crate::error::{Error, Result};
 use crate::game::{Cell, MAX_SIDE};
-use crate::input::{Decimal, choose, list_items, normalise};
+use crate::input::{Decimal, choose, list_items, normalise, parse_flag};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum ParameterKind {
@@ -81,11 +81,8 @@ impl Parameter {
     }
 
     fn canonical_flag(&self, typed: &str) -> Result<String> {
-        match normalise(typed).as_str() {
-            "true" | "yes" | "on" => Ok("true".into()),
-            "false" | "no" | "off" => Ok("false".into()),
-            _ => Err(self.invalid(typed, "is neither true nor false")),
-        }
+        let flag = parse_flag(typed).ok_or_else(|| self.invalid(typed, "is neither true nor false"))?;
+        Ok(flag.to_string())
     }
 
     fn canonical_distance(&self, typed: &str) -> Result<String> {

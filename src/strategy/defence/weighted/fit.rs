@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::Weighted;
 use crate::error::{Error, Result};
 use crate::game::{Board, CellIndex, Layout, Rules};
+use crate::luck::Odds;
 use crate::random::Random;
 use crate::strategy::Preparation;
 use crate::strategy::defence::sampler::{Sampler, TRIAL_TRIES};
@@ -80,9 +81,10 @@ fn best_fit(rules: &Rules, sampler: &Arc<Sampler>, target: &[f64], mut factors: 
     let mut random = Random::new(0);
     let mut best: Option<Fit> = None;
     for _ in 0..ROUNDS {
-        let cumulative_chances =
+        let cumulative_chances: Arc<[Vec<f64>]> =
             rules.fleet().iter().map(|&length| cumulative(berth_chances(rules, &factors, length))).collect();
-        let defence = Weighted { sampler: Arc::clone(sampler), cumulative_chances };
+        let odds = Odds::weighted(rules, &cumulative_chances);
+        let defence = Weighted { sampler: Arc::clone(sampler), cumulative_chances, odds };
         let sample = sample(&defence, rules.board, &mut random);
         if sample.layout_count < MIN_LAYOUTS_PER_ROUND {
             break;

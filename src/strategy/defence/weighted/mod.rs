@@ -10,6 +10,7 @@ use super::{BuiltinDefence, Placement};
 use crate::error::Result;
 use crate::game::Layout;
 use crate::input::{MEGABYTE, grid};
+use crate::luck::Odds;
 use crate::random::Random;
 use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
@@ -48,6 +49,7 @@ struct Weighted {
     sampler: Arc<Sampler>,
     /// For each ship, the cumulative chances of its berths.
     cumulative_chances: Arc<[Vec<f64>]>,
+    odds: Odds,
 }
 
 impl Weighted {
@@ -64,5 +66,9 @@ impl Weighted {
 impl BuiltinDefence for Weighted {
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         self.sampler.draw_with(layout, |ship, _| self.draw_berth(ship, random))
+    }
+
+    fn odds(&self) -> Option<Odds> {
+        Some(self.odds.clone())
     }
 }

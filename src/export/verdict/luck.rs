@@ -1,0 +1,66 @@
+//! What the verdict says of taking out the luck: what that gained, and why some rows keep their plain figures.
+
+use std::collections::BTreeSet;
+
+use crate::export::numbers::roughly;
+use crate::results::RunAnalysis;
+use crate::stats::{MIN_GAMES_TO_ADJUST, Unadjusted};
+use crate::words::{listed, with_commas};
+
+pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
+    if run.design().is_match() {
+        return Vec::new();
+    }
+    let rows_with = |reason: Option<Unadjusted>| run.played().filter(|&row| run.unadjusted(row) == reason).collect();
+
+    let adjusted: Vec<usize> = rows_with(None);
+    let mut sentences = Vec::from_iter(about_gain(run, &adjusted));
+    for reason in [Unadjusted::NotMeasured, Unadjusted::TooFewGames, Unadjusted::NoGain] {
+        let rows: Vec<usize> = rows_with(Some(reason));
+        if !rows.is_empty() {
+            sentences.push(format!("{}: {}.", subject(run, &rows), explain(run, &rows, reason)));
+        }
+    }
+    sentences
+}
+
+/// None if there are no adjusted `rows`.
+fn about_gain(run: &RunAnalysis, rows: &[usize]) -> Option<String> {
+    let games = span(rows.iter().map(|&row| run.tally(row).games()), with_commas)?;
+    let equivalent = span(rows.iter().filter_map(|&row| run.equivalent_games(row)), roughly)?;
+    let each = if run.design().rows.len() > 1 { " a row" } else { "" };
+    Some(format!("With the luck taken out: {games} games{each}, as good as {equivalent}."))
+}
+
+/// Such as `140 to 690`, or one number if the least and the most are `shown` alike.
+fn span(counts: impl Iterator<Item = u64> + Clone, shown: fn(u64) -> String) -> Option<String> {
+    let least = shown(counts.clone().min()?);
+    let most = shown(counts.max()?);
+    Some(if least == most { most } else { format!("{least} to {most}") })
+}
+
+fn subject(run: &RunAnalysis, rows: &[usize]) -> String {
+    match rows {
+        _ if rows.len() == run.played().count() => "The figures are plain".into(),
+        [row] => format!("Row {} is plain", row + 1),
+        _ => format!("Rows {} are plain", listed(rows.iter().map(|row| (row + 1).to_string()))),
+    }
+}
+
+fn explain(run: &RunAnalysis, rows: &[usize], reason: Unadjusted) -> String {
+    let design = run.design();
+    match reason {
+        Unadjusted::NotMeasured if !run.manifest().format.can_hold_luck() => {
+            "the run began in a release that did not measure luck".into()
+        }
+        Unadjusted::NotMeasured if !design.adjust => "the luck is left in, as `adjust` is off".into(),
+        Unadjusted::NotMeasured => {
+            let defences: BTreeSet<&str> =
+                rows.iter().map(|&row| design.defences[design.rows[row].player.defence].strategy.as_str()).collect();
+            let defences = listed(defences.into_iter().map(String::from));
+            format!("luck cannot be measured against {defences}, whose exact odds are not known")
+        }
+        Unadjusted::TooFewGames => format!("taking out the luck needs {MIN_GAMES_TO_ADJUST} games or more"),
+        Unadjusted::NoGain => "taking out the luck gains next to nothing there".into(),
+    }
+}

@@ -1,0 +1,124 @@
+//! When a row's weights are fitted, and the games that they are fitted to.
+//!
+//! A fit is made at each of a few *marks*, from all the games before it, and measures the games up to the next. So
+//! a game's luck depends only on its number, and not on the threads, a resume or a split into shards.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Fit, Meter, Odds};
+use crate::game::{Berth, CellIndex};
+
+/// The games before the first mark. They are not measured, and count only in the plain figures.
+pub(crate) const FIRST_PILOT: u64 = 256;
+
+const MARKS: [u64; 3] = [FIRST_PILOT, 1_024, 4_096];
+/// A row with a gain below [`LOW_GAIN`] has noisier fits, and needs many games anyway. So it is fitted once more.
+const MARK_FOR_LOW_GAIN: u64 = 16_384;
+const LOW_GAIN: f32 = 12.0;
+
+/// The numbers of games that a row of this many `games` usually makes its fits from, the smallest first.
+pub(crate) fn pilot_sizes(games: u64) -> impl Iterator<Item = u64> {
+    MARKS.into_iter().filter(move |&mark| mark < games)
+}
+
+/// What a fit needs of a game.
+pub(crate) struct PilotGame {
+    pub berths: Box<[Berth]>,
+    pub shots: Box<[CellIndex]>,
+    /// A forfeit's charge is no matter of luck, so the fit leaves the game out.
+    pub is_forfeited: bool,
+}
+
+/// The fits of one row, which all its workers share.
+pub(crate) struct Pilot {
+    pub odds: Odds,
+    /// No game from this number on will be played, so no fit is made for them.
+    end: u64,
+    state: Mutex<PilotState>,
+}
+
+struct PilotState {
+    fits: Vec<Arc<Fit>>,
+    /// By number, the games that are kept for the next fit.
+    games: Vec<Option<PilotGame>>,
+}
+
+/// Consecutive games that one fit measures, or that come before the first.
+pub(crate) struct Stage {
+    /// The fits so far. The last is this stage's.
+    pub fits: Vec<Arc<Fit>>,
+    /// The number of the first game of the next stage, if there is one. Its fit then needs this stage's games.
+    pub end: Option<u64>,
+}
+
+impl Pilot {
+    /// The pilot of a row that will play games up to `end`, and that has made `fits` before.
+    pub fn new(odds: Odds, end: u64, fits: Vec<Arc<Fit>>) -> Self {
+        Self { odds, end, state: Mutex::new(PilotState { fits, games: Vec::new() }) }
+    }
+
+    /// A pilot that measures every game with `fit`, which must come from other games.
+    pub fn with_fixed_fit(odds: Odds, fit: &Fit) -> Self {
+        Self::new(odds, 0, vec![Arc::new(Fit { first_game: 0, ..fit.clone() })])
+    }
+
+    /// The stage of game `number`. Any fit that it needs is made first, and other workers wait for that.
+    ///
+    /// `play` plays an earlier game again, if no worker has handed it in: after a resume, or in a shard.
+    pub fn stage_of<E>(
+        &self,
+        number: u64,
+        meter: &mut Meter,
+        mut play: impl FnMut(u64) -> Result<PilotGame, E>,
+    ) -> Result<Stage, E> {
+        let mut state = self.lock();
+        while let Some(mark) = self.next_mark(&state.fits).filter(|&mark| mark <= number) {
+            for (earlier, game) in (0..).zip(state.slots(0..mark)) {
+                if game.is_none() {
+                    *game = Some(play(earlier)?);
+                }
+            }
+            let fit = Fit::new(mark, state.games[..mark as usize].iter().flatten(), meter);
+            state.fits.push(Arc::new(fit));
+        }
+        if self.next_mark(&state.fits).is_none() {
+            state.games = Vec::new();
+        }
+
+        let (fits, later) = state.fits.split_at(state.fits.partition_point(|fit| fit.first_game <= number));
+        Ok(Stage { fits: fits.to_vec(), end: later.first().map(|fit| fit.first_game).or(self.next_mark(fits)) })
+    }
+
+    /// Keeps `games`, of which the first has this `number`, if a fit will need them.
+    pub fn hand_in(&self, number: u64, games: Vec<PilotGame>) {
+        let mut state = self.lock();
+        if !games.is_empty() && self.next_mark(&state.fits).is_some() {
+            for (slot, game) in state.slots(number..number + games.len() as u64).iter_mut().zip(games) {
+                *slot = Some(game);
+            }
+        }
+    }
+
+    fn next_mark(&self, fits: &[Arc<Fit>]) -> Option<u64> {
+        let last_mark = fits.last().map_or(0, |fit| fit.first_game);
+        let has_low_gain =
+            fits.last().is_some_and(|fit| fit.measures_luck() && fit.gain.is_some_and(|gain| gain < LOW_GAIN));
+
+        let mut marks = MARKS.into_iter().chain(has_low_gain.then_some(MARK_FOR_LOW_GAIN));
+        marks.find(|&mark| mark > last_mark).filter(|&mark| mark < self.end)
+    }
+
+    /// A worker's panic is passed on once all workers have ended, so a poisoned lock does no harm.
+    fn lock(&self) -> MutexGuard<'_, PilotState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl PilotState {
+    fn slots(&mut self, numbers: Range<u64>) -> &mut [Option<PilotGame>] {
+        let end = numbers.end as usize;
+        self.games.resize_with(end.max(self.games.len()), || None);
+        &mut self.games[numbers.start as usize..end]
+    }
+}

@@ -1,0 +1,114 @@
+//! Means and differences with the luck taken out, wherever that narrows their intervals.
+
+use super::skewed::Unseen;
+use super::{Alpha, Difference, Estimate, Histogram, Sample, possible_shots};
+use crate::game::Rules;
+use crate::luck::FIRST_PILOT;
+use crate::simulate::{AdjustedTally, Tally};
+
+/// With fewer adjusted games than this, too little is known of their tails.
+const MIN_ADJUSTED_GAMES: u64 = 128;
+/// The fewest games that a row needs, with its pilot.
+pub(crate) const MIN_GAMES_TO_ADJUST: u64 = FIRST_PILOT + MIN_ADJUSTED_GAMES;
+/// A smaller gain may be an accident of the batches, and choosing by it would make intervals too narrow.
+const MIN_GAIN: f64 = 1.25;
+
+/// The same games with the luck left in, and with it taken out.
+#[derive(Debug, Clone)]
+pub(crate) struct Samples {
+    pub plain: Sample,
+    adjusted: Result<Adjusted, Unadjusted>,
+}
+
+#[derive(Debug, Clone)]
+struct Adjusted {
+    sample: Sample,
+    unseen: Unseen,
+    /// How many plain games one of these is as good as, going by the widths of the two 95% intervals.
+    gain: f64,
+}
+
+/// Why games keep their plain figures.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unadjusted {
+    NotMeasured,
+    TooFewGames,
+    NoGain,
+}
+
+impl Adjusted {
+    fn new(tally: &AdjustedTally, plain: &Sample, plain_mean: Estimate) -> Result<Self, Unadjusted> {
+        let sample =
+            plain.with_adjusted_lengths(&tally.batches).filter(|_| tally.batches.count() >= MIN_ADJUSTED_GAMES);
+        let sample = sample.ok_or(Unadjusted::TooFewGames)?;
+
+        // A rare course of the game, which no fit has seen, keeps its luck. A rare blunder may cost the whole board.
+        let deviation = plain.standard_deviation();
+        let worst_blunder = if tally.may_blunder { plain.possible.high - plain_mean.value } else { 0.0 };
+        let unseen = Unseen { below: deviation, above: deviation.max(worst_blunder) };
+
+        let half_widths = plain_mean.half_width().zip(sample.skewed_estimate(unseen, Alpha::DEFAULT).half_width());
+        match half_widths.map(|(plain, adjusted)| (plain * plain) / (adjusted * adjusted)) {
+            Some(gain) if deviation > 0.0 && gain >= MIN_GAIN => Ok(Self { sample, unseen, gain }),
+            _ => Err(Unadjusted::NoGain),
+        }
+    }
+}
+
+impl Samples {
+    pub fn unadjusted(plain: Sample) -> Self {
+        Self { plain, adjusted: Err(Unadjusted::NotMeasured) }
+    }
+
+    /// `plain_mean` has the 95% interval that the adjusted one must beat.
+    pub fn new(plain: Sample, plain_mean: Estimate, tally: Option<&AdjustedTally>) -> Self {
+        let adjusted = tally.map_or(Err(Unadjusted::NotMeasured), |tally| Adjusted::new(tally, &plain, plain_mean));
+        Self { plain, adjusted }
+    }
+
+    /// None if the row has no games.
+    pub fn of_solo_games(tally: &Tally, rules: &Rules) -> Option<Self> {
+        let plain_mean = Histogram::new(&tally.game_lengths)?.mean(possible_shots(rules), Alpha::DEFAULT);
+        Some(Self::new(Sample::of_solo_games(tally, rules)?, plain_mean, tally.adjusted.as_ref()))
+    }
+
+    /// None if the luck is taken out.
+    pub fn why_unadjusted(&self) -> Option<Unadjusted> {
+        self.adjusted.as_ref().err().copied()
+    }
+
+    pub fn adjusted_mean(&self, alpha: Alpha) -> Option<Estimate> {
+        let Adjusted { sample, unseen, .. } = self.adjusted.as_ref().ok()?;
+        Some(sample.skewed_estimate(*unseen, alpha))
+    }
+
+    /// The plain games that give as narrow an interval as [`Self::adjusted_mean`] has.
+    pub fn equivalent_games(&self) -> Option<u64> {
+        Some((self.plain.games as f64 * self.adjusted.as_ref().ok()?.gain).round() as u64)
+    }
+
+    /// This mean minus the other, with the luck taken out of whichever allows it.
+    pub fn minus(&self, other: &Self, alpha: Alpha) -> Difference {
+        if self.adjusted.is_err() && other.adjusted.is_err() {
+            return self.plain.minus(&other.plain, alpha);
+        }
+        let (own_sample, own_unseen) = self.best();
+        let (other_sample, other_unseen) = other.best();
+        let unseen = Some(own_unseen.minus(other_unseen));
+        let adjusted = own_sample.difference(other_sample, unseen, alpha);
+
+        // Rows that share most of their games have the same luck, and their two fits only add noise. But the plain
+        // difference must not name a winner against the order of the adjusted means.
+        let plain = self.plain.difference(&other.plain, unseen, alpha);
+        let is_narrower = plain.estimate.half_width() < adjusted.estimate.half_width();
+        let contradicts = plain.estimate.excludes(0.0) && plain.estimate.value * adjusted.estimate.value <= 0.0;
+        if is_narrower && !contradicts { plain } else { adjusted }
+    }
+
+    fn best(&self) -> (&Sample, Unseen) {
+        match &self.adjusted {
+            Ok(adjusted) => (&adjusted.sample, adjusted.unseen),
+            Err(_) => (&self.plain, Unseen::default()),
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! Taking the luck out: the means are right, their intervals cover, and the bytes do not depend on how a run was played.
+
+use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+use seatrial::{Attack, Berth, Catalogue, Cell, Experiment, Options, Random, Rules, Table, View};
+
+use crate::support::{Estimate, Sandbox, assert_contains, column, compare, estimates, number, play};
+
+const SMALL_RULES: &str = "--board 6x6 --fleet 3,2";
+const FAULT_CHANCE: f64 = 1.0 / 200.0;
+
+/// How a game of [`Scanner`] goes.
+#[derive(Clone, Copy, PartialEq)]
+enum Play {
+    Steady,
+    /// It follows up no hit, and leaves the cells beside hits until last.
+    Blunder,
+    /// It repeats its first shot as its fifth, before any fleet can have sunk.
+    Forfeit,
+}
+
+/// Scans a checkerboard and follows up its hits, except in one game of 200, where it has its `fault`.
+#[derive(Clone)]
+struct Scanner {
+    fault: Play,
+    play: Play,
+}
+
+impl Play {
+    fn shot(self, view: &View) -> Cell {
+        let on_checkerboard = |cell: &Cell| (cell.row() + cell.column()).is_multiple_of(2);
+        let shot = match self {
+            Self::Forfeit if view.shots().len() == 4 => Some(view.shots()[0]),
+            Self::Blunder => view.unknown().find(|&cell| view.beside_hits().all(|beside| beside != cell)),
+            _ => view.beside_hits().next().or_else(|| view.unknown().find(on_checkerboard)),
+        };
+        shot.or_else(|| view.unknown().next()).unwrap()
+    }
+
+    /// The mean over every layout of a fleet of two ships.
+    fn exact_mean(self, rules: &Rules) -> f64 {
+        let [long, short] = rules.fleet()[..] else { panic!("the fleet must have two ships") };
+        let mut lengths = Vec::new();
+        for first in rules.berths(long) {
+            let seconds = rules.berths(short).filter(|&second| rules.allow_together(first, second));
+            lengths.extend(seconds.map(|second| self.game_length(rules, &[first, second])));
+        }
+        lengths.iter().sum::<usize>() as f64 / lengths.len() as f64
+    }
+
+    fn game_length(self, rules: &Rules, layout: &[Berth]) -> usize {
+        if self == Self::Forfeit {
+            return usize::from(rules.rows() * rules.columns());
+        }
+        let mut shots = Vec::new();
+        while layout.iter().flat_map(|berth| berth.cells()).any(|cell| !shots.contains(&cell)) {
+            shots.push(self.shot(&View::after(rules, layout, &shots).unwrap()));
+        }
+        shots.len()
+    }
+}
+
+impl Attack for Scanner {
+    fn shoot(&mut self, view: &View, random: &mut Random) -> Cell {
+        if view.shots().is_empty() {
+            self.play = if random.chance(FAULT_CHANCE) { self.fault } else { Play::Steady };
+        }
+        self.play.shot(view)
+    }
+}
+
+/// Asserts that the adjusted means of three scanners, and their differences, are covered in 95% of `trials`.
+fn assert_scanners_are_covered(games: u64, trials: u64) {
+    let scanners = [("steady", Play::Steady), ("blunders", Play::Blunder), ("forfeits", Play::Forfeit)];
+    let mut catalogue = Catalogue::default();
+    for (name, fault) in scanners {
+        catalogue.add_attack(name, [], move |_, _| Scanner { fault, play: Play::Steady }).unwrap();
+    }
+
+    let rules: Rules = "board=6x6 fleet=3,2".parse().unwrap();
+    let steady = Play::Steady.exact_mean(&rules);
+    let means = scanners.map(|(_, fault)| steady + FAULT_CHANCE * (fault.exact_mean(&rules) - steady));
+    let experiment = |names: &[&str]| {
+        let experiment = Experiment::compare(names, &catalogue).unwrap().record(0).games(games);
+        experiment.rule("board", "6x6").unwrap().rule("fleet", "3,2").unwrap()
+    };
+
+    // With only two rows in a group, a difference has a 95% interval of its own.
+    for faulty in [1, 2] {
+        let pair = experiment(&[scanners[0].0, scanners[faulty].0]);
+        let truths = [means[0], means[faulty], means[0] - means[faulty]];
+        let trial = |seed: u64| {
+            let results = seatrial::run(&pair.clone().seed(seed), &Options::default().threads(1)).unwrap();
+            let summary = results.table(Table::Summary).unwrap();
+            let comparisons = results.table(Table::Comparisons).unwrap();
+            assert!(column(&summary, "equivalent_games")[0] > 2.0 * games as f64, "{summary}");
+            [
+                estimates(&summary, "adjusted_mean", "adjusted_"),
+                estimates(&comparisons, "adjusted_difference", "adjusted_"),
+            ]
+            .concat()
+        };
+        let all_trials: Vec<Vec<Estimate>> = (1..=trials).into_par_iter().map(trial).collect();
+
+        // That is 5%, and three standard deviations.
+        let most_misses = 0.05 * trials as f64 + 3.0 * (0.05 * 0.95 * trials as f64).sqrt();
+        for (index, truth) in truths.into_iter().enumerate() {
+            let misses = all_trials.iter().filter(|figures| !figures[index].covers(truth)).count();
+            assert!(misses as f64 <= most_misses, "{misses} of {trials} miss figure {index} of {}", scanners[faulty].0);
+        }
+    }
+}
+
+#[test]
+fn intervals_of_1000_games_cover_despite_blunders_and_forfeits() {
+    assert_scanners_are_covered(1_000, 400);
+}
+
+#[test]
+fn intervals_of_100000_games_cover_despite_blunders_and_forfeits() {
+    assert_scanners_are_covered(100_000, 30);
+}
+
+#[test]
+fn against_every_defence_an_adjusted_mean_is_right_or_absent() {
+    let sandbox = Sandbox::with("fixed.txt", "A1h3 A3v2");
+    sandbox.write("weighted.txt", "9 9 9 1 1 1\n9 9 9 1 1 1\n5 5 5 0 0 1\n".repeat(2));
+
+    let mut adjusted_defences = Vec::new();
+    // Every strategy has a `salt`, so that gives each one line.
+    for line in sandbox.summary("list").iter().filter(|line| line["role"] == "defence" && line["parameter"] == "salt") {
+        let name = line["strategy"].as_str();
+        let file = if sandbox.path(&format!("{name}.txt")).exists() { format!(":file={name}.txt") } else { "".into() };
+        let command = format!("compare density --defence {name}{file} {SMALL_RULES}");
+
+        let short = sandbox.summary(&format!("{command} --games 20k")).remove(0);
+        if short["adjusted_mean"].is_empty() {
+            assert_contains(&sandbox.run(&format!("{command} --games 1k")).stdout, &["cannot be measured against"]);
+            continue;
+        }
+        let long = sandbox.summary(&format!("{command} --games 1M --seed 2 --no-adjust")).remove(0);
+        let long = Estimate::from_line(&long, "mean");
+        let [value, low, high] = ["mean", "ci_low", "ci_high"].map(|name| number(&short, &format!("adjusted_{name}")));
+        Estimate { value, low, high }.assert_near(long.value, long.error());
+        assert!(number(&short, "equivalent_games") > 200_000.0, "{short:?}");
+        adjusted_defences.push(name.to_owned());
+    }
+    assert_eq!(adjusted_defences, ["uniform", "apart", "weighted", "human"]);
+}
+
+#[test]
+fn the_bytes_are_the_same_on_any_threads_and_engine_and_across_resumes_and_shards() {
+    // `ripple` gains little, so it has a fourth fit. `random` gains nothing, so it stops measuring.
+    let text = "games = 17000\nrecord = 1500\nattack = ['terminator', 'ripple', 'random']\nrules.board = '8x8'";
+    let sandbox = Sandbox::with("x.toml", text);
+    sandbox.run("run x.toml --out whole --threads 1");
+
+    for path in ["portable", "wide"] {
+        assert_eq!(
+            sandbox.shell(&format!("SEATRIAL_PATH={path} seatrial run x.toml --out {path} --threads 3")).code,
+            Some(0)
+        );
+        sandbox.assert_same_tables("whole", path);
+    }
+
+    for games in [100, 256, 1_025, 4_000, 17_000] {
+        sandbox.run(&format!("run x.toml --out grown --resume --games {games}"));
+    }
+    sandbox.assert_same_tables("whole", "grown");
+
+    for shard in 1..=3 {
+        sandbox.run(&format!("run x.toml --games 2000 --shard {shard}/3 --out {shard}"));
+    }
+    sandbox.run("merge 3 1 2 --out merged");
+    sandbox.run("run x.toml --out merged --resume");
+    sandbox.assert_same_tables("whole", "merged");
+}
+
+#[test]
+fn the_released_columns_do_not_depend_on_adjusting() {
+    let experiment = compare(&["terminator", "density", "random"]).games(2_000);
+    let adjusted = play(&experiment);
+    let plain = play(&experiment.adjust(false));
+
+    for table in [Table::Summary, Table::Comparisons] {
+        let [adjusted, plain] = [&adjusted, &plain].map(|results| results.table(table).unwrap());
+        for (with, without) in adjusted.columns().iter().zip(plain.columns()) {
+            if with.name().starts_with("adjusted_") || with.name() == "equivalent_games" {
+                assert_eq!((with.null_count(), without.null_count()), (0, 3), "{}", with.name());
+            } else {
+                assert_eq!(with, without);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_verdict_gives_the_gain_and_says_why_a_row_is_plain() {
+    let sandbox = Sandbox::with("off.toml", "adjust = false\ngames = 1000\nattack = 'density'");
+    for (command, phrase) in [
+        ("compare density --games 5000", "With the luck taken out: 5,000 games, as good as "),
+        ("compare density --games 383", "The figures are plain: taking out the luck needs 384 games or more."),
+        ("compare density random --games 1000", "Row 2 is plain: taking out the luck gains next to nothing"),
+        (
+            "compare density --defence apart --defence edges --games 500",
+            "Row 2 is plain: luck cannot be measured against edges",
+        ),
+        ("compare density --games 1000 --no-adjust", "as `adjust` is off"),
+        ("run off.toml", "as `adjust` is off"),
+        ("match density random --matches 2 --games 9", "luck is taken out of solo games only"),
+    ] {
+        assert_contains(&sandbox.run(command).stdout, &[phrase]);
+    }
+
+    sandbox.write("typo.toml", "adjust = 'flase'\nattack = 'density'");
+    sandbox.fails("run typo.toml", 2, &["`flase` is neither true nor false"]);
+}
+
+#[test]
+fn the_adjusted_figures_decide() {
+    // `density` is ahead by 0.3 shots, which 3,000 plain games cannot show.
+    let experiment = compare(&["terminator", "density"]).games(3_000);
+    assert_contains(&play(&experiment).verdict(), &["density is better"]);
+    assert_contains(&play(&experiment.clone().adjust(false)).verdict(), &["cannot be told apart"]);
+
+    let games_until_sure = |adjust| {
+        let results = play(&experiment.clone().games(1_000_000).until_sure(0.01).adjust(adjust));
+        column(&results.table(Table::Summary).unwrap(), "games")[0]
+    };
+    assert!(8.0 * games_until_sure(true) <= games_until_sure(false));
+}
+
+#[test]
+fn rows_that_share_most_games_are_not_told_apart_less_well_than_plainly() {
+    let results = play(&compare(&["bisector:line_gain=4/4.1"]).games(2_000));
+    let comparisons = results.table(Table::Comparisons).unwrap();
+    let plain = estimates(&comparisons, "difference", "")[0];
+    let adjusted = estimates(&comparisons, "adjusted_difference", "adjusted_")[0];
+
+    // The difference of the two adjusted means has twice the plain error.
+    assert_eq!(adjusted.value, plain.value);
+    assert!(adjusted.error() < 1.25 * plain.error(), "{adjusted:?} against {plain:?}");
+}
+
+#[test]
+fn recorded_luck_adds_up_to_the_adjusted_mean_and_replay_agrees() {
+    let sandbox = Sandbox::with("x.toml", "games = 1500\nrecord = 'all'\nattack = 'terminator'\ndefence = 'human'");
+    let summary = sandbox.summary("run x.toml --out r");
+    let games = sandbox.parquet("r/games.parquet");
+    assert_eq!(games.column("luck").unwrap().null_count(), 256);
+
+    let measured = games.slice(256, usize::MAX);
+    let lengths: Vec<f64> =
+        column(&measured, "shots").iter().zip(column(&measured, "luck")).map(|(shots, luck)| shots - luck).collect();
+    let mean = lengths.iter().sum::<f64>() / lengths.len() as f64;
+    assert!((mean - number(&summary[0], "adjusted_mean")).abs() < 1e-7, "{mean}");
+
+    for game in [257, 1_500] {
+        let phrase = format!("its adjusted length is {:.1}.", lengths[game - 257]);
+        for again in ["", "--again"] {
+            assert_contains(&sandbox.run(&format!("replay r --game {game} {again}")).stdout, &[&phrase]);
+        }
+    }
+    assert_contains(&sandbox.run("replay r --game 1").stdout, &["its adjusted length is"]);
+    assert_contains(&sandbox.run("replay r --best").stdout, &["Good luck saved it"]);
+    assert_contains(&sandbox.run("replay r --worst").stdout, &["Bad luck cost it"]);
+}
+
+#[test]
+fn adjusting_cannot_be_switched_within_a_run() {
+    let sandbox = Sandbox::with("x.toml", "games = 600\nattack = 'density'");
+    sandbox.run("run x.toml --out r");
+    sandbox.fails("run x.toml --out r --resume --no-adjust", 2, &["`adjust` changed from true to false"]);
+
+    sandbox.run("run x.toml --shard 1/2 --out first --no-adjust");
+    sandbox.run("run x.toml --shard 2/2 --out second");
+    sandbox.fails("merge first second --out m", 2, &["`adjust` changed from false to true"]);
+}
+
+/// Release 0.1.0 played the first of these two shards.
+#[test]
+fn a_run_that_began_in_format_1_goes_on_unadjusted() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/fixtures/format-1/shard", "old");
+    sandbox.run("run old/experiment.toml --shard 2/2 --out new");
+    sandbox.run("run old/experiment.toml --out plain --no-adjust");
+
+    for (shards, merged) in [("old new", "a"), ("new old", "b")] {
+        assert_contains(&sandbox.run(&format!("merge {shards} --out {merged}")).stderr, &["plain figures"]);
+        sandbox.assert_same_tables("plain", merged);
+    }
+
+    sandbox.copy("tests/fixtures/format-1/unfinished", "unfinished");
+    sandbox.run("report unfinished");
+    assert_contains(&sandbox.read("unfinished/index.html"), &["a release that did not measure luck"]);
+}
+
+#[test]
+fn a_shard_stops_if_its_bot_forfeits_the_games_of_its_pilot() {
+    let sandbox = Sandbox::with_rogue();
+    sandbox.write("x.toml", "games = 1000\nattack = 'b'\nbots.b = './rogue repeat'");
+    sandbox.fails("run x.toml --shard 2/2 --out r", 1, &["forfeited 10 games in a row"]);
+}
+
+#[test]
+fn tune_takes_the_luck_out_within_its_budget() {
+    let text = "title = 't'\n[[attack]]\nstrategy = 'kobayashi'\nprimary_bias = { from = 0, to = 1 }";
+    let sandbox = Sandbox::with("x.toml", text);
+    let adjusted = sandbox.summary("tune x.toml --budget 30k --out a --threads 1").remove(1);
+    let plain = sandbox.summary("tune x.toml --budget 30k --out p --no-adjust").remove(1);
+
+    assert!(plain["adjusted_gain"].is_empty());
+    let width =
+        |prefix: &str| number(&adjusted, &format!("{prefix}ci_high")) - number(&adjusted, &format!("{prefix}ci_low"));
+    assert!(3.0 * width("adjusted_gain_") < width("gain_"), "{adjusted:?}");
+    assert!(number(&adjusted, "adjusted_gain_ci_low") > 0.0);
+    assert!(number(&adjusted, "games") < number(&plain, "games"));
+
+    sandbox.run("tune x.toml --budget 30k --out b --threads 3");
+    for table in ["summary.csv", "search.csv"] {
+        assert_eq!(sandbox.read(&format!("a/{table}")), sandbox.read(&format!("b/{table}")));
+    }
+}
