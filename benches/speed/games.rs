@@ -1,4 +1,6 @@
 //! The speed of play: against the yardstick, on other boards, in matches and on two threads.
+//!
+//! Only the test of threads takes the luck out, since its fits make workers wait for each other.
 
 use crate::harness::{Bench, medians};
 
@@ -51,7 +53,7 @@ struct Attack {
 
 impl Attack {
     fn games_per_second(&self, bench: &Bench) -> f64 {
-        let run = bench.seatrial(&format!("compare {} --games 5M --threads 1", self.label));
+        let run = bench.seatrial(&format!("compare {} --games 5M --threads 1 --no-adjust", self.label));
         run.assert_near("mean", self.known_mean, KNOWN_MEAN_ERROR);
         run.games_per_second()
     }
@@ -100,7 +102,8 @@ pub fn board_sizes(bench: &Bench) {
 
     for attack in ["terminator", "density", "parity:sink=line"] {
         let nanoseconds_per_shot = |(board, games)| {
-            let run = bench.seatrial(&format!("compare {attack} --board {board} --games {games} --threads 1"));
+            let run =
+                bench.seatrial(&format!("compare {attack} --board {board} --games {games} --threads 1 --no-adjust"));
             let shots = run.number(0, "games") * run.number(0, "mean");
             1e9 * bench.seconds_in("playing") / shots
         };
@@ -118,7 +121,7 @@ pub fn matches_against_solo_games(bench: &Bench) {
         matches.assert_near("win_rate", 0.323, 0.002);
 
         // Each attack plays as many games as in 2,000 matches of 1,001.
-        let solo = bench.seatrial("compare kobayashi terminator --games 2002000 --threads 1");
+        let solo = bench.seatrial("compare kobayashi terminator --games 2002000 --threads 1 --no-adjust");
         solo.assert_near("mean", KOBAYASHI_MEAN, KNOWN_MEAN_ERROR);
 
         [matches.seconds, solo.seconds]
@@ -129,8 +132,8 @@ pub fn matches_against_solo_games(bench: &Bench) {
 
 pub fn two_threads_against_one(bench: &Bench) {
     let workloads = [
-        ("one large row", "compare terminator --games 10M"),
-        ("1,000 small rows", "compare terminator:salt=1..1000/1 --games 10k"),
+        ("one large row", "compare terminator --games 3M"),
+        ("1,000 small rows", "compare terminator:salt=1..1000/1 --games 1k"),
         ("matches", &format!("{MATCH_OF_LEARNERS} --matches 2500")),
     ];
 

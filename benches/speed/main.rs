@@ -7,6 +7,7 @@
 mod bots;
 mod games;
 mod harness;
+mod luck;
 mod scale;
 mod strength;
 
@@ -17,7 +18,8 @@ struct Section {
     run: fn(&Bench),
 }
 
-const SECTIONS: [Section; 8] = [
+const SECTIONS: [Section; 9] = [
+    Section { name: "luck", run: luck::gains_and_times },
     Section { name: "solo", run: games::against_the_yardstick },
     Section { name: "boards", run: games::board_sizes },
     Section { name: "matches", run: games::matches_against_solo_games },

@@ -15,10 +15,10 @@ fn checkpoint_percentage(bench: &Bench, run: &Measurement) -> f64 {
 }
 
 fn many_games(bench: &Bench) {
-    let small = bench.seatrial("compare terminator --games 10M");
+    let small = bench.seatrial("compare terminator --games 10M --no-adjust");
     small.assert_near("mean", TERMINATOR_MEAN, KNOWN_MEAN_ERROR);
 
-    let large = bench.seatrial("compare terminator --games 100M");
+    let large = bench.seatrial("compare terminator --games 100M --no-adjust");
     large.assert_near("mean", TERMINATOR_MEAN, KNOWN_MEAN_ERROR);
 
     println!(

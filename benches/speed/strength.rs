@@ -18,7 +18,8 @@ pub fn tune_against_a_grid(bench: &Bench) {
 
         let grid = bench.seatrial("run grid.toml --games 10k");
         let rows = 0..grid.summary.len();
-        let best_row = rows.min_by(|&a, &b| grid.number(a, "mean").total_cmp(&grid.number(b, "mean"))).unwrap();
+        let best_row =
+            rows.min_by(|&a, &b| grid.number(a, "adjusted_mean").total_cmp(&grid.number(b, "adjusted_mean"))).unwrap();
         print_winner("grid", grid.summary[best_row]["attack"].as_str().unwrap());
 
         for seed in 1..=5 {
@@ -51,23 +52,24 @@ pub fn strongest_attacks(bench: &Bench) {
     ];
 
     // No parameter was tuned on this seed.
-    let runs = attacks_and_games
-        .map(|(attack, games)| bench.seatrial(&format!("compare {attack} --games {games} --threads 1 --seed 2026")));
-    let density_speed = runs[0].games_per_second();
+    let commands = attacks_and_games.map(|(attack, games)| format!("compare {attack} --games {games} --seed 2026"));
+    let speeds = commands
+        .each_ref()
+        .map(|command| bench.seatrial(&format!("{command} --threads 1 --no-adjust")).games_per_second());
+    let density_speed = speeds[0];
 
-    for ((attack, _), run) in attacks_and_games.iter().zip(&runs) {
-        let speed = run.games_per_second();
+    for (((attack, _), command), speed) in attacks_and_games.iter().zip(&commands).zip(speeds) {
         println!(
             "{attack}: {} shots, {speed:.0} games/s, {:.4} times density's speed",
-            mean_with_margin(run),
+            mean_with_margin(&bench.seatrial(command)),
             speed / density_speed
         );
     }
 }
 
-/// The first row's mean, with the half-width of its 95% interval.
+/// The first row's adjusted mean, with the half-width of its 95% interval.
 fn mean_with_margin(run: &Measurement) -> String {
-    let mean = run.number(0, "mean");
-    let margin = run.number(0, "ci_high") - mean;
+    let mean = run.number(0, "adjusted_mean");
+    let margin = run.number(0, "adjusted_ci_high") - mean;
     format!("{mean:.3} ± {margin:.3}")
 }

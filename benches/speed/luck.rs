@@ -1,0 +1,71 @@
+//! What taking out the luck gains, in games and in time.
+
+use crate::harness::{Bench, Measurement, medians};
+
+const TEN_SHIPS: &str = "--fleet 4,3,3,2,2,2,1,1,1,1 --touching never";
+const PYTHON_STARTER: &str = "starter --bot 'starter=python3 my_bot.py'";
+/// The half-width of the 95% interval that the timed runs reach, in shots.
+const PRECISION: f64 = 0.005;
+
+pub fn gains_and_times(bench: &Bench) {
+    gains(bench);
+    for attack in ["terminator", "kobayashi"] {
+        time_to_precision(bench, attack);
+    }
+}
+
+fn gains(bench: &Bench) {
+    let print_gain = |row: &str, games: u64| {
+        let run = bench.seatrial(&format!("compare {row} --games {games}"));
+        println!("{row}: {games} games are as good as {:.1} times as many", gain(&run));
+    };
+
+    for attack in ["admiral", "density", "terminator", "deathflame", "kobayashi", "hunt-target"] {
+        print_gain(attack, 100_000);
+    }
+    for row in ["ripple", "bisector", "random", "density --sunk flag", "density --sunk none", "density --defence human"]
+    {
+        print_gain(row, 100_000);
+    }
+    print_gain(&format!("density {TEN_SHIPS}"), 100_000);
+
+    bench.output("seatrial bot new python");
+    print_gain(PYTHON_STARTER, 2_000);
+}
+
+fn gain(run: &Measurement) -> f64 {
+    run.number(0, "equivalent_games") / run.number(0, "games")
+}
+
+fn time_to_precision(bench: &Bench, attack: &str) {
+    let plain = format!("compare {attack} --no-adjust");
+    let adjusted = format!("compare {attack}");
+    let plain_games = games_for_precision(bench, &plain, "");
+    let adjusted_games = games_for_precision(bench, &adjusted, "adjusted_");
+
+    let [plain_seconds, adjusted_seconds] = medians(|| {
+        let plain = bench.seatrial(&format!("{plain} --games {plain_games} --threads 1"));
+        let adjusted = bench.seatrial(&format!("{adjusted} --games {adjusted_games} --threads 1"));
+        plain.assert_near("mean", adjusted.number(0, "adjusted_mean"), PRECISION / 2.0);
+        [plain.seconds, adjusted.seconds]
+    });
+    println!(
+        "{attack} to ± {PRECISION}: {adjusted_games} games in {adjusted_seconds:.2} s, against {plain_games} plain \
+         ones in {plain_seconds:.1} s: {:.1} times as fast",
+        plain_seconds / adjusted_seconds
+    );
+}
+
+/// The games with which `command` reaches [`PRECISION`], in the columns that start with `prefix`.
+fn games_for_precision(bench: &Bench, command: &str, prefix: &str) -> u64 {
+    let mut games = 100_000.0;
+    loop {
+        let run = bench.seatrial(&format!("{command} --games {games}"));
+        let half_width = (run.number(0, &format!("{prefix}ci_high")) - run.number(0, &format!("{prefix}ci_low"))) / 2.0;
+        if half_width <= PRECISION {
+            return games as u64;
+        }
+        // The extra 1% spares most further rounds.
+        games = (1.01 * games * (half_width / PRECISION).powi(2)).ceil();
+    }
+}
