@@ -4,6 +4,8 @@ use crate::harness::{Bench, Measurement, medians};
 
 const TEN_SHIPS: &str = "--fleet 4,3,3,2,2,2,1,1,1,1 --touching never";
 const PYTHON_STARTER: &str = "starter --bot 'starter=python3 my_bot.py'";
+/// One run's gain has a standard error of 9%, since its variance comes from 256 batches.
+const SEEDS: u32 = 8;
 /// The half-width of the 95% interval that the timed runs reach, in shots.
 const PRECISION: f64 = 0.005;
 
@@ -16,8 +18,9 @@ pub fn gains_and_times(bench: &Bench) {
 
 fn gains(bench: &Bench) {
     let print_gain = |row: &str, games: u64| {
-        let run = bench.seatrial(&format!("compare {row} --games {games}"));
-        println!("{row}: {games} games are as good as {:.1} times as many", gain(&run));
+        let runs = (1..=SEEDS).map(|seed| bench.seatrial(&format!("compare {row} --games {games} --seed {seed}")));
+        let mean_gain = runs.map(|run| gain(&run)).sum::<f64>() / f64::from(SEEDS);
+        println!("{row}: {games} games are as good as {mean_gain:.1} times as many");
     };
 
     for attack in ["admiral", "density", "terminator", "deathflame", "kobayashi", "hunt-target"] {

@@ -329,11 +329,17 @@ impl Ship {
     fn features(&self, shot: &Shot, chance: f32, open: &OpenCells, board: Board) -> Features {
         let own_room = open.room(self.length);
         let open_share = open.room(1);
-        let room_of_shortest = if self.shortest_other > 0 { open.room(self.shortest_other) } else { own_room.sqrt() };
 
         // Where ships may not touch, a hit rules out the cells around it, unless another ship has done so.
         let left_to_it = |row: usize| shot.open_around[row] & self.room[shot.rows_around[row]];
         let room_around = share_of_nine([left_to_it(0), left_to_it(1), left_to_it(2)]);
+
+        // Where the room of the shortest other ship would say nothing new, another feature takes its place.
+        let room_of_shortest = match self.shortest_other {
+            0 => own_room.sqrt(),
+            1 => room_around,
+            length => open.room(length),
+        };
 
         let last_block = if self.hits == 0 {
             [room_around, room_around * open_share, own_room * own_room, shot.open_beside_share * open_share]
