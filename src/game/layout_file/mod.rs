@@ -40,8 +40,16 @@ fn read_with(hash: Hash, source: &Arc<Source>, rules: &Rules, warnings: &mut Vec
 
     // A blank line may separate a title from its layout, but a layout must then follow.
     let mut pending_title = None;
-    for block in grid::blocks(&source.text, hash) {
-        if let Some(lines) = ship_list::lines(&block, rules) {
+    let mut blocks = grid::blocks(&source.text, hash).peekable();
+    while let Some(block) = blocks.next() {
+        if let Some(mut lines) = ship_list::lines(&block, rules) {
+            // A blank line ends a list only once its fleet is complete.
+            while !lines.len().is_multiple_of(rules.fleet().len())
+                && let Some(more_lines) = blocks.peek().and_then(|block| ship_list::lines(block, rules))
+            {
+                lines.extend(more_lines);
+                blocks.next();
+            }
             berths.extend(ship_list::read(source, &lines, rules)?);
         } else if pending_title.is_none() && is_title(&block, rules) {
             pending_title = Some(block[0]);

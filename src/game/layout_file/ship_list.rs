@@ -6,7 +6,7 @@ use super::{is_berth, is_empty_row};
 use crate::error::{Error, Result, Source};
 use crate::game::layout::words;
 use crate::game::{Berth, Cell, Layout, Orientation, Rules};
-use crate::input::normalise;
+use crate::input::{normalise, without_trailing_zeros};
 
 const HELP: &str = "write a ship as its top or left cell, its direction and its length, such as `A1 H 3`, \
                     or as its two ends, such as `A1 C1`";
@@ -30,8 +30,10 @@ pub(super) fn lines<'a>(block: &[&'a str], rules: &Rules) -> Option<Vec<ShipLine
     let lines = block.iter().filter(|line| !is_empty_row(line)).map(|line| ShipLine::new(line));
     let lines: Vec<ShipLine> = lines.skip_while(ShipLine::is_heading).collect();
 
-    let has_enough = lines.len() >= rules.fleet().len().min(2);
-    (has_enough && lines.iter().all(ShipLine::is_about_one_ship)).then_some(lines)
+    // A line by itself may be a title, or a line of berths with a typo.
+    let is_whole_ship = |line: &ShipLine| line.berths.is_empty() && line.berth().is_ok();
+    let is_list = lines.len() >= rules.fleet().len().min(2) || lines.first().is_some_and(is_whole_ship);
+    (is_list && lines.iter().all(ShipLine::is_about_one_ship)).then_some(lines)
 }
 
 /// The berths of the layouts in `lines`, one fleet after another.
@@ -54,7 +56,7 @@ impl<'a> ShipLine<'a> {
                 ship.berths.push(berth);
             } else if let Ok(cell) = word.parse() {
                 ship.cells.push(cell);
-            } else if let Ok(number) = word.parse() {
+            } else if let Ok(number) = without_trailing_zeros(word).parse() {
                 ship.numbers.push(number);
             } else {
                 ship.orientations.extend(orientation(word));

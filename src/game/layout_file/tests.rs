@@ -68,6 +68,7 @@ fn any_marks_and_lists_of_ships_read_the_same() {
         "A1 C1\nE3 E2\nB5-C5\n",
         "Cruiser: A1 B1 C1\nPatrol: E2 E3\nTug: B5 C5\n",
         "name,size,start,direction\nCruiser,3,A1,horizontal\nPatrol,2,E2,down\nTug,2,B5,H\n",
+        "name,size,start,direction\nCruiser,3.0,A1,H\n\nPatrol,2.0,E2,V\n  \nTug,2.0,B5,H\n",
     ] {
         let (layout, warnings) = read_5x5(text).unwrap_or_else(|error| panic!("{text}: {error}"));
         let mut berths: Vec<&str> = layout.split(' ').collect();
