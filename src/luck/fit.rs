@@ -78,9 +78,9 @@ impl Regression {
         self.squared_shots += shots * shots;
 
         for (position, (slot, own)) in terms.iter().enumerate() {
-            for lane in 0..LANES {
-                self.term_sums[*slot][lane] += own[lane];
-                self.terms_times_shots[*slot][lane] += own[lane] * shots;
+            for (lane, term) in own.iter().enumerate() {
+                self.term_sums[*slot][lane] += term;
+                self.terms_times_shots[*slot][lane] += term * shots;
             }
             let products = &mut self.products[*slot];
             for (other_slot, other) in &terms[..=position] {

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::{Fit, Meter, Odds};
 use crate::game::{Berth, CellIndex};
 
-/// The games before the first mark. They are not measured, and count only in the plain figures.
+/// The games before the first mark. Their luck is not measured, so the adjusted figures count only their forfeits.
 pub(crate) const FIRST_PILOT: u64 = 256;
 
 const MARKS: [u64; 3] = [FIRST_PILOT, 1_024, 4_096];

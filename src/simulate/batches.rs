@@ -15,7 +15,7 @@ pub(crate) struct Batches<T = u64> {
 
 /// The batch of a game. `number` is the game's, or its match's if whole matches go into batches.
 #[inline(always)]
-fn batch_of(number: u64) -> usize {
+pub(super) fn batch_of(number: u64) -> usize {
     // Each pass through the batches starts one later, so that no batch always has the first shot of a duel.
     let pass = number / BATCHES as u64;
     ((number + pass) % BATCHES as u64) as usize

@@ -1,11 +1,12 @@
 //! The counters of a row's games. They are all integers, so merging is exact in any order.
 
 use super::adjuster::AdjustedTally;
-use super::batches::{Batches, add_elementwise};
+use super::batches::{Batches, add_elementwise, batch_of};
 use super::game::{ForfeitedGame, forfeit_score};
 use super::ranges::Ranges;
 use crate::experiment::{PreparedRow, Side};
 use crate::game::Rules;
+use crate::luck::Luck;
 
 /// This many consecutive forfeits by one side stop a row.
 pub(crate) const MAX_FORFEIT_STREAK: usize = 10;
@@ -232,5 +233,23 @@ impl Tally {
             batches.remove(game.number / games_per_batch_unit, value);
         }
         batches
+    }
+
+    /// The adjusted games of a solo row, with each forfeit given its share of all the games, the pilot's too.
+    ///
+    /// A bot may forfeit only while it starts up, and leaving out the pilot would then hide that.
+    pub fn adjusted_with_all_forfeits(&self, rules: &Rules) -> Option<AdjustedTally> {
+        let mut adjusted = self.adjusted.clone()?;
+        let mean_completed = self.batches_without(&Side::BOTH, rules, 1).mean();
+        if let Some((first_fit, mean_completed)) = adjusted.fits.first().zip(mean_completed) {
+            let measured_share = adjusted.batches.count() as f64 / self.games() as f64;
+            for game in &self.forfeits {
+                let excess = forfeit_score(game.side, rules) as f64 - mean_completed;
+                let counted = if game.number < first_fit.first_game { 0.0 } else { excess };
+                let correction = (measured_share * excess - counted) * Luck::SCALE as f64;
+                adjusted.batches.sums[batch_of(game.number)] += correction.round() as i64;
+            }
+        }
+        Some(adjusted)
     }
 }

@@ -69,7 +69,8 @@ impl Samples {
     /// None if the row has no games.
     pub fn of_solo_games(tally: &Tally, rules: &Rules) -> Option<Self> {
         let plain_mean = Histogram::new(&tally.game_lengths)?.mean(possible_shots(rules), Alpha::DEFAULT);
-        Some(Self::new(Sample::of_solo_games(tally, rules)?, plain_mean, tally.adjusted.as_ref()))
+        let adjusted = tally.adjusted_with_all_forfeits(rules);
+        Some(Self::new(Sample::of_solo_games(tally, rules)?, plain_mean, adjusted.as_ref()))
     }
 
     /// None if the luck is taken out.
