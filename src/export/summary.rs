@@ -170,8 +170,8 @@ fn search_table(search: &SearchAnalysis) -> TextTable {
         .number(heading, |line| Some(plus_minus(measure.shown(line.measurement?.mean.estimate()))))
         .number("gain", |line| Some(plus_minus(measure.shown(line.gain?.estimate()))));
     if has_adjusted {
-        table =
-            table.text("luck", |line| if line.equivalent_games().is_some() { "taken out" } else { "left in" }.into());
+        let adjusted = if search.unmeasured_luck().is_some() { "partly out" } else { "taken out" };
+        table = table.text("luck", |line| if line.equivalent_games().is_some() { adjusted } else { "left in" }.into());
     }
     table.build()
 }

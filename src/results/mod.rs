@@ -21,7 +21,7 @@ pub(crate) use league::{League, Standing};
 pub(crate) use measure::Measure;
 use polars::frame::DataFrame;
 pub(crate) use run::{RunAnalysis, RunKind};
-pub(crate) use search::{Confirmation, FoundLayouts, SearchAnalysis, SearchHistory};
+pub(crate) use search::{Confirmation, FoundLayouts, SearchAnalysis, SearchHistory, UnmeasuredLuck};
 pub use tables::Table;
 pub(crate) use tables::{RecordedBlock, RecordedTable};
 

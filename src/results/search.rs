@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use std::collections::BTreeSet;
+
 use polars::frame::DataFrame;
 
 use super::{FrameBuilder, Header, Measure};
@@ -36,6 +38,16 @@ pub(crate) struct SearchHistory {
     pub dropped_candidates: u64,
     /// None if the search was stopped before its end.
     pub confirmation: Option<Confirmation>,
+    /// None if the luck could be measured in every row, or if that was not asked for.
+    pub unmeasured_luck: Option<UnmeasuredLuck>,
+}
+
+/// Why a search does not measure the luck of some of its games.
+pub(crate) enum UnmeasuredLuck {
+    /// There are too few games for a pilot.
+    SmallBudget,
+    /// The odds of the defences with these labels are not known.
+    Against(BTreeSet<String>),
 }
 
 pub(crate) struct Generation {
@@ -107,7 +119,14 @@ pub(crate) struct SummaryLine<'a> {
 
 impl SearchHistory {
     pub fn new(start: String) -> Self {
-        Self { winner: start.clone(), start, generations: Vec::new(), dropped_candidates: 0, confirmation: None }
+        Self {
+            winner: start.clone(),
+            start,
+            generations: Vec::new(),
+            dropped_candidates: 0,
+            confirmation: None,
+            unmeasured_luck: None,
+        }
     }
 
     /// Adds a generation whose candidates have these `scores`, and of which `ranking` has the best first.
@@ -217,6 +236,11 @@ impl ForfeitingLayout {
 }
 
 impl SearchAnalysis {
+    /// All searches have the same budget and the same defences, so they have the same reason.
+    pub fn unmeasured_luck(&self) -> Option<&UnmeasuredLuck> {
+        self.searches.first()?.unmeasured_luck.as_ref()
+    }
+
     pub fn new(
         header: Header,
         budget: u64,

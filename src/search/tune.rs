@@ -3,6 +3,7 @@
 //! An evolution strategy explores the ranges, its best candidates race, and the winner is measured
 //! beside the starting point on fresh games. The candidates of an attack share the weights of their luck.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::choose_budget;
@@ -15,7 +16,7 @@ use crate::error::{ErrorKind, Result};
 use crate::experiment::{Experiment, RowBuilder};
 use crate::game::Rules;
 use crate::luck::{Pilot, pilot_sizes};
-use crate::results::SearchHistory;
+use crate::results::{SearchHistory, UnmeasuredLuck};
 use crate::run::Options;
 use crate::schedule::{Candidate, Objective};
 
@@ -210,12 +211,21 @@ impl<'a, 'options> ParameterSearch<'a, 'options> {
 
     /// Has the candidates from now on measure their luck with weights that suit `side`, if the budget allows.
     fn fit_luck(&mut self, side: &SideVariants) -> Result<()> {
-        if let Some(games) = pilot_sizes(self.units * MAX_PILOT_PERCENT / 100).last()
-            && self.candidates.adjust
-        {
-            let candidate = self.candidates.build(side)?;
-            self.candidates.pilots = self.evaluator.fit_luck(&candidate, games)?;
+        if !self.candidates.adjust {
+            return Ok(());
         }
+        let Some(games) = pilot_sizes(self.units * MAX_PILOT_PERCENT / 100).last() else {
+            self.history.unmeasured_luck = Some(UnmeasuredLuck::SmallBudget);
+            return Ok(());
+        };
+
+        let candidate = self.candidates.build(side)?;
+        let defences = candidate.rows.iter().zip(self.candidates.other_sides.iter().cycle());
+        let without_odds: BTreeSet<String> =
+            defences.filter(|(row, _)| row.odds().is_none()).map(|(_, defence)| defence.to_string()).collect();
+        self.history.unmeasured_luck = (!without_odds.is_empty()).then_some(UnmeasuredLuck::Against(without_odds));
+
+        self.candidates.pilots = self.evaluator.fit_luck(&candidate, games)?;
         Ok(())
     }
 

@@ -1,5 +1,8 @@
 //! Taking the luck out: the means are right, their intervals cover, and the bytes do not depend on how a run was played.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use seatrial::{Attack, Berth, Catalogue, Cell, Experiment, Options, Random, Rules, Table, View};
 
@@ -118,6 +121,36 @@ fn intervals_of_1000_games_cover_despite_blunders_and_forfeits() {
 #[test]
 fn intervals_of_100000_games_cover_despite_blunders_and_forfeits() {
     assert_scanners_are_covered(100_000, 30);
+}
+
+/// Forfeits every fourth of the first 200 games that it plays, and is steady otherwise.
+#[derive(Clone, Default)]
+struct ColdStarter {
+    games: Arc<AtomicU64>,
+}
+
+impl Attack for ColdStarter {
+    fn shoot(&mut self, view: &View, _: &mut Random) -> Cell {
+        let games = self.games.fetch_add(view.shots().is_empty().into(), Ordering::Relaxed);
+        let play = if games <= 200 && games.is_multiple_of(4) { Play::Forfeit } else { Play::Steady };
+        play.shot(view)
+    }
+}
+
+#[test]
+fn forfeits_in_the_pilot_count_in_the_adjusted_mean() {
+    let mut catalogue = Catalogue::default();
+    let attack = ColdStarter::default();
+    catalogue.add_attack("cold", [], move |_, _| attack.clone()).unwrap();
+    let experiment = Experiment::compare(&["cold"], &catalogue).unwrap().games(5_000);
+    let experiment = experiment.rule("board", "6x6").unwrap().rule("fleet", "3,2").unwrap();
+    let summary = seatrial::run(&experiment, &Options::default().threads(1)).unwrap().table(Table::Summary).unwrap();
+    assert_eq!(column(&summary, "forfeits"), [50.0]);
+
+    let steady = Play::Steady.exact_mean(&"board=6x6 fleet=3,2".parse().unwrap());
+    let adjusted = estimates(&summary, "adjusted_mean", "adjusted_")[0];
+    adjusted.assert_near(0.99 * steady + 0.01 * 36.0, 0.0);
+    assert!(!adjusted.is_near(steady, 0.0) && column(&summary, "equivalent_games")[0] > 10_000.0, "{summary}");
 }
 
 #[test]
@@ -319,4 +352,13 @@ fn tune_takes_the_luck_out_within_its_budget() {
     for table in ["summary.csv", "search.csv"] {
         assert_eq!(sandbox.read(&format!("a/{table}")), sandbox.read(&format!("b/{table}")));
     }
+}
+
+#[test]
+fn tune_says_where_it_leaves_the_luck_in() {
+    let text = "defence = ['uniform', 'edges']\n[[attack]]\nstrategy = 'kobayashi'\nmix = { from = 0, to = 1 }";
+    let sandbox = Sandbox::with("x.toml", text);
+
+    assert_contains(&sandbox.run("tune x.toml --budget 30k").stdout, &["partly out", "left in against edges"]);
+    assert_contains(&sandbox.run("tune x.toml --budget 4k").stdout, &["the budget is too small to take out the luck"]);
 }

@@ -1,6 +1,9 @@
 //! The wording, names and figures that several charts use.
 
+use std::collections::BTreeSet;
+
 use crate::error::shorten;
+use crate::experiment::Side;
 use crate::export::draw::{Body, Chart, Curve, CurvePanel, Curves, LegendEntry, Point, SERIES, XScale};
 use crate::export::numbers::places;
 use crate::results::labels::row_names;
@@ -59,16 +62,27 @@ impl Note {
 
     /// Says which of `rows` have the luck taken out of their means, if any has.
     pub fn add_adjustment(&mut self, run: &RunAnalysis, rows: &[usize]) {
-        if !rows.iter().any(|&row| run.is_adjusted(row)) {
+        let (adjusted, plain): (Vec<usize>, Vec<usize>) = rows.iter().partition(|&&row| run.is_adjusted(row));
+        if adjusted.is_empty() {
             return;
         }
-        let labels = rows.iter().zip(row_names(run.design(), rows));
-        let plain: Vec<String> = labels.filter(|&(&row, _)| !run.is_adjusted(row)).map(|(_, label)| label).collect();
         if plain.is_empty() {
-            self.add(ADJUSTED);
-        } else {
-            self.add(&format!("The luck is taken out, except for {}.", listed(plain.into_iter())));
+            return self.add(ADJUSTED);
         }
+
+        // Naming defences is far shorter than naming rows, and is usually exact.
+        let defences = |rows: &[usize]| -> BTreeSet<String> {
+            rows.iter().map(|&row| run.design().label(row, Side::Opponent)).collect()
+        };
+        let exceptions = if defences(&plain).is_disjoint(&defences(&adjusted)) {
+            format!("against {}", listed(defences(&plain).into_iter()))
+        } else {
+            let names = rows.iter().zip(row_names(run.design(), rows));
+            let plain_names: Vec<String> =
+                names.filter(|&(&row, _)| !run.is_adjusted(row)).map(|(_, name)| name).collect();
+            format!("for {}", listed(plain_names.into_iter()))
+        };
+        self.add(&format!("The luck is taken out, except {exceptions}."));
     }
 
     /// Says that some `things` are left out, if they are.

@@ -15,6 +15,7 @@ pub(super) fn means(run: &RunAnalysis) -> Option<Chart> {
     let rows = at_most(MAX_DOTS, &run.ranking);
     let mut dots = Vec::new();
     for (&row, label) in rows.iter().zip(row_labels(run, rows)) {
+        let label = if is_marked_plain(run, row) { format!("{label} (plain)") } else { label };
         dots.push(Dot { label, estimate: result_of(run, row) });
     }
 
@@ -24,7 +25,7 @@ pub(super) fn means(run: &RunAnalysis) -> Option<Chart> {
         Measure::Shots => ("Mean shots to sink the fleet", "Lower is better for an attack."),
     };
     let mut note = Note::about_intervals("Bars are 95% intervals.");
-    note.add_adjustment(run, rows);
+    add_adjustment(&mut note, run, rows);
     note.add(direction);
     note.add_omission(rows.len(), run.ranking.len(), "rows");
 
@@ -45,7 +46,7 @@ pub(super) fn differences(run: &RunAnalysis) -> Option<Chart> {
     let dot_groups: Vec<DotGroup> = shown_groups.iter().map(|group| dot_group(run, group, dots_per_group)).collect();
 
     let mut note = Note::about_intervals(
-        "Bars are 95% intervals, adjusted for all pairs. A row whose bar crosses 0 may be as good as the best.",
+        "Bars are 95% intervals, corrected for all pairs. A row whose bar crosses 0 may be as good as the best.",
     );
     note.add(&format!(
         "Each row is compared, on the same games, with the best row that differs only in its {}.",
@@ -53,7 +54,7 @@ pub(super) fn differences(run: &RunAnalysis) -> Option<Chart> {
     ));
     let shown_rows: Vec<usize> =
         shown_groups.iter().flat_map(|group| at_most(dots_per_group, &group.rows)).copied().collect();
-    note.add_adjustment(run, &shown_rows);
+    add_adjustment(&mut note, run, &shown_rows);
     let all_rows = groups.iter().map(|group| group.rows.len()).sum();
     note.add_omission(shown_rows.len(), all_rows, "rows");
 
@@ -66,14 +67,34 @@ fn dot_group(run: &RunAnalysis, group: &Group, max_dots: usize) -> DotGroup {
     let rows = at_most(max_dots, &group.rows);
     let mut dots = Vec::new();
     for (&row, label) in rows.iter().zip(row_labels(run, rows)) {
-        if row == group.best() {
-            dots.push(Dot { label: format!("{label} (best)"), estimate: Estimate::without_interval(0.0) });
+        let is_best = row == group.best();
+        let mark = match (is_best, is_marked_plain(run, row)) {
+            (true, true) => " (best, plain)",
+            (true, false) => " (best)",
+            (false, true) => " (plain)",
+            (false, false) => "",
+        };
+        let estimate = if is_best {
+            Estimate::without_interval(0.0)
         } else {
-            let difference = run.difference(group, row, group.best());
-            dots.push(Dot { label, estimate: run.measure().shown(difference.estimate) });
-        }
+            run.measure().shown(run.difference(group, row, group.best()).estimate)
+        };
+        dots.push(Dot { label: label + mark, estimate });
     }
     DotGroup { heading: Some(capitalised(&run.context(group))), dots }
+}
+
+/// Plain rows need a mark only in a run that has adjusted ones too.
+fn is_marked_plain(run: &RunAnalysis, row: usize) -> bool {
+    !run.is_adjusted(row) && run.played().any(|other| run.is_adjusted(other))
+}
+
+fn add_adjustment(note: &mut Note, run: &RunAnalysis, rows: &[usize]) {
+    if rows.iter().any(|&row| is_marked_plain(run, row)) {
+        note.add("The luck is taken out of all rows but the plain ones.");
+    } else {
+        note.add_adjustment(run, rows);
+    }
 }
 
 pub(super) fn ratings(run: &RunAnalysis) -> Option<Chart> {

@@ -50,7 +50,7 @@ pub(super) fn before_and_after(analysis: &SearchAnalysis) -> Option<Chart> {
 
     let mut note = Note::about_intervals("Bars are 95% intervals.");
     note.add("Each starting point is above its winner. Both are measured on fresh games.");
-    add_adjustment(&mut note, &is_adjusted);
+    add_adjustment(&mut note, analysis, &is_adjusted);
     let plot = Dots::ungrouped(dots, measure.axis_label(), None);
     Some(search_chart(analysis, "Before and after the search", note, Body::Dots(plot)))
 }
@@ -70,16 +70,15 @@ pub(super) fn progress(analysis: &SearchAnalysis) -> Chart {
     let mut note =
         Note::new("The best of a generation is partly there by chance, so these figures overstate the result.");
     let generations = analysis.searches.iter().take(MAX_SEARCHES).flat_map(|search| &search.generations);
-    add_adjustment(&mut note, &generations.map(|generation| generation.is_adjusted()).collect::<Vec<_>>());
+    add_adjustment(&mut note, analysis, &generations.map(|generation| generation.is_adjusted()).collect::<Vec<_>>());
     search_chart(analysis, "Progress of the search", note, Body::Curves(curves))
 }
 
 /// `is_adjusted` says for each figure in a chart whether it has the luck taken out.
-fn add_adjustment(note: &mut Note, is_adjusted: &[bool]) {
-    match (is_adjusted.contains(&true), is_adjusted.contains(&false)) {
-        (true, false) => note.add(ADJUSTED),
-        (true, true) => note.add("The luck is taken out of only some figures; the tables say which."),
-        (false, _) => {}
+fn add_adjustment(note: &mut Note, analysis: &SearchAnalysis, is_adjusted: &[bool]) {
+    let has_plain = is_adjusted.contains(&false) || analysis.unmeasured_luck().is_some();
+    if is_adjusted.contains(&true) {
+        note.add(if has_plain { "The luck is taken out only in part; the report says where." } else { ADJUSTED });
     }
 }
 

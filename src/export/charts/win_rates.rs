@@ -64,6 +64,9 @@ impl Matrix {
         let mut note = interval_note(&win_rates);
         note.add(&format!("These duels were not played, but computed from the solo games {}.", run.context(group)));
         note.add("They assume that neither side learns, and that the first move alternates.");
+        if rows.iter().any(|&row| run.is_adjusted(row)) {
+            note.add("The luck is left in.");
+        }
         note.add_omission(rows.len(), group.rows.len(), "rows");
         Some(Self {
             title: format!("How often one {} would beat another", group.varies.name()),

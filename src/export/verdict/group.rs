@@ -136,7 +136,9 @@ impl GroupVerdict<'_> {
                 Varies::Defence => "both sides used that attack",
                 _ => "both sides placed their ships that way",
             };
-            finding += &format!(" If {terms} and neither learned, it would win {} of duels.", percent(win_rate));
+            let has_adjusted = self.run.is_adjusted(best) || self.run.is_adjusted(other);
+            let basis = if has_adjusted { ", with the luck left in" } else { "" };
+            finding += &format!(" If {terms} and neither learned, it would win {} of duels{basis}.", percent(win_rate));
         }
         finding
     }

@@ -46,5 +46,7 @@ impl SampleSize {
 /// How many games or matches would halve the width of an interval of `row`.
 pub(super) fn to_halve(run: &RunAnalysis, row: usize) -> String {
     let units = 4 * run.tally(row).done.count();
-    format!("{} a row would halve that uncertainty.", count_of(units, run.measure().sample_unit()))
+    // More games also give better weights for the luck.
+    let halve = if run.tally(row).adjusted.is_some() { "at least halve" } else { "halve" };
+    format!("{} a row would {halve} that uncertainty.", count_of(units, run.measure().sample_unit()))
 }

@@ -2,14 +2,24 @@
 
 use crate::export::layouts::FORFEITS_FILE;
 use crate::export::numbers::{plus_minus, roughly};
-use crate::results::{SearchAnalysis, SearchHistory};
+use crate::results::{SearchAnalysis, SearchHistory, UnmeasuredLuck};
 use crate::schedule::Objective;
-use crate::words::count_of;
+use crate::words::{count_of, listed};
 
 pub(super) fn sentences(analysis: &SearchAnalysis) -> Vec<String> {
     let mut sentences: Vec<String> = analysis.searches.iter().map(|search| outcome(analysis, search)).collect();
+    sentences.extend(analysis.unmeasured_luck().map(about_unmeasured_luck));
     sentences.extend(about_forfeits(analysis));
     sentences
+}
+
+fn about_unmeasured_luck(reason: &UnmeasuredLuck) -> String {
+    match reason {
+        UnmeasuredLuck::SmallBudget => "The figures are plain: the budget is too small to take out the luck.".into(),
+        UnmeasuredLuck::Against(defences) => {
+            format!("The luck is left in against {}, whose exact odds are not known.", listed(defences.iter().cloned()))
+        }
+    }
 }
 
 fn outcome(analysis: &SearchAnalysis, search: &SearchHistory) -> String {
