@@ -48,7 +48,7 @@ mod words;
 pub use cli::command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use experiment::Experiment;
-pub use game::{Berth, Cell, Orientation, Rules, SunkReport, Touching};
+pub use game::{Berth, Cell, Orientation, Rules, SunkReport, Touching, Turns};
 pub use halt::Halt;
 /// The version of polars that the frames are from.
 pub use polars;

@@ -39,6 +39,7 @@ pub(crate) enum Purpose {
     Preparing = 3,
     Searching = 4,
     Confirming = 5,
+    Pairing = 6,
 }
 
 /// The streams of one purpose and side: one for each game.
@@ -64,6 +65,12 @@ impl Seed {
     /// A seed whose games are independent of this one's.
     pub fn derive(self, purpose: Purpose, round: u64) -> Self {
         Self(mix(self.streams(purpose, 0, 0).0, round))
+    }
+
+    /// The seed of two players with these labels. It is the same in either order.
+    pub fn for_pair(self, one: &str, other: &str) -> Self {
+        let hash = |label: &str| label.bytes().map(u64::from).fold(0, mix);
+        Self(mix(self.derive(Purpose::Pairing, hash(one.min(other))).0, hash(one.max(other))))
     }
 }
 

@@ -104,7 +104,7 @@ pub(super) enum BotCommand {
         language: String,
     },
     /// Check step by step that a bot follows the protocol
-    Check(Check),
+    Check(Box<Check>),
 }
 
 #[derive(Args)]
@@ -376,6 +376,9 @@ pub(super) struct RuleFlags {
     /// What the attacker is told when a ship sinks: none, flag (only that it sank), length or cells [default: cells]
     #[arg(long, value_name = "REPORT")]
     pub sunk: Option<String>,
+    /// Who fires next in a match: alternate, or again-on-hit [default: alternate]
+    #[arg(long, value_name = "RULE")]
+    pub turns: Option<String>,
 }
 
 #[derive(Args)]

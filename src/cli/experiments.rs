@@ -29,6 +29,7 @@ pub(super) fn from_flags(catalogue: &Catalogue, bots: &BotFlags, rules: &RuleFla
             Rule::Fleet => &rules.fleet,
             Rule::Touching => &rules.touching,
             Rule::Sunk => &rules.sunk,
+            Rule::Turns => &rules.turns,
         };
         if let Some(value) = flag {
             experiment = experiment.rule(rule.name(), value)?;

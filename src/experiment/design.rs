@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Factor, PlayerVariants, Side, Size, Stopping, Variant};
+use super::{Factor, PlayerVariants, Seating, Side, Size, Stopping, Variant};
 use crate::game::{Mode, Rule, Rules};
 use crate::random::Seed;
 use crate::strategy::Role;
@@ -20,6 +20,7 @@ pub(crate) struct Design {
     pub adjust: bool,
     /// Whether it is a tournament, in which every player meets every other.
     pub is_tournament: bool,
+    pub seating: Seating,
     /// The command of each outside bot, by its name.
     pub bots: BTreeMap<String, Vec<String>>,
     /// The CRC-32 of each grid or layout file, by the path that the user wrote.

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use super::pairing::{Duplicate, Pairing, Pairings};
 use super::rule_sweep::RuleBlock;
 use super::{
-    Design, Experiment, Factor, Plan, PlayerSpec, Record, Row, RowBuilder, Side, Size, Spec, Stopping, typography,
+    Design, Experiment, Factor, Plan, PlayerSpec, Record, Row, RowBuilder, Seating, Side, Size, Spec, Stopping,
+    typography,
 };
 use crate::error::{Error, Result};
-use crate::game::{Mode, Rules};
+use crate::game::{Mode, Rules, Turns};
 use crate::input::Inputs;
 use crate::strategy::Role;
 use crate::words::with_commas;
@@ -46,6 +47,9 @@ impl Experiment {
             warnings.push(duplicates_warning(requested_rows, distinct_rows, pairings.first_duplicate.as_ref()));
         }
         warnings.extend(self.bot_warnings());
+        if self.mode == Mode::Solo && rule_sets.iter().any(|rules| rules.turns != Turns::Alternate) {
+            warnings.push("`turns` has no effect here, since only one side fires in a solo game".into());
+        }
 
         let design = self.design(size, stopping, rule_sets, pairings);
         design.check_race()?;
@@ -137,6 +141,7 @@ impl Experiment {
             stopping,
             adjust: self.adjust && self.mode == Mode::Solo,
             is_tournament: self.is_tournament(),
+            seating: if self.is_tournament() { Seating::ByLabel } else { Seating::AsListed },
             bots: self.bots.iter().map(|bot| (bot.name.clone(), bot.command.clone())).collect(),
             inputs: BTreeMap::new(),
             swept: self.swept_factors(&rule_sets),

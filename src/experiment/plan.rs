@@ -53,11 +53,24 @@ impl Plan {
         let batch_unit = if design.batches_by_match() { BatchUnit::Match } else { BatchUnit::Game };
         for row in &mut rows {
             row.set_batch_unit(batch_unit);
-            row.recorded_games = design.record.games();
         }
+        follow(&mut rows, &design);
 
         let inputs = builder.preparation.inputs.into_files();
         design.inputs = inputs.iter().map(|(path, file)| (path.clone(), crc32fast::hash(&file.bytes))).collect();
         Ok(Self { design, rows, inputs, warnings: builder.preparation.warnings })
+    }
+
+    /// Gives the rows what a resumed run keeps from its start. `resumed` is the design of that run.
+    pub fn resume_as(&mut self, resumed: &Design) {
+        follow(&mut self.rows, resumed);
+    }
+}
+
+/// Gives `rows` the seats and the number of recorded games that they have in `design`.
+fn follow(rows: &mut [PreparedRow], design: &Design) {
+    for (index, row) in rows.iter_mut().enumerate() {
+        row.set_seats(design.seats(index));
+        row.recorded_games = design.record.games();
     }
 }

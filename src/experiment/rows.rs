@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Variant, typography};
+use super::{Seats, Side, Variant, typography};
 use crate::error::{Error, Location, Result};
 use crate::game::{Layout, Rules};
 use crate::input::Inputs;
@@ -16,6 +16,8 @@ use crate::strategy::{Catalogue, Preparation, PreparedStrategy, Role, StrategyFa
 pub(crate) struct PreparedRow {
     pub rules: Rules,
     pub seed: Seed,
+    /// See [`Seats::first`].
+    pub first_seat: Side,
     /// In a solo game, the attack and the defence that it shoots at.
     pub player: PreparedPlayer,
     pub kind: RowKind,
@@ -93,6 +95,11 @@ impl PreparedRow {
         row
     }
 
+    pub fn set_seats(&mut self, seats: Seats) {
+        self.seed = seats.seed;
+        self.first_seat = seats.first;
+    }
+
     pub fn set_batch_unit(&mut self, unit: BatchUnit) {
         if let RowKind::Match { batch_unit, .. } = &mut self.kind {
             *batch_unit = unit;
@@ -162,7 +169,15 @@ impl RowBuilder {
     pub fn solo_row(&mut self, rules: &Rules, player: PlayerVariants) -> Result<PreparedRow> {
         let player = self.player(rules, player)?;
         let rules = rules.clone();
-        Ok(PreparedRow { rules, seed: self.seed, player, kind: RowKind::Solo, recorded_games: 0, pilot: None })
+        Ok(PreparedRow {
+            rules,
+            seed: self.seed,
+            first_seat: Side::Player,
+            player,
+            kind: RowKind::Solo,
+            recorded_games: 0,
+            pilot: None,
+        })
     }
 
     /// A row of matches. It records no games, and its batches are made of whole matches.

@@ -29,7 +29,9 @@ fn facts(analysis: Analysis) -> Vec<(&'static str, String)> {
     let seed = ("seed", analysis.header().seed.0.to_string());
     match analysis {
         Analysis::Run(run) => {
-            let mut facts = Rule::ALL.map(|rule| (rule.name(), values_of(run, rule))).to_vec();
+            let applies = |&rule: &Rule| rule != Rule::Turns || run.design().is_match();
+            let rules = Rule::ALL.into_iter().filter(applies);
+            let mut facts: Vec<_> = rules.map(|rule| (rule.name(), values_of(run, rule))).collect();
             facts.extend([("size", run.size()), seed, ("seatrial", run.manifest().program_version.clone())]);
             facts
         }

@@ -116,7 +116,7 @@ impl ShotLog {
     /// Keeps only the first `shots` shots. The later ones came after the game's end.
     pub fn truncate(&mut self, shots: usize) {
         self.shot_count = self.shot_count.min(shots);
-        self.hit_count = self.hits().partition_point(|hit| usize::from(hit.shot) < shots);
+        self.hit_count = self.hits_among(shots);
     }
 
     #[inline(always)]
@@ -142,6 +142,11 @@ impl ShotLog {
     #[inline(always)]
     pub fn hits(&self) -> &[Hit] {
         &self.hits[..self.hit_count]
+    }
+
+    /// How many of the first `shots` shots hit.
+    pub fn hits_among(&self, shots: usize) -> usize {
+        self.hits().partition_point(|hit| usize::from(hit.shot) < shots)
     }
 
     /// The number of the shot that first hit `ship`, from 0. None if no shot did.

@@ -26,6 +26,7 @@ mod referee;
 pub(crate) mod rules;
 mod ship_counts;
 mod sunk_ships;
+mod turns;
 
 pub use berth::{Berth, Orientation};
 pub(crate) use bits::{Bits, Narrow, Shot, Wide};
@@ -41,3 +42,4 @@ pub(crate) use referee::{Outcome, Referee, ShipCells};
 pub(crate) use rules::{MAX_SHIPS, Rule};
 pub use rules::{Rules, SunkReport, Touching};
 pub(crate) use ship_counts::ShipCounts;
+pub use turns::Turns;

@@ -5,13 +5,13 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Berth, Board, Cell, Layout, MAX_SIDE};
+use super::{Berth, Board, Cell, Layout, MAX_SIDE, Turns};
 use crate::error::{Error, Result};
 use crate::input::{choose_by, list_items};
 
 pub(crate) const MAX_SHIPS: usize = 32;
 
-/// The board, the fleet, how close ships may lie, and what a sinking reveals.
+/// The board, the fleet, how close ships may lie, what a sinking reveals, and who fires next.
 ///
 /// Rules parse from the `key=value` words that they print as. A rule that is left out keeps its default.
 ///
@@ -34,6 +34,7 @@ pub struct Rules {
     pub(crate) fleet: Fleet,
     pub(crate) touching: Touching,
     pub(crate) sunk: SunkReport,
+    pub(crate) turns: Turns,
 }
 
 impl Default for Rules {
@@ -43,6 +44,7 @@ impl Default for Rules {
             fleet: Fleet(vec![5, 4, 3, 3, 2]),
             touching: Touching::Allowed,
             sunk: SunkReport::Cells,
+            turns: Turns::Alternate,
         }
     }
 }
@@ -71,6 +73,11 @@ impl Rules {
     /// What the shooter is told when a ship sinks.
     pub fn sunk(&self) -> SunkReport {
         self.sunk
+    }
+
+    /// Who fires after a shot in a match.
+    pub fn turns(&self) -> Turns {
+        self.turns
     }
 
     /// Every position that a ship of `length` can take on the empty board.
@@ -114,6 +121,7 @@ impl Rules {
             Rule::Fleet => self.fleet = value.parse()?,
             Rule::Touching => self.touching = choose_by("touching rule", value, &Touching::ALL, Touching::name)?,
             Rule::Sunk => self.sunk = choose_by("sunk report", value, &SunkReport::ALL, SunkReport::name)?,
+            Rule::Turns => self.turns = choose_by("rule for turns", value, &Turns::ALL, Turns::name)?,
         }
         Ok(())
     }
@@ -125,7 +133,13 @@ impl Rules {
             Rule::Fleet => self.fleet.to_string(),
             Rule::Touching => self.touching.name().into(),
             Rule::Sunk => self.sunk.name().into(),
+            Rule::Turns => self.turns.name().into(),
         }
+    }
+
+    /// Whether `rule` is written out with the others. The usual turns are not, since most games have none.
+    pub(crate) fn shows(&self, rule: Rule) -> bool {
+        rule != Rule::Turns || self.turns != Turns::Alternate
     }
 }
 
@@ -154,7 +168,8 @@ impl FromStr for Rules {
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = Rule::ALL.map(|rule| format!("{}={}", rule.name(), self.value(rule)));
+        let shown = Rule::ALL.into_iter().filter(|&rule| self.shows(rule));
+        let words: Vec<String> = shown.map(|rule| format!("{}={}", rule.name(), self.value(rule))).collect();
         f.write_str(&words.join(" "))
     }
 }
@@ -166,10 +181,11 @@ pub(crate) enum Rule {
     Fleet,
     Touching,
     Sunk,
+    Turns,
 }
 
 impl Rule {
-    pub const ALL: [Self; 4] = [Self::Board, Self::Fleet, Self::Touching, Self::Sunk];
+    pub const ALL: [Self; 5] = [Self::Board, Self::Fleet, Self::Touching, Self::Sunk, Self::Turns];
 
     /// The rule's key in an experiment file, which is also its flag.
     pub fn name(self) -> &'static str {
@@ -178,6 +194,7 @@ impl Rule {
             Self::Fleet => "fleet",
             Self::Touching => "touching",
             Self::Sunk => "sunk",
+            Self::Turns => "turns",
         }
     }
 }
@@ -346,6 +363,8 @@ struct SerializedRules {
     fleet: String,
     touching: String,
     sunk: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    turns: Option<String>,
 }
 
 impl From<Rules> for SerializedRules {
@@ -355,6 +374,7 @@ impl From<Rules> for SerializedRules {
             fleet: rules.value(Rule::Fleet),
             touching: rules.value(Rule::Touching),
             sunk: rules.value(Rule::Sunk),
+            turns: rules.shows(Rule::Turns).then(|| rules.value(Rule::Turns)),
         }
     }
 }
@@ -368,6 +388,9 @@ impl TryFrom<SerializedRules> for Rules {
         rules.set(Rule::Fleet, &serialized.fleet)?;
         rules.set(Rule::Touching, &serialized.touching)?;
         rules.set(Rule::Sunk, &serialized.sunk)?;
+        if let Some(turns) = &serialized.turns {
+            rules.set(Rule::Turns, turns)?;
+        }
         Ok(rules)
     }
 }
@@ -380,8 +403,11 @@ mod tests {
     fn printed_rules_read_back() {
         for touching in Touching::ALL {
             for sunk in SunkReport::ALL {
-                let rules = Rules { touching, sunk, ..Rules::default() };
-                assert_eq!(rules.to_string().parse::<Rules>().unwrap(), rules);
+                for turns in Turns::ALL {
+                    let rules = Rules { touching, sunk, turns, ..Rules::default() };
+                    assert_eq!(rules.to_string().parse::<Rules>().unwrap(), rules);
+                    assert_eq!(serde_json::from_value::<Rules>(serde_json::to_value(&rules).unwrap()).unwrap(), rules);
+                }
             }
         }
         assert_eq!("".parse::<Rules>().unwrap(), Rules::default());

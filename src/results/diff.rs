@@ -104,7 +104,7 @@ impl<'a> Diff<'a> {
 
     fn change(&self, old_row: usize, new_row: usize, alpha: Alpha) -> Change {
         let [old, new] = [self.old.design(), self.new.design()];
-        let is_paired = old.seed == new.seed
+        let is_paired = old.past_seats(old_row).is_some_and(|seats| Some(seats) == new.past_seats(new_row))
             && !self.is_mirrored
             && old.rules_of(old_row) == new.rules_of(new_row)
             && old.size.games_per_unit() == new.size.games_per_unit()

@@ -48,9 +48,7 @@ pub fn run(experiment: &Experiment, options: &Options) -> Result<Results> {
 
     let manifest = new_manifest(experiment, &plan, options)?;
     let (mut data, folder) = resume::begin(experiment, &plan, manifest, options)?;
-    for row in &mut plan.rows {
-        row.recorded_games = data.design().record.games();
-    }
+    plan.resume_as(data.design());
     play::add_pilots(&mut plan.rows, &data);
     play::play(&mut data, &plan.rows, folder.as_ref(), &workers, options)?;
 

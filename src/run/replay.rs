@@ -199,6 +199,10 @@ fn plan_of_row(data: &RunData, row: usize, folder: &Path, catalogue: &Catalogue)
         let help = format!("only recorded games can be shown; seatrial {} plays the others", manifest.program_version);
         return Err(Error::input(format!("that game cannot be played again: {change}")).help(help));
     }
+    if design.past_seats(0).is_none() {
+        return Err(Error::input("that game cannot be played again: the run's shards were seated in two ways")
+            .help("only recorded games can be shown; the shard that has it can play it again"));
+    }
     Plan::restore(design, catalogue, data.inputs(folder)?, bot_folder(manifest))
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::experiment::Stopping;
+use crate::game::Rule;
 use crate::store::{Manifest, RowState, RunData, Shard};
 use crate::words::{count_of, listed, with_commas};
 
@@ -20,6 +21,7 @@ pub(super) struct Reuse {
 impl Reuse {
     /// Makes `manifest` the continuation of the run that is `stored` in `folder`. It is an error if it cannot be.
     pub fn plan(manifest: &mut Manifest, stored: &RunData, folder: &Path) -> Result<Self> {
+        manifest.keep_seating_of(&stored.manifest);
         let design = &manifest.experiment;
         let has_games = |row: usize| stored.tally(row).games() > 0 || !stored.rows[row].subtotals.is_empty();
         let mut sources = design.matching_rows(stored.design());
@@ -45,6 +47,16 @@ impl Reuse {
         if design.batches_by_match() != stored.design().batches_by_match() && stored.games() > 0 {
             forget(&mut sources, |_| true);
             losses.push("all rows are paired by match if any player learns, and by game if none does".into());
+        }
+
+        let mut reseated = 0;
+        for (row, source) in sources.iter_mut().enumerate() {
+            let taken = source.take_if(|&mut old_row| design.seats(row) != stored.design().seats(old_row));
+            reseated += usize::from(taken.is_some_and(has_games));
+        }
+        if reseated > 0 {
+            let count = with_commas(reseated);
+            losses.push(format!("{count} of its rows now have other luck, which in a tournament goes by the labels"));
         }
 
         let is_same_run = sources.iter().copied().eq((0..stored.rows.len()).map(Some));
@@ -95,6 +107,10 @@ fn obstacle(manifest: &Manifest, stored: &Manifest, is_same_run: bool, has_commo
     }
     if manifest.shard != stored.shard {
         changes.push(format!("the shard changed from {} to {}", shard_name(stored.shard), shard_name(manifest.shard)));
+    }
+
+    if !stored.format.can_hold_contests() && manifest.experiment.rules.iter().any(|rules| rules.shows(Rule::Turns)) {
+        changes.push("a run that began in release 0.1.0 cannot take the rule `turns`".into());
     }
 
     let [before, after] = [stored, manifest].map(|manifest| manifest.experiment.stopping);

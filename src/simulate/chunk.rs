@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::counter::ShotCounter;
 use super::game::{ForfeitedGame, Game, PlayedGame};
-use super::tally::Tally;
+use super::tally::{Tally, Wins};
 use crate::error::Error;
 use crate::experiment::{PreparedRow, Side};
 
@@ -79,12 +79,17 @@ impl<'a> Chunk<'a> {
         self.add_game(played.number, score as u64, -(score as i32), played)
     }
 
-    /// Adds the game at `game_index` in the current match.
+    /// Adds the game at `game_index` in the current match, in which `first_mover` moved first.
     #[inline(always)]
-    pub fn add_duel(&mut self, game_index: u64, played: PlayedGame) -> Result<(), Stop> {
+    pub fn add_duel(&mut self, game_index: u64, first_mover: Side, played: PlayedGame) -> Result<(), Stop> {
         let wins = u64::from(played.game.winner == Some(Side::Player));
         self.wins_in_match += wins;
-        self.result.tally.matches.wins_by_game[game_index as usize] += wins;
+
+        let matches = &mut self.result.tally.matches;
+        matches.wins_by_game[game_index as usize] += wins;
+        if first_mover == Side::Player {
+            matches.moving_first = matches.moving_first.map(|so_far| so_far.plus(Wins { games: 1, wins }));
+        }
 
         let lead = played.game.lead(&self.row.rules);
         self.add_game(played.number / self.row.games_per_batch_unit(), wins, lead, played)

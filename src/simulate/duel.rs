@@ -20,6 +20,7 @@ pub(super) struct DuelDriver {
     /// The current game, or the last one.
     game: Game,
     games_per_match: u64,
+    opening: TurnOrder,
     halt: Halt,
 }
 
@@ -56,8 +57,9 @@ impl SideState {
             _ => Participant::new(&row.rules, attack, defence, options),
         };
 
-        let placing_streams = row.seed.streams(Purpose::Placing, side as usize, defence.salt);
-        let shooting_streams = row.seed.streams(Purpose::Shooting, side as usize, attack.salt);
+        let seat = usize::from(side != row.first_seat);
+        let placing_streams = row.seed.streams(Purpose::Placing, seat, defence.salt);
+        let shooting_streams = row.seed.streams(Purpose::Shooting, seat, attack.salt);
         Self {
             strategies: strategies.clone(),
             participant,
@@ -89,6 +91,7 @@ impl DuelDriver {
             ],
             game: Game::default(),
             games_per_match: row.games_per_unit(),
+            opening: TurnOrder::opening(row.first_seat, row.rules.turns),
             halt: options.halt.clone(),
         }
     }
@@ -103,7 +106,8 @@ impl DuelDriver {
         for match_index in matches {
             self.begin_match();
             for game_index in 0..self.games_per_match {
-                chunk.add_duel(game_index, self.play_game(match_index, game_index)?)?;
+                let first_mover = self.opening.in_game(match_index, game_index).first();
+                chunk.add_duel(game_index, first_mover, self.play_game(match_index, game_index)?)?;
             }
             chunk.end_match();
 
@@ -145,7 +149,7 @@ impl DuelDriver {
 
         let number = match_index * self.games_per_match + game_index;
         let mut forfeit = None;
-        let winner = match self.place_and_fire(TurnOrder::new(match_index, game_index)) {
+        let winner = match self.place_and_fire(self.opening.in_game(match_index, game_index)) {
             Ok(winner) => winner,
             Err(fault) => {
                 let loser = fault.side;
@@ -195,12 +199,14 @@ impl DuelDriver {
         let first = order.first();
         let second = order.second();
         self.fire_ahead(first, usize::MAX);
-        self.fire_ahead(second, order.opposing_shots(first, self.shots_fired(first)));
+        // Both sides need the same hits, so under either rule for turns the second wins only with fewer shots.
+        self.fire_ahead(second, self.shots_fired(first) - 1);
 
         let winner = if self.has_sunk_fleet(second) { second } else { first };
         let winning_shot = self.shots_fired(winner);
         self.sides[winner as usize].shots_counted = winning_shot;
-        self.sides[winner.other() as usize].shots_counted = order.opposing_shots(winner, winning_shot);
+        let logs = self.game.attempts.each_ref().map(|attempt| &attempt.log);
+        self.sides[winner.other() as usize].shots_counted = order.opposing_shots(winner, winning_shot, logs);
         winner
     }
 
@@ -220,12 +226,13 @@ impl DuelDriver {
             let cell = log.shots()[*shots_counted];
             *shots_counted += 1;
             let has_won = *shots_counted == log.len() && referee.fleet_is_sunk(log);
+            let next = order.after(side, *shots_counted, log);
 
             self.sides[side.other() as usize].participant.observe_incoming(cell);
             if has_won {
                 return Ok(side);
             }
-            side = order.after(side);
+            side = next;
         }
     }
 

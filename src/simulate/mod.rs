@@ -30,7 +30,9 @@ use duel::DuelDriver;
 pub(crate) use game::{Attempt, ForfeitedGame, Game};
 pub(crate) use phases::{PhaseCounts, PhaseTally, ShipTimes, ShotNumbers};
 use solo::SoloDriver;
-pub(crate) use tally::{CellCounts, Extreme, Extremes, MAX_FORFEIT_STREAK, MatchCounts, ShotCounts, ShotTally, Tally};
+pub(crate) use tally::{
+    CellCounts, Extreme, Extremes, MAX_FORFEIT_STREAK, MatchCounts, ShotCounts, ShotTally, Tally, Wins,
+};
 pub(crate) use turn_order::TurnOrder;
 pub(crate) use version::{SIMULATION_VERSION, change_of_play};
 

@@ -79,6 +79,21 @@ pub(crate) struct MatchCounts {
     pub won: u64,
     /// The matches in which it won fewer than half.
     pub lost: u64,
+    /// The games in which the player moved first. None if some games were stored in a format that lacks this.
+    pub moving_first: Option<Wins>,
+}
+
+/// Some games, and how many of them were won.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Wins {
+    pub games: u64,
+    pub wins: u64,
+}
+
+impl Wins {
+    pub fn plus(self, other: Self) -> Self {
+        Self { games: self.games + other.games, wins: self.wins + other.wins }
+    }
 }
 
 /// The earliest of the player's best games, and of its worst.
@@ -141,6 +156,7 @@ impl MatchCounts {
         self.squared_wins += other.squared_wins;
         self.won += other.won;
         self.lost += other.lost;
+        self.moving_first = self.moving_first.zip(other.moving_first).map(|(own, other)| own.plus(other));
     }
 }
 
@@ -150,6 +166,7 @@ impl Tally {
         let mut tally = Self { batches: Batches::new(), sides: vec![ShotTally::new(&row.rules)], ..Self::default() };
         if row.opponent().is_some() {
             tally.matches.wins_by_game = vec![0; row.games_per_unit() as usize];
+            tally.matches.moving_first = Some(Wins::default());
             tally.sides.push(ShotTally::new(&row.rules));
         } else {
             tally.game_lengths = vec![0; row.rules.board.size() + 1];

@@ -1,23 +1,33 @@
-//! Who fires when in a duel. The sides alternate, one shot each.
+//! Who fires when in a duel.
 
-use crate::experiment::{GamePosition, Side};
+use crate::experiment::{Design, GamePosition, Side};
+use crate::game::{ShotLog, Turns};
 
 /// The turn order of one duel.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TurnOrder {
     first: Side,
+    turns: Turns,
 }
 
 impl TurnOrder {
-    /// The first shot alternates from game to game, and for the first game from match to match.
-    pub fn new(match_index: u64, game_index: u64) -> Self {
-        let first = if (match_index + game_index).is_multiple_of(2) { Side::Player } else { Side::Opponent };
-        Self { first }
+    /// The order of a row's first game, in which `first_seat` moves first.
+    pub(super) fn opening(first_seat: Side, turns: Turns) -> Self {
+        Self { first: first_seat, turns }
     }
 
-    /// None for a solo game.
-    pub fn at(position: GamePosition) -> Option<Self> {
-        Some(Self::new(position.match_number? - 1, position.game_number - 1))
+    /// The order of a later game of the row that has this [`Self::opening`].
+    ///
+    /// The first shot alternates from game to game, and for the first game from match to match.
+    pub(super) fn in_game(self, match_index: u64, game_index: u64) -> Self {
+        if (match_index + game_index).is_multiple_of(2) { self } else { Self { first: self.second(), ..self } }
+    }
+
+    /// The order of a game that `row` has played. None for a solo game, and if the row's seats are not known.
+    pub fn at(design: &Design, row: usize, position: GamePosition) -> Option<Self> {
+        let match_index = position.match_number? - 1;
+        let opening = Self::opening(design.past_seats(row)?.first, design.rules_of(row).turns);
+        Some(opening.in_game(match_index, position.game_number - 1))
     }
 
     /// The side that places first and fires first.
@@ -29,32 +39,84 @@ impl TurnOrder {
         self.first.other()
     }
 
-    /// The side that fires after a shot by `shooter`.
-    pub fn after(self, shooter: Side) -> Side {
-        shooter.other()
+    /// The side that fires after shot number `shot` of `shooter`, counted from 1. `log` has that shot.
+    pub fn after(self, shooter: Side, shot: usize, log: &ShotLog) -> Side {
+        match self.turns {
+            Turns::AgainOnHit if log.hits_among(shot) > log.hits_among(shot - 1) => shooter,
+            Turns::AgainOnHit | Turns::Alternate => shooter.other(),
+        }
     }
 
     /// How many shots the other side has fired when `shooter` fires its shot number `shot`, counted from 1.
+    /// `logs` is indexed by [`Side`].
     ///
-    /// This decides a duel whose sides fired their shots separately. It must agree with [`Self::after`].
-    pub fn opposing_shots(self, shooter: Side, shot: usize) -> usize {
-        if shooter == self.first { shot - 1 } else { shot }
+    /// This ends a duel whose sides fired their shots separately. It must agree with [`Self::after`].
+    pub fn opposing_shots(self, shooter: Side, shot: usize, logs: [&ShotLog; 2]) -> usize {
+        let head_start = usize::from(shooter != self.first);
+        match self.turns {
+            Turns::Alternate => shot - 1 + head_start,
+            Turns::AgainOnHit => {
+                // Each turn ends with a miss.
+                let own_turns = shot - 1 - logs[shooter as usize].hits_among(shot - 1);
+                shots_in_turns(logs[shooter.other() as usize], own_turns + head_start)
+            }
+        }
     }
+}
+
+/// The shots of `log` in its first `turns` turns, each of which lasts until a miss.
+fn shots_in_turns(log: &ShotLog, turns: usize) -> usize {
+    let mut shots = turns;
+    for hit in log.hits() {
+        shots += usize::from(usize::from(hit.shot) < shots);
+    }
+    shots
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use proptest::collection::vec;
+    use proptest::prelude::{any, prop_assert_eq, proptest};
 
-    #[test]
-    fn opposing_shots_agrees_with_taking_turns() {
-        for order in [TurnOrder::new(0, 0), TurnOrder::new(0, 1)] {
+    use super::*;
+    use crate::game::CellIndex;
+
+    const SHOTS: usize = 30;
+
+    fn log_of(hits: &[bool]) -> ShotLog {
+        let mut log = ShotLog::default();
+        for (cell, &is_hit) in hits.iter().enumerate() {
+            log.push(CellIndex::new(cell));
+            if is_hit {
+                log.mark_hit(0, 0);
+            }
+        }
+        log
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn opposing_shots_agrees_with_taking_turns(
+            hits in [vec(any::<bool>(), SHOTS), vec(any::<bool>(), SHOTS)],
+            game in 0..2u64,
+            again_on_hit: bool,
+        ) {
+            let turns = if again_on_hit { Turns::AgainOnHit } else { Turns::Alternate };
+            let order = TurnOrder::opening(Side::Player, turns).in_game(0, game);
+            let logs = hits.each_ref().map(|hits| log_of(hits));
+
             let mut fired = [0, 0];
             let mut shooter = order.first();
-            for _ in 0..10 {
+            for _ in 0..SHOTS {
                 fired[shooter as usize] += 1;
-                assert_eq!(order.opposing_shots(shooter, fired[shooter as usize]), fired[shooter.other() as usize]);
-                shooter = order.after(shooter);
+                let shot = fired[shooter as usize];
+                prop_assert_eq!(order.opposing_shots(shooter, shot, logs.each_ref()), fired[shooter.other() as usize]);
+
+                let next = order.after(shooter, shot, &logs[shooter as usize]);
+                prop_assert_eq!(next == shooter, again_on_hit && hits[shooter as usize][shot - 1]);
+                shooter = next;
             }
         }
     }

@@ -32,6 +32,11 @@ impl StoredFormat {
         self >= Self::V2
     }
 
+    /// Whether it has seating, `turns`, `retries` and disqualifications.
+    pub fn can_hold_contests(self) -> bool {
+        self >= Self::V2
+    }
+
     pub fn version(self) -> u32 {
         match self {
             Self::V1 => format1::VERSION,

@@ -99,6 +99,13 @@ impl Manifest {
         }
     }
 
+    /// Seats a tournament as the `stored` run that it continues was seated.
+    pub fn keep_seating_of(&mut self, stored: &Self) {
+        if self.experiment.is_tournament && (stored.experiment.is_tournament || !stored.format.can_hold_contests()) {
+            self.experiment.seating = stored.experiment.seating;
+        }
+    }
+
     /// Unties this run from the checkpoint of the one that it continues, whose rows are others.
     pub fn renew_id(&mut self) {
         let id = self.format.experiment_id(&self.experiment);

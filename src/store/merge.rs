@@ -9,6 +9,7 @@ use super::{
     write_input_copy,
 };
 use crate::error::{Error, Result};
+use crate::experiment::Seating;
 use crate::words::with_commas;
 
 /// The most missing shards that an error lists.
@@ -23,6 +24,7 @@ struct Part<'a> {
     is_complete: bool,
     format: StoredFormat,
     is_adjusted: bool,
+    seating: Seating,
 }
 
 impl<'a> Part<'a> {
@@ -37,6 +39,7 @@ impl<'a> Part<'a> {
             is_complete: run.is_complete(),
             format: run.manifest.format,
             is_adjusted: run.design().adjust,
+            seating: run.design().seating,
         })
     }
 }
@@ -61,6 +64,12 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, notify: impl Fn(&str)) -> Res
     manifest.experiment.adjust = parts.iter().all(|part| part.is_adjusted);
     if !manifest.experiment.adjust && parts.iter().any(|part| part.is_adjusted) {
         notify("some shards were played without measuring the luck, so the merged run has plain figures");
+    }
+    if parts.iter().any(|part| part.seating != manifest.experiment.seating) {
+        manifest.experiment.seating = Seating::Mixed;
+        notify(
+            "some shards were seated as in release 0.1.0, so only the recorded games of the merged run can be replayed",
+        );
     }
     manifest.shard = None;
     manifest.state = State::Unfinished;

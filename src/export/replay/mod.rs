@@ -24,6 +24,8 @@ pub(crate) struct Replay {
 struct RowGame {
     row: usize,
     rules: Rules,
+    /// See [`TurnOrder::at`].
+    order: Option<TurnOrder>,
     /// One for each side that shoots.
     boards: Vec<TitledBoard>,
     /// For each of `boards`, its shots with their odds. It is empty until [`Replay::judge`].
@@ -43,8 +45,11 @@ impl Replay {
             boards.push(TitledBoard { title, layout: attempt.target, log: attempt.log });
         }
 
-        let game = RowGame { row, rules: design.rules_of(row).clone(), boards, judged: Vec::new(), outcome, evidence };
-        Self { position: design.size.locate(number), seed: design.seed.0, games: vec![game] }
+        let position = design.size.locate(number);
+        let order = TurnOrder::at(design, row, position);
+        let game =
+            RowGame { row, rules: design.rules_of(row).clone(), order, boards, judged: Vec::new(), outcome, evidence };
+        Self { position, seed: design.seed.0, games: vec![game] }
     }
 
     /// Adds a sentence to the outcome, which every form shows.
@@ -91,11 +96,6 @@ impl Replay {
         let mut rules: Vec<String> = self.games.iter().map(|game| game.rules.to_string()).collect();
         rules.dedup();
         format!("{}  ·  seed {}", rules.join(", against "), self.seed)
-    }
-
-    /// None for a solo game.
-    fn turn_order(&self) -> Option<TurnOrder> {
-        TurnOrder::at(self.position)
     }
 
     /// What the odds are, and how they were found.

@@ -11,7 +11,6 @@ use crate::export::board::TitledBoard;
 use crate::export::numbers::chance;
 use crate::game::Board;
 use crate::review::JudgedShot;
-use crate::simulate::TurnOrder;
 
 #[derive(Template)]
 #[template(path = "viewer.html")]
@@ -56,7 +55,7 @@ impl Replay {
     /// The page. The game must have been judged.
     pub fn html(&self) -> Result<String> {
         let Board { columns, rows } = self.games[0].rules.board;
-        let boards = self.games.iter().flat_map(|game| viewer_boards(game, self.turn_order())).collect();
+        let boards = self.games.iter().flat_map(viewer_boards).collect();
         let failed = |cause: String| Error::failure(format!("cannot write the page of a game: {cause}"));
 
         let template = ViewerTemplate {
@@ -72,7 +71,12 @@ impl Replay {
     }
 }
 
-fn viewer_boards(game: &RowGame, order: Option<TurnOrder>) -> Vec<ViewerBoard<'_>> {
+fn viewer_boards(game: &RowGame) -> Vec<ViewerBoard<'_>> {
+    let opposing_shots = |side, shot| {
+        let log_of = |side: Side| &game.boards[side as usize].log;
+        game.order.map_or(0, |order| order.opposing_shots(side, shot, Side::BOTH.map(log_of)))
+    };
+
     let board = game.rules.board;
     let mut boards = Vec::new();
     for ((side, TitledBoard { title, layout, log }), judged) in
@@ -81,7 +85,7 @@ fn viewer_boards(game: &RowGame, order: Option<TurnOrder>) -> Vec<ViewerBoard<'_
         let mut shots = Vec::new();
         for (number, (logged, shot)) in (1..).zip(log.entries().zip(judged)) {
             shots.push(ViewerShot {
-                step: number + order.map_or(0, |order| order.opposing_shots(side, number)),
+                step: number + opposing_shots(side, number),
                 cell: shot.cell.index(),
                 result: logged.result(),
                 caption: format!(

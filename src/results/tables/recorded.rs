@@ -174,6 +174,8 @@ fn games(run: &RunAnalysis, blocks: &[RecordedBlock]) -> Result<DataFrame> {
         .column("own_layout", |line| line.own_layout.clone())
         .column("forfeited", |line| line.forfeited)
         .figure("luck", |line| Some(line.luck?.shots()))
-        .column("moved_first", |line| TurnOrder::at(line.key.position).map(|order| order.first() == line.key.side))
+        .column("moved_first", |line| {
+            Some(TurnOrder::at(run.design(), line.key.row, line.key.position)?.first() == line.key.side)
+        })
         .build()
 }

@@ -150,6 +150,7 @@ impl From<Tally> for simulate::Tally {
                 squared_wins: tally.squared_wins,
                 won: tally.matches_won,
                 lost: tally.matches_lost,
+                moving_first: None,
             },
             sides: convert_all(tally.sides),
             extremes: tally.extremes.map(simulate::Extremes::from),

@@ -221,6 +221,7 @@ impl TryFrom<Design> for experiment::Design {
             stopping: experiment::Stopping { precision: None, margin: design.until_sure },
             adjust: false,
             is_tournament: design.all_against_all,
+            seating: experiment::Seating::AsListed,
             bots: design.bots,
             inputs: design.inputs,
             swept: design.swept.iter().map(|column| column.parse()).collect::<Result<_>>()?,

@@ -1,56 +1,12 @@
-//! Format 2. It is format 1 with more fields in run.json, with the luck in each row and each record,
-//! and with each row's phases and the subtotals of its race.
+//! What format 2 adds to a row of checkpoint.bin.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::{Manifest, RowState, StoredFormat, format1};
-use crate::error::{Error, Result};
-use crate::game::Rules;
-use crate::luck::{self, Luck};
-use crate::simulate::{self, Batches, Game, MatchCounts, PhaseCounts, ShipTimes, ShotNumbers, Tally};
-
-pub(super) const VERSION: u32 = 2;
-
-/// The byte that comes before a game's luck. No record of format 1 starts with it.
-const LUCK_MARKER: u8 = 3;
-
-/// The fields of run.json that follow those of format 1.
-#[derive(Serialize, Deserialize)]
-struct AddedFields {
-    bot_files: BTreeMap<String, BTreeMap<String, u32>>,
-    experiment_file: Option<u32>,
-    adjust: bool,
-    precision: Option<f64>,
-}
-
-pub(super) fn encode_manifest(manifest: &Manifest) -> serde_json::Result<Value> {
-    let mut fields = format1::encode_manifest(manifest)?;
-    fields["format_version"] = VERSION.into();
-
-    let added = AddedFields {
-        bot_files: manifest.bot_files.clone(),
-        experiment_file: manifest.experiment_file,
-        adjust: manifest.experiment.adjust,
-        precision: manifest.experiment.stopping.precision,
-    };
-    if let (Value::Object(fields), Value::Object(added)) = (&mut fields, serde_json::to_value(added)?) {
-        fields.extend(added);
-    }
-    Ok(fields)
-}
-
-pub(super) fn decode_manifest(fields: Value) -> Result<Manifest> {
-    let AddedFields { bot_files, experiment_file, adjust, precision } =
-        AddedFields::deserialize(&fields).map_err(|cause| Error::input(cause.to_string()))?;
-    let mut manifest = format1::decode_manifest(fields)?;
-    manifest.experiment.adjust = adjust;
-    manifest.experiment.stopping.precision = precision;
-    Ok(Manifest { format: StoredFormat::V2, bot_files, experiment_file, ..manifest })
-}
+use crate::luck;
+use crate::simulate::{self, Batches, MatchCounts, PhaseCounts, ShipTimes, ShotNumbers, Tally, Wins};
+use crate::store::{RowState, format1};
 
 /// What follows a row of format 1 in checkpoint.bin.
 #[derive(Serialize, Deserialize)]
@@ -60,6 +16,8 @@ struct AddedToRow {
     subtotals: Vec<Subtotal>,
     /// One for each side that shoots, or none if the row has games from a run of format 1.
     phases: Vec<PhaseTally>,
+    /// The games in which the player moved first, and its wins in them. None where `phases` has none, or in solo games.
+    moving_first: Option<[u64; 2]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,22 +53,24 @@ struct Fit {
     coefficients: Vec<[f32; 4]>,
 }
 
-pub(super) fn encode_row(row: &RowState, scratch: &mut [u8]) -> postcard::Result<Vec<u8>> {
+pub(in crate::store) fn encode_row(row: &RowState, scratch: &mut [u8]) -> postcard::Result<Vec<u8>> {
     let added = AddedToRow {
         adjusted: row.tally.adjusted.as_ref().map(AdjustedTally::from),
         subtotals: row.subtotals.iter().map(Subtotal::from).collect(),
         phases: row.tally.phases.iter().map(PhaseTally::from).collect(),
+        moving_first: row.tally.matches.moving_first.map(|Wins { games, wins }| [games, wins]),
     };
     postcard::to_extend(&added, format1::encode_row(row, scratch)?)
 }
 
-pub(super) fn decode_row(bytes: &mut &[u8]) -> postcard::Result<RowState> {
+pub(in crate::store) fn decode_row(bytes: &mut &[u8]) -> postcard::Result<RowState> {
     let mut row = format1::decode_row(bytes)?;
     let (added, rest) = postcard::take_from_bytes::<AddedToRow>(bytes)?;
     *bytes = rest;
     row.tally.adjusted = added.adjusted.map(simulate::AdjustedTally::from);
     row.subtotals = added.subtotals.into_iter().map(Tally::from).collect();
     row.tally.phases = added.phases.into_iter().map(simulate::PhaseTally::from).collect();
+    row.tally.matches.moving_first = added.moving_first.map(|[games, wins]| Wins { games, wins });
     Ok(row)
 }
 
@@ -194,40 +154,4 @@ impl From<AdjustedTally> for simulate::AdjustedTally {
             may_blunder: tally.may_blunder,
         }
     }
-}
-
-/// Appends `game` to `bytes`, with the attempts of the first `sides` sides.
-pub(crate) fn write_game(game: &Game, sides: usize, bytes: &mut Vec<u8>) {
-    if let Some(Luck(units)) = game.luck {
-        bytes.push(LUCK_MARKER);
-        bytes.extend(units.to_le_bytes());
-    }
-    format1::write_game(game, sides, bytes);
-}
-
-/// Calls `visit` with the index and the contents of each of the `count` games in `bytes`.
-///
-/// Each has the attempts of `sides` sides. Returns `None` if the bytes are not exactly that many games under `rules`.
-pub(crate) fn read_games(
-    bytes: &[u8],
-    count: u64,
-    sides: usize,
-    rules: &Rules,
-    mut visit: impl FnMut(u64, &Game),
-) -> Option<()> {
-    let mut reader = format1::GameReader::new(bytes, rules);
-    let mut game = Game::default();
-    for index in 0..count {
-        game.luck = take_luck(&mut reader.bytes);
-        reader.read_game(&mut game, sides)?;
-        visit(index, &game);
-    }
-    reader.bytes.is_empty().then_some(())
-}
-
-/// The luck at the start of `bytes`, if there is one. It advances `bytes` past it.
-fn take_luck(bytes: &mut &[u8]) -> Option<Luck> {
-    let (units, rest) = bytes.strip_prefix(&[LUCK_MARKER])?.split_first_chunk()?;
-    *bytes = rest;
-    Some(Luck(i32::from_le_bytes(*units)))
 }
