@@ -40,6 +40,7 @@ pub(crate) enum Purpose {
     Searching = 4,
     Confirming = 5,
     Pairing = 6,
+    Checking = 7,
 }
 
 /// The streams of one purpose and side: one for each game.

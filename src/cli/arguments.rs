@@ -20,6 +20,7 @@ Counts may be written as 1000000, 1_000_000, 1e6 or 1M.
 Examples:
   seatrial compare kobayashi:pattern=26+24/30+20 terminator
   seatrial match kobayashi@heatmap:decay=0.99 terminator
+  seatrial match --bots entries --out contest
   seatrial init checkerboard && seatrial run checkerboard.toml";
 
 /// A statistical workbench for Battleship strategies
@@ -109,7 +110,7 @@ pub(super) enum BotCommand {
 
 #[derive(Args)]
 pub(super) struct Run {
-    /// The experiment file. If it has a `bots` table, those programs are run
+    /// The experiment file. If it has `bots` or `bots_from`, those programs are run
     pub file: PathBuf,
     /// The folder for the report [default: reports/NAME for NAME.toml]
     #[arg(long, value_name = "DIR")]
@@ -130,6 +131,8 @@ pub(super) struct Run {
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     pub shard: Option<Shard>,
     #[command(flatten)]
+    pub contest: ContestFlags,
+    #[command(flatten)]
     pub luck: LuckFlags,
     #[command(flatten)]
     pub output: OutputFlags,
@@ -142,7 +145,7 @@ pub(super) struct Run {
 #[derive(Args)]
 pub(super) struct Compare {
     /// The attacks, such as terminator or kobayashi:pattern=26+24/30+20
-    #[arg(required = true, value_name = "ATTACK")]
+    #[arg(required_unless_present = "bots_from", value_name = "ATTACK")]
     pub attacks: Vec<String>,
     /// A defence to shoot at; may be repeated [default: uniform]
     #[arg(long, alias = "defense", value_name = "D")]
@@ -157,7 +160,7 @@ pub(super) struct Compare {
 #[derive(Args)]
 pub(super) struct Match {
     /// The players, as attack@defence. An attack alone gets its home defence, which `list NAME` shows
-    #[arg(required = true, value_name = "PLAYER")]
+    #[arg(required_unless_present = "bots_from", value_name = "PLAYER")]
     pub players: Vec<String>,
     /// Matches per pair [default: 100, or 10 with an outside bot]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
@@ -182,6 +185,8 @@ pub(super) struct AdHocFlags {
     pub luck: LuckFlags,
     #[command(flatten)]
     pub bots: BotFlags,
+    #[command(flatten)]
+    pub contest: ContestFlags,
     #[command(flatten)]
     pub output: OutputFlags,
     #[command(flatten)]
@@ -327,6 +332,9 @@ pub(super) struct Check {
     /// The role to check: attack, defence or both
     #[arg(long, default_value = "both")]
     pub role: String,
+    /// The games of each step
+    #[arg(long, value_name = "N", value_parser = parse_count, default_value = "20", allow_negative_numbers = true)]
+    pub games: u64,
     #[command(flatten)]
     pub playing: PlayFlags,
     #[command(flatten)]
@@ -362,6 +370,16 @@ pub(super) struct BotFlags {
 }
 
 #[derive(Args)]
+pub(super) struct ContestFlags {
+    /// Add each program in this folder as a bot: executable files, .py and .js. They run with no sandbox
+    #[arg(long = "bots", value_name = "DIR")]
+    pub bots_from: Vec<PathBuf>,
+    /// Exit with status 0 even if a bot is disqualified
+    #[arg(long)]
+    pub keep_going: bool,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RuleFlags {
     /// Columns x rows, each from 1 to 26 [default: 10x10]
@@ -386,6 +404,9 @@ pub(super) struct PlayFlags {
     /// The random seed; the same seed gives the same games [default: the file's, or 1]
     #[arg(long, value_parser = parse_count, allow_negative_numbers = true)]
     pub seed: Option<u64>,
+    /// How often in a row an outside bot is asked again after an illegal shot or layout [default: the file's, or 0]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    pub retries: Option<u64>,
     #[command(flatten)]
     pub bot_runtime: BotRuntimeFlags,
     #[command(flatten)]
@@ -397,6 +418,9 @@ pub(super) struct BotRuntimeFlags {
     /// The time limit for each answer from an outside bot
     #[arg(long, value_name = "SECONDS", value_parser = parse_duration, default_value = "5", allow_negative_numbers = true)]
     pub move_timeout: Duration,
+    /// The time limit for all the answers of an outside bot in one game [default: none]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_duration, allow_negative_numbers = true)]
+    pub game_timeout: Option<Duration>,
     /// Write each outside bot's lines, both ways, and its standard error into DIR/NAME.log
     #[arg(long, value_name = "DIR")]
     pub bot_log: Option<PathBuf>,

@@ -22,6 +22,7 @@ pub(super) fn dry_run(experiment: &Experiment, options: &Options, session: &Sess
     let started = Instant::now();
     let plan = experiment.plan()?;
     let planning = started.elapsed();
+    options.announce_bot_folders(experiment);
     options.warn(&plan.warnings);
 
     let mut sentence = describe_cost(&plan.design, &Cost::estimate(experiment, &plan, planning, options)?);
@@ -62,7 +63,7 @@ fn describe_cost(design: &Design, cost: &Cost) -> String {
 fn rows_table(design: &Design) -> TextTable {
     let mut table = TextTable::of(0..design.rows.len()).number("row", |&row| Some((row + 1).to_string()));
     for side in Side::BOTH {
-        table = table.text(side.name(design.mode()), |&row| design.label(row, side));
+        table = table.text(side.name(design.mode()), |&row| design.name(row, side));
     }
     table.text("rules", |&row| design.rules_of(row).to_string()).build()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::arguments::{BotFlags, LuckFlags, PlayFlags, RuleFlags, StoppingFlags};
+use super::arguments::{BotFlags, ContestFlags, LuckFlags, PlayFlags, RuleFlags, StoppingFlags};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::game::Rule;
@@ -38,15 +38,27 @@ pub(super) fn from_flags(catalogue: &Catalogue, bots: &BotFlags, rules: &RuleFla
     Ok(experiment)
 }
 
-/// `experiment` with what --seed and --no-adjust say, if they are given.
+/// `experiment` with what --seed, --retries and --no-adjust say, if they are given.
 pub(super) fn with_overrides(mut experiment: Experiment, playing: &PlayFlags, luck: &LuckFlags) -> Experiment {
     if let Some(seed) = playing.seed {
         experiment = experiment.seed(seed);
+    }
+    if let Some(retries) = playing.retries {
+        experiment = experiment.retries(retries);
     }
     if luck.no_adjust {
         experiment = experiment.adjust(false);
     }
     experiment
+}
+
+/// `experiment` with the bots of each --bots, and with --keep-going if that is given.
+pub(super) fn with_contest(mut experiment: Experiment, flags: &ContestFlags) -> Result<Experiment> {
+    for folder in &flags.bots_from {
+        experiment = experiment.bots_from(folder)?;
+    }
+    experiment.keep_going |= flags.keep_going;
+    Ok(experiment)
 }
 
 /// `experiment` with what --precision, --race and --margin say, if they are given.

@@ -4,18 +4,20 @@ use std::path::PathBuf;
 
 use super::arguments::{AdHocFlags, Compare, Format, Match, Run};
 use super::dry_run::dry_run;
-use super::experiments::{default_folder_for, from_flags, with_overrides, with_stopping};
+use super::experiments::{default_folder_for, from_flags, with_contest, with_overrides, with_stopping};
 use super::session::Session;
 use super::terminal::{self, Presentation};
 use super::typed_command::{quoted, resuming_command};
 use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::Experiment;
-use crate::run::{Options, run};
+use crate::game::Mode;
+use crate::run::{Options, Results, run_to_end};
 use crate::strategy::Catalogue;
+use crate::words::listed;
 
 pub(super) fn run_file(arguments: &Run, catalogue: &Catalogue) -> Result<()> {
     let session = Session::new(&arguments.playing.execution)?;
-    let experiment = Experiment::from_file(&arguments.file, catalogue)?;
+    let experiment = with_contest(Experiment::from_file(&arguments.file, catalogue)?, &arguments.contest)?;
     let experiment = with_stopping(experiment, &arguments.stopping);
     let mut experiment = with_overrides(experiment, &arguments.playing, &arguments.luck);
     experiment.games = arguments.games.or(experiment.games);
@@ -45,7 +47,8 @@ fn folder_of(arguments: &Run) -> PathBuf {
 
 pub(super) fn compare(arguments: &Compare, catalogue: &Catalogue) -> Result<()> {
     let common = &arguments.common;
-    let mut experiment = from_flags(catalogue, &common.bots, &common.rules)?.with_attacks(&arguments.attacks)?;
+    let experiment = from_flags(catalogue, &common.bots, &common.rules)?;
+    let mut experiment = with_contest(experiment, &common.contest)?.with_attacks(&arguments.attacks)?;
     for defence in &arguments.defence {
         experiment = experiment.defence(defence)?;
     }
@@ -55,7 +58,8 @@ pub(super) fn compare(arguments: &Compare, catalogue: &Catalogue) -> Result<()> 
 
 pub(super) fn matches(arguments: &Match, catalogue: &Catalogue) -> Result<()> {
     let common = &arguments.common;
-    let mut experiment = from_flags(catalogue, &common.bots, &common.rules)?.with_players(&arguments.players)?;
+    let experiment = Experiment { mode: Mode::Match, ..from_flags(catalogue, &common.bots, &common.rules)? };
+    let mut experiment = with_contest(experiment, &common.contest)?.with_players(&arguments.players)?;
     experiment.games = arguments.games;
     experiment.matches = arguments.matches;
     play_without_file(experiment, common)
@@ -77,10 +81,36 @@ fn play_without_file(experiment: Experiment, common: &AdHocFlags) -> Result<()> 
 }
 
 fn play(experiment: &Experiment, options: &Options, session: &Session, format: Format) -> Result<()> {
-    let outcome = run(experiment, options);
+    let outcome = run_to_end(experiment, options);
     session.clear_progress();
     let results = outcome.map_err(|error| say_what_is_kept(error, options, session))?;
 
+    print(&results, options, session, format)?;
+    if experiment.keep_going { Ok(()) } else { check_none_is_disqualified(&results, options) }
+}
+
+/// The reasons have been given as warnings, so the error only says what to do.
+fn check_none_is_disqualified(results: &Results, options: &Options) -> Result<()> {
+    let disqualified = results.run.manifest().disqualified.as_slice();
+    let mut names: Vec<String> =
+        disqualified.iter().map(|entry| results.run.design().name(entry.row, entry.side)).collect();
+    names.sort();
+    names.dedup();
+    let verb = match names.len() {
+        0 => return Ok(()),
+        1 => "was",
+        _ => "were",
+    };
+
+    let mut error = Error::failure(format!("{} {verb} disqualified", listed(names.into_iter())))
+        .help("`seatrial bot check COMMAND` tests a bot step by step, and --keep-going makes this no error");
+    if options.out.is_some() {
+        error = error.more_help(&format!("after a mend, play only what is missing with:\n  {}", resuming_command()));
+    }
+    Err(error)
+}
+
+fn print(results: &Results, options: &Options, session: &Session, format: Format) -> Result<()> {
     if let (Some(shard), Some(folder)) = (options.shard, &options.out) {
         let folder = quoted(&folder.to_string_lossy());
         session.note(&format!(

@@ -11,7 +11,7 @@ use super::signals;
 use super::terminal::{self, Presentation};
 use super::typed_command::{quoted, reproducing_command};
 use crate::error::{Error, Result};
-use crate::export::{TextStyle, Verdict, summary_table};
+use crate::export::{Contest, TextStyle, Verdict, summary_table};
 use crate::halt::Halt;
 use crate::results::Analysis;
 use crate::run::{Event, Options};
@@ -73,18 +73,22 @@ impl Session {
 
     /// [`Self::options`] for a command that may start outside bots.
     pub fn options_with(&self, bots: &BotRuntimeFlags) -> Options {
-        let options = self.options().move_timeout(bots.move_timeout);
-        match &bots.bot_log {
-            Some(folder) => options.bot_log(folder),
-            None => options,
+        let mut options = self.options().move_timeout(bots.move_timeout);
+        if let Some(timeout) = bots.game_timeout {
+            options = options.game_timeout(timeout);
         }
+        if let Some(folder) = &bots.bot_log {
+            options = options.bot_log(folder);
+        }
+        options
     }
 
     fn show(&self, event: Event) {
         match event {
             Event::Warning(warning) => {
-                self.clear_progress();
-                terminal::eprint(&format!("warning: {warning}"));
+                let print = || terminal::eprint(&format!("warning: {warning}"));
+                // A bar without a length has not been drawn, and must not be now.
+                if self.bar.length().is_some() { self.bar.suspend(print) } else { print() }
             }
             Event::Note(note) => self.note(note),
             Event::Progress { played, total, expected } => {
@@ -124,20 +128,24 @@ impl Session {
         self.note(&format!("\nreport: {}{addition}", quoted(&page.to_string_lossy())));
     }
 
-    /// Prints the summary and the verdict. With CSV and JSON, the verdict goes to standard error.
+    /// Prints the summary or the standings, and the verdict. With CSV and JSON, the verdict goes to standard error.
     pub fn print_results(&self, analysis: Analysis, format: Format) -> Result<()> {
         let verdict = Verdict::of(analysis);
         match format.presentation() {
             Presentation::Text(style) => {
                 let max_rows = if style == TextStyle::Plain { MAX_PRINTED_ROWS } else { usize::MAX };
-                terminal::print_table(&summary_table(analysis, max_rows), verdict.lines(), style)
+                let contests = Contest::all(analysis, max_rows);
+                if contests.is_empty() {
+                    return terminal::print_table(&summary_table(analysis, max_rows), verdict.lines(), style);
+                }
+                terminal::print_contests(&contests, verdict.lines(), style)
             }
             Presentation::Data(format) => {
                 terminal::print_frame(analysis.summary(), format)?;
                 if let Some(partial) = &verdict.partial {
                     terminal::eprint(partial);
                 }
-                for sentence in &verdict.sentences {
+                for sentence in verdict.sentences.iter().chain(&verdict.disqualified) {
                     self.note(sentence);
                 }
                 Ok(())

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::arguments::{BotFlags, Check};
 use super::experiments::from_flags;
@@ -13,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::experiment::bundled::{self, BUNDLED};
 use crate::input::{choose, normalise, unknown};
-use crate::strategy::bot::{Finding, Language, Program, check};
+use crate::strategy::bot::{Checker, Finding, Language, Program, check_retries};
 use crate::strategy::{Catalogue, Defender, Role};
 
 /// A name at least this similar to a bundled experiment's (from 0 to 1) is taken for a typo.
@@ -117,7 +118,8 @@ pub(super) fn check_bot(arguments: &Check, catalogue: &Catalogue) -> Result<()> 
     let session = Session::new(&arguments.playing.execution)?;
     let roles = parse_roles(&arguments.role)?;
     let words = command_words(&arguments.words)?;
-    let program = Program::new(&words.join(" "), words, PathBuf::new())?;
+    let retries = check_retries(arguments.playing.retries.unwrap_or(0))?;
+    let program = Arc::new(Program { retries, ..Program::new(&words.join(" "), words, PathBuf::new())? });
 
     // The bot shoots at `sequential`, because `uniform` refuses very crowded boards.
     let experiment = from_flags(catalogue, &BotFlags { bot: Vec::new() }, &arguments.rules)?
@@ -130,7 +132,15 @@ pub(super) fn check_bot(arguments: &Check, catalogue: &Catalogue) -> Result<()> 
 
     for row in experiment.plan()?.rows {
         session.begin_play();
-        let mut opponent = Defender::new(&row.rules, &row.player.defence, &runtime);
+        let mut checker = Checker {
+            program: Arc::clone(&program),
+            roles,
+            rules: &row.rules,
+            opponent: Defender::new(&row.rules, &row.player.defence, &runtime),
+            seed,
+            games: arguments.games,
+            options: &runtime,
+        };
 
         // The callback cannot return an error, so the first one is kept for afterwards.
         let mut printed = Ok(());
@@ -139,7 +149,7 @@ pub(super) fn check_bot(arguments: &Check, catalogue: &Catalogue) -> Result<()> 
             Finding::Passed(_) => {}
             Finding::Warning(warning) => options.warn([&warning]),
         };
-        check(program.clone(), roles, &row.rules, &mut opponent, seed, &runtime, &mut report)?;
+        checker.check(&mut report)?;
         printed?;
     }
 

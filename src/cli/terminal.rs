@@ -7,7 +7,7 @@ use polars::frame::DataFrame;
 
 use super::arguments::Format;
 use crate::error::{Error, Result};
-use crate::export::{TextBlock, TextStyle, TextTable, csv, json};
+use crate::export::{Contest, TextBlock, TextStyle, TextTable, csv, json};
 
 /// Sentences are wrapped to this many characters in a terminal.
 const TEXT_WIDTH: usize = 100;
@@ -69,7 +69,31 @@ pub(super) fn print_table<'a>(
     sentences: impl IntoIterator<Item = &'a str>,
     style: TextStyle,
 ) -> Result<()> {
-    let mut text = table.render(style);
+    print_with_sentences(table.render(style), sentences, style)
+}
+
+/// [`print_table`] for the standings and the cross table of each of `contests`.
+pub(super) fn print_contests<'a>(
+    contests: &[Contest],
+    sentences: impl IntoIterator<Item = &'a str>,
+    style: TextStyle,
+) -> Result<()> {
+    let mut blocks = Vec::new();
+    for Contest { with_rules, standings, cross_table } in contests {
+        if !with_rules.is_empty() {
+            blocks.push(style.escape(&format!("Standings{with_rules}\n")));
+        }
+        blocks.push(standings.render(style));
+        blocks.extend(cross_table.as_ref().map(|table| table.text_table().render(style)));
+    }
+    print_with_sentences(blocks.join("\n"), sentences, style)
+}
+
+fn print_with_sentences<'a>(
+    mut text: String,
+    sentences: impl IntoIterator<Item = &'a str>,
+    style: TextStyle,
+) -> Result<()> {
     for sentence in sentences {
         text += &format!("\n{}", paragraph(style.escape(sentence)));
     }

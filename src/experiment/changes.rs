@@ -35,6 +35,9 @@ impl Design {
         changes.extend(self.change(old, "the kind of experiment", &describe_kind));
         changes.extend(self.change(old, "the seed", &|design| design.seed.0.to_string()));
         changes.extend(self.change(old, "the games per match", &|design| design.size.games_per_unit().to_string()));
+        if !self.bots.is_empty() && !old.bots.is_empty() {
+            changes.extend(self.change(old, "`retries`", &|design| design.retries.to_string()));
+        }
         changes.extend(self.changed_defaults(old));
 
         for (path, checksum) in &self.inputs {

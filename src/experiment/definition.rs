@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::label::Label;
 use super::rule_sweep::{RuleBlock, RuleSweep};
-use super::{PlayerSpec, Record, Spec, file};
+use super::{BotFolder, PlayerSpec, Record, Spec, file};
 use crate::error::{Error, Result, Source};
 use crate::game::Mode;
 use crate::input::{MEGABYTE, decode, read_bytes};
 use crate::random::Seed;
 use crate::strategy::bot::Program;
+use crate::strategy::catalogue::check_name;
 use crate::strategy::{Catalogue, Role};
 
 /// What to play: strategies, rules, sweeps and a number of games. Pass it to [`run`](crate::run()).
@@ -57,6 +58,9 @@ pub struct Experiment {
     pub(crate) margin: Option<f64>,
     /// Whether the luck is taken out, where that is valid.
     pub(crate) adjust: bool,
+    pub(crate) retries: u64,
+    /// Whether a run that disqualifies a strategy still succeeds.
+    pub(crate) keep_going: bool,
     /// There is at least one. Their rows follow each other, and are not crossed.
     pub(crate) rule_blocks: Vec<RuleBlock>,
     /// Each of these is combined with each of `defences`.
@@ -67,6 +71,8 @@ pub struct Experiment {
     /// Each player meets each of these. If there are none, the players meet each other.
     pub(crate) opponents: Vec<PlayerSpec>,
     pub(crate) bots: Vec<Program>,
+    /// The folders that some of `bots` came from.
+    pub(crate) bot_folders: Vec<BotFolder>,
 }
 
 impl Experiment {
@@ -236,6 +242,19 @@ impl Experiment {
         Self { adjust, ..self }
     }
 
+    /// Sets how often in a row an outside bot is asked again after an illegal shot or layout, before it forfeits the
+    /// game. The default is 0.
+    #[must_use]
+    pub fn retries(self, retries: u64) -> Self {
+        Self { retries, ..self }
+    }
+
+    /// Sets whether a [run](crate::run()) that disqualifies a strategy returns its results, rather than an error.
+    #[must_use]
+    pub fn keep_going(self, keep_going: bool) -> Self {
+        Self { keep_going, ..self }
+    }
+
     /// An experiment with no strategies yet.
     pub(crate) fn empty(catalogue: &Catalogue, folder: &Path) -> Self {
         Self {
@@ -252,12 +271,15 @@ impl Experiment {
             race: false,
             margin: None,
             adjust: true,
+            retries: 0,
+            keep_going: false,
             rule_blocks: vec![RuleBlock::default()],
             attacks: Vec::new(),
             defences: Vec::new(),
             players: Vec::new(),
             opponents: Vec::new(),
             bots: Vec::new(),
+            bot_folders: Vec::new(),
         }
     }
 
@@ -282,6 +304,11 @@ impl Experiment {
     /// Declares an outside bot, which labels can then name as an attack or a defence.
     pub(crate) fn add_bot(&mut self, name: &str, command: Vec<String>) -> Result<()> {
         let program = Program::new(name, command, self.folder.clone())?;
+        check_name("strategy", &program.name)?;
+        self.add_program(program)
+    }
+
+    pub(super) fn add_program(&mut self, program: Program) -> Result<()> {
         if self.bots.iter().any(|bot| bot.name.eq_ignore_ascii_case(&program.name)) {
             return Err(Error::input(format!("two bots are called `{}`", program.name)).help("give each its own name"));
         }

@@ -18,6 +18,8 @@ pub(crate) struct Design {
     pub stopping: Stopping,
     /// Whether the luck is taken out of the rows that allow it. Never so for matches.
     pub adjust: bool,
+    /// How often in a row an outside bot is asked again after an illegal move.
+    pub retries: u64,
     /// Whether it is a tournament, in which every player meets every other.
     pub is_tournament: bool,
     pub seating: Seating,
@@ -150,6 +152,30 @@ impl Design {
             (Side::Player, None) => self.attacks[player.attack].to_string(),
             (Side::Opponent, None) => self.defences[player.defence].to_string(),
         }
+    }
+
+    /// [`Self::player_label`] for people to read: a bot that places its own ships is named once.
+    pub fn player_name(&self, lineup: Lineup) -> String {
+        if self.is_one_bot(lineup) { self.attacks[lineup.attack].to_string() } else { self.player_label(lineup) }
+    }
+
+    /// Whether the same outside bot, with the same parameters, has both roles.
+    pub fn is_one_bot(&self, lineup: Lineup) -> bool {
+        let attack = &self.attacks[lineup.attack];
+        attack.outside && *attack == self.defences[lineup.defence]
+    }
+
+    /// [`Self::label`] for people to read; see [`Self::player_name`].
+    pub fn name(&self, row: usize, side: Side) -> String {
+        match self.rows[row].lineup(side) {
+            Some(lineup) if self.is_match() => self.player_name(lineup),
+            _ => self.label(row, side),
+        }
+    }
+
+    /// [`Self::name`] for each of [`Side::BOTH`].
+    pub fn names(&self, row: usize) -> [String; 2] {
+        Side::BOTH.map(|side| self.name(row, side))
     }
 
     /// [`Self::label`] for each of [`Side::BOTH`].

@@ -6,12 +6,12 @@ use super::pairing::{Duplicate, Pairing, Pairings};
 use super::rule_sweep::RuleBlock;
 use super::{
     Design, Experiment, Factor, Plan, PlayerSpec, Record, Row, RowBuilder, Seating, Side, Size, Spec, Stopping,
-    typography,
 };
 use crate::error::{Error, Result};
 use crate::game::{Mode, Rules, Turns};
 use crate::input::Inputs;
 use crate::strategy::Role;
+use crate::strategy::bot::check_retries;
 use crate::words::with_commas;
 
 const MAX_ROWS: u128 = 100_000;
@@ -32,7 +32,7 @@ impl Experiment {
         let stopping = self.stopping()?;
         let requested_rows = self.count_rows()?;
 
-        let mut builder = self.row_builder();
+        let mut builder = self.row_builder()?;
         let rule_sets = self.rule_sets(&mut builder)?;
         let mut pairings = Pairings::of(self)?;
         for (role, list) in [(Role::Attack, &pairings.attacks), (Role::Defence, &pairings.defences)] {
@@ -65,8 +65,10 @@ impl Experiment {
         Ok(Plan { warnings, ..plan })
     }
 
-    pub(crate) fn row_builder(&self) -> RowBuilder {
-        RowBuilder::new(&self.catalogue, self.seed, Inputs::new(&self.folder))
+    pub(crate) fn row_builder(&self) -> Result<RowBuilder> {
+        let mut builder = RowBuilder::new(&self.catalogue, self.seed, Inputs::new(&self.folder));
+        builder.preparation.retries = check_retries(self.retries)?;
+        Ok(builder)
     }
 
     /// Counts the requested rows without building them. It is an error if there are none or too many.
@@ -140,6 +142,7 @@ impl Experiment {
             record: self.record.unwrap_or(Record::First(default_recorded)),
             stopping,
             adjust: self.adjust && self.mode == Mode::Solo,
+            retries: if self.has_outside_bot() { self.retries } else { 0 },
             is_tournament: self.is_tournament(),
             seating: if self.is_tournament() { Seating::ByLabel } else { Seating::AsListed },
             bots: self.bots.iter().map(|bot| (bot.name.clone(), bot.command.clone())).collect(),
@@ -175,22 +178,6 @@ impl Experiment {
         let mut seen = HashSet::new();
         factors.retain(|factor| seen.insert(factor.clone()));
         factors
-    }
-
-    fn bot_warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        for bot in &self.bots {
-            let name = &bot.name;
-            if !self.specs().any(|spec| spec.entry.is_bot && spec.entry.name == *name) {
-                warnings.push(format!("the bot `{name}` does not play: name it as an attack or a defence"));
-            }
-            warnings.extend(bot.shell_syntax_warning());
-            if let Some(character) = typography::find(&bot.command.join(" ")) {
-                warnings
-                    .push(format!("the command of the bot `{name}` contains {character}, which is passed on as is"));
-            }
-        }
-        warnings
     }
 }
 

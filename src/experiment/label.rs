@@ -64,7 +64,7 @@ impl Label {
                 return Err(error.at(&self.locate(extra)));
             }
         };
-        Ok(PlayerSpec { attack, defence })
+        Ok(PlayerSpec { attack, defence, has_default_defence: parts.len() == 1 })
     }
 
     /// Parses `part`, which is `name` or `name:key=value,key=value`.

@@ -3,8 +3,11 @@
 //! An [`Experiment`] is what the user asked for, sweeps included. [`Experiment::plan`] expands it
 //! into a [`Plan`], which has a [`Design`] (the rows as plain data) and the same rows ready to play.
 
+mod bot_folder;
+mod bot_warnings;
 pub(crate) mod bundled;
 mod changes;
+mod competitor;
 mod definition;
 mod design;
 mod expand;
@@ -28,6 +31,8 @@ mod typography;
 mod variant;
 mod varies;
 
+pub(crate) use bot_folder::BotFolder;
+pub(crate) use competitor::CheckRows;
 pub use definition::Experiment;
 pub(crate) use design::{Design, Lineup, Record, Row};
 pub(crate) use factor::Factor;

@@ -51,7 +51,7 @@ fn play(entry: &StrategyEntry, set: Set, mode: Mode) -> Tally {
     };
 
     let rules = rules("5x5", "3,2", "allowed", "cells");
-    let mut builder = Experiment::empty(&catalogue, Path::new("")).row_builder();
+    let mut builder = Experiment::empty(&catalogue, Path::new("")).row_builder().unwrap();
     let (row, units) = match mode {
         Mode::Solo => (builder.solo_row(&rules, player), GAMES),
         Mode::Match => (builder.match_row(&rules, player, other, GAMES), 1),

@@ -84,7 +84,7 @@ impl Pairings {
     /// Lists the variants of `players`, and returns their lineups.
     fn add_players(&mut self, players: &[PlayerSpec], mode: Mode) -> Vec<Lineup> {
         let mut lineups = Vec::new();
-        for PlayerSpec { attack, defence } in players {
+        for PlayerSpec { attack, defence, .. } in players {
             lineups.extend(self.add_combinations(slice::from_ref(attack), slice::from_ref(defence), mode));
         }
         lineups
@@ -194,7 +194,7 @@ impl Experiment {
             } else {
                 Spec::named(&self.catalogue, Role::Defence, "uniform", &attack.location)?
             };
-            players.push(PlayerSpec { attack: attack.clone(), defence });
+            players.push(PlayerSpec { attack: attack.clone(), defence, has_default_defence: true });
         }
         Ok(players)
     }

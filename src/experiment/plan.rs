@@ -1,7 +1,7 @@
 //! An experiment with all its rows ready to play.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::{BatchUnit, Design, PreparedRow, RowBuilder};
 use crate::error::Result;
@@ -20,14 +20,20 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Rebuilds the plan of a stored run from its design and its input files. Its bots run in `folder`.
-    pub fn restore(design: Design, catalogue: &Catalogue, inputs: Inputs, folder: &Path) -> Result<Self> {
+    /// Rebuilds the plan of a stored run from its design and its input files. `folder_of` says where a bot runs.
+    pub fn restore(
+        design: Design,
+        catalogue: &Catalogue,
+        inputs: Inputs,
+        folder_of: impl Fn(&str) -> PathBuf,
+    ) -> Result<Self> {
         let mut catalogue = catalogue.clone();
         for (name, command) in &design.bots {
-            catalogue.add_bot(&Program::new(name, command.clone(), folder.into())?)?;
+            catalogue.add_bot(&Program::new(name, command.clone(), folder_of(name))?)?;
         }
 
-        let builder = RowBuilder::new(&catalogue, design.seed, inputs);
+        let mut builder = RowBuilder::new(&catalogue, design.seed, inputs);
+        builder.preparation.retries = design.retries;
         Self::build(design, builder)
     }
 

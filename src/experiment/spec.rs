@@ -37,6 +37,8 @@ pub(crate) struct SearchedParameter<'a> {
 pub(crate) struct PlayerSpec {
     pub attack: Spec,
     pub defence: Spec,
+    /// Whether the user named only the attack.
+    pub has_default_defence: bool,
 }
 
 impl fmt::Debug for Spec {
@@ -47,6 +49,10 @@ impl fmt::Debug for Spec {
 }
 
 impl PlayerSpec {
+    pub(super) fn new(attack: Spec, defence: Spec) -> Self {
+        Self { attack, defence, has_default_defence: false }
+    }
+
     pub(super) fn specs(&self) -> [&Spec; 2] {
         [&self.attack, &self.defence]
     }

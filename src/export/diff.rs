@@ -21,7 +21,7 @@ pub(crate) fn table(diff: &Diff) -> TextTable {
         table = table.text(side.name(design.mode()), |change| {
             let before = diff.old_label(change.old_row, side);
             let after = design.label(change.new_row, side);
-            if before == after { after } else { format!("{before} → {after}") }
+            if before == after { design.name(change.new_row, side) } else { format!("{before} → {after}") }
         });
     }
     if design.rules.len() > 1 {

@@ -18,6 +18,7 @@ mod replay;
 mod sample_games;
 #[cfg(test)]
 mod snapshot_tests;
+mod standings;
 mod summary;
 mod text_table;
 mod verdict;
@@ -29,6 +30,7 @@ pub(crate) use layouts::drawn_layouts;
 use page::Page;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 pub(crate) use replay::Replay;
+pub(crate) use standings::Contest;
 pub(crate) use summary::summary_table;
 pub(crate) use text_table::{TextStyle, TextTable};
 pub(crate) use verdict::Verdict;

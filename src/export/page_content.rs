@@ -1,8 +1,10 @@
 //! What the page says.
 
-use super::{Page, Verdict, summary_table};
+use super::page::Disqualified;
+use super::{Contest, Page, Verdict, summary_table};
 use crate::game::Rule;
 use crate::results::{Analysis, RunAnalysis};
+use crate::store::Disqualification;
 use crate::words::count_of;
 
 /// The page's table shows the best of more rows than this.
@@ -11,11 +13,20 @@ const MAX_ROWS: usize = 2_000;
 impl<'a> Page<'a> {
     pub(super) fn of(analysis: Analysis<'a>) -> Self {
         let header = analysis.header();
-        let Verdict { partial, sentences } = Verdict::of(analysis);
+        let Verdict { partial, sentences, disqualified } = Verdict::of(analysis);
+        let entries = match analysis {
+            Analysis::Run(run) => run.manifest().disqualified.as_slice(),
+            Analysis::Search(_) => &[],
+        };
+        let with_evidence =
+            |(sentence, entry): (String, &'a Disqualification)| Disqualified { sentence, evidence: &entry.evidence };
+
         Self {
             title: &header.title,
             partial,
             sentences,
+            contests: Contest::all(analysis, MAX_ROWS),
+            disqualified: disqualified.into_iter().zip(entries).map(with_evidence).collect(),
             warnings: header.warnings.all().cloned().collect(),
             overview: summary_table(analysis, MAX_ROWS),
             facts: facts(analysis),

@@ -2,6 +2,7 @@
 
 use super::TextTable;
 use super::numbers::{fixed, places, plus_minus};
+use super::standings::about_first_mover;
 use super::text_table::TextTableBuilder;
 use crate::experiment::Side;
 use crate::results::{Analysis, Measure, RunAnalysis, RunKind, SearchAnalysis};
@@ -37,7 +38,7 @@ fn run_table(run: &RunAnalysis, max_rows: usize) -> TextTable {
     table = columns.names(table);
     table = columns.estimates(table);
     table = columns.kind_figures(table);
-    if run.design().stopping.is_sequential() {
+    if run.design().stopping.is_sequential() || rows.iter().any(|&row| run.is_disqualified(row)) {
         table = table.text("stopped", |&row| run.stops.reasons[row].map_or("", StopReason::name).into());
     }
     if rows.iter().any(|&row| columns.has_forfeits(row)) {
@@ -47,12 +48,10 @@ fn run_table(run: &RunAnalysis, max_rows: usize) -> TextTable {
     if run.design().is_match() {
         notes.push("Win rates are plain: luck is taken out of solo games only.".into());
     }
-
-    let mut table = table.build();
-    if !notes.is_empty() {
-        table.note = Some(notes.join(" "));
+    if all_rows == 1 {
+        notes.extend(run.first_mover(&[0]).map(about_first_mover));
     }
-    table
+    table.build().with_notes(&notes)
 }
 
 /// A table whose lines are rows of the experiment.
@@ -98,7 +97,7 @@ impl<'a> RunColumns<'a> {
         let design = self.run.design();
         table = table.number("row", |&row| Some((row + 1).to_string()));
         for side in Side::BOTH {
-            table = table.text(side.name(design.mode()), |&row| design.label(row, side));
+            table = table.text(side.name(design.mode()), |&row| design.name(row, side));
         }
         if design.rules.len() > 1 {
             table = table.text("rules", |&row| self.run.rule_names[design.rows[row].rules].clone());

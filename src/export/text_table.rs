@@ -66,6 +66,11 @@ impl TextTable {
         TextTableBuilder { lines: lines.into_iter().collect(), columns: Vec::new() }
     }
 
+    /// This table, with the sentences of `notes` as its note.
+    pub fn with_notes(self, notes: &[String]) -> Self {
+        Self { note: (!notes.is_empty()).then(|| notes.join(" ")), ..self }
+    }
+
     /// The cells line by line, each with its column.
     pub fn lines(&self) -> Vec<Vec<(&TextColumn, &str)>> {
         let height = self.columns.first().map_or(0, |column| column.cells.len());

@@ -59,8 +59,13 @@ fn all_layouts(rules: &Rules, chances: impl Fn(usize, usize) -> f64) -> Vec<(Vec
 
 /// The attack of `row` draws the same random numbers against each layout, so it is deterministic.
 fn play_all(row: &PreparedRow, backend: Backend, layouts: Vec<(Vec<Berth>, f64)>) -> Vec<Case> {
-    let options =
-        RuntimeOptions { backend, bot_log: None, move_timeout: Duration::from_secs(5), halt: Halt::default() };
+    let options = RuntimeOptions {
+        backend,
+        bot_log: None,
+        game_timeout: None,
+        move_timeout: Duration::from_secs(5),
+        halt: Halt::default(),
+    };
     let play = |(berths, chance): (Vec<Berth>, f64)| {
         let row = row.against_layouts(&[Layout::checked(berths.clone(), &row.rules).unwrap()]);
         let (game, _) = Simulator::new(&row, &options, None).replay(0).unwrap();

@@ -7,7 +7,15 @@ use crate::words::{count_of, with_commas};
 impl RunAnalysis {
     /// The name of the thing that varies in `group`, as `row` has it.
     pub fn name(&self, group: &Group, row: usize) -> String {
-        let [own, other] = self.design().labels(row);
+        self.varied(group, row, self.design().names(row))
+    }
+
+    /// [`Self::name`] for a CSV table, which keeps whole labels.
+    pub(super) fn label(&self, group: &Group, row: usize) -> String {
+        self.varied(group, row, self.design().labels(row))
+    }
+
+    fn varied(&self, group: &Group, row: usize, [own, other]: [String; 2]) -> String {
         match group.varies {
             Varies::Attack | Varies::Player => own,
             Varies::Defence => other,
@@ -25,7 +33,15 @@ impl RunAnalysis {
 
     /// What the rows of `group` have in common, such as `against uniform`.
     pub fn context(&self, group: &Group) -> String {
-        let [own, other] = self.design().labels(group.best());
+        self.shared(group, self.design().names(group.best()))
+    }
+
+    /// [`Self::context`] for a CSV table, which keeps whole labels.
+    pub(super) fn context_by_label(&self, group: &Group) -> String {
+        self.shared(group, self.design().labels(group.best()))
+    }
+
+    fn shared(&self, group: &Group, [own, other]: [String; 2]) -> String {
         let rules = self.with_rules(self.design().rows[group.best()].rules);
         if let Some(average) = group.average(group.best()) {
             let others = match group.varies {
@@ -49,7 +65,7 @@ impl RunAnalysis {
 
     /// How many games each row has, such as `100,000 games a row`.
     pub fn size(&self) -> String {
-        let units: Vec<u64> = self.data.rows.iter().map(|state| state.tally.done.count()).collect();
+        let units: Vec<u64> = self.qualified().map(|row| self.tally(row).done.count()).collect();
         let fewest = units.iter().copied().min().unwrap_or(0);
         let most = units.iter().copied().max().unwrap_or(0);
 

@@ -75,7 +75,11 @@ struct Entry {
 impl Sweep {
     pub(super) fn all(run: &RunAnalysis) -> Vec<Self> {
         let design = run.design();
-        let entries = entries(design);
+        let mut entries = entries(design);
+        entries.retain(|entry| !run.is_disqualified(entry.row));
+        if entries.is_empty() {
+            return Vec::new();
+        }
         let strategy = |entry: &Entry, role: Role| design.variant(entry.lineup, role).strategy.as_str();
         let [attacks, defences] = ROLES.map(|role| swept_strategies(design, role));
 
@@ -105,8 +109,9 @@ impl Sweep {
             roles.map(|role| entry.lineup.index(role)).collect()
         };
         let variants = group_by(entries, |entry| indices(entry, true));
-        let partners =
-            |entries: &[Entry]| -> BTreeSet<_> { entries.iter().map(|entry| indices(entry, false)).collect() };
+        let partners = |entries: &[Entry]| -> BTreeSet<_> {
+            entries.iter().map(|entry| (design.rows[entry.row].rules, indices(entry, false))).collect()
+        };
         if variants.len() < 2 || variants.iter().any(|entries| partners(entries) != partners(&variants[0])) {
             return None;
         }

@@ -70,7 +70,7 @@ impl Group {
             return Vec::new();
         }
 
-        let rule_sets = group_by(0..design.rows.len(), |&row| design.rows[row].rules);
+        let rule_sets = group_by(run.qualified(), |&row| design.rows[row].rules);
         let mut fields = Vec::new();
         for &varies in Varies::all_in(design.mode()).iter().filter(|&&varies| varies != Varies::Rules) {
             fields.extend(rule_sets.iter().filter_map(|rows| Self::field(run, varies, rows.clone())));

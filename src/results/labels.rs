@@ -77,12 +77,22 @@ pub(crate) fn player_names(design: &Design, players: &[Lineup]) -> Vec<String> {
 
     match (attack_names, defence_names) {
         (Some(attack_names), Some(defence_names)) => {
-            attack_names.iter().zip(defence_names).map(|(attack, defence)| format!("{attack}@{defence}")).collect()
+            let halves = attack_names.into_iter().zip(defence_names);
+            players
+                .iter()
+                .zip(halves)
+                .map(|(&player, (attack, defence))| joined(design, player, attack, &defence))
+                .collect()
         }
         (Some(_), None) => variant_names(&attacks),
         (None, Some(_)) => variant_names(&defences),
-        (None, None) => players.iter().map(|&player| design.player_label(player)).collect(),
+        (None, None) => players.iter().map(|&player| design.player_name(player)).collect(),
     }
+}
+
+/// `attack@defence`, from short names for the two strategies of `player`. A bot that has both roles is named once.
+fn joined(design: &Design, player: Lineup, attack: String, defence: &str) -> String {
+    if design.is_one_bot(player) { attack } else { format!("{attack}@{defence}") }
 }
 
 /// For each of `sets`, the rules in which they differ, other than those in `skipped`.
@@ -135,14 +145,19 @@ pub(crate) fn differences(design: &Design, rows: &[usize], skipped: &[&Factor]) 
     let differing = slots.filter(|slot| slot.names(design, rows, skipped, ShowStrategy::IfNeeded).is_some()).count();
     let show = if differing > 1 { ShowStrategy::Always } else { ShowStrategy::IfNeeded };
 
-    let side_names = |side: Side, separator: &str| -> Vec<String> {
+    let side_names = |side: Side| -> Vec<String> {
         let slots: Vec<Vec<String>> =
             StrategySlot::of_side(side).iter().filter_map(|slot| slot.names(design, rows, skipped, show)).collect();
-        let name = |index: usize| slots.iter().map(|names| names[index].as_str()).collect::<Vec<_>>().join(separator);
+        let name = |index: usize| match (&slots[..], design.rows[rows[index]].lineup(side)) {
+            ([attacks, defences], Some(player)) if design.is_match() => {
+                joined(design, player, attacks[index].clone(), &defences[index])
+            }
+            _ => slots.iter().map(|names| names[index].as_str()).collect::<Vec<_>>().join(" vs "),
+        };
         (0..rows.len()).map(name).collect()
     };
-    let players = side_names(Side::Player, if design.is_match() { "@" } else { " vs " });
-    let opponents = side_names(Side::Opponent, "@");
+    let players = side_names(Side::Player);
+    let opponents = side_names(Side::Opponent);
     let sets: Vec<&Rules> = rows.iter().map(|&row| design.rules_of(row)).collect();
     let rules = rule_names(&sets, skipped);
 
@@ -162,7 +177,7 @@ pub(crate) fn row_names(design: &Design, rows: &[usize]) -> Vec<String> {
     let mut names = differences(design, rows, &[]);
     for (name, &row) in names.iter_mut().zip(rows) {
         if name.is_empty() {
-            *name = design.labels(row).join(" vs ");
+            *name = design.names(row).join(" vs ");
         }
     }
     names

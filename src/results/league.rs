@@ -6,6 +6,9 @@ use crate::experiment::Lineup;
 use crate::stats::{self, Alpha, Estimate, PairResult, Rating};
 use crate::store::RunData;
 
+/// Ratings that agree to this many Elo points are a tie. Equal results leave only rounding errors between them.
+const TIE: f64 = 1e-6;
+
 /// Its methods name a player by its place: its index in the standings.
 pub(crate) struct League {
     /// The index of its set of rules.
@@ -21,6 +24,10 @@ pub(crate) struct Standing {
     pub rating: Rating,
     /// The first row in which it plays.
     pub row: usize,
+    /// From 1. Players with the same rating share one.
+    pub rank: usize,
+    /// Its index among the players that were rated, by which [`Rating::known_above`] goes.
+    index: usize,
 }
 
 struct HeadToHead {
@@ -37,13 +44,14 @@ pub(crate) struct Upset {
 }
 
 impl League {
-    /// A league for each set of rules under which every pair has played.
+    /// A league for each set of rules under which every pair has played. Disqualified players are left out.
     pub(super) fn all(data: &RunData, alpha: Alpha) -> Vec<Self> {
         let design = data.design();
         if !design.is_tournament {
             return Vec::new();
         }
-        let rows: Vec<usize> = (0..design.rows.len()).collect();
+        let disqualified = data.manifest.disqualified_rows();
+        let rows: Vec<usize> = (0..design.rows.len()).filter(|&row| !disqualified[row]).collect();
         let rule_sets = rows.chunk_by(|&a, &b| design.rows[a].rules == design.rows[b].rules);
         rule_sets.filter_map(|rows| Self::new(data, rows, alpha)).collect()
     }
@@ -87,6 +95,22 @@ impl League {
     /// Whether the player in `place` is known to beat the one in `other`.
     pub fn beats(&self, place: usize, other: usize) -> bool {
         self.records.get(&(place, other)).is_some_and(|record| record.is_known_win)
+    }
+
+    /// The places of the players that cannot be told from the one in `place`.
+    pub fn level_with(&self, place: usize) -> impl Iterator<Item = usize> {
+        let is_level = move |&other: &usize| other != place && !self.is_known_ahead(place.min(other), place.max(other));
+        (0..self.standings.len()).filter(is_level)
+    }
+
+    /// It goes by the two ratings, or by the two players' own games if one of those is rough.
+    fn is_known_ahead(&self, place: usize, other: usize) -> bool {
+        let [ahead, behind] = [place, other].map(|place| &self.standings[place]);
+        if ahead.rating.is_rough || behind.rating.is_rough {
+            self.beats(place, other)
+        } else {
+            ahead.rating.known_above.contains(&behind.index)
+        }
     }
 
     fn beaten_by(&self, winner: usize) -> impl Iterator<Item = usize> {
@@ -139,8 +163,12 @@ fn standings(data: &RunData, rows: &[usize], alpha: Alpha) -> Option<Vec<Standin
     }
 
     let ratings = stats::ratings(indices.len(), &pairings, alpha)?;
-    let mut standings: Vec<Standing> =
-        first_rows.into_iter().zip(ratings).map(|((player, row), rating)| Standing { player, rating, row }).collect();
-    standings.sort_by(|a, b| b.rating.elo.value.total_cmp(&a.rating.elo.value));
+    let values: Vec<f64> = ratings.iter().map(|rating| rating.elo.value).collect();
+    let mut standings = Vec::new();
+    for (index, ((player, row), rating)) in first_rows.into_iter().zip(ratings).enumerate() {
+        let rank = 1 + values.iter().filter(|&&value| value > rating.elo.value + TIE).count();
+        standings.push(Standing { player, rating, row, rank, index });
+    }
+    standings.sort_by_cached_key(|standing| (standing.rank, design.player_label(standing.player)));
     Some(standings)
 }

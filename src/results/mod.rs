@@ -16,6 +16,7 @@ mod measure;
 mod phases;
 mod run;
 mod search;
+mod standings;
 mod stopping;
 mod tables;
 
@@ -31,6 +32,7 @@ pub(crate) use phases::Shooter;
 use polars::frame::DataFrame;
 pub(crate) use run::{RunAnalysis, RunKind};
 pub(crate) use search::{Confirmation, FoundLayouts, SearchAnalysis, SearchHistory, UnmeasuredLuck};
+pub(crate) use standings::{Standings, StandingsLine, Status, Totals};
 pub use tables::Table;
 pub(crate) use tables::{RecordedBlock, RecordedTable};
 

@@ -9,6 +9,7 @@ use super::stopping::{Stops, missed_precision};
 use super::{Group, Header, League, MatchFigures, Measure, SoloFigures, Sweep, Warnings, phases, tables};
 use crate::error::Result;
 use crate::experiment::Design;
+use crate::schedule::StopReason;
 use crate::simulate::{PhaseTally, Tally};
 use crate::stats::{Alpha, Estimate, RowEstimates, Samples, Unadjusted};
 use crate::store::{Manifest, RunData};
@@ -71,7 +72,8 @@ fn header(data: &RunData) -> Header {
 }
 
 impl RunAnalysis {
-    pub fn new(data: RunData) -> Result<Self> {
+    pub fn new(mut data: RunData) -> Result<Self> {
+        data.drop_disqualified_games();
         let design = data.design();
         let stops = Stops::of(&data);
         let alpha = stops.alpha;
@@ -169,6 +171,16 @@ impl RunAnalysis {
     /// Whether games are missing, because the run is unfinished or is one shard.
     pub fn is_partial(&self) -> bool {
         self.stops.reasons.contains(&None)
+    }
+
+    /// Whether one of the sides of `row` is disqualified. It then has no games.
+    pub fn is_disqualified(&self, row: usize) -> bool {
+        self.stops.reasons[row] == Some(StopReason::Disqualified)
+    }
+
+    /// The rows that are not disqualified, in the experiment's order.
+    pub fn qualified(&self) -> impl Iterator<Item = usize> {
+        (0..self.rows.len()).filter(|&row| !self.is_disqualified(row))
     }
 
     /// The rows that have games, in the experiment's order.

@@ -27,7 +27,13 @@ impl Stops {
         let states: Vec<&RowState> = data.rows.iter().collect();
         let Some(mut schedule) = Sequential::of(&data.manifest, &states) else {
             let size = data.design().size.units();
-            let reasons = states.iter().map(|state| state.has_exactly(size).then_some(StopReason::Size));
+            let reasons = states.iter().zip(data.manifest.disqualified_rows()).map(|(state, is_disqualified)| {
+                if is_disqualified {
+                    Some(StopReason::Disqualified)
+                } else {
+                    state.has_exactly(size).then_some(StopReason::Size)
+                }
+            });
             return Self {
                 reasons: reasons.collect(),
                 races: Vec::new(),

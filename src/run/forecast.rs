@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Options, play};
 use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::PreparedRow;
-use crate::schedule::{self, OnForfeitStreak, Sequential, Workload};
+use crate::schedule::{self, OnFailure, Sequential, Workload};
 use crate::store::{RowState, RunData};
 
 const TRIAL_TIME: Duration = Duration::from_secs(3);
@@ -51,7 +51,7 @@ fn trial(data: &RunData, rows: &[PreparedRow], chosen: &[usize], options: &Optio
     play::add_pilots(&mut rows, &trial);
 
     let mut schedule = schedule::for_run(&trial.manifest, &trial.rows);
-    let workload = Workload::new(&rows, trial.rows, &trial.journal, OnForfeitStreak::Fail(&trial.manifest.experiment));
+    let workload = Workload::new(&rows, trial.rows, &trial.journal, OnFailure::Disqualify(&trial.manifest.experiment));
     let started = Instant::now();
     let check_time = |_| if started.elapsed() < TRIAL_TIME { Ok(()) } else { Err(Error::interrupted()) };
     if let Err(error) = workload.play(&mut *schedule, &options.workers()?, check_time)

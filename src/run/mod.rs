@@ -12,7 +12,7 @@ mod resume;
 mod reuse;
 mod row_choice;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(crate) use cost::Cost;
 pub(crate) use explain::explain;
@@ -39,11 +39,31 @@ use crate::store::Manifest;
 ///
 /// # Errors
 /// Before the first game, if the experiment cannot be played or the folder cannot be used. Later,
-/// if a bot keeps failing, the disk is full or a halt is requested; a folder then keeps the
-/// finished games for [`Options::resume`].
+/// if the disk is full or a halt is requested; a folder then keeps the finished games for
+/// [`Options::resume`].
+///
+/// A strategy that cannot start or keeps forfeiting is disqualified. The other rows finish and get their
+/// report, and then that is an error too, unless the experiment is to [keep going](Experiment::keep_going).
 pub fn run(experiment: &Experiment, options: &Options) -> Result<Results> {
+    let results = run_to_end(experiment, options)?;
+    let Manifest { disqualified, experiment: design, .. } = results.run.manifest();
+    match disqualified.as_slice() {
+        [first, others @ ..] if !experiment.keep_going => {
+            let mut error = Error::failure(first.sentence(design)).help(&first.evidence);
+            for other in others {
+                error = error.more_help(&format!("also: {}", other.sentence(design)));
+            }
+            Err(error)
+        }
+        _ => Ok(results),
+    }
+}
+
+/// [`run`], but a disqualification is no error.
+pub(crate) fn run_to_end(experiment: &Experiment, options: &Options) -> Result<Results> {
     let mut plan = experiment.plan()?;
     let workers = options.workers()?;
+    options.announce_bot_folders(experiment);
     options.warn(&plan.warnings);
 
     let manifest = new_manifest(experiment, &plan, options)?;
@@ -70,16 +90,19 @@ fn new_manifest(experiment: &Experiment, plan: &Plan, options: &Options) -> Resu
     manifest.shard = options.shard;
     manifest.command.clone_from(&options.command);
     manifest.warnings.clone_from(&plan.warnings);
-    manifest.bot_folder = bot_folder(experiment);
+    manifest.bot_folder = absolute(&experiment.folder).filter(|_| !experiment.bots.is_empty());
+    for bot in experiment.bots.iter().filter(|bot| bot.folder != experiment.folder) {
+        manifest.own_folders.extend(absolute(&bot.folder).map(|folder| (bot.name.clone(), folder)));
+    }
     manifest.bot_files = experiment.bots.iter().map(|bot| (bot.name.clone(), bot.file_checksums())).collect();
     manifest.experiment_file = experiment.text.as_ref().map(|text| crc32fast::hash(text.as_bytes()));
     Ok(manifest)
 }
 
-/// The absolute path of the folder in which the outside bots run, so that `replay` can start them again.
-fn bot_folder(experiment: &Experiment) -> Option<PathBuf> {
+/// The absolute path of a `folder` in which outside bots run, so that `replay` can start them again.
+fn absolute(folder: &Path) -> Option<PathBuf> {
     // The current folder is an empty path, which cannot be resolved without the dot.
-    let folder = experiment.bots.first()?.folder.join(".").canonicalize().ok()?;
+    let folder = folder.join(".").canonicalize().ok()?;
     // JSON cannot hold a path that is not UTF-8.
     folder.to_str().is_some().then_some(folder)
 }

@@ -9,12 +9,14 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
+use crate::experiment::{BotFolder, Experiment};
 use crate::halt::Halt;
 use crate::kernel::Backend;
 use crate::schedule::Workers;
 use crate::store::Shard;
 use crate::strategy::RuntimeOptions;
 use crate::strategy::bot::LogFolder;
+use crate::words::count_of;
 
 const MAX_THREADS: usize = 1024;
 
@@ -46,6 +48,7 @@ pub struct Options {
     pub(crate) command: Option<String>,
     pub(crate) halt: Halt,
     move_timeout: Duration,
+    game_timeout: Option<Duration>,
     bot_log: Option<PathBuf>,
     listener: Arc<dyn Fn(Event) + Send + Sync>,
 }
@@ -94,6 +97,7 @@ impl Default for Options {
             command: None,
             halt: Halt::default(),
             move_timeout: Duration::from_secs(5),
+            game_timeout: None,
             bot_log: None,
             listener: Arc::new(|_| {}),
         }
@@ -131,6 +135,12 @@ impl Options {
         Self { move_timeout, ..self }
     }
 
+    /// Gives an outside bot this long for all its answers in one game. By default there is no such limit.
+    #[must_use]
+    pub fn game_timeout(self, game_timeout: Duration) -> Self {
+        Self { game_timeout: Some(game_timeout), ..self }
+    }
+
     /// Writes the lines that each outside bot is sent and answers, and its standard error, into `folder`.
     #[must_use]
     pub fn bot_log(self, folder: impl Into<PathBuf>) -> Self {
@@ -159,6 +169,22 @@ impl Options {
         }
     }
 
+    /// Says which programs were found in the folders of `experiment`, and what was left out.
+    pub(crate) fn announce_bot_folders(&self, experiment: &Experiment) {
+        for BotFolder { path, names, skipped } in &experiment.bot_folders {
+            let folder = path.display();
+            let programs = count_of(names.len() as u64, "program");
+            let names = names.join(", ");
+            self.emit(Event::Note(&format!(
+                "{programs} in {folder} will run with your rights and no sandbox: {names}"
+            )));
+            if !skipped.is_empty() {
+                let skipped = skipped.join(", ");
+                self.emit(Event::Warning(&format!("skipped in {folder}: {skipped} ({})", BotFolder::WHAT_IS_A_BOT)));
+            }
+        }
+    }
+
     pub(crate) fn workers(&self) -> Result<Workers> {
         Ok(Workers { runtime: self.runtime()?, pool: self.pool()? })
     }
@@ -169,6 +195,7 @@ impl Options {
         Ok(RuntimeOptions {
             backend: Backend::from_environment()?,
             move_timeout: self.move_timeout,
+            game_timeout: self.game_timeout,
             bot_log: self.bot_log.as_ref().map(|folder| Arc::new(LogFolder::new(folder, warn))),
             halt: self.halt.clone(),
         })

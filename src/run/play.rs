@@ -1,5 +1,6 @@
 //! Playing the games that a run lacks, with progress events and checkpoints.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -7,7 +8,7 @@ use super::{Event, Options};
 use crate::error::Result;
 use crate::experiment::PreparedRow;
 use crate::luck::Pilot;
-use crate::schedule::{self, FixedSize, GameCounts, OnForfeitStreak, Workers, Workload};
+use crate::schedule::{self, FixedSize, GameCounts, OnFailure, Workers, Workload};
 use crate::store::{Checkpointer, Folder, RunData};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
@@ -44,7 +45,7 @@ pub(super) fn play(
     let design = &manifest.experiment;
     let total = FixedSize::of(design, manifest.shard).total_units() * design.size.games_per_unit();
     let mut schedule = schedule::for_run(manifest, &states);
-    let workload = Workload::new(rows, states, &data.journal, OnForfeitStreak::Fail(design));
+    let workload = Workload::new(rows, states, &data.journal, OnFailure::Disqualify(design));
 
     let mut checkpointer = Checkpointer::default();
     let mut time_saving = Duration::ZERO;
@@ -56,24 +57,38 @@ pub(super) fn play(
         outcome
     };
 
+    let mut announced = HashSet::new();
+    let mut announce_disqualified = || {
+        for entry in workload.disqualified().as_slice() {
+            if announced.insert((entry.row, entry.side)) {
+                let evidence: String = entry.evidence.lines().map(|line| format!("\n    {line}")).collect();
+                options.emit(Event::Warning(&format!("disqualified: {}{evidence}", entry.sentence(design))));
+            }
+        }
+    };
+
     let mut last_saved = started;
     let outcome = workload.play(&mut *schedule, workers, |GameCounts { played, expected }| {
         options.emit(Event::Progress { played, total, expected: expected.unwrap_or(total).max(played) });
+        announce_disqualified();
         if last_saved.elapsed() < CHECKPOINT_INTERVAL {
             return Ok(());
         }
         last_saved = Instant::now();
         save()
     });
+    announce_disqualified();
     save()?;
     drop(schedule);
 
+    let disqualified = workload.disqualified();
     data.rows = workload.into_progress().into_iter().map(|row| row.state).collect();
+    data.manifest.disqualified = disqualified;
     data.manifest.timings.playing += started.elapsed().as_secs_f64();
     data.manifest.timings.checkpoints += time_saving.as_secs_f64();
     if let Err(error) = outcome {
         if let Some(folder) = folder {
-            // Only the timings are new, so a failure here must not hide the error that ended the run.
+            // No game depends on this file, so a failure here must not hide the error that ended the run.
             let _ = data.manifest.write(folder);
         }
         return Err(error);

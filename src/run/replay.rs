@@ -12,7 +12,7 @@ use crate::kernel::Backend;
 use crate::luck::{Luck, Meter};
 use crate::results::Shooter;
 use crate::simulate::{Attempt, Extremes, Game, SIMULATION_VERSION, Simulator, change_of_play};
-use crate::store::{Manifest, RunData};
+use crate::store::RunData;
 use crate::strategy::bot::Program;
 use crate::strategy::{Catalogue, Role, RuntimeOptions};
 
@@ -163,7 +163,7 @@ fn changes_to_bots(data: &RunData, row: usize) -> Result<Vec<String>> {
     let design = data.design();
     let mut changes = Vec::new();
     for (name, command) in design.bots.iter().filter(|(name, _)| design.bots_in(row).any(|bot| bot == *name)) {
-        let program = Program::new(name, command.clone(), bot_folder(&data.manifest).into())?;
+        let program = Program::new(name, command.clone(), data.manifest.folder_of(name).into())?;
         changes.extend(data.manifest.changes_to_bot(name, &program.file_checksums()));
     }
     Ok(changes)
@@ -203,13 +203,5 @@ fn plan_of_row(data: &RunData, row: usize, folder: &Path, catalogue: &Catalogue)
         return Err(Error::input("that game cannot be played again: the run's shards were seated in two ways")
             .help("only recorded games can be shown; the shard that has it can play it again"));
     }
-    Plan::restore(design, catalogue, data.inputs(folder)?, bot_folder(manifest))
-}
-
-/// The folder in which the run's bots first ran, or the current one if that has gone.
-fn bot_folder(manifest: &Manifest) -> &Path {
-    match &manifest.bot_folder {
-        Some(path) if path.is_dir() => path,
-        _ => Path::new("."),
-    }
+    Plan::restore(design, catalogue, data.inputs(folder)?, |bot| manifest.folder_of(bot).into())
 }

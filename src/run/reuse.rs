@@ -109,8 +109,10 @@ fn obstacle(manifest: &Manifest, stored: &Manifest, is_same_run: bool, has_commo
         changes.push(format!("the shard changed from {} to {}", shard_name(stored.shard), shard_name(manifest.shard)));
     }
 
-    if !stored.format.can_hold_contests() && manifest.experiment.rules.iter().any(|rules| rules.shows(Rule::Turns)) {
-        changes.push("a run that began in release 0.1.0 cannot take the rule `turns`".into());
+    let design = &manifest.experiment;
+    let has_house_rules = design.retries > 0 || design.rules.iter().any(|rules| rules.shows(Rule::Turns));
+    if has_house_rules && !stored.format.can_hold_contests() {
+        changes.push("a run that began in release 0.1.0 cannot take `turns` or `retries`".into());
     }
 
     let [before, after] = [stored, manifest].map(|manifest| manifest.experiment.stopping);

@@ -36,7 +36,13 @@ impl FixedSize {
 
 impl Schedule for FixedSize {
     fn next_round(&mut self, rows: &[&RowProgress]) -> Result<Option<Round>> {
-        let round = Round::of(self.units.clone());
+        let mut round = Round::of(self.units.clone());
+        if rows.iter().any(|row| row.is_disqualified) {
+            let expected = |(row, units): (&&RowProgress, &Range<u64>)| {
+                if row.is_disqualified { row.state.tally.done.count() } else { units.end - units.start }
+            };
+            round.expected_units = Some(rows.iter().zip(&self.units).map(expected).sum());
+        }
         Ok(round.has_work(rows).then_some(round))
     }
 }

@@ -24,7 +24,7 @@ pub(crate) use race::Decision;
 pub(crate) use score::{Candidate, ForfeitCounts, Objective, Score};
 pub(crate) use sequential::{RaceResult, Sequential, StopReason};
 pub(crate) use workers::Workers;
-pub(crate) use workload::{GameCounts, OnForfeitStreak, RowProgress, Workload, streak_error};
+pub(crate) use workload::{GameCounts, OnFailure, RowProgress, Workload, streak_error};
 
 use crate::error::Result;
 use crate::store::{Manifest, RowState};

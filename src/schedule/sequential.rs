@@ -22,6 +22,8 @@ pub(crate) enum StopReason {
     Behind,
     /// Its race is over, and it is not known to be behind.
     Decided,
+    /// One of its sides is disqualified.
+    Disqualified,
 }
 
 impl StopReason {
@@ -31,6 +33,7 @@ impl StopReason {
             Self::Precise => "precise",
             Self::Behind => "behind",
             Self::Decided => "decided",
+            Self::Disqualified => "disqualified",
         }
     }
 }
@@ -59,6 +62,8 @@ pub(crate) struct Sequential<'a> {
     looks: Looks,
     /// Whether a row's tallies at earlier looks are known. If not, it is judged only as it is now.
     has_subtotals: bool,
+    /// For each row.
+    disqualified: Vec<bool>,
     races: Vec<GroupRace>,
 }
 
@@ -76,17 +81,25 @@ impl<'a> Sequential<'a> {
             return None;
         }
         let has_subtotals = design.stopping.is_race() && manifest.format.can_hold_subtotals();
-        let mut schedule = Self { design, looks: Looks::of(design), has_subtotals, races: Vec::new() };
+        let disqualified = manifest.disqualified_rows();
+        let mut schedule = Self { design, looks: Looks::of(design), has_subtotals, disqualified, races: Vec::new() };
+        schedule.begin_races(rows);
+        Some(schedule)
+    }
 
-        if let Some((varies, margin)) = design.raced_by().zip(design.stopping.margin) {
-            for group in design.groups(varies) {
-                let first_look = group.iter().map(|&row| schedule.first_look(rows[row])).fold(0, u64::max);
-                let sign = varies.sign(design.mode());
-                let race = Race::new(group.len(), schedule.looks.clone(), first_look, sign, schedule.scaled(margin));
-                schedule.races.push(GroupRace { rows: group, race });
+    /// Starts the races of the rows that are not disqualified from their first look.
+    fn begin_races(&mut self, rows: &[&RowState]) {
+        let Some((varies, margin)) = self.design.raced_by().zip(self.design.stopping.margin) else { return };
+        self.races.clear();
+        for mut group in self.design.groups(varies) {
+            group.retain(|&row| !self.disqualified[row]);
+            if group.len() > 1 {
+                let first_look = group.iter().map(|&row| self.first_look(rows[row])).fold(0, u64::max);
+                let sign = varies.sign(self.design.mode());
+                let race = Race::new(group.len(), self.looks.clone(), first_look, sign, self.scaled(margin));
+                self.races.push(GroupRace { rows: group, race });
             }
         }
-        Some(schedule)
     }
 
     /// The level of one row's interval. Stopping by its width alone does not bias it, but a race may.
@@ -122,8 +135,16 @@ impl<'a> Sequential<'a> {
 
     /// The targets before the precision is considered.
     fn race_targets(&mut self, rows: &[&RowState]) -> Vec<Target> {
+        let mut pairs_by_rules = vec![0; self.design.rules.len()];
+        for (row, &is_disqualified) in self.design.rows.iter().zip(&self.disqualified) {
+            pairs_by_rules[row.rules] += usize::from(!is_disqualified);
+        }
+
         let unraced = |(row, state): (usize, &&RowState)| match self.design.stopping.margin {
-            Some(margin) if self.design.is_tournament => self.until_decided(row, state, self.scaled(margin)),
+            _ if self.disqualified[row] => Target::stopped(0, StopReason::Disqualified),
+            Some(margin) if self.design.is_tournament => {
+                self.until_decided(row, state, self.scaled(margin), pairs_by_rules[self.design.rows[row].rules])
+            }
             _ => Target::stopped(self.first_look(state), StopReason::Decided),
         };
         let mut targets: Vec<Target> = rows.iter().enumerate().map(unraced).collect();
@@ -161,8 +182,9 @@ impl<'a> Sequential<'a> {
     }
 
     /// A row of a tournament stops once its winner is known, or its two players are within the margin of even.
-    fn until_decided(&self, row: usize, state: &RowState, margin: f64) -> Target {
-        let alpha = self.alpha().shared_by(self.design.rows.len() / self.design.rules.len());
+    /// It is one of this many `pairs`.
+    fn until_decided(&self, row: usize, state: &RowState, margin: f64, pairs: usize) -> Target {
+        let alpha = self.alpha().shared_by(pairs);
         self.until(row, state, self.first_look(state), alpha, |win_rate| {
             let lead = (win_rate.value - EVEN_WIN_RATE).abs();
             let reach = win_rate.reach().unwrap_or(f64::INFINITY);
@@ -232,12 +254,18 @@ impl Target {
 impl Schedule for Sequential<'_> {
     fn next_round(&mut self, rows: &[&RowProgress]) -> Result<Option<Round>> {
         let states: Vec<&RowState> = rows.iter().map(|row| &row.state).collect();
+        let disqualified: Vec<bool> = rows.iter().map(|row| row.is_disqualified).collect();
+        if disqualified != self.disqualified {
+            // Rows may have been stopped for being behind one that is now out.
+            self.disqualified = disqualified;
+            self.begin_races(&states);
+        }
         let targets = self.targets(&states);
 
         // A row that was kept from another race may have gone past the place where this one needs it.
         let mut restarts = Vec::new();
         for (row, (state, target)) in states.iter().zip(&targets).enumerate() {
-            let is_past = state.tally.done.end() > target.units;
+            let is_past = state.tally.done.end() > target.units && !self.disqualified[row];
             if is_past && (target.stop.is_some() || state.tally_at(target.units).is_none()) {
                 restarts.push(row);
             }

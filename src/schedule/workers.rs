@@ -1,6 +1,6 @@
 //! Playing one round on all threads.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 
 use super::queue::{Job, Queue};
-use super::workload::{RowOutcome, lock};
+use super::workload::{Check, lock};
 use super::{Round, Workload};
 use crate::error::{Error, Result};
 use crate::halt::Halt;
@@ -31,9 +31,38 @@ impl Workers {
         round: &Round,
         heartbeat: &mut dyn FnMut(u64) -> Result<()>,
     ) -> Result<()> {
+        let queue = Mutex::new(Queue::new(workload.backlogs(round)));
+        self.on_all_threads(workload, heartbeat, |state| state.play_chunks(&queue))
+    }
+
+    /// Plays `checks`, and tells `workload` of those that fail. This thread waits, and calls `heartbeat`.
+    pub(super) fn check(
+        &self,
+        workload: &Workload,
+        checks: &[Check],
+        heartbeat: &mut dyn FnMut(u64) -> Result<()>,
+    ) -> Result<()> {
+        let taken = AtomicUsize::new(0);
+        self.on_all_threads(workload, heartbeat, |state| {
+            while let Some(check) = checks.get(taken.fetch_add(1, Ordering::Relaxed)) {
+                state.runtime.halt.check()?;
+                if let Err(stop) = Simulator::new(&check.games, &state.runtime, None).check() {
+                    workload.stop(check.row, check.side, stop)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Has every thread do `work`. The first error stops them all.
+    fn on_all_threads(
+        &self,
+        workload: &Workload,
+        heartbeat: &mut dyn FnMut(u64) -> Result<()>,
+        work: impl Fn(&RoundState) -> Result<()> + Sync,
+    ) -> Result<()> {
         let state = RoundState {
             workload,
-            queue: Mutex::new(Queue::new(workload.backlogs(round))),
             runtime: RuntimeOptions { halt: self.runtime.halt.inner(), ..self.runtime.clone() },
             heartbeats: AtomicU64::new(0),
             games: AtomicU64::new(workload.states().map(|state| state.tally.games()).sum()),
@@ -50,6 +79,7 @@ impl Workers {
         beat();
         self.pool.in_place_scope(|scope| {
             let state = &state;
+            let work = &work;
             let _guard = HaltOnPanic(&state.runtime.halt);
 
             // Nothing is ever sent: the channel closes when the last worker drops its sender.
@@ -58,7 +88,9 @@ impl Workers {
                 scope.spawn(move |_| {
                     let _sender = sender;
                     let _guard = HaltOnPanic(&state.runtime.halt);
-                    state.work();
+                    if let Err(error) = work(state) {
+                        state.fail(error);
+                    }
                 });
             }
             while receiver.recv_timeout(HEARTBEAT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
@@ -87,7 +119,6 @@ impl Drop for HaltOnPanic<'_> {
 /// What the workers of one round share.
 struct RoundState<'a> {
     workload: &'a Workload<'a>,
-    queue: Mutex<Queue>,
     /// It has a halt of its own, so that an error stops these workers without touching the user's halt.
     runtime: RuntimeOptions,
     /// A worker ends its chunk when this changes, so that slow games still show progress and get saved.
@@ -104,35 +135,37 @@ impl RoundState<'_> {
     }
 
     /// One worker's loop: it plays chunk after chunk until none is left.
-    fn work(&self) {
+    fn play_chunks(&self, queue: &Mutex<Queue>) -> Result<()> {
         let mut last_row = None;
         let mut last_simulator = None;
         while !self.runtime.halt.is_requested() {
-            let Some(job) = lock(&self.queue).take(last_row) else { break };
+            let Some(job) = lock(queue).take(last_row) else { break };
             let mut simulator = match last_simulator {
                 Some(simulator) if last_row == Some(job.row) => simulator,
                 other => Simulator::new(&self.workload.rows[job.row], &self.runtime, other),
             };
 
-            if let Err(error) = self.play_job(&mut simulator, &job) {
+            if let Err(error) = self.play_job(&mut simulator, &job, queue) {
+                // The halt comes before the simulator is dropped, so that its bots are killed at once.
                 self.fail(error);
             }
             last_row = Some(job.row);
             last_simulator = Some(simulator);
         }
+        Ok(())
     }
 
-    fn play_job(&self, simulator: &mut Simulator, job: &Job) -> Result<()> {
+    fn play_job(&self, simulator: &mut Simulator, job: &Job, queue: &Mutex<Queue>) -> Result<()> {
         let started = Instant::now();
         let heartbeats = self.heartbeats.load(Ordering::Relaxed);
         let should_pause = || self.heartbeats.load(Ordering::Relaxed) != heartbeats;
         let result = simulator.play(job.units.clone(), self.workload.journal.game_encoder(), should_pause);
         let time = started.elapsed();
 
-        lock(&self.queue).finish(job, result.played.end - result.played.start, time);
+        lock(queue).finish(job, result.played.end - result.played.start, time);
         self.games.fetch_add(result.tally.games(), Ordering::Relaxed);
-        if self.workload.add(job.row, result, time)? == RowOutcome::Ended {
-            lock(&self.queue).abandon(job.row);
+        for row in self.workload.add(job.row, result, time)? {
+            lock(queue).abandon(row);
         }
         Ok(())
     }

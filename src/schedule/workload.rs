@@ -7,9 +7,9 @@ use std::time::Duration;
 use super::queue::Backlog;
 use super::{Round, Schedule, Workers};
 use crate::error::{Error, Result};
-use crate::experiment::{Design, PreparedRow};
+use crate::experiment::{CheckRows, Design, PreparedRow, Side};
 use crate::simulate::{ChunkResult, ForfeitedGame, MAX_FORFEIT_STREAK, Stop};
-use crate::store::{Journal, RowState};
+use crate::store::{Disqualification, Disqualifications, Journal, RowState};
 use crate::strategy::Forfeit;
 
 /// Locks `mutex` even if it is poisoned. A worker's panic is passed on once all workers have ended.
@@ -22,29 +22,31 @@ pub(crate) struct RowProgress {
     pub state: RowState,
     /// The last game of the streak of forfeits that ended this row, if one did.
     pub streak: Option<ForfeitedGame>,
+    /// Whether one of its sides is disqualified.
+    pub is_disqualified: bool,
 }
 
 impl RowProgress {
     /// The parts of `units` that are still to be played. A row that has ended has none.
     pub fn missing(&self, units: Range<u64>) -> Vec<Range<u64>> {
-        if self.streak.is_some() { Vec::new() } else { self.state.tally.done.missing(units) }
+        if self.streak.is_some() || self.is_disqualified { Vec::new() } else { self.state.tally.done.missing(units) }
     }
 }
 
-/// What happens when a side forfeits [`MAX_FORFEIT_STREAK`] consecutive games.
+/// What happens when a side forfeits [`MAX_FORFEIT_STREAK`] consecutive games, or cannot start.
 #[derive(Clone, Copy)]
-pub(crate) enum OnForfeitStreak<'a> {
-    /// All work ends, with an error that names the side as this design does.
-    Fail(&'a Design),
-    /// That row ends, and the others go on.
+pub(crate) enum OnFailure<'a> {
+    /// All its rows in this design end, and the others go on. Outside bots are also checked before play.
+    Disqualify(&'a Design),
+    /// A streak ends that row alone, and a bot that cannot start ends all work.
     EndRow,
 }
 
-/// Whether a row can take more games.
-#[derive(PartialEq, Eq)]
-pub(super) enum RowOutcome {
-    Open,
-    Ended,
+/// A few games that show whether one side of a row can play at all.
+pub(super) struct Check {
+    pub row: usize,
+    pub side: Side,
+    pub games: PreparedRow,
 }
 
 /// How far the work has got, in games.
@@ -60,7 +62,8 @@ pub(crate) struct Workload<'a> {
     progress: Vec<Mutex<RowProgress>>,
     /// Takes the games that are recorded shot by shot.
     pub(super) journal: &'a Journal,
-    on_streak: OnForfeitStreak<'a>,
+    on_failure: OnFailure<'a>,
+    disqualified: Mutex<Disqualifications>,
 }
 
 impl<'a> Workload<'a> {
@@ -69,10 +72,11 @@ impl<'a> Workload<'a> {
         rows: &'a [PreparedRow],
         states: Vec<RowState>,
         journal: &'a Journal,
-        on_streak: OnForfeitStreak<'a>,
+        on_failure: OnFailure<'a>,
     ) -> Self {
-        let progress = states.into_iter().map(|state| Mutex::new(RowProgress { state, streak: None })).collect();
-        Self { rows, progress, journal, on_streak }
+        let progress =
+            states.into_iter().map(|state| Mutex::new(RowProgress { state, ..RowProgress::default() })).collect();
+        Self { rows, progress, journal, on_failure, disqualified: Mutex::default() }
     }
 
     /// Plays every round that `schedule` asks for.
@@ -84,6 +88,11 @@ impl<'a> Workload<'a> {
         workers: &Workers,
         mut heartbeat: impl FnMut(GameCounts) -> Result<()>,
     ) -> Result<()> {
+        let checks = self.checks(schedule)?;
+        if !checks.is_empty() {
+            workers.check(self, &checks, &mut |played| heartbeat(GameCounts { played, expected: None }))?;
+        }
+
         while let Some(round) = self.next_round(schedule)? {
             self.prepare(&round);
             let expected = round.expected_units.map(|units| units.saturating_mul(self.rows[0].games_per_unit()));
@@ -92,13 +101,32 @@ impl<'a> Workload<'a> {
         Ok(())
     }
 
+    /// A check for each competitor with an outside bot that has games to play.
+    fn checks(&self, schedule: &mut dyn Schedule) -> Result<Vec<Check>> {
+        let OnFailure::Disqualify(design) = self.on_failure else { return Ok(Vec::new()) };
+        let Some(round) = self.next_round(schedule)? else { return Ok(Vec::new()) };
+        let has_work = |&row: &usize| !lock(&self.progress[row]).missing(round.units[row].clone()).is_empty();
+
+        let mut check_rows = CheckRows::new(design.seed)?;
+        let mut checks = Vec::new();
+        for (row, side) in design.bot_competitors((0..self.rows.len()).filter(has_work)) {
+            checks.push(Check { row, side, games: check_rows.for_side(&self.rows[row], side)? });
+        }
+        Ok(checks)
+    }
+
+    /// Those so far.
+    pub fn disqualified(&self) -> Disqualifications {
+        lock(&self.disqualified).clone()
+    }
+
     /// Keeps the subtotals that `round` asks for, and restarts the rows that it names.
     fn prepare(&self, round: &Round) {
         if round.keeps_subtotals {
             for (row, units) in round.units.iter().enumerate() {
-                let state = &mut lock(&self.progress[row]).state;
-                if !state.has_exactly(units.end) {
-                    state.keep_subtotal(&self.rows[row].rules);
+                let mut progress = lock(&self.progress[row]);
+                if !progress.is_disqualified && !progress.state.has_exactly(units.end) {
+                    progress.state.keep_subtotal(&self.rows[row].rules);
                 }
             }
         }
@@ -134,8 +162,8 @@ impl<'a> Workload<'a> {
         round.units.iter().enumerate().map(backlog).collect()
     }
 
-    /// Adds a `chunk` of games of `row`, which took `time` to play.
-    pub(super) fn add(&self, row: usize, chunk: ChunkResult, time: Duration) -> Result<RowOutcome> {
+    /// Adds a `chunk` of games of `row`, which took `time` to play. Returns the rows that can take no more games.
+    pub(super) fn add(&self, row: usize, mut chunk: ChunkResult, time: Duration) -> Result<Vec<usize>> {
         let first_game = chunk.played.start * self.rows[row].games_per_unit();
         let block = match chunk.recorded {
             0 => None,
@@ -143,25 +171,56 @@ impl<'a> Workload<'a> {
         };
 
         let mut progress = lock(&self.progress[row]);
-        if let Some(block) = block {
-            progress.state.add_block(block);
+        if progress.is_disqualified {
+            return Ok(vec![row]);
         }
-        progress.state.time += time.saturating_sub(chunk.time_on_luck);
-        // A streak can span the chunks of several workers, and then shows only when they are merged.
-        let streak_across_chunks = progress.state.tally.merge(chunk.tally);
+        // A streak can span the chunks of several workers, and then shows only here.
+        let stop = chunk.stop.take().or_else(|| progress.state.tally.streak_with(&chunk.tally).map(Stop::Streak));
 
-        let last_game = match chunk.stop.or(streak_across_chunks.map(Stop::Streak)) {
-            None => return Ok(RowOutcome::Open),
-            Some(Stop::Fatal(error)) => return Err(error),
-            Some(Stop::Streak(last_game)) => last_game,
-        };
-        match self.on_streak {
-            OnForfeitStreak::Fail(design) => Err(streak_error(&design.label(row, last_game.side), &last_game.forfeit)),
-            OnForfeitStreak::EndRow => {
-                progress.streak.get_or_insert(last_game);
-                Ok(RowOutcome::Ended)
+        // A resumed run must meet the same streak again unless the bot is mended, so its end is not kept.
+        let disqualifies = matches!((&stop, self.on_failure), (Some(Stop::Streak(_)), OnFailure::Disqualify(_)));
+        if !disqualifies {
+            if let Some(block) = block {
+                progress.state.add_block(block);
+            }
+            progress.state.time += time.saturating_sub(chunk.time_on_luck);
+            progress.state.tally.merge(chunk.tally);
+        }
+        drop(progress);
+
+        match stop {
+            None => Ok(Vec::new()),
+            Some(Stop::Fatal(error)) => Err(error),
+            Some(stop @ (Stop::Streak(ForfeitedGame { side, .. }) | Stop::CannotStart(side, _))) => {
+                self.stop(row, side, stop)
             }
         }
+    }
+
+    /// Acts on a `stop` that this `side` of `row` has caused. Returns the rows that end.
+    pub(super) fn stop(&self, row: usize, side: Side, stop: Stop) -> Result<Vec<usize>> {
+        let (design, reason, evidence) = match (self.on_failure, stop) {
+            (OnFailure::Disqualify(design), Stop::Streak(ForfeitedGame { forfeit, .. })) => {
+                let last = format!("the last ({}): {}", forfeit.reason.name(), forfeit.summary());
+                (design, format!("forfeited {MAX_FORFEIT_STREAK} games in a row; {last}"), forfeit.evidence().into())
+            }
+            (OnFailure::Disqualify(design), Stop::CannotStart(_, failure)) => {
+                (design, failure.reason, failure.evidence)
+            }
+            (OnFailure::EndRow, Stop::Streak(last_game)) => {
+                lock(&self.progress[row]).streak.get_or_insert(last_game);
+                return Ok(vec![row]);
+            }
+            (_, stop) => return Err(stop.into()),
+        };
+
+        lock(&self.disqualified).add(design, Disqualification { row, side, reason, evidence });
+        let competitor = design.competitor(row, side);
+        let ended: Vec<usize> = (0..self.rows.len()).filter(|&row| design.plays_in(competitor, row)).collect();
+        for &row in &ended {
+            lock(&self.progress[row]).is_disqualified = true;
+        }
+        Ok(ended)
     }
 }
 
@@ -177,7 +236,7 @@ impl Deref for StateGuard<'_> {
 
 /// The error for a streak of forfeits by the side with this `label`. `forfeit` is the last of them.
 pub(crate) fn streak_error(label: &str, forfeit: &Forfeit) -> Error {
-    Error::failure(format!("`{label}` forfeited {MAX_FORFEIT_STREAK} games in a row, so the run stops"))
+    Error::failure(format!("`{label}` forfeited {MAX_FORFEIT_STREAK} games in a row, so the search stops"))
         .help(format!("the last ({}): {}", forfeit.reason.name(), forfeit.detail))
         .more_help("`seatrial bot check COMMAND` tests an outside bot step by step")
 }

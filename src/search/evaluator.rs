@@ -9,8 +9,7 @@ use crate::random::{Purpose, Random, Seed};
 use crate::results::Confirmation;
 use crate::run::{Event, Options};
 use crate::schedule::{
-    Candidate, FinalistRace, FixedSize, Halving, Objective, OnForfeitStreak, RowProgress, Schedule, Score, Workers,
-    Workload,
+    Candidate, FinalistRace, FixedSize, Halving, Objective, OnFailure, RowProgress, Schedule, Score, Workers, Workload,
 };
 use crate::store::{Journal, RowState};
 
@@ -122,7 +121,7 @@ impl<'a> Evaluator<'a> {
 
     fn play(&mut self, rows: &[PreparedRow], schedule: &mut dyn Schedule) -> Result<Vec<RowProgress>> {
         let journal = Journal::disabled();
-        let workload = Workload::new(rows, vec![RowState::default(); rows.len()], &journal, OnForfeitStreak::EndRow);
+        let workload = Workload::new(rows, vec![RowState::default(); rows.len()], &journal, OnFailure::EndRow);
         workload.play(schedule, &self.workers, |games| {
             let played = self.spent + games.played;
             self.options.emit(Event::Progress { played, total: self.budget, expected: self.budget });

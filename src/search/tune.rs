@@ -122,7 +122,7 @@ struct CandidateBuilder {
 impl CandidateBuilder {
     fn new(experiment: &Experiment, problem: &Problem) -> Result<Self> {
         let games_per_match = experiment.size()?.games_per_unit();
-        let mut rows = experiment.row_builder();
+        let mut rows = experiment.row_builder()?;
         let rule_sets = experiment.rule_sets(&mut rows)?;
         let other_sides = problem.other_sides().collect();
         let objective = problem.objective;

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::MAX_FORFEIT_STREAK;
 use super::batches::Batches;
-use super::chunk::{Chunk, ChunkResult, Stop};
+use super::chunk::{Chunk, ChunkResult};
 use super::game::Game;
 use super::solo::SoloDriver;
+use super::stop::{MAX_FORFEIT_STREAK, Stop};
 use crate::experiment::{PreparedRow, Side};
 use crate::game::Rules;
 use crate::halt::Halt;
@@ -119,8 +119,9 @@ impl Adjuster {
             self.halt.check()?;
             let played = driver.play_game(earlier, |_, _| {})?;
 
-            streak = if played.forfeit.is_some() { streak + 1 } else { 0 };
-            match played.forfeit {
+            let failure = played.forfeit.filter(|game| game.forfeit.reason.is_failure());
+            streak = if failure.is_some() { streak + 1 } else { 0 };
+            match failure {
                 Some(last_game) if streak == MAX_FORFEIT_STREAK => Err(Stop::Streak(last_game)),
                 _ => Ok(pilot_game(played.game)),
             }

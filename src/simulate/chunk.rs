@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::counter::ShotCounter;
-use super::game::{ForfeitedGame, Game, PlayedGame};
+use super::game::{Game, PlayedGame};
+use super::stop::Stop;
 use super::tally::{Tally, Wins};
-use crate::error::Error;
 use crate::experiment::{PreparedRow, Side};
 
 /// Appends a game to `bytes`, with the attempts of the first `sides` sides. The store supplies it.
@@ -24,19 +24,6 @@ pub(crate) struct ChunkResult {
     /// The part of its time that went on luck, and so says nothing of its strategies' speed.
     pub time_on_luck: Duration,
     pub stop: Option<Stop>,
-}
-
-/// Why a row cannot go on.
-pub(crate) enum Stop {
-    /// The last of [`MAX_FORFEIT_STREAK`](super::MAX_FORFEIT_STREAK) consecutive forfeits by one side.
-    Streak(ForfeitedGame),
-    Fatal(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Fatal(error)
-    }
 }
 
 impl ChunkResult {

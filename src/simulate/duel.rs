@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::chunk::{Chunk, Stop};
+use super::chunk::Chunk;
 use super::game::{Game, PlayedGame, SideFault};
+use super::stop::Stop;
 use super::turn_order::TurnOrder;
 use crate::error::{Error, Result};
 use crate::experiment::{PreparedPlayer, PreparedRow, Side};
@@ -119,7 +120,7 @@ impl DuelDriver {
     }
 
     /// Plays the row's game `number`, after the earlier games of its match.
-    pub fn replay(&mut self, number: u64) -> Result<PlayedGame<'_>> {
+    pub fn replay(&mut self, number: u64) -> Result<PlayedGame<'_>, Stop> {
         let match_index = number / self.games_per_match;
         let game_index = number % self.games_per_match;
 
@@ -136,10 +137,10 @@ impl DuelDriver {
         }
     }
 
-    fn play_game(&mut self, match_index: u64, game_index: u64) -> Result<PlayedGame<'_>> {
+    fn play_game(&mut self, match_index: u64, game_index: u64) -> Result<PlayedGame<'_>, Stop> {
         // A match can be long, so a halt does not wait for its end.
         if self.halt.is_requested() {
-            return Err(Error::interrupted());
+            return Err(Error::interrupted().into());
         }
 
         self.game.begin();

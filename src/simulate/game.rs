@@ -1,6 +1,6 @@
 //! One game, solo or duel, as it was played.
 
-use crate::error::Result;
+use super::stop::Stop;
 use crate::experiment::Side;
 use crate::game::{Layout, Rules, ShotLog};
 use crate::luck::Luck;
@@ -50,12 +50,13 @@ pub(super) struct SideFault {
 }
 
 impl SideFault {
-    /// The forfeit of game `number`, or the error if the fault is fatal.
+    /// The forfeit of game `number`, unless the fault stops the row.
     #[cold]
-    pub fn into_forfeit(self, number: u64) -> Result<ForfeitedGame> {
+    pub fn into_forfeit(self, number: u64) -> Result<ForfeitedGame, Stop> {
         match self.fault {
             Fault::Forfeit(forfeit) => Ok(ForfeitedGame { number, side: self.side, forfeit }),
-            Fault::Fatal(error) => Err(error),
+            Fault::CannotStart(failure) => Err(Stop::CannotStart(self.side, failure)),
+            Fault::Fatal(error) => Err(Stop::Fatal(error)),
         }
     }
 }

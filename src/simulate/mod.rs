@@ -13,6 +13,7 @@ mod game;
 mod phases;
 mod ranges;
 mod solo;
+mod stop;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -25,14 +26,14 @@ pub(crate) use adjuster::AdjustedTally;
 use adjuster::Adjuster;
 pub(crate) use batches::{BATCHES, BatchValue, Batches};
 use chunk::Chunk;
-pub(crate) use chunk::{ChunkResult, GameEncoder, Stop};
+pub(crate) use chunk::{ChunkResult, GameEncoder};
 use duel::DuelDriver;
+use game::PlayedGame;
 pub(crate) use game::{Attempt, ForfeitedGame, Game};
 pub(crate) use phases::{PhaseCounts, PhaseTally, ShipTimes, ShotNumbers};
 use solo::SoloDriver;
-pub(crate) use tally::{
-    CellCounts, Extreme, Extremes, MAX_FORFEIT_STREAK, MatchCounts, ShotCounts, ShotTally, Tally, Wins,
-};
+pub(crate) use stop::{MAX_FORFEIT_STREAK, Stop};
+pub(crate) use tally::{CellCounts, Extreme, Extremes, MatchCounts, ShotCounts, ShotTally, Tally, Wins};
 pub(crate) use turn_order::TurnOrder;
 pub(crate) use version::{SIMULATION_VERSION, change_of_play};
 
@@ -91,13 +92,30 @@ impl Simulator {
         }
     }
 
+    /// Plays until a game is finished without a failure. The row's units must be single games. Nothing is counted.
+    pub fn check(mut self) -> Result<(), Stop> {
+        let mut number = 0;
+        loop {
+            let forfeit = self.play_alone(number)?.forfeit;
+            let Some(failure) = forfeit.filter(|game| game.forfeit.reason.is_failure()) else { return Ok(()) };
+            number += 1;
+            if number == MAX_FORFEIT_STREAK as u64 {
+                return Err(Stop::Streak(failure));
+            }
+        }
+    }
+
     /// Plays the row's game `number` again, after the earlier games of its match. Also returns the
     /// detail of its forfeit, if it has one.
     pub fn replay(mut self, number: u64) -> Result<(Game, Option<String>)> {
-        let played = match &mut self.driver {
-            Driver::Solo(driver) => driver.play_game(number, |_, _| {})?,
-            Driver::Duels(driver) => driver.replay(number)?,
-        };
+        let played = self.play_alone(number)?;
         Ok((played.game.clone(), played.forfeit.map(|forfeited| forfeited.forfeit.detail)))
+    }
+
+    fn play_alone(&mut self, number: u64) -> Result<PlayedGame<'_>, Stop> {
+        match &mut self.driver {
+            Driver::Solo(driver) => driver.play_game(number, |_, _| {}),
+            Driver::Duels(driver) => driver.replay(number),
+        }
     }
 }

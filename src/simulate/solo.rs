@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::chunk::{Chunk, Stop};
+use super::chunk::Chunk;
 use super::game::{Game, PlayedGame, SideFault};
+use super::stop::Stop;
 use crate::error::Result;
 use crate::experiment::{PreparedPlayer, PreparedRow, Side};
 use crate::game::Referee;
@@ -104,7 +105,7 @@ impl SoloDriver {
 
     /// Plays one game, with strategies of any kind, and hands it to `measure`.
     #[inline]
-    pub fn play_game(&mut self, number: u64, measure: impl FnOnce(u64, &mut Game)) -> Result<PlayedGame<'_>> {
+    pub fn play_game(&mut self, number: u64, measure: impl FnOnce(u64, &mut Game)) -> Result<PlayedGame<'_>, Stop> {
         let result = self.place_and_sink(number);
         let game = &mut self.games.slots[0].game;
 
@@ -138,13 +139,12 @@ impl SoloDriver {
         referee.begin(&attempt.target, &mut attempt.log);
         attacker.begin_game(&random);
         attacker.fire_ahead(referee, &mut attempt.log, &random, usize::MAX);
-        while !referee.fleet_is_sunk(&attempt.log) {
-            attacker
-                .fire(referee, &mut attempt.log, &mut random)
-                .map_err(|fault| SideFault { side: ATTACKER, fault })?;
+        let mut outcome = Ok(());
+        while outcome.is_ok() && !referee.fleet_is_sunk(&attempt.log) {
+            outcome = attacker.fire(referee, &mut attempt.log, &mut random);
         }
         attacker.end_solo_game();
-        Ok(())
+        outcome.map_err(|fault| SideFault { side: ATTACKER, fault })
     }
 }
 

@@ -5,12 +5,10 @@ use super::batches::{Batches, add_elementwise, batch_of};
 use super::game::{ForfeitedGame, forfeit_score};
 use super::phases::PhaseTally;
 use super::ranges::Ranges;
+use super::stop::{MAX_FORFEIT_STREAK, end_of_streak};
 use crate::experiment::{PreparedRow, Side};
 use crate::game::Rules;
 use crate::luck::Luck;
-
-/// This many consecutive forfeits by one side stop a row.
-pub(crate) const MAX_FORFEIT_STREAK: usize = 10;
 
 /// The default has no games and allocates nothing, since a run may have very many rows.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -191,28 +189,30 @@ impl Tally {
         }
     }
 
-    /// If `game` completes a streak of [`MAX_FORFEIT_STREAK`] forfeits, returns the streak's last game.
+    /// Adds a game that follows all the others. If that completes a streak of forfeits, it is returned.
     pub(super) fn add_forfeit(&mut self, game: ForfeitedGame) -> Option<ForfeitedGame> {
-        let position = self.forfeits.partition_point(|earlier| earlier.number < game.number);
-        self.forfeits.insert(position, game);
-
-        // Games arrive in any order, so the new one may be anywhere in a streak.
-        let start = position.saturating_sub(MAX_FORFEIT_STREAK - 1);
-        let end = self.forfeits.len().min(position + MAX_FORFEIT_STREAK);
-        let mut streaks =
-            self.forfeits[start..end].chunk_by(|game, next| game.side == next.side && game.number + 1 == next.number);
-        streaks.find_map(|streak| streak.get(MAX_FORFEIT_STREAK - 1)).cloned()
+        self.forfeits.push(game);
+        end_of_streak(&self.forfeits[self.forfeits.len().saturating_sub(MAX_FORFEIT_STREAK)..]).cloned()
     }
 
-    /// Adds the tally of other games of the same row. If that completes a streak of forfeits, returns its last game.
-    pub fn merge(&mut self, other: Self) -> Option<ForfeitedGame> {
+    /// The last game of a streak of forfeits that the consecutive games of `chunk` would complete.
+    pub fn streak_with(&self, chunk: &Self) -> Option<ForfeitedGame> {
+        let first = chunk.forfeits.first()?.number;
+        let (earlier, later) = self.forfeits.split_at(self.forfeits.partition_point(|game| game.number < first));
+        let earlier = &earlier[earlier.len().saturating_sub(MAX_FORFEIT_STREAK - 1)..];
+        let later = later.iter().take(MAX_FORFEIT_STREAK - 1);
+        end_of_streak(earlier.iter().chain(&chunk.forfeits).chain(later)).cloned()
+    }
+
+    /// Adds the tally of other games of the same row.
+    pub fn merge(&mut self, other: Self) {
         if other.done.count() == 0 {
-            return None;
+            return;
         }
         // A default tally has no counters to add to.
         if self.sides.is_empty() {
             *self = other;
-            return None;
+            return;
         }
 
         // Naming every field makes the compiler point here when a counter is added.
@@ -246,12 +246,10 @@ impl Tally {
         self.fallback_layouts += fallback_layouts;
         self.adjusted = self.adjusted.take().zip(adjusted).map(|(own, other)| own.merged_with(other));
 
-        let mut first_streak = None;
         for game in forfeits {
-            let streak = self.add_forfeit(game);
-            first_streak = first_streak.or(streak);
+            let position = self.forfeits.partition_point(|earlier| earlier.number < game.number);
+            self.forfeits.insert(position, game);
         }
-        first_streak
     }
 
     /// A small copy that gives the same mean or win rate, and the same differences from other rows.

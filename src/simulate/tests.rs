@@ -62,8 +62,13 @@ fn match_row(players: [&str; 2], games: u64, rules: &Rules) -> PreparedRow {
 }
 
 fn simulator(row: &PreparedRow, backend: Backend) -> Simulator {
-    let options =
-        RuntimeOptions { backend, bot_log: None, move_timeout: Duration::from_secs(5), halt: Halt::default() };
+    let options = RuntimeOptions {
+        backend,
+        bot_log: None,
+        game_timeout: None,
+        move_timeout: Duration::from_secs(5),
+        halt: Halt::default(),
+    };
     Simulator::new(row, &options, None)
 }
 
@@ -284,15 +289,18 @@ fn records_that_are_cut_short_or_too_long_are_refused() {
 }
 
 #[test]
-fn a_streak_is_consecutive_forfeits_by_one_side_in_any_order() {
-    let forfeit = Forfeit { reason: ForfeitReason::Crash, detail: String::new() };
-    let game = |number, side| ForfeitedGame { number, side, forfeit: forfeit.clone() };
+fn a_streak_is_consecutive_failures_by_one_side_in_any_order() {
+    let game =
+        |number, side, reason| ForfeitedGame { number, side, forfeit: Forfeit { reason, detail: String::new() } };
+    let crash = |number| game(number, Side::Player, ForfeitReason::Crash);
     let last = MAX_FORFEIT_STREAK as u64 - 1;
 
     let mut tally = Tally::default();
-    for number in (0..=last).rev().filter(|&number| number != 4) {
-        assert_eq!(tally.add_forfeit(game(number, Side::Player)), None);
+    for number in (0..=last).filter(|&number| number != 4) {
+        assert_eq!(tally.add_forfeit(crash(number)), None);
     }
-    assert_eq!(tally.clone().add_forfeit(game(4, Side::Opponent)), None);
-    assert_eq!(tally.add_forfeit(game(4, Side::Player)), Some(game(last, Side::Player)));
+    let streak_with = |game| tally.streak_with(&Tally { forfeits: vec![game], ..Tally::default() });
+    assert_eq!(streak_with(game(4, Side::Opponent, ForfeitReason::Crash)), None);
+    assert_eq!(streak_with(game(4, Side::Player, ForfeitReason::Resign)), None);
+    assert_eq!(streak_with(crash(4)), Some(crash(last)));
 }

@@ -3,6 +3,7 @@
 mod adjusted;
 mod effects;
 mod estimate;
+mod first_move;
 mod histogram;
 mod paired;
 mod proportion;
@@ -14,6 +15,7 @@ mod student;
 pub(crate) use adjusted::{MIN_GAMES_TO_ADJUST, Samples, Unadjusted};
 pub(crate) use effects::{Cell, Levels, Term, effects};
 pub(crate) use estimate::{Alpha, Estimate, Interval};
+pub(crate) use first_move::{ByFirstMove, first_mover_share};
 pub(crate) use histogram::Histogram;
 pub(crate) use paired::{Difference, Sample, possible_shots};
 pub(crate) use proportion::{SoloGames, match_win_rate, solo_win_rate, wilson};

@@ -28,11 +28,13 @@ pub(crate) struct PairResult<'a> {
     pub wins: &'a Batches,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(crate) struct Rating {
     pub elo: Estimate,
     /// Whether its results are too one-sided to measure its distance from the others. It then has no interval.
     pub is_rough: bool,
+    /// The players whose ratings are known to be lower, allowing for the number of pairs. No rough one is compared.
+    pub known_above: Vec<usize>,
 }
 
 /// The Bradley-Terry model: the log-odds of a win are the difference of two strengths.
@@ -119,23 +121,26 @@ impl<'a> Model<'a> {
         (0..BATCHES).filter(has_games).map(shift).collect()
     }
 
-    /// Each strength, with an interval from a jackknife over the batches of all pairings at once. A pairing with
-    /// few upsets shows little variance, so no interval is narrower than independent games would make it.
-    fn estimates(&self, alpha: Alpha) -> Option<Vec<Estimate>> {
+    /// Each player's rating, with the players given by their positions in this model.
+    fn ratings(&self, alpha: Alpha) -> Option<Vec<Rating>> {
         let covariance = self.covariance()?;
         let shifts = self.jackknife_shifts(&covariance);
-        let batches = shifts.len() as u64;
+        let players = self.strengths.len();
+        let alone = Intervals::new(alpha, shifts.len() as u64);
+        let in_pairs = Intervals::new(alpha.shared_by_pairs(players), shifts.len() as u64);
 
-        let strength = |player: usize| {
-            if batches < 2 {
-                return Estimate::without_interval(self.strengths[player]);
-            }
-            let squares = shifts.iter().map(|shift| shift[player] * shift[player]).sum();
-            let by_jackknife = student::critical_value(alpha, batches - 1) * standard_error(squares, batches);
-            let if_independent = student::normal_critical_value(alpha) * covariance[(player, player)].max(0.0).sqrt();
-            Estimate::around(self.strengths[player], by_jackknife.max(if_independent))
+        let lead = |a: usize, b: usize| {
+            let variance = covariance[(a, a)] + covariance[(b, b)] - 2.0 * covariance[(a, b)];
+            let shifts = shifts.iter().map(|shift| shift[a] - shift[b]);
+            in_pairs.around(self.strengths[a] - self.strengths[b], shifts, variance)
         };
-        Some((0..self.strengths.len()).map(strength).collect())
+        let rating = |player: usize| {
+            let shifts = shifts.iter().map(|shift| shift[player]);
+            let strength = alone.around(self.strengths[player], shifts, covariance[(player, player)]);
+            let known_above = (0..players).filter(|&other| lead(player, other).is_above(0.0)).collect();
+            Rating { elo: strength.scaled(ELO_PER_LOGIT), is_rough: false, known_above }
+        };
+        Some((0..players).map(rating).collect())
     }
 
     /// The players, strongest first, cut into tiers wherever those below hardly ever beat those above.
@@ -168,6 +173,33 @@ impl<'a> Model<'a> {
     }
 }
 
+/// Makes intervals from a jackknife over the batches of all pairings at once.
+struct Intervals {
+    batches: u64,
+    /// None with fewer than two batches.
+    jackknife_critical_value: Option<f64>,
+    normal_critical_value: f64,
+}
+
+impl Intervals {
+    fn new(alpha: Alpha, batches: u64) -> Self {
+        Self {
+            batches,
+            jackknife_critical_value: (batches >= 2).then(|| student::critical_value(alpha, batches - 1)),
+            normal_critical_value: student::normal_critical_value(alpha),
+        }
+    }
+
+    /// `shifts` has how far each batch moves `value`. A pairing with few upsets shows little variance, so no interval
+    /// is narrower than the `variance` of independent games would make it.
+    fn around(&self, value: f64, shifts: impl Iterator<Item = f64>, variance: f64) -> Estimate {
+        let Some(critical_value) = self.jackknife_critical_value else { return Estimate::without_interval(value) };
+        let by_jackknife = critical_value * standard_error(shifts.map(|shift| shift * shift).sum(), self.batches);
+        let if_independent = self.normal_critical_value * variance.max(0.0).sqrt();
+        Estimate::around(value, by_jackknife.max(if_independent))
+    }
+}
+
 /// The ratings of `players` who all met each other. None if the model cannot be fitted.
 ///
 /// The distance between two tiers rests on the prior more than on the games. A mean over all players would pass that
@@ -175,7 +207,11 @@ impl<'a> Model<'a> {
 /// ratings are rough.
 pub(crate) fn ratings(players: usize, pairings: &[PairResult], alpha: Alpha) -> Option<Vec<Rating>> {
     let whole = Model::fit(players, pairings)?;
-    let rough = |strength: f64| Rating { elo: Estimate::without_interval(strength * ELO_PER_LOGIT), is_rough: true };
+    let rough = |strength: f64| Rating {
+        elo: Estimate::without_interval(strength * ELO_PER_LOGIT),
+        is_rough: true,
+        known_above: Vec::new(),
+    };
 
     let main_tier = whole.tiers().into_iter().min_by_key(|tier| Reverse(tier.len()))?;
     if main_tier.len() < 2 {
@@ -185,9 +221,9 @@ pub(crate) fn ratings(players: usize, pairings: &[PairResult], alpha: Alpha) -> 
     let mut ratings: Vec<Rating> = whole.strengths.iter().map(|strength| rough(strength - origin)).collect();
 
     let pairings = pairings_within(&main_tier, pairings);
-    let strengths = Model::fit(main_tier.len(), &pairings)?.estimates(alpha)?;
-    for (player, strength) in main_tier.into_iter().zip(strengths) {
-        ratings[player] = Rating { elo: strength.scaled(ELO_PER_LOGIT), is_rough: false };
+    for (&player, rating) in main_tier.iter().zip(Model::fit(main_tier.len(), &pairings)?.ratings(alpha)?) {
+        let known_above = rating.known_above.iter().map(|&position| main_tier[position]).collect();
+        ratings[player] = Rating { known_above, ..rating };
     }
     Some(ratings)
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Folder, Shard, StoredFormat, corrupted};
+use super::{Disqualifications, Folder, Shard, StoredFormat, corrupted};
 use crate::error::{Error, Result};
 use crate::experiment::Design;
 use crate::input::decode;
@@ -32,12 +32,16 @@ pub(crate) struct Manifest {
     pub command: Option<String>,
     /// The working directory of the outside bots, if there are any.
     pub bot_folder: Option<PathBuf>,
+    /// The working directories of the bots that have another, by their names.
+    pub own_folders: BTreeMap<String, PathBuf>,
     /// For each outside bot, by its name, the files that its command named when it first played.
     pub bot_files: BTreeMap<String, FileChecksums>,
     /// The CRC-32 of the experiment file, if there is one.
     pub experiment_file: Option<u32>,
     pub timings: Timings,
     pub warnings: Vec<String>,
+    /// A resumed run starts with none, so that each gets another chance.
+    pub disqualified: Disqualifications,
     pub experiment: Design,
 }
 
@@ -74,10 +78,12 @@ impl Manifest {
             shard: None,
             command: None,
             bot_folder: None,
+            own_folders: BTreeMap::new(),
             bot_files: BTreeMap::new(),
             experiment_file: None,
             timings: Timings::default(),
             warnings: Vec::new(),
+            disqualified: Disqualifications::default(),
             experiment,
         }
     }
@@ -120,6 +126,19 @@ impl Manifest {
             Some(shard) => shard.share(row, units),
             None => 0..units,
         }
+    }
+
+    /// The folder in which `bot` first ran, or the current one if that has gone.
+    pub fn folder_of(&self, bot: &str) -> &Path {
+        match self.own_folders.get(bot).or(self.bot_folder.as_ref()) {
+            Some(path) if path.is_dir() => path,
+            _ => Path::new("."),
+        }
+    }
+
+    /// For each row, whether one of its sides is disqualified.
+    pub fn disqualified_rows(&self) -> Vec<bool> {
+        self.disqualified.by_row(&self.experiment)
     }
 
     /// All differences from `stored`, as clauses for a message. The numbers of solo games or matches are not compared.

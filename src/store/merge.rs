@@ -88,6 +88,9 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, notify: impl Fn(&str)) -> Res
         let shard = RunData::open(path)?;
         manifest.timings.playing += shard.manifest.timings.playing;
         manifest.timings.checkpoints += shard.manifest.timings.checkpoints;
+        for entry in shard.manifest.disqualified.as_slice() {
+            manifest.disqualified.add(&manifest.experiment, entry.clone());
+        }
         add_games(shard, &manifest, &mut rows, &journal)?;
     }
     Checkpointer::default().save(&folder, &manifest, rows.iter(), &journal)?;

@@ -5,6 +5,7 @@
 
 mod checkpoint;
 mod contents;
+mod disqualification;
 mod folder;
 mod format;
 mod format1;
@@ -22,6 +23,7 @@ use std::path::Path;
 
 pub(crate) use checkpoint::Checkpointer;
 pub(crate) use contents::Contents;
+pub(crate) use disqualification::{Disqualification, Disqualifications};
 pub(crate) use folder::Folder;
 pub(crate) use format::StoredFormat;
 #[cfg(test)]

@@ -98,9 +98,20 @@ impl RunData {
         self.rows.iter().map(|row| row.tally.games()).sum()
     }
 
-    /// Whether every game of [`Manifest::share`] is played.
+    /// Whether every game of [`Manifest::share`] is played, apart from those of disqualified competitors.
     pub(super) fn is_complete(&self) -> bool {
-        (0..self.rows.len()).all(|row| self.tally(row).done.missing(self.manifest.share(row)).is_empty())
+        let disqualified = self.manifest.disqualified_rows();
+        let is_played = |row: usize| self.tally(row).done.missing(self.manifest.share(row)).is_empty();
+        (0..self.rows.len()).all(|row| disqualified[row] || is_played(row))
+    }
+
+    /// Forgets the games of disqualified competitors. How many they had played depends on the threads.
+    pub fn drop_disqualified_games(&mut self) {
+        for (row, is_disqualified) in self.rows.iter_mut().zip(self.manifest.disqualified_rows()) {
+            if is_disqualified {
+                *row = RowState::default();
+            }
+        }
     }
 
     /// Calls `visit` with the number and the record of each game in `block`, which belongs to `row`.

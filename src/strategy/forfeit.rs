@@ -1,7 +1,7 @@
 //! How a custom strategy or an outside bot can fail a game. Built-in strategies cannot.
 
 use crate::error::Error;
-use crate::game::{Board, Cell, CellIndex};
+use crate::game::{Board, Cell, CellIndex, ShotLog};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ForfeitReason {
@@ -11,6 +11,8 @@ pub(crate) enum ForfeitReason {
     Nonsense,
     IllegalShot,
     IllegalLayout,
+    /// An outside bot gave up the game.
+    Resign,
 }
 
 impl ForfeitReason {
@@ -21,7 +23,18 @@ impl ForfeitReason {
             Self::Nonsense => "nonsense",
             Self::IllegalShot => "illegal-shot",
             Self::IllegalLayout => "illegal-layout",
+            Self::Resign => "resign",
         }
+    }
+
+    /// Whether the strategy did something wrong. Only that restarts a bot, and counts towards a streak.
+    pub fn is_failure(self) -> bool {
+        self != Self::Resign
+    }
+
+    /// Whether it is an answer that was understood, but breaks the rules.
+    pub fn is_illegal_move(self) -> bool {
+        matches!(self, Self::IllegalShot | Self::IllegalLayout)
     }
 }
 
@@ -44,11 +57,29 @@ impl Forfeit {
     }
 }
 
+/// Why an outside bot did not get as far as `ready`.
+#[derive(Debug)]
+pub(crate) struct StartFailure {
+    pub bot: String,
+    /// A sentence without its subject, such as `cannot start: it ended`.
+    pub reason: String,
+    /// Advice, and the end of its standard error.
+    pub evidence: String,
+}
+
+impl From<StartFailure> for Error {
+    fn from(failure: StartFailure) -> Self {
+        Self::failure(format!("the bot `{}` {}", failure.bot, failure.reason)).help(failure.evidence)
+    }
+}
+
 /// Why a strategy gave no layout or no shot.
 #[derive(Debug)]
 pub(crate) enum Fault {
     /// The strategy loses this game.
     Forfeit(Forfeit),
+    /// The bot cannot play at all.
+    CannotStart(Box<StartFailure>),
     /// The run cannot go on.
     Fatal(Error),
 }
@@ -65,16 +96,24 @@ impl From<Error> for Fault {
     }
 }
 
-/// The index of `cell`, or a forfeit if it is off the board or already shot.
+/// The index of `cell`, or a forfeit if it is off the board or already shot. `log` has the game's shots so far.
 #[inline]
-pub(super) fn legal_shot(board: Board, cell: Cell, is_shot: impl Fn(CellIndex) -> bool) -> Result<CellIndex, Fault> {
+pub(super) fn legal_shot(
+    board: Board,
+    cell: Cell,
+    log: &ShotLog,
+    is_shot: impl Fn(CellIndex) -> bool,
+) -> Result<CellIndex, Fault> {
     if !board.contains(cell) {
         return Err(Fault::forfeit(ForfeitReason::IllegalShot, format!("{cell} is off the {board} board")));
     }
 
     let index = board.index_of(cell);
     if is_shot(index) {
-        return Err(Fault::forfeit(ForfeitReason::IllegalShot, format!("repeated shot: {cell} was already shot")));
+        let earlier = log.shots().iter().take_while(|&&shot| shot != index).count() + 1;
+        let detail =
+            format!("repeated shot: {cell} was shot {earlier} of this game, and is now shot {}", log.len() + 1);
+        return Err(Fault::forfeit(ForfeitReason::IllegalShot, detail));
     }
     Ok(index)
 }

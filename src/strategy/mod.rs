@@ -20,7 +20,7 @@ pub use catalogue::Catalogue;
 pub(crate) use catalogue::{Role, StrategyEntry};
 pub use custom::{Attack, Defence};
 pub(crate) use defence::{BuiltinDefence, Placement};
-pub(crate) use forfeit::{Fault, Forfeit, ForfeitReason};
+pub(crate) use forfeit::{Fault, Forfeit, ForfeitReason, StartFailure};
 pub(crate) use parameter::ParameterKind;
 pub use parameter::{Parameter, Settings};
 pub(crate) use participant::{Attacker, Defender, DuelOutcome, Participant};

@@ -55,6 +55,8 @@ pub(crate) struct PreparedStrategy {
 pub(crate) struct Preparation {
     pub rules: Rules,
     pub inputs: Inputs,
+    /// See [`Program::retries`].
+    pub retries: u64,
     pub warnings: Vec<String>,
     cache: HashMap<CacheKey, Box<dyn Any>>,
 }
@@ -68,7 +70,7 @@ struct CacheKey {
 
 impl Preparation {
     pub fn new(inputs: Inputs) -> Self {
-        Self { rules: Rules::default(), inputs, warnings: Vec::new(), cache: HashMap::new() }
+        Self { rules: Rules::default(), inputs, retries: 0, warnings: Vec::new(), cache: HashMap::new() }
     }
 
     /// The result of `compute`, which is cached by its type, the current rules and `name`.

@@ -13,6 +13,8 @@ pub(crate) struct RuntimeOptions {
     pub backend: Backend,
     /// How long an outside bot may take over one answer.
     pub move_timeout: Duration,
+    /// How long it may take over all its answers in one game. None if there is no limit.
+    pub game_timeout: Option<Duration>,
     /// None unless the lines of outside bots are kept.
     pub bot_log: Option<Arc<LogFolder>>,
     pub halt: Halt,

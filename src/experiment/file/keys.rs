@@ -7,6 +7,7 @@ use crate::input::normalise;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Key {
     Bots,
+    BotsFrom,
     Title,
     Games,
     Matches,
@@ -16,6 +17,8 @@ pub(super) enum Key {
     Precision,
     Race,
     Margin,
+    Retries,
+    KeepGoing,
     Rules,
     Attack,
     Defence,
@@ -24,8 +27,9 @@ pub(super) enum Key {
 }
 
 impl Key {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 18] = [
         Self::Bots,
+        Self::BotsFrom,
         Self::Title,
         Self::Games,
         Self::Matches,
@@ -35,6 +39,8 @@ impl Key {
         Self::Precision,
         Self::Race,
         Self::Margin,
+        Self::Retries,
+        Self::KeepGoing,
         Self::Rules,
         Self::Attack,
         Self::Defence,
@@ -45,6 +51,7 @@ impl Key {
     pub fn name(self) -> &'static str {
         match self {
             Self::Bots => "bots",
+            Self::BotsFrom => "bots_from",
             Self::Title => "title",
             Self::Games => "games",
             Self::Matches => "matches",
@@ -54,6 +61,8 @@ impl Key {
             Self::Precision => "precision",
             Self::Race => "race",
             Self::Margin => "margin",
+            Self::Retries => "retries",
+            Self::KeepGoing => "keep_going",
             Self::Rules => "rules",
             Self::Attack => "attack",
             Self::Defence => "defence",

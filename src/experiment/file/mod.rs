@@ -20,7 +20,7 @@ use crate::error::{Error, Result, Source};
 use crate::game::{Mode, Rule};
 use crate::input::normalise;
 use crate::random::Seed;
-use crate::strategy::bot::Program;
+use crate::strategy::bot::{Program, check_retries};
 use crate::strategy::{Catalogue, Role};
 
 /// Reads the experiment in `source`, whose paths are relative to `folder`.
@@ -44,7 +44,7 @@ fn read_document(experiment: &mut Experiment, document: &Node) -> Result<()> {
     }
 
     // The bots are read first, because the other keys may name them.
-    fields.sort_by_key(|field| field.key != Key::Bots);
+    fields.sort_by_key(|field| (field.key != Key::Bots, field.key != Key::BotsFrom));
     for Field { key, value } in fields {
         read_field(experiment, key, &value).map_err(|error| error.at(&value.location))?;
     }
@@ -54,6 +54,11 @@ fn read_document(experiment: &mut Experiment, document: &Node) -> Result<()> {
 fn read_field(experiment: &mut Experiment, key: Key, node: &Node) -> Result<()> {
     match key {
         Key::Bots => read_bots(experiment, node)?,
+        Key::BotsFrom => {
+            for folder in node.items()? {
+                experiment.add_bot_folder(&experiment.folder.join(folder.text()?), &folder.location)?;
+            }
+        }
         Key::Title => experiment.title = Some(node.text()?).filter(|title| !title.trim().is_empty()),
         Key::Games => experiment.games = Some(at_least_one(key.name(), node.count()?)?),
         Key::Matches => experiment.matches = Some(at_least_one(key.name(), node.count()?)?),
@@ -63,14 +68,22 @@ fn read_field(experiment: &mut Experiment, key: Key, node: &Node) -> Result<()> 
         Key::Precision => experiment.precision = Some(check_precision(node.number()?, experiment.mode)?),
         Key::Race => experiment.race = node.flag()?,
         Key::Margin => experiment.margin = Some(check_margin(node.number()?, experiment.mode)?),
+        Key::Retries => experiment.retries = check_retries(node.count()?)?,
+        Key::KeepGoing => experiment.keep_going = node.flag()?,
         Key::Rules => experiment.rule_blocks = node.items()?.iter().map(read_rule_block).collect::<Result<_>>()?,
-        Key::Attack => experiment.attacks = strategies::read_specs(experiment, Role::Attack, node)?,
+        Key::Attack => {
+            let attacks = strategies::read_specs(experiment, Role::Attack, node)?;
+            experiment.attacks.extend(attacks);
+        }
         Key::Defence => experiment.defences = strategies::read_specs(experiment, Role::Defence, node)?,
         Key::Players | Key::Opponents if experiment.mode == Mode::Solo => {
             let message = format!("`{}` is for match experiments, and this one has no `matches`", key.name());
             return Err(Error::input(message).help("add a line such as `matches = 100` at the top of the file"));
         }
-        Key::Players => experiment.players = strategies::read_players(experiment, node)?,
+        Key::Players => {
+            let players = strategies::read_players(experiment, node)?;
+            experiment.players.extend(players);
+        }
         Key::Opponents => experiment.opponents = strategies::read_players(experiment, node)?,
     }
     Ok(())

@@ -42,7 +42,7 @@ pub(super) fn phases(run: &RunAnalysis) -> Option<Chart> {
 fn named_shooters(run: &RunAnalysis, rows: &[usize]) -> Vec<(Shooter, String)> {
     match *rows {
         [row] if run.design().is_match() => {
-            Side::BOTH.map(|side| (Shooter { row, side }, run.design().label(row, side))).into()
+            Side::BOTH.map(|side| (Shooter { row, side }, run.design().name(row, side))).into()
         }
         _ => rows.iter().copied().map(Shooter::player).zip(row_labels(run, rows)).collect(),
     }

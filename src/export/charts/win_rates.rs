@@ -118,7 +118,7 @@ impl Matrix {
             title: format!("Win rates against each opponent{}", run.with_rules(rules)),
             note,
             players: player_names(design, &players),
-            opponents: Opponents::Others(opponents.iter().map(|&opponent| design.player_label(opponent)).collect()),
+            opponents: Opponents::Others(opponents.iter().map(|&opponent| design.player_name(opponent)).collect()),
             win_rates,
         })
     }

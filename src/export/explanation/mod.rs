@@ -26,7 +26,7 @@ pub(crate) fn explanation(explanation: &Explanation, folder: &str) -> Vec<TextBl
 
 /// Such as `mine (row 2)`.
 fn name(run: &RunAnalysis, shooter: Shooter) -> String {
-    format!("{} (row {})", run.design().label(shooter.row, shooter.side), shooter.row + 1)
+    format!("{} (row {})", run.design().name(shooter.row, shooter.side), shooter.row + 1)
 }
 
 /// How often something happens in a game. A rare thing is never shown as 0.

@@ -4,10 +4,11 @@ use askama::Template;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::TextTable;
 use super::charts::{Figure, Section};
 use super::draw::{FONT_FACES, FontFace};
 use super::sample_games::GameLink;
+use super::standings::Outcome;
+use super::{Contest, TextTable};
 use crate::error::{Error, Result};
 use crate::store::Folder;
 
@@ -17,12 +18,20 @@ pub(super) struct Page<'a> {
     pub partial: Option<String>,
     /// The verdict. Its first sentence is highlighted.
     pub sentences: Vec<String>,
+    /// The standings of a tournament, which follow the first sentence.
+    pub contests: Vec<Contest>,
+    pub disqualified: Vec<Disqualified<'a>>,
     pub warnings: Vec<String>,
     pub overview: TextTable,
     /// The name and value of each rule and setting.
     pub facts: Vec<(&'static str, String)>,
     /// The command line that reproduces the results.
     pub command: Option<&'a str>,
+}
+
+pub(super) struct Disqualified<'a> {
+    pub sentence: String,
+    pub evidence: &'a str,
 }
 
 /// What stands under one heading.
@@ -79,5 +88,13 @@ fn parts<'a>(figures: &'a [Figure], games: &'a [GameLink]) -> Vec<Part<'a>> {
 impl PageTemplate<'_> {
     fn base64(bytes: &[u8]) -> String {
         STANDARD.encode(bytes)
+    }
+
+    fn class_of(outcome: Outcome) -> &'static str {
+        match outcome {
+            Outcome::KnownWin => "win",
+            Outcome::KnownLoss => "loss",
+            Outcome::Undecided => "undecided",
+        }
     }
 }

@@ -19,13 +19,15 @@ function compareNumbers(a, b) {
   return number(a) - number(b);
 }
 
+const table = /** @type {HTMLTableElement} */ (document.querySelector("table.sortable"));
+
 /**
  * Sorts the table by the column of `heading`: ascending, or descending if it is ascending already.
  * @param {HTMLTableCellElement} heading
  */
 function sortBy(heading) {
   const isDescending = heading.getAttribute("aria-sort") === "ascending";
-  for (const other of document.querySelectorAll("th")) {
+  for (const other of table.querySelectorAll("th")) {
     other.removeAttribute("aria-sort");
   }
   heading.setAttribute("aria-sort", isDescending ? "descending" : "ascending");
@@ -35,12 +37,12 @@ function sortBy(heading) {
   /** @param {HTMLTableRowElement} row */
   const cellText = (row) => row.cells[heading.cellIndex].textContent || "";
 
-  const body = document.getElementsByTagName("tbody")[0];
+  const body = table.tBodies[0];
   const rows = Array.from(body.rows);
   rows.sort((a, b) => sign * compare(cellText(a), cellText(b)));
   body.append(...rows);
 }
 
-for (const heading of document.querySelectorAll("th")) {
+for (const heading of table.querySelectorAll("th")) {
   heading.addEventListener("click", () => sortBy(heading));
 }

@@ -41,7 +41,7 @@ impl Replay {
         let outcome = outcome::outcome(design, row, &game);
         let mut boards = Vec::new();
         for (&side, attempt) in Side::shooting_in(design.mode()).iter().zip(game.attempts) {
-            let title = format!("{} fires at {}", design.label(row, side), design.label(row, side.other()));
+            let title = format!("{} fires at {}", design.name(row, side), design.name(row, side.other()));
             boards.push(TitledBoard { title, layout: attempt.target, log: attempt.log });
         }
 

@@ -10,7 +10,7 @@ use crate::words::count_of;
 
 /// How `game` ended, in a sentence.
 pub(super) fn outcome(design: &Design, row: usize, game: &Game) -> String {
-    let label = |side: Side| design.label(row, side);
+    let label = |side: Side| design.name(row, side);
     let shots = |side: Side| count_of(game.attempts[side as usize].log.len() as u64, "shot");
 
     // Only a game of a match has a winner.

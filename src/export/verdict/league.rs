@@ -29,7 +29,7 @@ struct LeagueVerdict<'a> {
 
 impl LeagueVerdict<'_> {
     fn name(&self, place: usize) -> String {
-        self.run.design().player_label(self.league.standings[place].player)
+        self.run.design().player_name(self.league.standings[place].player)
     }
 
     fn names(&self, places: &[usize]) -> String {
@@ -51,7 +51,10 @@ impl LeagueVerdict<'_> {
             reservations.push(format!("is not known to beat {}", self.names(undecided)));
         }
 
-        if reservations.is_empty() {
+        let leaders: Vec<usize> = (0..players).filter(|&place| self.league.standings[place].rank == 1).collect();
+        if leaders.len() > 1 && !reservations.is_empty() {
+            format!("{} share the lead of the {players} players{rules}{rating}.", self.names(&leaders))
+        } else if reservations.is_empty() {
             format!("{leader} wins the tournament{rules}{rating}: it beats each of the {} other players.", players - 1)
         } else {
             format!("{leader} leads the {players} players{rules}{rating}, but {}.", reservations.join(", and "))
@@ -60,7 +63,7 @@ impl LeagueVerdict<'_> {
 
     /// Such as `, with 146 ± 35 Elo`. None if it rests on too little to be worth saying.
     fn leaders_rating(&self) -> Option<String> {
-        let Standing { rating, row, .. } = self.league.standings[LEADER];
+        let Standing { ref rating, row, .. } = self.league.standings[LEADER];
         let is_telling = rating.elo.interval.is_some() && !SampleSize::of_comparison(self.run, row, row).is_too_small();
         is_telling.then(|| format!(", with {} Elo", plus_minus(rating.elo)))
     }
@@ -69,7 +72,7 @@ impl LeagueVerdict<'_> {
         let others = 1..self.league.standings.len();
         let win_rates = others.filter_map(|other| Some((other, self.league.win_rate(LEADER, other)?)));
         let (hardest, win_rate) = win_rates.min_by(|(_, a), (_, b)| a.value.total_cmp(&b.value))?;
-        Some(format!("Against {} the leader wins {} of the games.", self.name(hardest), percent(win_rate)))
+        Some(format!("Against {}, {} wins {} of the games.", self.name(hardest), self.name(LEADER), percent(win_rate)))
     }
 
     /// What would settle the leader's results against the `undecided` players.

@@ -1,6 +1,7 @@
 //! What the results say, in plain sentences.
 
 mod effects;
+mod failures;
 mod findings;
 mod group;
 mod league;
@@ -22,19 +23,27 @@ pub(crate) struct Verdict {
     pub partial: Option<String>,
     /// The first is the headline.
     pub sentences: Vec<String>,
+    /// One for each of the run's disqualifications, in their order. They go after the sentences.
+    pub disqualified: Vec<String>,
 }
 
 impl Verdict {
     pub fn of(analysis: Analysis) -> Self {
         match analysis {
-            Analysis::Run(run) => Self { partial: run::partial(run), sentences: run::sentences(run) },
-            Analysis::Search(search) => Self { partial: None, sentences: search::sentences(search) },
+            Analysis::Run(run) => Self {
+                partial: run::partial(run),
+                sentences: run::sentences(run),
+                disqualified: failures::about_disqualified(run),
+            },
+            Analysis::Search(search) => {
+                Self { partial: None, sentences: search::sentences(search), disqualified: Vec::new() }
+            }
         }
     }
 
     /// All of it, in order.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
-        self.partial.iter().chain(&self.sentences).map(String::as_str)
+        self.partial.iter().chain(&self.sentences).chain(&self.disqualified).map(String::as_str)
     }
 
     pub fn text(&self) -> String {

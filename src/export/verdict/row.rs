@@ -27,7 +27,7 @@ fn about_lone_player(run: &RunAnalysis, field: &Group) -> String {
 }
 
 fn about_row(run: &RunAnalysis, row: usize) -> String {
-    let [own, other] = run.design().labels(row);
+    let [own, other] = run.design().names(row);
     let rules = run.with_rules(run.design().rows[row].rules);
     let estimate = run.estimate(row);
     let size = SampleSize::of_row(run, row);

@@ -1,11 +1,8 @@
 //! The verdict on a run: its findings or its leagues, and the caveats.
 
-use std::collections::BTreeMap;
-
 use super::paragraph::{MAX_LINES, Paragraph, first_few, min_lines, shortened};
-use super::{effects, findings, league, luck, stopping};
-use crate::experiment::Side;
-use crate::results::{League, Measure, RunAnalysis, Table};
+use super::{effects, failures, findings, league, luck, stopping};
+use crate::results::{League, RunAnalysis, Table};
 use crate::words::{count_of, with_commas};
 
 pub(super) fn partial(run: &RunAnalysis) -> Option<String> {
@@ -17,7 +14,7 @@ pub(super) fn partial(run: &RunAnalysis) -> Option<String> {
         return Some(format!("PARTIAL RESULTS: the run is unfinished, with {} so far.", count_of(run.games(), "game")));
     }
 
-    let total = design.size.games_per_row().saturating_mul(design.rows.len() as u64);
+    let total = design.size.games_per_row().saturating_mul(run.qualified().count() as u64);
     let why = match run.manifest().shard {
         Some(shard) => format!("this is only shard {shard}"),
         None => "the run is unfinished".into(),
@@ -40,7 +37,7 @@ pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
     paragraphs.extend(method);
 
     let mut sentences = shortened(paragraphs);
-    sentences.extend(about_forfeits(run).iter().map(Paragraph::text));
+    sentences.extend(failures::about_forfeits(run).iter().map(Paragraph::text));
     sentences
 }
 
@@ -50,43 +47,4 @@ fn about_leagues(run: &RunAnalysis, leagues: &[&League], max_lines: usize) -> Ve
     let leagues = leagues.iter().map(|league| league::paragraph(run, league));
     paragraphs.extend(first_few(leagues, max_lines, "set", Table::Ratings));
     paragraphs
-}
-
-fn about_forfeits(run: &RunAnalysis) -> Vec<Paragraph> {
-    let mut subjects = Vec::new();
-    for row in run.played() {
-        for side in Side::BOTH {
-            if run.tally(row).forfeits_by(side).next().is_some() {
-                subjects.push((row, side));
-            }
-        }
-    }
-    let paragraphs = subjects.into_iter().map(|(row, side)| Paragraph::new(about_forfeits_of(run, row, side)));
-    first_few(paragraphs, MAX_LINES, "row", Table::Forfeits)
-}
-
-fn about_forfeits_of(run: &RunAnalysis, row: usize, side: Side) -> String {
-    let tally = run.tally(row);
-    let mut counts = BTreeMap::new();
-    for game in tally.forfeits_by(side) {
-        *counts.entry(game.forfeit.reason).or_insert(0) += 1;
-    }
-    let total: u64 = counts.values().sum();
-    let reasons: Vec<String> =
-        counts.iter().map(|(reason, &count)| format!("{} {}", with_commas(count), reason.name())).collect();
-
-    let label = |side| run.design().label(row, side);
-    let effect = match (run.measure(), side) {
-        (Measure::WinRate, _) => &format!("which flatters {}", label(side.other())),
-        (Measure::Shots, Side::Player) => "each charged every cell of the board; `mean_completed` leaves them out",
-        (Measure::Shots, Side::Opponent) => "each counted as sunk without a miss; `mean_completed` leaves them out",
-    };
-    format!(
-        "Row {}: {} forfeited {} of {} ({}), {effect}.",
-        row + 1,
-        label(side),
-        with_commas(total),
-        count_of(tally.games(), "game"),
-        reasons.join(", ")
-    )
 }

@@ -7,7 +7,7 @@ use crate::words::{count_of, with_commas};
 /// None if the run has a fixed size, or is unfinished.
 pub(super) fn sentence(run: &RunAnalysis) -> Option<String> {
     let design = run.design();
-    if !design.stopping.is_sequential() || run.is_partial() {
+    if !design.stopping.is_sequential() || run.is_partial() || run.games() == 0 {
         return None;
     }
 
@@ -20,16 +20,18 @@ pub(super) fn sentence(run: &RunAnalysis) -> Option<String> {
     }
     reasons
         .extend(design.stopping.precision.map(|precision| about_precision(run, &format!("± {}", amount(precision)))));
+    if reasons.is_empty() {
+        reasons.push("no two rows are left to race".into());
+    }
     Some(format!("Stopped after {}: {}.", games(run), reasons.join("; ")))
 }
 
 fn games(run: &RunAnalysis) -> String {
-    let rows = run.design().rows.len();
-    let first = run.tally(0).done.count();
-    if (0..rows).any(|row| run.tally(row).done.count() != first) {
+    let units: Vec<u64> = run.qualified().map(|row| run.tally(row).done.count()).collect();
+    if units.iter().any(|&own| own != units[0]) {
         return format!("{} ({} in all)", run.size(), with_commas(run.games()));
     }
-    count_of(first, run.measure().sample_unit()) + if rows > 1 { " each" } else { "" }
+    count_of(units[0], run.measure().sample_unit()) + if units.len() > 1 { " each" } else { "" }
 }
 
 fn limit(run: &RunAnalysis) -> &'static str {
@@ -38,7 +40,7 @@ fn limit(run: &RunAnalysis) -> &'static str {
 
 fn about_races(run: &RunAnalysis, margin: &str) -> Vec<String> {
     let races = &run.stops.races;
-    let has_two = run.design().rows.len() == 2 * races.len();
+    let has_two = run.qualified().count() == 2 * races.len();
 
     let mut reasons = Vec::new();
     for decision in [Decision::BestKnown, Decision::WithinMargin, Decision::OutOfGames] {
@@ -73,7 +75,7 @@ fn about_pairs(run: &RunAnalysis, margin: &str) -> Option<String> {
 fn about_precision(run: &RunAnalysis, precision: &str) -> String {
     let has_losers = !run.stops.rows_with(StopReason::Behind).is_empty();
     match run.stops.rows_with(StopReason::Size).len() {
-        0 if run.design().rows.len() == 1 => format!("it is known to {precision}"),
+        0 if run.qualified().count() == 1 => format!("it is known to {precision}"),
         0 if has_losers => format!("each row that is not behind is known to {precision}"),
         0 => format!("each row is known to {precision}"),
         open => format!("{}, with {} not known to {precision}", limit(run), count_of(open as u64, "row")),

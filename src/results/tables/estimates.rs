@@ -97,11 +97,11 @@ pub(super) fn comparisons(run: &RunAnalysis) -> Result<DataFrame> {
 
     let frame = FrameBuilder::new(lines)
         .text("varies", |line| line.group.varies.name())
-        .text("group", |line| run.context(line.group))
+        .text("group", |line| run.context_by_label(line.group))
         .position("row", |line| line.row)
         .position("other_row", |line| line.other)
-        .text("a", |line| run.name(line.group, line.row))
-        .text("b", |line| run.name(line.group, line.other))
+        .text("a", |line| run.label(line.group, line.row))
+        .text("b", |line| run.label(line.group, line.other))
         .estimate("difference", "", |line| Some(line.plain.estimate))
         .column("p_adjusted", |line| line.plain.p.and_then(to_four_digits));
     match run.kind {

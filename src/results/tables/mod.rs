@@ -7,6 +7,7 @@ mod details;
 mod estimates;
 mod phases;
 mod recorded;
+mod standings;
 mod sweeps;
 
 use std::ops::Range;
@@ -71,6 +72,8 @@ pub enum Table {
     Phases,
     /// A line for each row, side of a match and ship length: when such ships are found and sunk.
     Ships,
+    /// All against all only: a line for each player, ranked or disqualified.
+    Standings,
 }
 
 impl Table {
@@ -90,6 +93,7 @@ impl Table {
         Self::Field,
         Self::Phases,
         Self::Ships,
+        Self::Standings,
     ];
 
     pub(crate) fn file_name(self) -> &'static str {
@@ -108,6 +112,7 @@ impl Table {
             Self::Field => "field.csv",
             Self::Phases => "phases.csv",
             Self::Ships => "ships.csv",
+            Self::Standings => "standings.csv",
         }
     }
 }
@@ -117,7 +122,7 @@ impl RunAnalysis {
         match table {
             Table::Distribution => matches!(self.kind, RunKind::Solo { .. }),
             Table::ByGame => matches!(self.kind, RunKind::Match { .. }),
-            Table::Ratings => self.design().is_tournament,
+            Table::Ratings | Table::Standings => self.design().is_tournament,
             _ => true,
         }
     }
@@ -147,6 +152,7 @@ impl RunAnalysis {
             Table::Summary => Ok(self.summary.clone()),
             Table::Comparisons => estimates::comparisons(self),
             Table::Ratings => estimates::ratings(self),
+            Table::Standings => standings::standings(self),
             Table::Effects => sweeps::effects(self),
             Table::Field => sweeps::field(self),
             Table::Distribution => details::distribution(self, rows),

@@ -41,7 +41,7 @@ pub(super) fn field(run: &RunAnalysis) -> Result<DataFrame> {
     let adjusted_mean = |line: &FieldLine| line.average.samples.adjusted_mean(run.alpha);
 
     let mut frame = FrameBuilder::new(lines)
-        .text("label", |line| run.name(line.field, line.row))
+        .text("label", |line| run.label(line.field, line.row))
         .estimate(run.measure().column(), "", |line| Some(line.average.samples.plain.estimate(run.alpha)))
         .estimate("behind_best", "behind_", |line| Some(plain_gap(line)));
     if !design.is_match() {

@@ -259,7 +259,8 @@ impl From<strategy::ForfeitReason> for ForfeitReason {
         match reason {
             strategy::ForfeitReason::Crash => Self::Crash,
             strategy::ForfeitReason::Timeout => Self::Timeout,
-            strategy::ForfeitReason::Nonsense => Self::Nonsense,
+            // Release 0.1.0 took `resign` for nonsense.
+            strategy::ForfeitReason::Nonsense | strategy::ForfeitReason::Resign => Self::Nonsense,
             strategy::ForfeitReason::IllegalShot => Self::IllegalShot,
             strategy::ForfeitReason::IllegalLayout => Self::IllegalLayout,
         }

@@ -174,10 +174,12 @@ impl TryFrom<Manifest> for store::Manifest {
             shard: manifest.shard.map(|shard| store::Shard { index: shard.index, count: shard.of }),
             command: manifest.command,
             bot_folder: manifest.bot_folder,
+            own_folders: BTreeMap::new(),
             bot_files: BTreeMap::new(),
             experiment_file: None,
             timings: store::manifest::Timings { playing, checkpoints, report },
             warnings: manifest.warnings,
+            disqualified: store::Disqualifications::default(),
             experiment: manifest.experiment.try_into()?,
         })
     }
@@ -220,6 +222,7 @@ impl TryFrom<Design> for experiment::Design {
             },
             stopping: experiment::Stopping { precision: None, margin: design.until_sure },
             adjust: false,
+            retries: 0,
             is_tournament: design.all_against_all,
             seating: experiment::Seating::AsListed,
             bots: design.bots,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::luck;
 use crate::simulate::{self, Batches, MatchCounts, PhaseCounts, ShipTimes, ShotNumbers, Tally, Wins};
 use crate::store::{RowState, format1};
+use crate::strategy::ForfeitReason;
 
 /// What follows a row of format 1 in checkpoint.bin.
 #[derive(Serialize, Deserialize)]
@@ -18,6 +19,8 @@ struct AddedToRow {
     phases: Vec<PhaseTally>,
     /// The games in which the player moved first, and its wins in them. None where `phases` has none, or in solo games.
     moving_first: Option<[u64; 2]>,
+    /// The numbers of the forfeited games that were resigned, in order. Format 1 has no such reason.
+    resigned: Vec<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,11 +57,13 @@ struct Fit {
 }
 
 pub(in crate::store) fn encode_row(row: &RowState, scratch: &mut [u8]) -> postcard::Result<Vec<u8>> {
+    let resigned = row.tally.forfeits.iter().filter(|game| game.forfeit.reason == ForfeitReason::Resign);
     let added = AddedToRow {
         adjusted: row.tally.adjusted.as_ref().map(AdjustedTally::from),
         subtotals: row.subtotals.iter().map(Subtotal::from).collect(),
         phases: row.tally.phases.iter().map(PhaseTally::from).collect(),
         moving_first: row.tally.matches.moving_first.map(|Wins { games, wins }| [games, wins]),
+        resigned: resigned.map(|game| game.number).collect(),
     };
     postcard::to_extend(&added, format1::encode_row(row, scratch)?)
 }
@@ -71,6 +76,11 @@ pub(in crate::store) fn decode_row(bytes: &mut &[u8]) -> postcard::Result<RowSta
     row.subtotals = added.subtotals.into_iter().map(Tally::from).collect();
     row.tally.phases = added.phases.into_iter().map(simulate::PhaseTally::from).collect();
     row.tally.matches.moving_first = added.moving_first.map(|[games, wins]| Wins { games, wins });
+    for game in &mut row.tally.forfeits {
+        if added.resigned.binary_search(&game.number).is_ok() {
+            game.forfeit.reason = ForfeitReason::Resign;
+        }
+    }
     Ok(row)
 }
 

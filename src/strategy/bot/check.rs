@@ -6,12 +6,13 @@ use std::time::Instant;
 use super::protocol::HELLO;
 use super::{Bot, Ending, Program, Roles};
 use crate::error::{Error, Result};
-use crate::game::{CellIndex, Layout, Referee, Rules, ShotLog};
+use crate::game::{CellIndex, Layout, Referee, Rules, ShotLog, Turns};
 use crate::random::Random;
 use crate::strategy::{Defender, Fault, Role, RuntimeOptions};
+use crate::words::{count_of, with_commas};
 
-/// The games of each step.
-const GAMES: u64 = 20;
+/// The answers of a step are kept in memory, to be compared with those of a second process.
+const MAX_GAMES: u64 = 1_000_000;
 
 /// What one step of the check found.
 pub(crate) enum Finding {
@@ -20,41 +21,17 @@ pub(crate) enum Finding {
     Warning(String),
 }
 
-/// Checks `program` in each of `roles`, and then in a match. It stops at the first fault.
-///
-/// The bot shoots at layouts from `opponent`. `report` gets the finding of each step.
-pub(crate) fn check(
-    program: Program,
-    roles: &[Role],
-    rules: &Rules,
-    opponent: &mut Defender,
-    seed: u64,
-    options: &RuntimeOptions,
-    report: &mut dyn FnMut(Finding),
-) -> Result<()> {
-    let roles_in_match = match *roles {
-        [role] => Roles::from(role),
-        _ => Roles::Both,
-    };
-    let mut checker = Checker { program: Arc::new(program), roles: roles_in_match, rules, opponent, seed, options };
-
-    for &role in roles {
-        checker.check_role(role, report)?;
-    }
-
-    checker.check_match()?;
-    report(Finding::Passed(format!("plays a match of {GAMES} games")));
-    Ok(())
-}
-
-struct Checker<'a> {
-    program: Arc<Program>,
-    /// All the roles that are checked.
-    roles: Roles,
-    rules: &'a Rules,
-    opponent: &'a mut Defender,
-    seed: u64,
-    options: &'a RuntimeOptions,
+pub(crate) struct Checker<'a> {
+    pub program: Arc<Program>,
+    /// The roles to check.
+    pub roles: &'a [Role],
+    pub rules: &'a Rules,
+    /// The bot shoots at its layouts.
+    pub opponent: Defender,
+    pub seed: u64,
+    /// The games of each step.
+    pub games: u64,
+    pub options: &'a RuntimeOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,11 +45,36 @@ enum GameKind {
 struct Answers {
     layout: Option<Layout>,
     shots: Vec<CellIndex>,
+    has_resigned: bool,
 }
 
 impl Checker<'_> {
+    /// Checks the bot in each role, and then in a match. It stops at the first fault.
+    ///
+    /// `report` gets the finding of each step.
+    pub fn check(&mut self, report: &mut dyn FnMut(Finding)) -> Result<()> {
+        if !(1..=MAX_GAMES).contains(&self.games) {
+            return Err(Error::input(format!("a check cannot have {}", count_of(self.games, "game")))
+                .help(format!("give --games from 1 to {}", with_commas(MAX_GAMES))));
+        }
+
+        for &role in self.roles {
+            self.check_role(role, report)?;
+        }
+        self.check_match()?;
+        report(Finding::Passed(format!("plays a match of {}", count_of(self.games, "game"))));
+        Ok(())
+    }
+
     fn new_bot(&self, roles: Roles) -> Bot {
         Bot::new(&self.program, self.rules, roles, self.options)
+    }
+
+    fn all_roles(&self) -> Roles {
+        match *self.roles {
+            [role] => role.into(),
+            _ => Roles::Both,
+        }
     }
 
     fn check_role(&mut self, role: Role, report: &mut dyn FnMut(Finding)) -> Result<()> {
@@ -83,20 +85,28 @@ impl Checker<'_> {
         };
 
         let mut bot = self.new_bot(role.into());
-        bot.start()?;
+        bot.start().map_err(|fault| step_error("starting", fault, &bot))?;
         report(passed(&format!("starts, and answers `{HELLO}` with `ready`")));
 
         let started = Instant::now();
-        let answers = self.play_solo_games(&mut bot, 0..GAMES).map_err(|fault| {
+        let answers = self.play_solo_games(&mut bot, 0..self.games).map_err(|fault| {
             let error = step_error(step, fault, &bot);
-            if role == Role::Defence && self.roles == Roles::Both {
+            if role == Role::Defence && self.all_roles() == Roles::Both {
                 error.more_help("a bot that only shoots is checked with --role attack")
             } else {
                 error
             }
         })?;
-        let milliseconds = started.elapsed().as_secs_f64() * 1000.0 / GAMES as f64;
-        report(passed(&format!("{verb} legally in {GAMES} games, at {milliseconds:.2} ms a game")));
+        let milliseconds = started.elapsed().as_secs_f64() * 1000.0 / self.games as f64;
+        let games = count_of(self.games, "game");
+        report(passed(&format!("{verb} legally in {games}, at {milliseconds:.2} ms a game")));
+        let resigned = answers.iter().filter(|game| game.has_resigned).count();
+        if resigned > 0 {
+            report(Finding::Warning(format!(
+                "it resigned {} of {games}, and each counts as a forfeit",
+                with_commas(resigned)
+            )));
+        }
 
         let exited = bot.quit();
         report(match self.first_unrepeated_game(role, &answers)? {
@@ -118,18 +128,19 @@ impl Checker<'_> {
     fn first_unrepeated_game(&mut self, role: Role, expected: &[Answers]) -> Result<Option<usize>> {
         let mut bot = self.new_bot(role.into());
         let reversed = self
-            .play_solo_games(&mut bot, (0..GAMES).rev())
+            .play_solo_games(&mut bot, (0..self.games).rev())
             .map_err(|fault| step_error("playing again", fault, &bot))?;
         Ok(expected.iter().zip(reversed.iter().rev()).position(|(first, second)| first != second))
     }
 
     fn check_match(&mut self) -> Result<()> {
-        let mut bot = self.new_bot(self.roles);
+        let mut bot = self.new_bot(self.all_roles());
         bot.begin_match();
-        for number in 0..GAMES {
-            self.play_game(&mut bot, number, GameKind::Duel)
+        for number in 0..self.games {
+            let answers = self
+                .play_game(&mut bot, number, GameKind::Duel)
                 .map_err(|fault| step_error("playing a match", fault, &bot))?;
-            bot.end_game(if number % 2 == 0 { Ending::Won } else { Ending::Lost });
+            bot.end_game(if number % 2 == 0 && !answers.has_resigned { Ending::Won } else { Ending::Lost });
         }
         Ok(())
     }
@@ -146,7 +157,7 @@ impl Checker<'_> {
 
     /// Has the bot place its ships and sink a fleet, as far as its roles go.
     fn play_game(&mut self, bot: &mut Bot, number: u64, kind: GameKind) -> Result<Answers, Fault> {
-        let mut random = Random::new(self.seed.wrapping_mul(GAMES).wrapping_add(number));
+        let mut random = Random::new(self.seed.wrapping_mul(self.games).wrapping_add(number));
         bot.begin_game(&random);
         // The first draw was the bot's seed.
         random.word();
@@ -154,21 +165,27 @@ impl Checker<'_> {
         let layout = if bot.roles().includes(Role::Defence) { Some(bot.place()?) } else { None };
 
         let mut log = ShotLog::default();
+        let mut has_resigned = false;
         if bot.roles().includes(Role::Attack) {
             let mut target = Layout::default();
             self.opponent.place(&mut random, &mut target)?;
             let mut referee = Referee::new(self.rules);
             referee.begin(&target, &mut log);
 
-            while !referee.fleet_is_sunk(&log) {
-                if kind == GameKind::Duel {
+            while !referee.fleet_is_sunk(&log) && !has_resigned {
+                let has_hit = log.hits().last().is_some_and(|hit| usize::from(hit.shot) + 1 == log.len());
+                let keeps_turn = has_hit && self.rules.turns == Turns::AgainOnHit;
+                if kind == GameKind::Duel && !keeps_turn {
                     // The pretended opponent shoots the cells in reading order.
                     bot.observe_incoming(CellIndex::new(log.len()));
                 }
-                bot.fire(&mut referee, &mut log)?;
+                match bot.fire(&mut referee, &mut log) {
+                    Err(Fault::Forfeit(forfeit)) if !forfeit.reason.is_failure() => has_resigned = true,
+                    outcome => outcome?,
+                }
             }
         }
-        Ok(Answers { layout, shots: log.shots().into() })
+        Ok(Answers { layout, shots: log.shots().into(), has_resigned })
     }
 }
 
@@ -176,6 +193,7 @@ impl Checker<'_> {
 fn step_error(step: &str, fault: Fault, bot: &Bot) -> Error {
     match fault {
         Fault::Fatal(error) => error,
+        Fault::CannotStart(failure) => Error::from(*failure),
         Fault::Forfeit(forfeit) => {
             Error::failure(format!("{step} failed ({}): {}", forfeit.reason.name(), forfeit.summary()))
                 .help(bot.advice(forfeit.reason))

@@ -24,6 +24,15 @@ impl Deadline {
         Self { limit, step, counted: Duration::ZERO, last_check: Instant::now() }
     }
 
+    pub fn limit(&self) -> Duration {
+        self.limit
+    }
+
+    /// The time that has counted against it, as of the last call of [`Self::has_passed`].
+    pub fn counted(&self) -> Duration {
+        self.counted
+    }
+
     pub fn step(&self) -> Duration {
         self.step
     }

@@ -46,7 +46,11 @@ impl LogFolder {
             fs::create_dir_all(&self.path).map_err(|cause| Error::io("create", &self.path, cause))?;
             // `bot check` names a bot by its command.
             let stem = name.replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_");
-            let path = self.path.join(format!("{}.log", stem.trim_start_matches(['.', '_'])));
+            let mut path = self.path.join(format!("{}.log", stem.trim_start_matches(['.', '_'])));
+            // Two names may differ only in the characters that were replaced.
+            while files.values().any(|file| file.lock().unwrap_or_else(PoisonError::into_inner).path == path) {
+                path.set_extension("2.log");
+            }
             files.insert(name.into(), Arc::new(Mutex::new(LogFile::create(path)?)));
         }
         Ok(Arc::clone(&files[name]))

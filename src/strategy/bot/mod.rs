@@ -9,13 +9,14 @@ mod process_log;
 mod program;
 mod protocol;
 mod session;
+mod start;
 mod starter;
 mod transcript;
 
-pub(crate) use check::{Finding, check};
+pub(crate) use check::{Checker, Finding};
 pub(crate) use files::FileChecksums;
 pub(crate) use log_files::LogFolder;
-pub(crate) use program::Program;
+pub(crate) use program::{Program, check_retries};
 pub(super) use protocol::{Ending, Roles};
 pub(super) use session::Bot;
 pub(crate) use starter::Language;

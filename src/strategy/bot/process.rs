@@ -12,6 +12,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use super::Program;
 use super::deadline::Deadline;
 use super::process_log::{ProcessLog, Stream};
+use super::protocol::printable;
 use crate::halt::Halt;
 use crate::strategy::{Fault, ForfeitReason};
 
@@ -105,8 +106,7 @@ impl Process {
     }
 
     /// Sends `lines`, and returns the next line of output that is not blank.
-    pub fn ask(&mut self, lines: &str, timeout: Duration, halt: &Halt) -> Result<String, Fault> {
-        let mut deadline = Deadline::after(timeout);
+    pub fn ask(&mut self, lines: &str, deadline: &mut Deadline, halt: &Halt) -> Result<String, Fault> {
         let mut unsent = lines.as_bytes();
         loop {
             halt.check()?;
@@ -132,7 +132,7 @@ impl Process {
             }
             if is_late {
                 let what = if unsent.is_empty() { "no answer" } else { "it did not read its input" };
-                let detail = format!("{what} within {} s", timeout.as_secs_f64());
+                let detail = format!("{what} within {} s", deadline.limit().as_secs_f64());
                 return Err(Fault::forfeit(ForfeitReason::Timeout, detail));
             }
             if !unsent.is_empty() && self.has_unread_output() {
@@ -159,10 +159,11 @@ impl Process {
         !self.unread.is_empty()
     }
 
-    /// The end of its standard error.
-    pub fn stderr_tail(&mut self) -> String {
+    /// The end of its standard error, on new lines under a heading. It is empty if it wrote none.
+    pub fn stderr_section(&mut self) -> String {
         self.read_waiting_stderr();
-        String::from_utf8_lossy(self.stderr_tail.make_contiguous()).trim().into()
+        let tail = printable(String::from_utf8_lossy(self.stderr_tail.make_contiguous()).trim(), usize::MAX);
+        if tail.is_empty() { tail } else { format!("\nend of its standard error:\n{tail}") }
     }
 
     /// Adds a line to its log, if it has one.

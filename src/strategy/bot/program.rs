@@ -5,6 +5,10 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::strategy::Settings;
+use crate::words::with_commas;
+
+/// Enough for a bot that fires at random, and keeps no track of its shots, to find the last cell of any board.
+const MAX_RETRIES: u64 = 10_000;
 
 /// How to start an outside bot.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,6 +20,16 @@ pub(crate) struct Program {
     pub folder: PathBuf,
     /// The keys and values that it is sent in `set` lines.
     pub settings: Vec<(String, String)>,
+    /// How often in a row it is asked again after an illegal move.
+    pub retries: u64,
+}
+
+pub(crate) fn check_retries(retries: u64) -> Result<u64> {
+    if retries > MAX_RETRIES {
+        let message = format!("`retries` may be at most {}", with_commas(MAX_RETRIES));
+        return Err(Error::input(message).help("a bot that never finds a legal move would hold up the run"));
+    }
+    Ok(retries)
 }
 
 impl Program {
@@ -24,7 +38,7 @@ impl Program {
             return Err(Error::input(format!("the bot `{name}` has no command"))
                 .help("give a program and its arguments, such as python3 my_bot.py"));
         }
-        Ok(Self { name: name.trim().into(), command, folder, settings: Vec::new() })
+        Ok(Self { name: name.trim().into(), command, folder, settings: Vec::new(), retries: 0 })
     }
 
     /// Splits a command into words as a shell would, but expands nothing.
@@ -41,8 +55,8 @@ impl Program {
         ))
     }
 
-    /// The same program with the parameters of one variant.
-    pub fn with(&self, settings: &Settings) -> Arc<Self> {
+    /// The same program with the parameters of one variant, and the experiment's `retries`.
+    pub fn with(&self, settings: &Settings, retries: u64) -> Arc<Self> {
         let mut sent = Vec::new();
         for (key, value) in &settings.0 {
             // Every variant has a salt. A bot is sent it only if the user changed it.
@@ -51,7 +65,7 @@ impl Program {
                 sent.push((key.clone(), value.clone()));
             }
         }
-        Arc::new(Self { settings: sent, ..self.clone() })
+        Arc::new(Self { settings: sent, retries, ..self.clone() })
     }
 }
 

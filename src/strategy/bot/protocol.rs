@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Program;
 use crate::error::shorten;
-use crate::game::{Berth, Cell, Layout, Outcome, Rules};
+use crate::game::{Berth, Cell, Layout, Outcome, Rule, Rules};
 use crate::strategy::{Fault, ForfeitReason, Role};
 
 /// The last line of the greeting, with the protocol's version.
@@ -14,6 +14,9 @@ pub(super) const HELLO: &str = "hello 1";
 pub(super) const MAX_QUOTED_ANSWER: usize = 60;
 /// How much of any other line is shown.
 pub(super) const MAX_SHOWN_LINE: usize = 200;
+
+/// The end of a message about a timeout, where part of an answer has arrived.
+pub(super) const UNFINISHED_LINE: &str = ": its line has no end";
 
 /// What one process of a bot is asked to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,14 +59,21 @@ pub(crate) enum Ending {
 }
 
 /// A line that a bot is sent after the greeting.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) enum Message {
     Match,
-    Game { seed: u32 },
+    Game {
+        seed: u32,
+    },
     Place,
     Shoot,
-    Result { cell: Cell, outcome: Outcome },
+    Result {
+        cell: Cell,
+        outcome: Outcome,
+    },
     Incoming(Cell),
+    /// Why its last answer was not accepted.
+    Illegal(String),
     Over(Ending),
     Quit,
 }
@@ -83,6 +93,7 @@ impl fmt::Display for Message {
                 Outcome::Sunk { .. } => write!(f, "sunk {cell}"),
             },
             Self::Incoming(cell) => write!(f, "incoming {cell}"),
+            Self::Illegal(ref reason) => write!(f, "illegal {reason}"),
             Self::Over(Ending::Won) => f.write_str("over won"),
             Self::Over(Ending::Lost) => f.write_str("over lost"),
             Self::Over(Ending::Solo) => f.write_str("over done"),
@@ -91,7 +102,7 @@ impl fmt::Display for Message {
     }
 }
 
-/// The lines that a new process is sent. It must answer `ready`.
+/// The lines that a new process is sent. It must answer `ready` or `refuse`.
 pub(super) fn greeting(program: &Program, rules: &Rules, roles: Roles) -> String {
     let columns = rules.columns();
     let rows = rules.rows();
@@ -100,6 +111,9 @@ pub(super) fn greeting(program: &Program, rules: &Rules, roles: Roles) -> String
     let fleet = rules.fleet().iter().map(u8::to_string).collect::<Vec<_>>().join(" ");
 
     let mut lines = format!("rules {columns} {rows} {touching} {sunk} {fleet}\n");
+    if rules.shows(Rule::Turns) {
+        lines += &format!("turns {}\n", rules.turns.name());
+    }
     lines += &format!("role {}\n", roles.name());
     for (key, value) in &program.settings {
         lines += &format!("set {key} {value}\n");
@@ -107,10 +121,19 @@ pub(super) fn greeting(program: &Program, rules: &Rules, roles: Roles) -> String
     lines + HELLO + "\n"
 }
 
+/// The reason in an answer to [`HELLO`] that is a refusal. It may be empty.
+pub(super) fn parse_refusal(answer: &str) -> Option<String> {
+    let (word, reason) = answer.split_once(char::is_whitespace).unwrap_or((answer, ""));
+    word.eq_ignore_ascii_case("refuse").then(|| printable(reason.trim(), MAX_SHOWN_LINE))
+}
+
 /// Parses the answer to `shoot`. The cell may still be off the board.
 pub(super) fn parse_cell(answer: &str) -> Result<Cell, Fault> {
     if let Ok(cell) = answer.parse() {
         return Ok(cell);
+    }
+    if answer.eq_ignore_ascii_case("resign") {
+        return Err(Fault::forfeit(ForfeitReason::Resign, "it resigned"));
     }
 
     // An answer such as A0 or B99 has the form of a cell, but is on no board.
@@ -140,7 +163,7 @@ pub(super) fn printable(text: &str, max_chars: usize) -> String {
 }
 
 /// Advice for the author of a bot that forfeited for `reason`. `answered` is its last question and answer, if any.
-pub(super) fn advice(reason: ForfeitReason, answered: Option<(Message, &str)>) -> &'static str {
+pub(super) fn advice(reason: ForfeitReason, answered: Option<(&Message, &str)>) -> &'static str {
     // Numbers without words are an answer in another notation, and no stray message.
     let is_notation = |answer: &str| {
         answer.contains(|c: char| c.is_ascii_digit())
@@ -163,9 +186,9 @@ pub(super) fn advice(reason: ForfeitReason, answered: Option<(Message, &str)>) -
         }
         ForfeitReason::Timeout => {
             "end each answer with a line break and flush the output: print(..., flush=True) in Python, fflush(stdout) in C\n\
-             a bot that is just too slow needs a longer --move-timeout"
+             a bot that is just too slow needs a longer --move-timeout or --game-timeout"
         }
-        ForfeitReason::Nonsense => {
+        ForfeitReason::Nonsense | ForfeitReason::Resign => {
             "answer only `hello`, `place` and `shoot`, with one line each; print anything else on standard error"
         }
         ForfeitReason::IllegalShot => {

@@ -5,24 +5,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Program;
+use super::deadline::Deadline;
 use super::process::Process;
-use super::process_log::ProcessLog;
-use super::protocol::{self, Ending, HELLO, MAX_QUOTED_ANSWER, Message, Roles, advice, printable};
+use super::protocol::{self, Ending, Message, Roles, UNFINISHED_LINE, advice};
+use super::start::{Launcher, MAX_ATTEMPTS};
 use super::transcript::{Transcript, TranscriptLine};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{CellIndex, Layout, Referee, Rules, ShotLog};
 use crate::random::Random;
 use crate::strategy::forfeit::legal_shot;
 use crate::strategy::{Fault, Forfeit, ForfeitReason, RuntimeOptions};
 
-/// A bot has this long to start, on top of twice the move timeout.
-const STARTUP_ALLOWANCE: Duration = Duration::from_secs(5);
 /// A bot is never asked anything while its opponent keeps forfeiting, so its unsent lines need a bound.
 const MAX_UNSENT_BYTES: usize = 1 << 16;
-const CRASH_AT_START_ADVICE: &str = "run the command by itself: it should wait for input, and not end";
-const UNFINISHED_LINE: &str = ": its line has no end";
 
-/// An outside bot. Its process starts with the first question, and again after a forfeit.
+/// An outside bot. Its process starts with the first question, and again after a failure.
 pub(crate) struct Bot {
     program: Arc<Program>,
     rules: Rules,
@@ -33,8 +30,10 @@ pub(crate) struct Bot {
     unsent: String,
     /// Of the current game only, since the earlier games depend on which worker plays this one.
     transcript: Transcript,
-    /// Whether it has been told `match`. After a forfeit it is told nothing until its next game.
+    /// Whether it has been told `match`. After a failure it is told nothing until its next game.
     is_in_match: bool,
+    /// The time that its answers have taken in the current game.
+    time_in_game: Duration,
 }
 
 impl Bot {
@@ -48,6 +47,7 @@ impl Bot {
             unsent: String::new(),
             transcript: Transcript::default(),
             is_in_match: false,
+            time_in_game: Duration::ZERO,
         }
     }
 
@@ -72,19 +72,20 @@ impl Bot {
         }
 
         self.transcript.clear();
+        self.time_in_game = Duration::ZERO;
         self.tell(Message::Game { seed: random.clone().word() as u32 });
     }
 
     /// Asks for a layout.
     pub fn place(&mut self) -> Result<Layout, Fault> {
-        self.ask(Message::Place, protocol::parse_layout)
+        self.ask(&Message::Place, protocol::parse_layout)
     }
 
     /// Asks for a shot, fires it, and tells the bot the result.
     pub fn fire(&mut self, referee: &mut Referee, log: &mut ShotLog) -> Result<(), Fault> {
-        let index = self.ask(Message::Shoot, |answer, rules| {
+        let index = self.ask(&Message::Shoot, |answer, rules| {
             let cell = protocol::parse_cell(answer)?;
-            legal_shot(rules.board, cell, |index| log.shots().contains(&index))
+            legal_shot(rules.board, cell, log, |index| log.shots().contains(&index))
         })?;
 
         let outcome = referee.fire(index, log);
@@ -105,9 +106,9 @@ impl Bot {
         advice(reason, self.transcript.last_answer())
     }
 
-    /// Starts the process now, rather than with the first question.
-    pub(super) fn start(&mut self) -> Result<()> {
-        self.process = Some(self.start_process()?);
+    /// Starts the process now, rather than with the first question, and tries only once.
+    pub(super) fn start(&mut self) -> Result<(), Fault> {
+        self.process = Some(self.launcher().start(1)?);
         Ok(())
     }
 
@@ -129,26 +130,49 @@ impl Bot {
         }
     }
 
-    /// Sends the queued lines and `question`, and parses the answer. Any fault ends the process.
-    fn ask<T>(&mut self, question: Message, parse: impl FnOnce(&str, &Rules) -> Result<T, Fault>) -> Result<T, Fault> {
-        self.tell(question);
-        let result = self.exchange().and_then(|answer| {
-            let parsed = parse(&answer, &self.rules);
-            self.transcript.push(TranscriptLine::Received(answer));
-            parsed
-        });
-        result.map_err(|fault| self.end_after(fault))
+    /// Asks `question` until the answer is legal, or the retries are used up. Any failure ends the process.
+    fn ask<T>(&mut self, question: &Message, parse: impl Fn(&str, &Rules) -> Result<T, Fault>) -> Result<T, Fault> {
+        let mut retries = self.program.retries;
+        loop {
+            self.tell(question.clone());
+            let result = self.exchange().and_then(|answer| {
+                let parsed = parse(&answer, &self.rules);
+                self.transcript.push(TranscriptLine::Received(answer));
+                parsed
+            });
+
+            match result {
+                Err(Fault::Forfeit(forfeit)) if forfeit.reason.is_illegal_move() && retries > 0 => {
+                    retries -= 1;
+                    self.tell(Message::Illegal(forfeit.summary().into()));
+                }
+                Err(Fault::Forfeit(forfeit)) if !forfeit.reason.is_failure() => return Err(Fault::Forfeit(forfeit)),
+                result => return result.map_err(|fault| self.end_after(fault)),
+            }
+        }
     }
 
     /// Sends the queued lines, and returns the answer.
     fn exchange(&mut self) -> Result<String, Fault> {
         let process = match &mut self.process {
             Some(process) => process,
-            None => self.process.insert(self.start_process()?),
+            None => self.process.insert(self.launcher().start(MAX_ATTEMPTS)?),
         };
-        let answer = process.ask(&self.unsent, self.options.move_timeout, &self.options.halt);
+
+        let RuntimeOptions { move_timeout, game_timeout, halt, .. } = &self.options;
+        let time_left = game_timeout.map_or(Duration::MAX, |limit| limit.saturating_sub(self.time_in_game));
+        let mut deadline = Deadline::after(time_left.min(*move_timeout));
+        let answer = process.ask(&self.unsent, &mut deadline, halt);
         self.unsent.clear();
-        answer
+        self.time_in_game += deadline.counted();
+
+        match (answer, game_timeout) {
+            (Err(Fault::Forfeit(_)), Some(limit)) if self.time_in_game > *limit => {
+                let detail = format!("it took more than {} s over the game", limit.as_secs_f64());
+                Err(Fault::forfeit(ForfeitReason::Timeout, detail))
+            }
+            (answer, _) => answer,
+        }
     }
 
     /// Kills the process after `fault`, and adds the evidence if it is a forfeit.
@@ -163,50 +187,14 @@ impl Bot {
                 *detail += UNFINISHED_LINE;
             }
             process.note(&format!("forfeit ({}): {detail}", reason.name()));
-            *detail += &format!("\n{}{}", self.transcript, stderr_section(&mut process));
+            *detail += &format!("\n{}{}", self.transcript, process.stderr_section());
         }
         fault
     }
 
-    /// Starts a process, greets it, and waits for `ready`.
-    fn start_process(&self) -> Result<Process> {
-        let Program { name, command, .. } = &*self.program;
-        let cannot_start = |cause: &str| Error::failure(format!("the bot `{name}` cannot start: {cause}"));
-        let log = self.options.bot_log.as_ref().map(|folder| ProcessLog::new(folder, &self.program)).transpose()?;
-        let mut process = Process::start(&self.program, log).map_err(|cause| {
-            cannot_start(&format!("cannot run `{}`: {cause}", command[0]))
-                .help("no shell is involved: name the program first, as in `python3 my_bot.py` or `./my_bot`")
-        })?;
-
-        match self.greet(&mut process) {
-            Ok(()) => Ok(process),
-            Err(Fault::Fatal(error)) => Err(error),
-            Err(Fault::Forfeit(Forfeit { reason, detail })) => {
-                let stderr = stderr_section(&mut process);
-                let advice = if reason == ForfeitReason::Crash { CRASH_AT_START_ADVICE } else { advice(reason, None) };
-                let help = format!("{advice}\nthe command was `{}`{stderr}", command.join(" "));
-                Err(cannot_start(&detail).help(help))
-            }
-        }
-    }
-
-    fn greet(&self, process: &mut Process) -> Result<(), Fault> {
+    fn launcher(&self) -> Launcher<'_> {
         let greeting = protocol::greeting(&self.program, &self.rules, self.roles);
-        let timeout = self.options.move_timeout.saturating_mul(2).saturating_add(STARTUP_ALLOWANCE);
-
-        match process.ask(&greeting, timeout, &self.options.halt) {
-            Ok(answer) if answer.eq_ignore_ascii_case("ready") => Ok(()),
-            Ok(answer) => {
-                let quoted = printable(&answer, MAX_QUOTED_ANSWER);
-                let detail = format!("it answered `{HELLO}` with `{quoted}`, not `ready`");
-                Err(Fault::forfeit(ForfeitReason::Nonsense, detail))
-            }
-            Err(Fault::Forfeit(Forfeit { reason, detail })) => {
-                let cause = if reason == ForfeitReason::Timeout { cause_of_silence(process) } else { "" };
-                Err(Fault::forfeit(reason, format!("{detail} after `{HELLO}`{cause}")))
-            }
-            Err(fatal) => Err(fatal),
-        }
+        Launcher { program: &self.program, greeting, options: &self.options }
     }
 }
 
@@ -217,22 +205,4 @@ impl Drop for Bot {
             self.quit();
         }
     }
-}
-
-/// Why a process did not answer the greeting, as the end of a message. It is empty if no cause shows.
-fn cause_of_silence(process: &mut Process) -> &'static str {
-    if process.has_unread_output() {
-        return UNFINISHED_LINE;
-    }
-
-    // An answer that was never flushed arrives when the process exits.
-    process.close_input(&format!("{}\n", Message::Quit));
-    process.read_last_output();
-    if process.has_unread_output() { ": its output was not flushed until it ended" } else { "" }
-}
-
-/// The end of the process's standard error under a heading, or nothing if it wrote none.
-fn stderr_section(process: &mut Process) -> String {
-    let tail = printable(&process.stderr_tail(), usize::MAX);
-    if tail.is_empty() { tail } else { format!("\nend of its standard error:\n{tail}") }
 }

@@ -21,10 +21,10 @@ impl Transcript {
     }
 
     /// The last question and its answer, if nothing was sent after them.
-    pub fn last_answer(&self) -> Option<(Message, &str)> {
+    pub fn last_answer(&self) -> Option<(&Message, &str)> {
         let mut lines = self.0.iter().rev();
         match (lines.next()?, lines.next()?) {
-            (TranscriptLine::Received(answer), TranscriptLine::Sent(question)) => Some((*question, answer)),
+            (TranscriptLine::Received(answer), TranscriptLine::Sent(question)) => Some((question, answer)),
             _ => None,
         }
     }

@@ -94,8 +94,8 @@ impl StrategyEntry {
     /// The entry of an outside bot. A bot cannot say whether it has a memory, so it is assumed to.
     pub(super) fn from_bot(role: Role, program: &Program) -> Self {
         let shared = program.clone();
-        let entry = Self::new(role, &program.name, "an outside bot", Vec::new(), move |settings, _| {
-            Ok(StrategyFactory::Outside(shared.with(settings)))
+        let entry = Self::new(role, &program.name, "an outside bot", Vec::new(), move |settings, preparation| {
+            Ok(StrategyFactory::Outside(shared.with(settings, preparation.retries)))
         });
         Self { is_bot: true, ..entry.remembers(|_| true) }
     }
@@ -176,7 +176,10 @@ impl StrategyEntry {
 
     /// Checks the names that a library user chose, and puts the defaults in their canonical form.
     pub(super) fn validated(mut self) -> Result<Self> {
-        check_name("strategy", &self.name)?;
+        // A bot may be named after its file, with spaces and brackets.
+        if !self.is_bot {
+            check_name("strategy", &self.name)?;
+        }
 
         // In an experiment file, `strategy` is a key beside the parameters.
         let mut taken = vec!["strategy".to_owned()];

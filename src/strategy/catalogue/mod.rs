@@ -192,7 +192,7 @@ fn is_valid_name(name: &str) -> bool {
     name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed)
 }
 
-fn check_name(what: &str, name: &str) -> Result<()> {
+pub(crate) fn check_name(what: &str, name: &str) -> Result<()> {
     if is_valid_name(name) {
         return Ok(());
     }

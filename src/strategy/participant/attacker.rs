@@ -31,7 +31,7 @@ impl CustomAttacker {
     fn fire(&mut self, referee: &mut Referee, log: &mut ShotLog, random: &mut Random) -> Result<(), Fault> {
         let cell = self.attack.shoot(&self.view, random);
         let is_shot = |_| !matches!(self.view.state(cell), CellState::Unknown | CellState::Water);
-        let index = legal_shot(self.view.rules().board, cell, is_shot)?;
+        let index = legal_shot(self.view.rules().board, cell, log, is_shot)?;
 
         self.view.record(cell, referee.fire(index, log));
         Ok(())

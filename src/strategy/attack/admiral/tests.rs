@@ -29,7 +29,13 @@ fn prepare(role: Role, variant: &str, rules: &Rules) -> PreparedStrategy {
 
 /// The shots of each game. The attack sinks the whole fleet every time, and both sides learn from it.
 fn play_games(rules: &Rules, attack: &str, defence: &str, games: u64, backend: Backend) -> Vec<Vec<CellIndex>> {
-    let options = RuntimeOptions { backend, bot_log: None, move_timeout: Duration::ZERO, halt: Default::default() };
+    let options = RuntimeOptions {
+        backend,
+        bot_log: None,
+        game_timeout: None,
+        move_timeout: Duration::ZERO,
+        halt: Default::default(),
+    };
     let attack = prepare(Role::Attack, attack, rules);
     let defence = prepare(Role::Defence, defence, rules);
     let mut participant = Participant::new(rules, &attack, &defence, &options);

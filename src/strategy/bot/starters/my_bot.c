@@ -12,6 +12,7 @@ typedef bool Grid[MAX_SIDE][MAX_SIDE]; /* by column and row, from 0 */
 
 static int columns, rows;
 static char touching[16];
+static char turns[16] = "alternate"; /* or "again-on-hit", where a hit earns another shot */
 static int fleet[MAX_SHIPS], ships;
 static double parity = 1; /* the chance to hunt on the checkerboard; sweep it with mine:parity=0/0.5/1 */
 static uint64_t random_state;
@@ -96,6 +97,10 @@ static void shoot(void) {
             }
         }
     }
+    if (best_score < 0) {
+        puts("resign"); /* gives up this game, and keeps the bot running */
+        return;
+    }
     shot[best_x][best_y] = true;
     printf("%c%d\n", 'A' + best_x, best_y + 1);
 }
@@ -127,11 +132,13 @@ int main(void) {
     while (fgets(line, sizeof line, stdin) && sscanf(line, "%15s", word) == 1) {
         if (strcmp(word, "rules") == 0) read_rules(line);
         else if (strcmp(word, "set") == 0) sscanf(line, "set parity %lf", &parity);
-        else if (strcmp(word, "hello") == 0) puts("ready");
+        else if (strcmp(word, "turns") == 0) sscanf(line, "turns %15s", turns);
+        else if (strcmp(word, "hello") == 0) puts(parity >= 0 && parity <= 1 ? "ready" : "refuse parity is 0 to 1");
         else if (strcmp(word, "game") == 0) new_game(line);
         else if (strcmp(word, "place") == 0) place();
         else if (strcmp(word, "shoot") == 0) shoot();
         else if (strcmp(word, "hit") == 0 || strcmp(word, "sunk") == 0) record_hit(line);
+        else if (strcmp(word, "illegal") == 0) fputs(line, stderr); /* only with --retries; the same question follows */
         else if (strcmp(word, "quit") == 0) break;
 
         fflush(stdout); /* without the flush, the answer never arrives */

@@ -2,7 +2,7 @@
 
 /** @typedef {{ x: number, y: number }} Cell column and row, from 0 */
 
-const rules = { columns: 0, rows: 0, touching: "", fleet: [0] };
+const rules = { columns: 0, rows: 0, touching: "", fleet: [0], turns: "alternate" };
 let parity = 1; // the chance to hunt on the checkerboard; sweep it with mine:parity=0/0.5/1
 let randomState = 0;
 /** @type {Cell[]} */
@@ -65,6 +65,8 @@ function place() {
 
 /** Fires beside a hit if it can, and hunts otherwise. Your ideas go here. */
 function shoot() {
+  if (!unshot.length) return "resign"; // gives up this game, and keeps the bot running
+
   let choices = unshot.filter((cell) => hits.some((hit) => distance(cell, hit) === 1));
   if (!choices.length && random() < parity) choices = unshot.filter((cell) => (cell.x + cell.y) % 2 === 0);
   if (!choices.length) choices = unshot;
@@ -94,8 +96,10 @@ function handleLine(line) {
     rules.fleet = rest.slice(4).map(Number);
   } else if (word === "set" && rest[0] === "parity") {
     parity = Number(rest[1]);
+  } else if (word === "turns") {
+    rules.turns = rest[0]; // "again-on-hit": a hit earns another shot
   } else if (word === "hello") {
-    console.log("ready");
+    console.log(parity >= 0 && parity <= 1 ? "ready" : "refuse parity is 0 to 1");
   } else if (word === "game") {
     newGame(Number(rest[0]));
   } else if (word === "place") {
@@ -104,6 +108,8 @@ function handleLine(line) {
     console.log(shoot());
   } else if (word === "hit" || word === "sunk") {
     hits.push(readCell(rest[0]));
+  } else if (word === "illegal") {
+    console.error(line); // only with --retries; the same question follows
   } else if (word === "quit") {
     process.exit(0);
   }

@@ -21,6 +21,7 @@ class Bot:
         self.rows = int(rows)
         self.touching = touching
         self.fleet = [int(length) for length in fleet]
+        self.turns = "alternate"  # or "again-on-hit", where a hit earns another shot
         self.parity = 1.0  # the chance to hunt on the checkerboard; sweep it with mine:parity=0/0.5/1
         self.unshot: list[Cell] = []
         self.targets: list[Cell] = []
@@ -61,6 +62,9 @@ class Bot:
 
     def shoot(self) -> str:
         """Fires beside a hit if it can, and hunts otherwise. Your ideas go here."""
+        if not self.unshot:
+            return "resign"  # gives up this game, and keeps the bot running
+
         self.targets = [cell for cell in self.targets if cell in self.unshot]
         if self.targets:
             cell = self.targets.pop()
@@ -82,8 +86,11 @@ def main() -> None:
         word, *rest = line.split()
         if word == "set" and rest[0] == "parity":
             bot.parity = float(rest[1])
+        elif word == "turns":
+            bot.turns = rest[0]
         elif word == "hello":
-            print("ready", flush=True)  # without the flush, the answer never arrives
+            answer = "ready" if 0 <= bot.parity <= 1 else "refuse parity is 0 to 1"
+            print(answer, flush=True)  # without the flush, the answer never arrives
         elif word == "game":
             bot.new_game(int(rest[0]))
         elif word == "place":
@@ -92,6 +99,8 @@ def main() -> None:
             print(bot.shoot(), flush=True)
         elif word in ("hit", "sunk"):
             bot.record_hit(read_cell(rest[0]))
+        elif word == "illegal":  # only with --retries; the same question follows
+            print(line, end="", file=sys.stderr)
         elif word == "quit":
             break
 

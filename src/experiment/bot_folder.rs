@@ -1,0 +1,160 @@
+//! A folder in which each program is a bot.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::{Experiment, PlayerSpec, Spec};
+use crate::error::{Error, Location, Result, Source};
+use crate::game::Mode;
+use crate::input::normalise;
+use crate::strategy::Role;
+use crate::strategy::bot::Program;
+
+/// By the extension of a script.
+const INTERPRETERS: [(&str, &str); 2] = [("py", "python3"), ("js", "node")];
+/// A compiled program has a zero byte among this many at its start, and a text has none.
+const HEADER_BYTES: u64 = 64;
+
+/// What was found in a folder, to tell the user.
+#[derive(Debug, Clone)]
+pub(crate) struct BotFolder {
+    pub path: PathBuf,
+    pub names: Vec<String>,
+    /// The names of the entries that are no programs.
+    pub skipped: Vec<String>,
+}
+
+impl BotFolder {
+    pub const WHAT_IS_A_BOT: &str = "a bot is an executable file, or a file that ends in .py or .js";
+}
+
+struct ProgramFile {
+    file_name: String,
+    command: Vec<String>,
+}
+
+impl Experiment {
+    /// Adds each program in `folder` as an outside bot, which is named after its file: an attack in solo games, and
+    /// a player that places its own ships in matches.
+    ///
+    /// Executable files run as they are, `.py` files with `python3` and `.js` files with `node`. **They run with your
+    /// rights and no sandbox**, and with `folder` as their working directory.
+    ///
+    /// ```no_run
+    /// use seatrial::{Catalogue, Experiment, Options, Table};
+    ///
+    /// let contest = Experiment::tournament(&["terminator"], &Catalogue::default())?.bots_from("entries")?;
+    /// let results = seatrial::run(&contest.keep_going(true), &Options::default())?;
+    /// println!("{}", results.table(Table::Standings)?.height());
+    /// # Ok::<(), seatrial::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the folder cannot be read, or holds no program.
+    pub fn bots_from(mut self, folder: impl AsRef<Path>) -> Result<Self> {
+        let source = Source::new("folder", folder.as_ref().to_string_lossy());
+        self.add_bot_folder(folder.as_ref(), &source.location_of(&source.text))?;
+        Ok(self)
+    }
+
+    /// [`Self::bots_from`], for a `path` that the user wrote at `location`.
+    pub(super) fn add_bot_folder(&mut self, path: &Path, location: &Location) -> Result<()> {
+        let unreadable = |cause| Error::input(format!("cannot read the folder {}: {cause}", path.display()));
+        let (programs, skipped) = read_folder(path).map_err(unreadable)?;
+        if programs.is_empty() {
+            let error = Error::input(format!("there is no bot in {}", path.display())).help(BotFolder::WHAT_IS_A_BOT);
+            return Err(if skipped.is_empty() {
+                error
+            } else {
+                error.more_help(&format!("it has {}", skipped.join(", ")))
+            });
+        }
+
+        let mut names = Vec::new();
+        for file in &programs {
+            let name = self.name_for(file, &programs);
+            self.add_program(Program::new(&name, file.command.clone(), path.into())?)?;
+
+            let spec = |role| Spec::named(&self.catalogue, role, &name, location);
+            match self.mode {
+                Mode::Solo => self.attacks.push(spec(Role::Attack)?),
+                Mode::Match => self.players.push(PlayerSpec::new(spec(Role::Attack)?, spec(Role::Defence)?)),
+            }
+            names.push(name);
+        }
+        self.bot_folders.push(BotFolder { path: path.into(), names, skipped });
+        Ok(())
+    }
+
+    /// The name of `file` without its extension, unless that is taken by a strategy or by one of `all` the others.
+    fn name_for(&self, file: &ProgramFile, all: &[ProgramFile]) -> String {
+        let is_free =
+            |name: &str| [Role::Attack, Role::Defence].iter().all(|&role| self.catalogue.find(role, name).is_err());
+        let stem = file.stem();
+        let namesakes = all.iter().filter(|other| normalise(&other.stem()) == normalise(&stem)).count();
+        if namesakes == 1 && !stem.is_empty() && is_free(&stem) {
+            return stem;
+        }
+
+        let whole = as_name(&file.file_name);
+        let mut name = whole.clone();
+        let mut number = 1;
+        while name.is_empty() || !is_free(&name) {
+            number += 1;
+            name = format!("{whole}-{number}");
+        }
+        name
+    }
+}
+
+impl ProgramFile {
+    fn stem(&self) -> String {
+        as_name(self.file_name.rsplit_once('.').map_or(&self.file_name, |(stem, _)| stem))
+    }
+}
+
+/// `text` without the characters that have a meaning in a label, or that a terminal would act on.
+fn as_name(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || "@:,\"".contains(c), "_").trim().into()
+}
+
+/// The programs in `folder`, and the names of its other entries. Both are in alphabetical order.
+fn read_folder(folder: &Path) -> io::Result<(Vec<ProgramFile>, Vec<String>)> {
+    let mut entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(|name| (name.to_ascii_lowercase(), name.clone()));
+
+    let mut programs = Vec::new();
+    let mut skipped = Vec::new();
+    for entry in entries {
+        match entry.to_str().and_then(|name| program_file(folder, name)) {
+            Some(program) => programs.push(program),
+            None => skipped.push(entry.to_string_lossy().replace(char::is_control, "_")),
+        }
+    }
+    Ok((programs, skipped))
+}
+
+/// None if the entry with this `name` is no program. Hidden files are none, since archives and editors leave them.
+fn program_file(folder: &Path, name: &str) -> Option<ProgramFile> {
+    let path = folder.join(name);
+    let metadata = fs::metadata(&path).ok().filter(|metadata| metadata.is_file() && !name.starts_with('.'))?;
+
+    // With `./` in front, no name is taken for a flag or looked up in the PATH.
+    let mut command = vec![format!("./{name}")];
+    let extension = path.extension().unwrap_or_default();
+    match INTERPRETERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)) {
+        Some((_, interpreter)) => command.insert(0, (*interpreter).into()),
+        None if metadata.permissions().mode() & 0o111 != 0 && !is_plain_text(&path) => {}
+        None => return None,
+    }
+    Some(ProgramFile { file_name: name.into(), command })
+}
+
+/// Whether it is neither a script with `#!` nor compiled. A Windows drive marks every file as executable.
+fn is_plain_text(path: &Path) -> bool {
+    let mut header = Vec::new();
+    let is_read = File::open(path).and_then(|file| file.take(HEADER_BYTES).read_to_end(&mut header)).is_ok();
+    is_read && !header.starts_with(b"#!") && !header.contains(&0)
+}

@@ -1,0 +1,180 @@
+//! The standings of a tournament: each player's rank and totals, and the players that are disqualified.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{League, RunAnalysis};
+use crate::experiment::{Lineup, Seating, Side};
+use crate::simulate::{Tally, Wins};
+use crate::stats::{self, ByFirstMove, Estimate, Rating};
+use crate::store::Disqualification;
+use crate::strategy::ForfeitReason;
+
+/// The standings under one set of rules.
+pub(crate) struct Standings<'a> {
+    /// The index of its set of rules.
+    pub rules: usize,
+    /// None if fewer than two players are left.
+    pub league: Option<&'a League>,
+    /// The ranked players from the first, and then the disqualified ones.
+    pub lines: Vec<StandingsLine<'a>>,
+    /// The share of games that the first mover wins. None if that is not known.
+    pub first_mover: Option<Estimate>,
+}
+
+pub(crate) struct StandingsLine<'a> {
+    pub player: Lineup,
+    pub status: Status<'a>,
+    pub totals: Totals,
+}
+
+pub(crate) enum Status<'a> {
+    Ranked {
+        rank: usize,
+        /// None if all its opponents are disqualified.
+        rating: Option<&'a Rating>,
+        /// The ranks of the players that it cannot be told from, in order.
+        level_with: Vec<usize>,
+    },
+    Disqualified(&'a Disqualification),
+}
+
+/// The sums over some rows, from one side of each.
+#[derive(Default)]
+pub(crate) struct Totals {
+    pub games: u64,
+    pub wins: u64,
+    pub matches: u64,
+    pub matches_won: u64,
+    pub forfeits: BTreeMap<ForfeitReason, u64>,
+}
+
+impl Totals {
+    /// In a solo row only the games and the forfeits mean anything.
+    pub fn add(&mut self, tally: &Tally, side: Side) {
+        let (wins, matches_won) = match side {
+            Side::Player => (tally.batches.total(), tally.matches.won),
+            Side::Opponent => (tally.games().saturating_sub(tally.batches.total()), tally.matches.lost),
+        };
+        self.games += tally.games();
+        self.wins += wins;
+        self.matches += tally.done.count();
+        self.matches_won += matches_won;
+        for game in tally.forfeits_by(side) {
+            *self.forfeits.entry(game.forfeit.reason).or_insert(0) += 1;
+        }
+    }
+
+    pub fn win_rate(&self) -> Option<f64> {
+        (self.games > 0).then(|| self.wins as f64 / self.games as f64)
+    }
+
+    pub fn forfeit_count(&self) -> u64 {
+        self.forfeits.values().sum()
+    }
+}
+
+impl StandingsLine<'_> {
+    pub fn rank(&self) -> Option<usize> {
+        match self.status {
+            Status::Ranked { rank, .. } => Some(rank),
+            Status::Disqualified(_) => None,
+        }
+    }
+
+    pub fn elo(&self) -> Option<Estimate> {
+        match self.status {
+            Status::Ranked { rating, .. } => Some(rating?.elo),
+            Status::Disqualified(_) => None,
+        }
+    }
+
+    /// The ranks that it cannot be told from, such as `1–3, 5`. A spreadsheet would take a hyphen for a date.
+    pub fn level_with(&self) -> String {
+        let Status::Ranked { level_with, .. } = &self.status else { return String::new() };
+        let ranges = level_with.chunk_by(|rank, next| next - rank <= 1).map(|ranks| match *ranks {
+            [first, .., last] if first < last => format!("{first}–{last}"),
+            _ => ranks[0].to_string(),
+        });
+        ranges.collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl RunAnalysis {
+    /// The standings under each set of rules in which all have played all. Empty unless the run is a tournament.
+    pub fn standings(&self) -> Vec<Standings<'_>> {
+        let design = self.design();
+        if !design.is_tournament {
+            return Vec::new();
+        }
+        let rows: Vec<usize> = (0..design.rows.len()).collect();
+        let rule_sets = rows.chunk_by(|&a, &b| design.rows[a].rules == design.rows[b].rules);
+        rule_sets.filter_map(|rows| self.standings_of(rows)).collect()
+    }
+
+    fn standings_of(&self, rows: &[usize]) -> Option<Standings<'_>> {
+        let design = self.design();
+        let rules = design.rows[rows[0]].rules;
+        let league = self.leagues().iter().find(|league| league.rules == rules);
+        if league.is_none() && rows.iter().any(|&row| !self.is_disqualified(row)) {
+            return None;
+        }
+
+        let mut totals: BTreeMap<Lineup, Totals> = BTreeMap::new();
+        for &row in rows {
+            for side in Side::BOTH {
+                totals.entry(design.rows[row].lineup(side)?).or_default().add(self.tally(row), side);
+            }
+        }
+
+        let mut disqualified = Vec::new();
+        for entry in
+            self.manifest().disqualified.as_slice().iter().filter(|entry| design.rows[entry.row].rules == rules)
+        {
+            disqualified.push((design.rows[entry.row].lineup(entry.side)?, Status::Disqualified(entry)));
+        }
+        disqualified.sort_by_cached_key(|&(player, _)| design.player_label(player));
+
+        let ranked = match league {
+            Some(league) => ranked(league),
+            None => {
+                let out: BTreeSet<Lineup> = disqualified.iter().map(|&(player, _)| player).collect();
+                let unopposed = || Status::Ranked { rank: 1, rating: None, level_with: Vec::new() };
+                totals.keys().filter(|player| !out.contains(player)).map(|&player| (player, unopposed())).collect()
+            }
+        };
+
+        let line =
+            |(player, status)| StandingsLine { player, status, totals: totals.remove(&player).unwrap_or_default() };
+        let lines = ranked.into_iter().chain(disqualified).map(line).collect();
+        Some(Standings { rules, league, lines, first_mover: self.first_mover(rows) })
+    }
+
+    /// The share of the games of `rows` that the first mover wins. They must have the same rules.
+    pub fn first_mover(&self, rows: &[usize]) -> Option<Estimate> {
+        // Rows with the same luck are not independent.
+        if rows.len() > 1 && self.design().seating != Seating::ByLabel {
+            return None;
+        }
+
+        let mut pairs = Vec::new();
+        for tally in rows.iter().map(|&row| self.tally(row)).filter(|tally| tally.games() > 0) {
+            let moving_first = tally.matches.moving_first?;
+            let moving_second =
+                Wins { games: tally.games() - moving_first.games, wins: tally.batches.total() - moving_first.wins };
+            pairs.push(ByFirstMove { moving_first, moving_second });
+        }
+        stats::first_mover_share(&pairs, self.alpha)
+    }
+}
+
+fn ranked(league: &League) -> Vec<(Lineup, Status<'_>)> {
+    let mut players = Vec::new();
+    for (place, standing) in league.standings.iter().enumerate() {
+        let level_with = league.level_with(place).map(|other| league.standings[other].rank).collect();
+        players.push((
+            standing.player,
+            Status::Ranked { rank: standing.rank, rating: Some(&standing.rating), level_with },
+        ));
+    }
+    players
+}

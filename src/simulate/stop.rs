@@ -1,0 +1,39 @@
+//! Why a row cannot go on: a streak of forfeits, a bot that cannot start, or an error.
+
+use super::game::ForfeitedGame;
+use crate::error::Error;
+use crate::experiment::Side;
+use crate::strategy::StartFailure;
+
+/// This many consecutive forfeits by one side stop a row. Resignations do not count.
+pub(crate) const MAX_FORFEIT_STREAK: usize = 10;
+
+pub(crate) enum Stop {
+    /// The last game of a streak.
+    Streak(ForfeitedGame),
+    CannotStart(Side, Box<StartFailure>),
+    Fatal(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fatal(error)
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Streak(last_game) => Self::failure(last_game.forfeit.detail),
+            Stop::CannotStart(_, failure) => Self::from(*failure),
+            Stop::Fatal(error) => error,
+        }
+    }
+}
+
+/// The game that completes the first streak among `forfeits`, which are in the order of their games.
+pub(super) fn end_of_streak<'a>(forfeits: impl IntoIterator<Item = &'a ForfeitedGame>) -> Option<&'a ForfeitedGame> {
+    let failures: Vec<&ForfeitedGame> = forfeits.into_iter().filter(|game| game.forfeit.reason.is_failure()).collect();
+    let mut streaks = failures.chunk_by(|game, next| game.side == next.side && game.number + 1 == next.number);
+    streaks.find_map(|streak| streak.get(MAX_FORFEIT_STREAK - 1).copied())
+}

@@ -1,0 +1,53 @@
+//! The competitors that a run has disqualified.
+
+use std::collections::HashSet;
+
+use crate::experiment::{Design, Side};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Disqualification {
+    /// This and `side` say who it is.
+    pub row: usize,
+    pub side: Side,
+    /// A sentence without its subject, such as `cannot start: it ended`.
+    pub reason: String,
+    /// Several lines, which end with the end of its standard error. It may be empty.
+    pub evidence: String,
+}
+
+/// Each competitor is here once, in the order of the experiment.
+///
+/// Its games stay in the store, since the machine may have been at fault, but they count in no result.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Disqualifications(Vec<Disqualification>);
+
+impl Disqualifications {
+    /// Returns false if the competitor was disqualified already.
+    pub fn add(&mut self, design: &Design, new: Disqualification) -> bool {
+        let competitor = |entry: &Disqualification| design.competitor(entry.row, entry.side);
+        let Err(position) = self.0.binary_search_by_key(&competitor(&new), competitor) else { return false };
+        self.0.insert(position, new);
+        true
+    }
+
+    pub fn as_slice(&self) -> &[Disqualification] {
+        &self.0
+    }
+
+    /// For each row of `design`, whether one of its sides is disqualified.
+    pub fn by_row(&self, design: &Design) -> Vec<bool> {
+        let competitors: HashSet<_> = self.0.iter().map(|entry| design.competitor(entry.row, entry.side)).collect();
+        let has_one = |row| Side::BOTH.into_iter().any(|side| competitors.contains(&design.competitor(row, side)));
+        (0..design.rows.len()).map(has_one).collect()
+    }
+}
+
+impl Disqualification {
+    /// Such as "`ada` refuses to play". The rules are named only if `design` has several sets.
+    pub fn sentence(&self, design: &Design) -> String {
+        let name = design.name(self.row, self.side);
+        let role = if !design.is_match() && self.side == Side::Opponent { "the defence " } else { "" };
+        let rules = if design.rules.len() > 1 { format!(" ({})", design.rules_of(self.row)) } else { String::new() };
+        format!("{role}`{name}`{rules} {}", self.reason)
+    }
+}
