@@ -31,6 +31,7 @@ fn record_requests(bench: &Bench) -> Vec<String> {
     bench.seatrial(&format!("{COMMAND} --bot \"scanner=sh -c 'tee transcript | ./scanner'\""));
     let transcript = fs::read_to_string(bench.path("transcript")).unwrap();
 
+    // The bot's second process has overwritten the lines of its check.
     let games = &transcript[transcript.find("match").unwrap()..];
     games.split_inclusive("shoot\n").filter(|request| request.ends_with("shoot\n")).map(str::to_owned).collect()
 }

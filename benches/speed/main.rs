@@ -5,6 +5,7 @@
 //! depend less on the machine than times do. The results of the games are checked as well.
 
 mod bots;
+mod contest;
 mod explain;
 mod games;
 mod harness;
@@ -20,7 +21,7 @@ struct Section {
     run: fn(&Bench),
 }
 
-const SECTIONS: [Section; 11] = [
+const SECTIONS: [Section; 12] = [
     Section { name: "luck", run: luck::gains_and_times },
     Section { name: "race", run: race::against_measuring_every_row },
     Section { name: "explain", run: explain::seconds_for_recorded_games },
@@ -29,6 +30,7 @@ const SECTIONS: [Section; 11] = [
     Section { name: "matches", run: games::matches_against_solo_games },
     Section { name: "threads", run: games::two_threads_against_one },
     Section { name: "bots", run: bots::against_a_bare_loop },
+    Section { name: "contest", run: contest::starts_and_processes },
     Section { name: "scale", run: scale::large_runs },
     Section { name: "tune", run: strength::tune_against_a_grid },
     Section { name: "champions", run: strength::strongest_attacks },

@@ -25,7 +25,8 @@ pub(crate) struct Seats {
 impl Design {
     /// The seats of the games that `row` has yet to play.
     pub fn seats(&self, row: usize) -> Seats {
-        if self.seating == Seating::AsListed {
+        let meets_itself = self.rows[row].opponent == Some(self.rows[row].player);
+        if self.seating == Seating::AsListed || meets_itself {
             return Seats { seed: self.seed, first: Side::Player };
         }
 
@@ -33,7 +34,7 @@ impl Design {
         let seed = self.seed.for_pair(&player, &opponent);
         // A match of an odd number of games favours the first seat, so the seed decides who gets it.
         let earlier_label_is_first = seed.0.is_multiple_of(2);
-        let first = if (player <= opponent) == earlier_label_is_first { Side::Player } else { Side::Opponent };
+        let first = if (player < opponent) == earlier_label_is_first { Side::Player } else { Side::Opponent };
         Seats { seed, first }
     }
 

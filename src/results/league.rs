@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::experiment::Lineup;
-use crate::stats::{self, Alpha, Estimate, PairResult, Rating};
+use crate::experiment::{Lineup, Seating};
+use crate::stats::{self, Alpha, Estimate, PairLuck, PairResult, Rating};
 use crate::store::RunData;
 
 /// Ratings that agree to this many Elo points are a tie. Equal results leave only rounding errors between them.
@@ -162,7 +162,8 @@ fn standings(data: &RunData, rows: &[usize], alpha: Alpha) -> Option<Vec<Standin
         });
     }
 
-    let ratings = stats::ratings(indices.len(), &pairings, alpha)?;
+    let luck = if design.seating == Seating::ByLabel { PairLuck::Own } else { PairLuck::Shared };
+    let ratings = stats::ratings(indices.len(), &pairings, luck, alpha)?;
     let values: Vec<f64> = ratings.iter().map(|rating| rating.elo.value).collect();
     let mut standings = Vec::new();
     for (index, ((player, row), rating)) in first_rows.into_iter().zip(ratings).enumerate() {

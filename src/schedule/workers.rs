@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock};
+use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
@@ -77,24 +78,30 @@ impl Workers {
         };
 
         beat();
-        self.pool.in_place_scope(|scope| {
-            let state = &state;
-            let work = &work;
+        std::thread::scope(|scope| {
             let _guard = HaltOnPanic(&state.runtime.halt);
 
-            // Nothing is ever sent: the channel closes when the last worker drops its sender.
+            // Another thread waits for the pool. If this one were a worker of the caller's own pool, it would
+            // meanwhile take on the caller's other jobs, and a run inside a run inside a run overflows the stack.
             let (sender, receiver) = mpsc::channel::<()>();
-            for sender in std::iter::repeat_n(sender, self.pool.current_num_threads()) {
-                scope.spawn(move |_| {
-                    let _sender = sender;
+            let waiter = std::thread::Builder::new().spawn_scoped(scope, || {
+                // Nothing is ever sent: the channel closes when the work is done.
+                let _sender = sender;
+                self.pool.broadcast(|_| {
                     let _guard = HaltOnPanic(&state.runtime.halt);
-                    if let Err(error) = work(state) {
+                    if let Err(error) = work(&state) {
                         state.fail(error);
                     }
                 });
-            }
+            });
             while receiver.recv_timeout(HEARTBEAT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 beat();
+            }
+
+            match waiter.map(ScopedJoinHandle::join) {
+                Ok(Ok(())) => {}
+                Ok(Err(panic)) => std::panic::resume_unwind(panic),
+                Err(cause) => state.fail(Error::failure(format!("cannot start a thread: {cause}"))),
             }
         });
 

@@ -10,16 +10,20 @@ fn the_log_has_every_line_in_both_directions() {
     let log = sandbox.read("logs/b.log");
     let lines = |prefix| log.lines().filter_map(|line| line.strip_prefix(prefix)).collect::<Vec<_>>();
     assert_eq!(lines("> "), sandbox.read("heard").lines().collect::<Vec<_>>());
-    assert_eq!(lines("< ").len(), 1 + sandbox.parquet("r/shots.parquet").height());
+
+    // The first process plays the bot's check.
+    let (_, run) = log.split_once("# process 2").unwrap();
+    assert_eq!(run.matches("\n< ").count(), 1 + sandbox.parquet("r/shots.parquet").height());
 }
 
 #[test]
 fn a_game_that_is_played_again_is_logged_with_its_standard_error() {
     let sandbox = Sandbox::with_rogue();
-    sandbox.run("compare b --bot 'b=./rogue crash' --games 2 --out r");
+    sandbox.run("compare b --bot 'b=./rogue crash 2' --games 9 --out r");
+    let game = &sandbox.csv("r/forfeits.csv")[0]["game"];
 
     assert_contains(&sandbox.run("replay r --bot-log logs").stderr, &["no outside bot was started", "--again"]);
-    sandbox.run("replay r --again --bot-log logs");
+    sandbox.run(&format!("replay r --game {game} --again --bot-log logs"));
     assert_contains(&sandbox.read("logs/b.log"), &["< B1\n", "! last words\n", "# forfeit (crash)"]);
 }
 
@@ -40,7 +44,8 @@ fn only_an_earlier_log_is_replaced() {
     let command = "compare b --bot b=./rogue --games 1 --bot-log .";
     sandbox.run(command);
     sandbox.run(command);
-    assert_eq!(sandbox.read("b.log").matches("> game ").count(), 1);
+    // One game is the bot's check.
+    assert_eq!(sandbox.read("b.log").matches("> game ").count(), 2);
 
     sandbox.write("b.log", "my notes");
     sandbox.fails(command, 2, &["b.log is there already"]);

@@ -53,27 +53,11 @@ fn the_javascript_starter_works() {
     check_starter("javascript", "node");
 }
 
-/// Waits until every process of the rogue bot, and every child of one, has ended.
-fn assert_no_bot_is_running(sandbox: &Sandbox) {
-    let is_running = |pid: &str| {
-        let state = sandbox.shell(&format!("ps -o stat= -p {pid}"));
-        assert_eq!(state.stderr, "");
-        let is_zombie = state.stdout.contains('Z');
-        !state.stdout.is_empty() && !is_zombie
-    };
-    // This fails if `ps` does not work, where the check below would pass.
-    assert!(is_running(&std::process::id().to_string()));
-
-    for pid in sandbox.read("pids").lines() {
-        wait_until(|| !is_running(pid));
-    }
-}
-
-/// Runs a command on one thread with the bot `b`, and returns the lines that the bot was sent.
+/// Runs a command on one thread with the bot `b`, and returns the lines that the bot was sent after its check.
 fn lines_sent(sandbox: &Sandbox, arguments: &str) -> String {
     sandbox.write("heard", "");
     sandbox.run(&format!("{arguments} --bot 'b=./rogue listen' --threads 1"));
-    sandbox.read("heard")
+    sandbox.read("heard").split_once("quit\n").unwrap().1.into()
 }
 
 #[test]
@@ -100,9 +84,11 @@ fn matches_follow_the_protocol() {
     let sandbox = Sandbox::with_rogue();
     let sent = lines_sent(&sandbox, "match b@b terminator --matches 2 --games 3 --out r");
     let count = |start: &str| sent.lines().filter(|line| line.starts_with(start)).count();
-    for (start, expected) in [("role both", 1), ("match", 2), ("game ", 6), ("place", 6), ("over lost", 6)] {
+    for (start, expected) in [("role both", 1), ("match", 2), ("game ", 6), ("place", 6), ("over ", 6)] {
         assert_eq!(count(start), expected, "{start}");
     }
+
+    assert_eq!(count("over won") as f64, (6.0 * number(&sandbox.csv("r/summary.csv")[0], "win_rate")).round());
 
     let by_shot = sandbox.csv("r/by_shot.csv");
     let shots_of = |side: &str| -> usize {
@@ -168,7 +154,7 @@ fn each_fault_forfeits_its_game_and_the_bot_is_restarted() {
         let replay = sandbox.shell(&format!("cd {folder} && {} --move-timeout 1", first["replay"]));
         assert_contains(&replay.stdout, &["b forfeited", "last words"]);
     }
-    assert_no_bot_is_running(&sandbox);
+    sandbox.assert_no_bot_is_running();
 }
 
 #[test]
@@ -192,18 +178,19 @@ fn a_forfeit_in_a_match_loses_the_game() {
 }
 
 #[test]
-fn a_bot_that_always_fails_ends_the_run_and_finished_work_is_kept() {
+fn a_bot_that_always_fails_is_disqualified_and_the_other_rows_finish() {
     let sandbox = Sandbox::with_rogue();
     sandbox.fails(
         "compare terminator b --bot 'b=./rogue crash' --threads 1 --out r",
         1,
         &["`b` forfeited 10 games in a row", "last words", "--resume"],
     );
-    // The rows take turns, and the first turn has this many games.
-    assert_eq!(sandbox.summary("report r")[0]["games"], "64");
+    let summary = sandbox.summary("report r");
+    assert_eq!([&summary[0]["games"], &summary[0]["stopped"]], ["1000", "size"]);
+    assert_eq!([&summary[1]["games"], &summary[1]["stopped"]], ["0", "disqualified"]);
 
     sandbox.fails("match b random --bot 'b=./rogue repeat'", 1, &["10 games in a row", "repeated shot"]);
-    assert_no_bot_is_running(&sandbox);
+    sandbox.assert_no_bot_is_running();
 }
 
 #[test]
@@ -225,7 +212,7 @@ fn sloppy_and_noisy_bots_play_as_clean_ones() {
     for fault in ["sloppy", "noisy", "stubborn"] {
         assert_eq!(summary(fault), clean, "{fault}");
     }
-    assert_no_bot_is_running(&sandbox);
+    sandbox.assert_no_bot_is_running();
 }
 
 #[test]
@@ -234,7 +221,7 @@ fn a_bot_that_never_reads_times_out() {
     let outcome =
         sandbox.run("compare random --defence b --bot 'b=./rogue deaf' --games 5000 --threads 1 --move-timeout 0.3");
     assert_contains(&outcome.stdout, &["timeout"]);
-    assert_no_bot_is_running(&sandbox);
+    sandbox.assert_no_bot_is_running();
 }
 
 #[test]
@@ -246,7 +233,7 @@ fn no_bot_outlives_an_interrupted_run() {
 
         let outcome = stop(child, signal);
         assert!(outcome.code == Some(130) || outcome.signal == Some(Signal::INT), "{outcome:?}");
-        assert_no_bot_is_running(&sandbox);
+        sandbox.assert_no_bot_is_running();
     }
 }
 
@@ -277,7 +264,7 @@ fn check_names_the_first_fault_and_gives_advice() {
     let cases: [(&str, &[&str]); 6] = [
         ("unflushed", &["not flushed", "fflush"]),
         ("overlap", &["A1h5 and C1v4 overlap at C1"]),
-        ("repeat", &["repeated shot: A1"]),
+        ("repeat", &["repeated shot: A1 was shot 1 of this game, and is now shot 3"]),
         ("off-board", &["K1 is off the 10x10 board"]),
         ("hang", &["no answer within 0.5 s", "--move-timeout"]),
         ("numbers", &["`1 8` is not a cell", "its column letter and its row number"]),
@@ -285,7 +272,8 @@ fn check_names_the_first_fault_and_gives_advice() {
     for (fault, phrases) in cases {
         sandbox.fails(&format!("bot check './rogue {fault}' --move-timeout 0.5"), 1, phrases);
     }
-    assert_contains(&sandbox.run("bot check ./rogue sloppy").stdout, &["passes"]);
+    assert_contains(&sandbox.run("bot check ./rogue sloppy --games 7").stdout, &["legally in 7 games", "passes"]);
+    sandbox.fails("bot check ./rogue --games 0", 2, &["cannot have 0 games"]);
 }
 
 #[test]

@@ -245,7 +245,8 @@ fn a_win_rate_of_100_percent_has_an_interval() {
 #[test]
 fn lopsided_win_rates_of_few_matches_are_covered() {
     // Each layout is kept for 50 games, so a few matches hold most of the upsets.
-    let pair = tournament(&["density@switching", "ripple@switching"]).games(50);
+    let text = "matches = 1\ngames = 50\nrecord = 0\nplayers = 'density@switching'\nopponents = 'ripple@switching'";
+    let pair = Experiment::from_toml(text, &seatrial::Catalogue::default()).unwrap();
     let truth = match_win_rate(&play(&pair.clone().matches(20_000))).value;
 
     for matches in [5, 10] {

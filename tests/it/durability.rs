@@ -24,7 +24,8 @@ fn an_interrupted_run_is_partial_and_resumes() {
     let sandbox = Sandbox::with_rogue();
     sandbox.write("x.toml", "games = 150\nattack = ['terminator', 'b']\n[bots]\nb = './rogue slow'");
     let child = sandbox.command("run x.toml --threads 1").spawn().unwrap();
-    wait_until(|| sandbox.path("pids").exists());
+    // The bot's check leaves two process ids, and its first turn follows that of the other row.
+    wait_until(|| sandbox.path("pids").exists() && sandbox.read("pids").lines().count() > 2);
     let outcome = stop(child, Signal::INT);
     // A shell shows this as status 130, and stops its loop.
     assert_eq!(outcome.signal, Some(Signal::INT));

@@ -100,8 +100,10 @@ fn the_public_trait_plays_the_same_games_as_the_built_in_attack() {
     let solo = |attack| by_cell(Experiment::compare(&[attack], &catalogue()).unwrap().games(500));
     assert_eq!(solo("anywhere"), solo("random"));
 
-    let opponent = "bisector:line_gain=0,hit_gain=0@heatmap";
-    let in_matches = |player| by_cell(tournament(&[player, opponent]).matches(4).games(50));
+    // In a tournament, the luck would go by the labels.
+    let text = "matches = 4\ngames = 50\nopponents = 'bisector:line_gain=0,hit_gain=0@heatmap'";
+    let in_matches =
+        |player| by_cell(Experiment::from_toml(&format!("{text}\nplayers = '{player}'"), &catalogue()).unwrap());
     assert_eq!(in_matches("anywhere@heatmap"), in_matches("random@heatmap"));
 }
 

@@ -183,6 +183,21 @@ impl Sandbox {
         Command::new("sh").args(["-c", line]).env("PATH", path).current_dir(self.0.path()).output().unwrap().into()
     }
 
+    /// Waits until every process of the rogue bot, and every child of one, has ended.
+    pub fn assert_no_bot_is_running(&self) {
+        let running = |pids: &str| {
+            let states = self.shell(&format!("ps -o stat= -p {pids}"));
+            assert_eq!(states.stderr, "");
+            let is_zombie = |state: &&str| state.contains('Z');
+            states.stdout.lines().filter(|state| !is_zombie(state)).count()
+        };
+        // This fails if `ps` does not work, where the check below would pass.
+        assert_eq!(running(&std::process::id().to_string()), 1);
+
+        let pids = self.read("pids").lines().collect::<Vec<_>>().join(",");
+        wait_until(|| running(&pids) == 0);
+    }
+
     /// Asserts that two report folders hold the same CSV bytes and the same Parquet data.
     #[track_caller]
     pub fn assert_same_tables(&self, first: &str, second: &str) {

@@ -52,6 +52,8 @@ pub(super) struct Process {
     /// Whether the last wait ended within [`SPIN_TIME`]. Only then is spinning worth trying.
     was_fast: bool,
     log: Option<ProcessLog>,
+    /// How it crashed, or else how the bot's previous process did.
+    pub last_crash: Option<ExitStatus>,
 }
 
 /// Which of a process's outputs can be read without blocking.
@@ -93,6 +95,7 @@ impl Process {
             read_buffer: vec![0; READ_BUFFER_BYTES].into(),
             was_fast: false,
             log,
+            last_crash: None,
         };
 
         // These two are used without a `poll` first, so they must not block.
@@ -298,8 +301,15 @@ impl Process {
     /// bot, so this first waits a moment for `halt`.
     fn crash(&mut self, halt: &Halt) -> Fault {
         let status = self.wait_for_exit();
-        let was_stopped = status.is_some_and(is_from_stop_signal);
-        let mut deadline = Deadline::after(if was_stopped { HALT_WAIT_AFTER_SIGNAL } else { HALT_WAIT_AFTER_EXIT });
+        let wait = match status {
+            Some(status) if is_from_stop_signal(status) => HALT_WAIT_AFTER_SIGNAL,
+            // A bot that dies in many of its games would otherwise hold up the whole run.
+            Some(_) if status == self.last_crash => Duration::ZERO,
+            _ => HALT_WAIT_AFTER_EXIT,
+        };
+        self.last_crash = status;
+
+        let mut deadline = Deadline::after(wait);
         while !halt.is_requested() && !deadline.has_passed() {
             std::thread::sleep(deadline.step());
         }

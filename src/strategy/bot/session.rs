@@ -1,6 +1,7 @@
 //! The referee's side of the conversation with one outside bot.
 
 use std::fmt::Write;
+use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -34,6 +35,8 @@ pub(crate) struct Bot {
     is_in_match: bool,
     /// The time that its answers have taken in the current game.
     time_in_game: Duration,
+    /// Handed from one process to the next.
+    last_crash: Option<ExitStatus>,
 }
 
 impl Bot {
@@ -48,6 +51,7 @@ impl Bot {
             transcript: Transcript::default(),
             is_in_match: false,
             time_in_game: Duration::ZERO,
+            last_crash: None,
         }
     }
 
@@ -162,7 +166,9 @@ impl Bot {
         let RuntimeOptions { move_timeout, game_timeout, halt, .. } = &self.options;
         let time_left = game_timeout.map_or(Duration::MAX, |limit| limit.saturating_sub(self.time_in_game));
         let mut deadline = Deadline::after(time_left.min(*move_timeout));
+        process.last_crash = self.last_crash;
         let answer = process.ask(&self.unsent, &mut deadline, halt);
+        self.last_crash = process.last_crash;
         self.unsent.clear();
         self.time_in_game += deadline.counted();
 

@@ -3,13 +3,16 @@
 //! nalgebra is built without `std`, which leaves out its processor-specific code. So the ratings
 //! are the same on every machine.
 
+mod jackknife;
+
 use std::cmp::Reverse;
 
+pub(crate) use jackknife::PairLuck;
+use jackknife::{CriticalValues, Jackknife};
 use nalgebra::{DMatrix, DVector};
 
-use super::paired::standard_error;
-use super::{Alpha, Estimate, student};
-use crate::simulate::{BATCHES, Batches};
+use super::{Alpha, Estimate};
+use crate::simulate::Batches;
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 /// Each player is given this many drawn games, spread over its opponents, so that no rating is infinite.
@@ -108,39 +111,39 @@ impl<'a> Model<'a> {
         Some(inverse.add_scalar(-1.0 / (players * players) as f64))
     }
 
-    /// For each batch with games, how far it moves the strengths, by one Newton step.
-    fn jackknife_shifts(&self, covariance: &DMatrix<f64>) -> Vec<DVector<f64>> {
-        let win_rates: Vec<f64> = self.pairings.iter().map(|pairing| pairing.wins.mean().unwrap_or(0.5)).collect();
-        let has_games = |&batch: &usize| self.pairings.iter().any(|pairing| pairing.wins.games[batch] > 0);
-        let shift = |batch: usize| {
-            let residuals = self.pairings.iter().zip(&win_rates).map(|(pairing, win_rate)| {
-                pairing.wins.sums[batch] as f64 - pairing.wins.games[batch] as f64 * win_rate
-            });
-            covariance * self.sum_by_player(residuals)
-        };
-        (0..BATCHES).filter(has_games).map(shift).collect()
-    }
-
     /// Each player's rating, with the players given by their positions in this model.
-    fn ratings(&self, alpha: Alpha) -> Option<Vec<Rating>> {
-        let covariance = self.covariance()?;
-        let shifts = self.jackknife_shifts(&covariance);
+    ///
+    /// A pairing with few upsets shows little variance, so no interval is narrower than independent games would make it.
+    fn ratings(&self, luck: PairLuck, alpha: Alpha) -> Option<Vec<Rating>> {
         let players = self.strengths.len();
-        let alone = Intervals::new(alpha, shifts.len() as u64);
-        let in_pairs = Intervals::new(alpha.shared_by_pairs(players), shifts.len() as u64);
+        let if_independent = self.covariance()?;
+        let rating =
+            |elo: Estimate, known_above| Rating { elo: elo.scaled(ELO_PER_LOGIT), is_rough: false, known_above };
+        let Some(jackknife) = Jackknife::new(self.pairings, &if_independent, luck) else {
+            return Some(
+                self.strengths.iter().map(|&value| rating(Estimate::without_interval(value), Vec::new())).collect(),
+            );
+        };
 
-        let lead = |a: usize, b: usize| {
-            let variance = covariance[(a, a)] + covariance[(b, b)] - 2.0 * covariance[(a, b)];
-            let shifts = shifts.iter().map(|shift| shift[a] - shift[b]);
-            in_pairs.around(self.strengths[a] - self.strengths[b], shifts, variance)
+        let half_width = |critical: CriticalValues, variance: &dyn Fn(&DMatrix<f64>) -> f64| {
+            let error = |covariance| variance(covariance).max(0.0).sqrt();
+            (critical.student * error(&jackknife.covariance)).max(critical.normal * error(&if_independent))
         };
-        let rating = |player: usize| {
-            let shifts = shifts.iter().map(|shift| shift[player]);
-            let strength = alone.around(self.strengths[player], shifts, covariance[(player, player)]);
-            let known_above = (0..players).filter(|&other| lead(player, other).is_above(0.0)).collect();
-            Rating { elo: strength.scaled(ELO_PER_LOGIT), is_rough: false, known_above }
+        let in_pairs: Vec<CriticalValues> =
+            (0..players).map(|player| jackknife.critical_values(player, alpha.shared_by_pairs(players))).collect();
+        let is_known_above = |a: usize, b: usize| {
+            let critical = if in_pairs[a].student > in_pairs[b].student { in_pairs[a] } else { in_pairs[b] };
+            let variance = |matrix: &DMatrix<f64>| matrix[(a, a)] + matrix[(b, b)] - 2.0 * matrix[(a, b)];
+            self.strengths[a] - self.strengths[b] > half_width(critical, &variance)
         };
-        Some((0..players).map(rating).collect())
+
+        let mut ratings = Vec::new();
+        for player in 0..players {
+            let half_width = half_width(jackknife.critical_values(player, alpha), &|matrix| matrix[(player, player)]);
+            let known_above = (0..players).filter(|&other| is_known_above(player, other)).collect();
+            ratings.push(rating(Estimate::around(self.strengths[player], half_width), known_above));
+        }
+        Some(ratings)
     }
 
     /// The players, strongest first, cut into tiers wherever those below hardly ever beat those above.
@@ -173,39 +176,12 @@ impl<'a> Model<'a> {
     }
 }
 
-/// Makes intervals from a jackknife over the batches of all pairings at once.
-struct Intervals {
-    batches: u64,
-    /// None with fewer than two batches.
-    jackknife_critical_value: Option<f64>,
-    normal_critical_value: f64,
-}
-
-impl Intervals {
-    fn new(alpha: Alpha, batches: u64) -> Self {
-        Self {
-            batches,
-            jackknife_critical_value: (batches >= 2).then(|| student::critical_value(alpha, batches - 1)),
-            normal_critical_value: student::normal_critical_value(alpha),
-        }
-    }
-
-    /// `shifts` has how far each batch moves `value`. A pairing with few upsets shows little variance, so no interval
-    /// is narrower than the `variance` of independent games would make it.
-    fn around(&self, value: f64, shifts: impl Iterator<Item = f64>, variance: f64) -> Estimate {
-        let Some(critical_value) = self.jackknife_critical_value else { return Estimate::without_interval(value) };
-        let by_jackknife = critical_value * standard_error(shifts.map(|shift| shift * shift).sum(), self.batches);
-        let if_independent = self.normal_critical_value * variance.max(0.0).sqrt();
-        Estimate::around(value, by_jackknife.max(if_independent))
-    }
-}
-
 /// The ratings of `players` who all met each other. None if the model cannot be fitted.
 ///
 /// The distance between two tiers rests on the prior more than on the games. A mean over all players would pass that
 /// error on to each of them. So the largest tier is rated by its own games and has a mean of 0, and the other
 /// ratings are rough.
-pub(crate) fn ratings(players: usize, pairings: &[PairResult], alpha: Alpha) -> Option<Vec<Rating>> {
+pub(crate) fn ratings(players: usize, pairings: &[PairResult], luck: PairLuck, alpha: Alpha) -> Option<Vec<Rating>> {
     let whole = Model::fit(players, pairings)?;
     let rough = |strength: f64| Rating {
         elo: Estimate::without_interval(strength * ELO_PER_LOGIT),
@@ -221,7 +197,7 @@ pub(crate) fn ratings(players: usize, pairings: &[PairResult], alpha: Alpha) -> 
     let mut ratings: Vec<Rating> = whole.strengths.iter().map(|strength| rough(strength - origin)).collect();
 
     let pairings = pairings_within(&main_tier, pairings);
-    for (&player, rating) in main_tier.iter().zip(Model::fit(main_tier.len(), &pairings)?.ratings(alpha)?) {
+    for (&player, rating) in main_tier.iter().zip(Model::fit(main_tier.len(), &pairings)?.ratings(luck, alpha)?) {
         let known_above = rating.known_above.iter().map(|&position| main_tier[position]).collect();
         ratings[player] = Rating { known_above, ..rating };
     }
@@ -244,6 +220,8 @@ fn pairings_within<'a>(tier: &[usize], pairings: &[PairResult<'a>]) -> Vec<PairR
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::random::Random;
+    use crate::simulate::BATCHES;
 
     /// Rates three players from the wins, of 1,010 a batch, of 0 against 1, 0 against 2, and 1 against 2.
     fn rate(wins: [u64; 3]) -> Vec<Estimate> {
@@ -253,7 +231,39 @@ mod tests {
             PairResult { player: 0, opponent: 2, wins: &wins[1] },
             PairResult { player: 1, opponent: 2, wins: &wins[2] },
         ];
-        ratings(3, &pairings, Alpha::DEFAULT).unwrap().iter().map(|rating| rating.elo).collect()
+        ratings(3, &pairings, PairLuck::Own, Alpha::DEFAULT).unwrap().iter().map(|rating| rating.elo).collect()
+    }
+
+    /// Rates six equal players by a few matches of 101 games, in each of which one side does far better than the other.
+    fn rate_equals(matches: usize, random: &mut Random) -> Vec<Rating> {
+        let pairs: Vec<(usize, usize)> = (0..6).flat_map(|a| (a + 1..6).map(move |b| (a, b))).collect();
+        let mut wins = vec![Batches::new(); pairs.len()];
+        for batches in &mut wins {
+            for batch in 0..matches {
+                let chance = 0.25 + 0.5 * random.fraction();
+                batches.sums[batch] = (0..101).filter(|_| random.chance(chance)).count() as u64;
+                batches.games[batch] = 101;
+            }
+        }
+        let pairings: Vec<PairResult> =
+            pairs.iter().zip(&wins).map(|(&(player, opponent), wins)| PairResult { player, opponent, wins }).collect();
+        ratings(6, &pairings, PairLuck::Own, Alpha::DEFAULT).unwrap()
+    }
+
+    #[test]
+    fn equals_are_covered_and_rarely_told_apart() {
+        let mut random = Random::new(1);
+        for matches in [2, 3, 10] {
+            let mut misses = 0;
+            let mut told_apart = 0;
+            for _ in 0..1_000 {
+                let ratings = rate_equals(matches, &mut random);
+                misses += u32::from(ratings[0].elo.excludes(0.0));
+                told_apart += u32::from(ratings.iter().any(|rating| !rating.known_above.is_empty()));
+            }
+            // At most 50 of each are expected, with a standard deviation of 7.
+            assert!((10..=71).contains(&misses) && told_apart <= 71, "{matches}: {misses}, {told_apart}");
+        }
     }
 
     #[test]

@@ -1,0 +1,62 @@
+//! The cost of starting processes in a contest of 25 Python bots, and how many of them are alive at once.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use crate::harness::{Bench, medians};
+
+const BOTS: usize = 25;
+const THREADS: usize = 2;
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+/// It goes in front of the starter, and leaves a byte for each start.
+const COUNT_START: &str = "with open('../starts', 'a') as starts: starts.write('.')\n";
+
+pub fn starts_and_processes(bench: &Bench) {
+    bench.output("seatrial bot new python");
+    let bot = COUNT_START.to_owned() + &fs::read_to_string(bench.path("my_bot.py")).unwrap();
+    fs::create_dir(bench.path("entries")).unwrap();
+    for number in 1..=BOTS {
+        bench.write(&format!("entries/bot{number}.py"), &bot);
+    }
+
+    let started = Instant::now();
+    let command =
+        format!("seatrial match --bots entries --matches 10 --games 101 --threads {THREADS} --out contest -q");
+    let mut run = bench.command(&command).stdout(Stdio::null()).spawn().unwrap();
+    let mut most_alive = 0;
+    while run.try_wait().unwrap().is_none() {
+        most_alive = most_alive.max(children_of(run.id()));
+        std::thread::sleep(POLL_INTERVAL);
+    }
+    assert!(run.wait().unwrap().success());
+    assert!(most_alive > 0, "this section needs /proc/PID/task/TID/children");
+    let seconds = started.elapsed().as_secs_f64();
+
+    let starts = fs::read(bench.path("starts")).unwrap().len();
+    let [seconds_per_start] = medians(|| [seconds_to_start_and_quit(bench)]);
+    let percentage = 100.0 * starts as f64 * seconds_per_start / (seconds * THREADS as f64);
+    println!(
+        "{BOTS} bots on {THREADS} threads: {seconds:.0} s, {starts} starts of {:.0} ms, {percentage:.1}% of the run; \
+         at most {most_alive} processes at once",
+        1000.0 * seconds_per_start
+    );
+}
+
+fn children_of(pid: u32) -> usize {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let lists = threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
+    lists.map(|list| list.split_whitespace().count()).sum()
+}
+
+fn seconds_to_start_and_quit(bench: &Bench) -> f64 {
+    let started = Instant::now();
+    let mut bot = bench.command("python3 my_bot.py").stdin(Stdio::piped()).spawn().unwrap();
+    bot.stdin.take().unwrap().write_all(b"rules 10 10 allowed cells 5 4 3 3 2\nhello 1\nquit\n").unwrap();
+
+    let answer = BufReader::new(bot.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert_eq!(answer, "ready");
+    bot.wait().unwrap();
+    started.elapsed().as_secs_f64()
+}

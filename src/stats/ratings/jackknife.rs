@@ -1,0 +1,113 @@
+//! How much the ratings would vary from run to run, by a one-step jackknife over the batches.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::PairResult;
+use crate::simulate::BATCHES;
+use crate::stats::paired::standard_error;
+use crate::stats::{Alpha, student};
+
+/// Whether the same batch of two pairings holds the same luck.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum PairLuck {
+    Shared,
+    Own,
+}
+
+pub(super) struct Jackknife {
+    /// Of the players' strengths.
+    pub covariance: DMatrix<f64>,
+    /// For each player.
+    degrees_of_freedom: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct CriticalValues {
+    pub student: f64,
+    pub normal: f64,
+}
+
+impl Jackknife {
+    /// `sensitivity` turns the players' residual wins into shifts of their strengths. None with too few batches.
+    pub fn new(pairings: &[PairResult], sensitivity: &DMatrix<f64>, luck: PairLuck) -> Option<Self> {
+        match luck {
+            PairLuck::Shared => Self::over_all_pairings(pairings, sensitivity),
+            PairLuck::Own => Self::pairing_by_pairing(pairings, sensitivity),
+        }
+    }
+
+    /// Leaves out one batch of every pairing at once.
+    fn over_all_pairings(pairings: &[PairResult], sensitivity: &DMatrix<f64>) -> Option<Self> {
+        let players = sensitivity.nrows();
+        let mut by_batch = vec![DVector::zeros(players); BATCHES];
+        for pairing in pairings {
+            for (sums, residual) in by_batch.iter_mut().zip(residuals(pairing)) {
+                sums[pairing.player] += residual;
+                sums[pairing.opponent] -= residual;
+            }
+        }
+
+        let has_games = |&batch: &usize| pairings.iter().any(|pairing| pairing.wins.games[batch] > 0);
+        let batches = (0..BATCHES).filter(has_games).count() as u64;
+        if batches < 2 {
+            return None;
+        }
+
+        let mut squares = DMatrix::zeros(players, players);
+        for sums in &by_batch {
+            let shift = sensitivity * sums;
+            squares += &shift * shift.transpose();
+        }
+        let covariance = squares * standard_error(1.0, batches).powi(2);
+        Some(Self { covariance, degrees_of_freedom: vec![batches - 1; players] })
+    }
+
+    /// Adds up the variances of independent pairings. That pools their degrees of freedom (Satterthwaite), so a few
+    /// matches a pair are enough in a large tournament.
+    fn pairing_by_pairing(pairings: &[PairResult], sensitivity: &DMatrix<f64>) -> Option<Self> {
+        let players = sensitivity.nrows();
+        let mut of_wins = DMatrix::zeros(players, players);
+        let mut uncertainties = vec![0.0; players];
+        let mut fewest_batches = u64::MAX;
+        for pairing @ &PairResult { player, opponent, .. } in pairings {
+            let batches = pairing.wins.filled();
+            if batches < 2 {
+                return None;
+            }
+            fewest_batches = fewest_batches.min(batches);
+
+            let variance =
+                standard_error(residuals(pairing).map(|residual| residual * residual).sum(), batches).powi(2);
+            of_wins[(player, player)] += variance;
+            of_wins[(opponent, opponent)] += variance;
+            of_wins[(player, opponent)] -= variance;
+            of_wins[(opponent, player)] -= variance;
+            for (rated, uncertainty) in uncertainties.iter_mut().enumerate() {
+                let share = variance * (sensitivity[(rated, player)] - sensitivity[(rated, opponent)]).powi(2);
+                *uncertainty += share * share / (batches - 1) as f64;
+            }
+        }
+
+        let covariance = sensitivity * of_wins * sensitivity;
+        let degrees_of_freedom = |(player, uncertainty): (usize, &f64)| {
+            // Without any variance the quotient is not a number, which becomes 0.
+            let pooled = (covariance[(player, player)].powi(2) / uncertainty).round() as u64;
+            pooled.max(fewest_batches - 1)
+        };
+        let degrees_of_freedom = uncertainties.iter().enumerate().map(degrees_of_freedom).collect();
+        Some(Self { covariance, degrees_of_freedom })
+    }
+
+    pub fn critical_values(&self, player: usize, alpha: Alpha) -> CriticalValues {
+        CriticalValues {
+            student: student::critical_value(alpha, self.degrees_of_freedom[player]),
+            normal: student::normal_critical_value(alpha),
+        }
+    }
+}
+
+/// For each batch, how many more games the pairing's player won than its win rate says.
+fn residuals(pairing: &PairResult) -> impl Iterator<Item = f64> {
+    let win_rate = pairing.wins.mean().unwrap_or(0.5);
+    pairing.wins.sums.iter().zip(&pairing.wins.games).map(move |(&wins, &games)| wins as f64 - games as f64 * win_rate)
+}
