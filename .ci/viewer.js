@@ -77,10 +77,10 @@ test("a match fits a phone, and is reached from the report", async (context) => 
   await page.getByRole("link", { name: "Row 1, match 1, game 2" }).tap();
   await page.waitForURL(/game_2/);
 
-  // The opponent moves first in the second game.
+  // With these labels and this seed, the player moves first in the second game.
   await page.locator("#forward").tap();
   const captions = await page.locator(".caption").allTextContents();
-  assert.deepEqual(captions.map((caption) => caption.slice(0, 7)), ["No shot", "Shot 1:"]);
+  assert.deepEqual(captions.map((caption) => caption.slice(0, 7)), ["Shot 1:", "No shot"]);
 
   await page.locator("#step").fill("21");
   assert.equal(await shotsShown(page), 21);

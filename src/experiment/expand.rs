@@ -133,7 +133,11 @@ impl Experiment {
             }
         }
 
-        let default_title = if self.mode == Mode::Match { "Matches" } else { "Solo games" };
+        let default_title = match self.mode {
+            Mode::Solo => "Solo games",
+            Mode::Match if self.bot_folders.is_empty() => "Matches",
+            Mode::Match => "Contest",
+        };
         let default_recorded = DEFAULT_RECORDED_PER_ROW.min(DEFAULT_RECORDED_PER_RUN / rows.len() as u64);
         Design {
             title: self.title.as_deref().unwrap_or(default_title).into(),

@@ -17,8 +17,9 @@ pub(super) struct GameLink {
 
 /// Writes a page for the first game of each of the best rows. Where the rows are few, their next games follow.
 pub(super) fn write(run: &RunAnalysis, folder: &Folder) -> Result<Vec<GameLink>> {
+    let rows = best_rows(run);
     let numbers = 0..run.design().record.games().min(GAMES as u64);
-    let choices = numbers.flat_map(|number| run.ranking.iter().map(move |&row| (row, number)));
+    let choices = numbers.flat_map(|number| rows.iter().map(move |&row| (row, number)));
 
     let mut links = Vec::new();
     for (row, number) in choices.take(GAMES) {
@@ -32,4 +33,12 @@ pub(super) fn write(run: &RunAnalysis, folder: &Folder) -> Result<Vec<GameLink>>
         links.push(GameLink { file_name, heading: replay.heading(), outcome: replay.outcome() });
     }
     Ok(links)
+}
+
+/// In a league, these are the rows in which the first three players meet.
+fn best_rows(run: &RunAnalysis) -> Vec<usize> {
+    match run.leagues().first() {
+        Some(league) => [(0, 1), (0, 2), (1, 2)].iter().filter_map(|&(a, b)| league.row_of(a, b)).collect(),
+        None => run.ranking.iter().copied().take(GAMES).collect(),
+    }
 }

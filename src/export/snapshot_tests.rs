@@ -2,7 +2,7 @@
 //!
 //! After a change that is meant, `INSTA_UPDATE=always cargo test --release --lib snapshot` rewrites the snapshots.
 
-use super::{TextStyle, Verdict, csv, json, summary_table};
+use super::{Contest, TextStyle, Verdict, csv, json, summary_table};
 use crate::results::{Analysis, Table};
 use crate::{Catalogue, Experiment, Options};
 
@@ -18,6 +18,10 @@ fn exported(analysis: Analysis) -> String {
         as_text(analysis.summary()),
     ];
 
+    for Contest { standings, cross_table, .. } in Contest::all(analysis, usize::MAX) {
+        parts.push(standings.render(TextStyle::Plain));
+        parts.extend(cross_table.map(|table| table.text_table().render(TextStyle::Plain)));
+    }
     if let Analysis::Run(run) = analysis {
         for &table in Table::ALL.iter().filter(|&&table| table != Table::Summary && run.has_table(table)) {
             let first_lines = csv(&run.table(table).unwrap().head(Some(3))).unwrap();

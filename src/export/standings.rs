@@ -51,13 +51,11 @@ pub(super) enum Outcome {
 }
 
 impl Contest {
-    /// One for each set of rules, with at most `max_players` in its standings. Empty unless `analysis` is of a
-    /// tournament that is better shown so than by its rows.
+    /// One for each set of rules, with at most `max_players` in its standings. Empty unless [`Self::is_shown`].
     pub fn all(analysis: Analysis, max_players: usize) -> Vec<Self> {
         let Analysis::Run(run) = analysis else { return Vec::new() };
         let all = run.standings();
-        let is_whole = all.len() == run.design().rules.len();
-        if !is_whole || all.len() > MAX_RULE_SETS || all[0].lines.len() < MIN_PLAYERS {
+        if !Self::is_shown(&all, run) {
             return Vec::new();
         }
 
@@ -67,6 +65,11 @@ impl Contest {
             cross_table: standings.league.map(|league| CrossTable::of(run, league)),
         };
         all.iter().map(contest).collect()
+    }
+
+    /// Whether `run`, which has `all` these standings, is better shown by them than by its rows.
+    pub(super) fn is_shown(all: &[Standings], run: &RunAnalysis) -> bool {
+        all.len() == run.design().rules.len() && all.len() <= MAX_RULE_SETS && all[0].lines.len() >= MIN_PLAYERS
     }
 }
 

@@ -99,7 +99,7 @@ fn a_resume_plays_only_the_mended_bot_and_the_latecomer() {
     sandbox.assert_same_tables("fresh", "r");
 }
 
-/// It passes its check, and forfeits every game against ships at A1. The check's first game has none there.
+/// The bot forfeits every game against this layout, but passes its check, whose layouts are random.
 const FAILS_IN_PLAY: &str = "[[attack]]\nstrategy = ['parity', 'b', 'random']\n[[defence]]\nstrategy = 'fixed'\n\
                              file = 'one.txt'\n[bots]\nb = './rogue picky'";
 

@@ -17,7 +17,8 @@ mod win_rates;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use sweeps::SweptRows;
 
-use super::draw::{Chart, Svg};
+use super::Contest;
+use super::draw::{Chart, SERIES, Svg};
 use crate::error::Result;
 use crate::experiment::Variant;
 use crate::halt::Halt;
@@ -94,9 +95,11 @@ fn files_of_run(run: &RunAnalysis) -> Vec<ChartFile> {
         files.push(ChartFile::of_results(&format!("heat_map{suffix}"), sweep.as_ref().and_then(SweptRows::heat_map)));
     }
 
+    let is_contest = Contest::is_shown(&run.standings(), run);
     for &(name, section, make_chart) in RUN_CHARTS {
         let chart = if run.ranking.is_empty() { None } else { make_chart(run) };
-        files.push(ChartFile { name: name.into(), chart, section: (!says_nothing(name, run)).then_some(section) });
+        let is_left_out = says_nothing(name, run) || (is_contest && is_left_to_the_standings(name, run));
+        files.push(ChartFile { name: name.into(), chart, section: (!is_left_out).then_some(section) });
     }
     files
 }
@@ -109,6 +112,16 @@ fn says_nothing(name: &str, run: &RunAnalysis) -> bool {
         "learning" => design.rows.iter().all(|row| !row.remembers),
         "hidden_where" => design.defences.iter().all(Variant::is_uniform),
         _ => false,
+    }
+}
+
+/// Whether a page with standings and a cross table is better without the chart of this `name`.
+fn is_left_to_the_standings(name: &str, run: &RunAnalysis) -> bool {
+    match name {
+        "ratings" | "effects" => false,
+        "win_rates" => true,
+        // These have room for the few most one-sided pairs, which say little of a large tournament.
+        _ => run.ranking.len() > SERIES.len(),
     }
 }
 
