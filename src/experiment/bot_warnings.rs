@@ -1,16 +1,24 @@
-//! Warnings about the outside bots of an experiment.
+//! Warnings about the outside bots of an experiment, and about its house rules.
 
 use std::collections::BTreeSet;
 
 use super::{Experiment, typography};
-use crate::game::Mode;
+use crate::game::{Mode, Rule};
 
 impl Experiment {
-    pub(super) fn bot_warnings(&self) -> Vec<String> {
+    pub(crate) fn house_rule_warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         if self.retries > 0 && !self.has_outside_bot() {
             warnings.push("`retries` has no effect here, since only an outside bot is asked again".into());
         }
+        if self.mode == Mode::Solo && self.rule_blocks.iter().any(|block| block.sets(Rule::Turns)) {
+            warnings.push("`turns` has no effect here, since only one side fires in a solo game".into());
+        }
+        warnings
+    }
+
+    pub(super) fn bot_warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
 
         // Nobody typed the commands of a folder's bots.
         let is_found = |name: &String| self.bot_folders.iter().any(|folder| folder.names.contains(name));

@@ -8,7 +8,7 @@ use super::{
     Design, Experiment, Factor, Plan, PlayerSpec, Record, Row, RowBuilder, Seating, Side, Size, Spec, Stopping,
 };
 use crate::error::{Error, Result};
-use crate::game::{Mode, Rules, Turns};
+use crate::game::{Mode, Rules};
 use crate::input::Inputs;
 use crate::strategy::Role;
 use crate::strategy::bot::check_retries;
@@ -47,9 +47,7 @@ impl Experiment {
             warnings.push(duplicates_warning(requested_rows, distinct_rows, pairings.first_duplicate.as_ref()));
         }
         warnings.extend(self.bot_warnings());
-        if self.mode == Mode::Solo && rule_sets.iter().any(|rules| rules.turns != Turns::Alternate) {
-            warnings.push("`turns` has no effect here, since only one side fires in a solo game".into());
-        }
+        warnings.extend(self.house_rule_warnings());
 
         let design = self.design(size, stopping, rule_sets, pairings);
         design.check_race()?;

@@ -75,6 +75,10 @@ impl RuleBlock {
         self.0.push(sweep);
     }
 
+    pub(super) fn sets(&self, rule: Rule) -> bool {
+        self.0.iter().any(|sweep| sweep.rule == rule)
+    }
+
     /// The number of combinations.
     pub(super) fn count(&self) -> u128 {
         self.0.iter().map(|sweep| sweep.values.len() as u128).fold(1, u128::saturating_mul)

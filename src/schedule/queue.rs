@@ -18,6 +18,8 @@ const FIRST_TURN_GAMES: u64 = 64;
 const TURN_GROWTH: u64 = 2;
 /// A turn may have to start a process, so there are fewer.
 const TURN_GROWTH_WITH_BOTS: u64 = 4;
+/// A contest has a row for each pair of bots, and an interpreter can take a quarter of a second to start.
+const MIN_TURN_IN_MATCHES_WITH_BOTS: Duration = Duration::from_secs(10);
 
 /// A chunk that one worker is to play: consecutive solo games or matches of one row.
 pub(super) struct Job {
@@ -33,6 +35,10 @@ pub(super) struct Backlog {
     taken: u64,
     /// The value of `taken` at which the row's turn ends.
     turn_end: u64,
+    /// The time that the row's chunks have taken since its turn began.
+    time_in_turn: Duration,
+    /// A turn goes on past `turn_end` until it has taken this long.
+    min_turn: Duration,
     first_turn: u64,
     turn_growth: u64,
     /// Whether the row is waiting for a turn, or having one.
@@ -42,11 +48,14 @@ pub(super) struct Backlog {
 impl Backlog {
     /// `row` has `played` units, and is to play `ranges` too.
     pub fn new(row: &PreparedRow, played: u64, ranges: Vec<Range<u64>>) -> Self {
+        let is_match_with_bots = row.has_outside_bot() && row.opponent().is_some();
         Self {
             ranges: ranges.into(),
             chunk_size: 1,
             taken: played,
             turn_end: 0,
+            time_in_turn: Duration::ZERO,
+            min_turn: if is_match_with_bots { MIN_TURN_IN_MATCHES_WITH_BOTS } else { Duration::ZERO },
             first_turn: FIRST_TURN_GAMES.div_ceil(row.games_per_unit()),
             turn_growth: if row.has_outside_bot() { TURN_GROWTH_WITH_BOTS } else { TURN_GROWTH },
             is_queued: false,
@@ -60,15 +69,17 @@ impl Backlog {
 
     fn begin_turn(&mut self) {
         self.turn_end = self.first_turn.max(self.taken * self.turn_growth);
+        self.time_in_turn = Duration::ZERO;
     }
 
     fn is_turn_over(&self) -> bool {
-        self.ranges.is_empty() || self.taken >= self.turn_end
+        self.ranges.is_empty() || (self.taken >= self.turn_end && self.time_in_turn >= self.min_turn)
     }
 
     fn take(&mut self) -> Option<Range<u64>> {
         let range = self.ranges.pop_front()?;
-        let end = range.end.min(range.start + self.chunk_size.min(self.turn_end - self.taken));
+        let left_in_turn = self.turn_end.saturating_sub(self.taken).max(1);
+        let end = range.end.min(range.start + self.chunk_size.min(left_in_turn));
         if end < range.end {
             self.ranges.push_front(end..range.end);
         }
@@ -141,6 +152,7 @@ impl Queue {
     /// Notes that the first `played` units of `job` took `time`, and takes back the rest.
     pub fn finish(&mut self, job: &Job, played: u64, time: Duration) {
         let backlog = &mut self.rows[job.row];
+        backlog.time_in_turn += time;
         let ideal_size = (played as f64 * CHUNK_SECONDS / time.as_secs_f64().max(1e-9)) as u64;
         backlog.chunk_size = ideal_size.clamp(1, backlog.chunk_size.saturating_mul(MAX_GROWTH));
 
@@ -195,5 +207,28 @@ mod tests {
             }
             prop_assert_eq!(played, [games; 3]);
         }
+    }
+
+    /// The turns that three pairs of bots take for ten matches, each of which lasts `match_time`.
+    fn turns_of_bots(match_time: Duration) -> usize {
+        let text = "matches = 10\nbots.b = 'b'\nplayers = ['b:x=1/2/3']";
+        let plan = Experiment::from_toml(text, &Catalogue::default()).unwrap().plan().unwrap();
+        let backlog = |row| Backlog::new(row, 0, std::iter::once(0..10).collect());
+        let mut queue = Queue::new(plan.rows.iter().map(backlog).collect());
+
+        let mut rows = Vec::new();
+        while let Some(job) = queue.take(rows.last().copied()) {
+            queue.finish(&job, 1, match_time);
+            rows.push(job.row);
+        }
+        assert_eq!(rows.len(), 30);
+        rows.dedup();
+        rows.len()
+    }
+
+    #[test]
+    fn only_slow_bots_are_started_more_than_once_for_a_pair() {
+        assert_eq!(turns_of_bots(Duration::from_millis(500)), 3);
+        assert!(turns_of_bots(Duration::from_secs(60)) >= 6);
     }
 }

@@ -103,7 +103,10 @@ impl<'a> Workload<'a> {
 
     /// A check for each competitor with an outside bot that has games to play.
     fn checks(&self, schedule: &mut dyn Schedule) -> Result<Vec<Check>> {
-        let OnFailure::Disqualify(design) = self.on_failure else { return Ok(Vec::new()) };
+        let design = match self.on_failure {
+            OnFailure::Disqualify(design) if !design.bots.is_empty() => design,
+            _ => return Ok(Vec::new()),
+        };
         let Some(round) = self.next_round(schedule)? else { return Ok(Vec::new()) };
         let has_work = |&row: &usize| !lock(&self.progress[row]).missing(round.units[row].clone()).is_empty();
 

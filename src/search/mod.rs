@@ -36,7 +36,14 @@ fn choose_budget(given: Option<u64>, default: u64, minimum: u64) -> Result<u64> 
     Ok(budget)
 }
 
-fn stopping_warning(experiment: &Experiment) -> Option<String> {
-    let stops_early = experiment.precision.is_some() || experiment.race || experiment.margin.is_some();
-    stops_early.then(|| "a search has no use for `precision`, `race` or `margin`; --budget sets its size".into())
+/// A warning for each setting of `experiment` that only a run acts on.
+fn run_only_warnings(experiment: &Experiment) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if experiment.precision.is_some() || experiment.race || experiment.margin.is_some() {
+        warnings.push("a search has no use for `precision`, `race` or `margin`; --budget sets its size".into());
+    }
+    if experiment.keep_going {
+        warnings.push("a search has no use for `keep_going`, since it disqualifies nobody".into());
+    }
+    warnings
 }

@@ -1,7 +1,7 @@
 //! What an experiment asks `tune` to do: the objective, the spaces to search, and the other side.
 
+use super::run_only_warnings;
 use super::space::{Base, SideVariants, Space};
-use super::stopping_warning;
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, PlayerSpec, Spec};
 use crate::game::Mode;
@@ -119,7 +119,8 @@ impl<'a> Problem<'a> {
                 "a search has no use for `record` or for the `games` of a solo experiment; --budget sets its size";
             warnings.push(warning.into());
         }
-        warnings.extend(stopping_warning(experiment));
+        warnings.extend(run_only_warnings(experiment));
+        warnings.extend(experiment.house_rule_warnings());
         warnings
     }
 }

@@ -199,6 +199,10 @@ fn a_command_is_run_without_a_shell() {
     sandbox.fails("compare b --bot b=./nothing", 1, &["cannot start", "./nothing"]);
     sandbox.fails("compare b --bot 'b=true; touch shell'", 1, &["cannot start"]);
     assert!(!sandbox.path("shell").exists());
+
+    sandbox.write("dos", "#!/bin/sh\r\n");
+    sandbox.shell("chmod +x dos");
+    sandbox.fails("bot check ./dos", 1, &["Windows line ending"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Starting a bot's process, and greeting it.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use super::Program;
@@ -22,6 +22,8 @@ const PAUSE: Duration = Duration::from_millis(50);
 
 const CRASH_ADVICE: &str = "run the command by itself: it should wait for input, and not end";
 const COMMAND_ADVICE: &str = "no shell is involved: name the program first, as in `python3 my_bot.py` or `./my_bot`";
+const INTERPRETER_ADVICE: &str =
+    "the file is there, so its interpreter is missing: check its #! line, which must not have a Windows line ending";
 
 pub(super) struct Launcher<'a> {
     pub program: &'a Program,
@@ -59,11 +61,7 @@ impl Launcher<'_> {
         let log = self.options.bot_log.as_ref().map(|folder| ProcessLog::new(folder, self.program)).transpose()?;
         let mut process = match Process::start(self.program, log) {
             Ok(process) => process,
-            Err(cause) => {
-                let is_lasting = matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied);
-                let reason = format!("cannot start: cannot run `{}`: {cause}", self.program.command[0]);
-                return Ok(self.failed(reason, COMMAND_ADVICE.into(), if is_lasting { 1 } else { MAX_ATTEMPTS }));
-            }
+            Err(cause) => return Ok(self.cannot_run(&cause)),
         };
 
         let timeout = self.options.move_timeout.saturating_mul(2).saturating_add(STARTUP_ALLOWANCE);
@@ -73,6 +71,17 @@ impl Launcher<'_> {
             Err(Fault::Forfeit(forfeit)) => Ok(self.no_answer(&forfeit, &mut process)),
             Err(other) => Err(other),
         }
+    }
+
+    fn cannot_run(&self, cause: &io::Error) -> Attempt {
+        let executable = &self.program.command[0];
+        let is_there = executable.contains('/') && self.program.folder.join(executable).is_file();
+        let (advice, max_attempts) = match cause.kind() {
+            ErrorKind::NotFound if is_there => (INTERPRETER_ADVICE, 1),
+            ErrorKind::NotFound | ErrorKind::PermissionDenied => (COMMAND_ADVICE, 1),
+            _ => (COMMAND_ADVICE, MAX_ATTEMPTS),
+        };
+        self.failed(format!("cannot start: cannot run `{executable}`: {cause}"), advice.into(), max_attempts)
     }
 
     fn not_ready(&self, answer: &str, process: &mut Process) -> Attempt {
