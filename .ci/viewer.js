@@ -87,6 +87,19 @@ test("a match fits a phone, and is reached from the report", async (context) => 
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
 });
 
+test("standings fit a phone, and stay in order when the rows are sorted", async (context) => {
+  seatrial("match", "random", "parity", "density", "--games", "21", "--matches", "2", "--out", "league");
+  const page = await open(context, "league/index.html", PHONE);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+
+  for (const order of ["ascending", "descending"]) {
+    await page.getByRole("button", { name: /^row/ }).tap();
+    assert.equal(await page.locator(`[aria-sort=${order}]`).count(), 1);
+  }
+  assert.deepEqual(await page.locator(".sortable td:first-child").allTextContents(), ["3", "2", "1"]);
+  assert.deepEqual(await page.locator(".standings td:first-child").allTextContents(), ["1", "2", "3"]);
+});
+
 test("a label stays text", async (context) => {
   fs.writeFileSync(path.join(folder, MARKUP), "A1h5 A2h4 A3h3 A4h3 A5h2");
   const defence = `[[defence]]\nstrategy = "fixed"\nfile = ${JSON.stringify(MARKUP)}`;

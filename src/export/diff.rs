@@ -110,7 +110,11 @@ fn about_gate(diff: &Diff, allowed: f64) -> String {
     if !worse.is_empty() {
         return format!("FAILED: {} worse by more than {limit}.", subject(&worse));
     }
-    let why = if unclear.iter().all(|change| change.outcome == Outcome::Identical) {
+    let is_disqualified =
+        |change: &&Change| diff.old.is_disqualified(change.old_row) || diff.new.is_disqualified(change.new_row);
+    let why = if unclear.iter().any(is_disqualified) {
+        "a disqualified bot has no games to compare"
+    } else if unclear.iter().all(|change| change.outcome == Outcome::Identical) {
         "the program has changed, and so few games may have missed a rare difference"
     } else {
         "more games may settle it"

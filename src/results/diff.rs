@@ -180,6 +180,9 @@ impl<'a> Diff<'a> {
             if run.is_partial() {
                 warnings.push(format!("the {name} run is unfinished, or is only one shard"));
             }
+            for entry in run.manifest().disqualified.as_slice() {
+                warnings.push(format!("disqualified in the {name} run: {}", entry.sentence(run.design())));
+            }
             if run.has_forfeits() {
                 warnings.push(format!("the figures of the {name} run include forfeited games"));
             }

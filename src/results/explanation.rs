@@ -70,6 +70,12 @@ impl<'a> Explanation<'a> {
     /// Judges games on the threads of the current pool. Without an `other`, the natural one is chosen.
     pub fn new(run: &'a RunAnalysis, shooter: Shooter, other: Option<Shooter>, halt: &Halt) -> Result<Self> {
         for Shooter { row, .. } in [Some(shooter), other].into_iter().flatten() {
+            if run.is_disqualified(row) {
+                return Err(Error::input(format!(
+                    "row {} has no games, since one of its sides is disqualified",
+                    row + 1
+                )));
+            }
             if run.try_estimate(row).is_none() {
                 return Err(Error::input(format!("row {} has no games in this folder", row + 1)));
             }

@@ -134,6 +134,9 @@ fn only_the_variant_and_the_rules_that_fail_are_disqualified() {
     assert_contains(&outcome.stdout, &["b is disqualified with board=12x10", "It refuses to play: too wide."]);
     let stopped: Vec<_> = sandbox.csv("r/summary.csv").iter().map(|line| line["stopped"].clone()).collect();
     assert_eq!(stopped, ["size", "disqualified"]);
+
+    sandbox.fails("explain r --row 2", 2, &["one of its sides is disqualified"]);
+    sandbox.fails("diff r r --fail-if-worse 100", 3, &["disqualified in the new run"]);
 }
 
 #[test]
