@@ -152,17 +152,21 @@ impl RoundState<'_> {
                 other => Simulator::new(&self.workload.rows[job.row], &self.runtime, other),
             };
 
-            if let Err(error) = self.play_job(&mut simulator, &job, queue) {
-                // The halt comes before the simulator is dropped, so that its bots are killed at once.
-                self.fail(error);
+            // The halt comes before the simulator is dropped, so that its bots are killed at once.
+            let ended = self.play_job(&mut simulator, &job, queue).inspect_err(|error| self.fail(error.clone()))?;
+            for &row in &ended {
+                lock(queue).abandon(row);
             }
+
             last_row = Some(job.row);
-            last_simulator = Some(simulator);
+            // The other side of a row that has ended may be in the middle of a game.
+            last_simulator = ended.is_empty().then_some(simulator);
         }
         Ok(())
     }
 
-    fn play_job(&self, simulator: &mut Simulator, job: &Job, queue: &Mutex<Queue>) -> Result<()> {
+    /// Returns the rows that can take no more games.
+    fn play_job(&self, simulator: &mut Simulator, job: &Job, queue: &Mutex<Queue>) -> Result<Vec<usize>> {
         let started = Instant::now();
         let heartbeats = self.heartbeats.load(Ordering::Relaxed);
         let should_pause = || self.heartbeats.load(Ordering::Relaxed) != heartbeats;
@@ -171,9 +175,6 @@ impl RoundState<'_> {
 
         lock(queue).finish(job, result.played.end - result.played.start, time);
         self.games.fetch_add(result.tally.games(), Ordering::Relaxed);
-        for row in self.workload.add(job.row, result, time)? {
-            lock(queue).abandon(row);
-        }
-        Ok(())
+        self.workload.add(job.row, result, time)
     }
 }

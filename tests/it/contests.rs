@@ -149,6 +149,21 @@ fn a_failed_restart_is_tried_again() {
 }
 
 #[test]
+fn a_bot_that_cannot_restart_leaves_its_opponent_in_no_game() {
+    // `b` starts for its check, and never again. So `a` is told of a game that has no end.
+    let sandbox = Sandbox::with_rogue();
+    sandbox.write("once.sh", "mkdir started && exec ./rogue");
+    let bots = "--bot 'a=./rogue listen' --bot 'b=sh once.sh'";
+    let summary =
+        sandbox.summary(&format!("match a@a b@b random {bots} --matches 1 --games 2 --threads 1 --keep-going"));
+    assert_eq!([&summary[0]["stopped"], &summary[1]["games"]], ["disqualified", "2"]);
+
+    let heard = sandbox.read("heard");
+    let last_process = heard.rsplit("hello 1").next().unwrap();
+    assert_eq!(["\nmatch", "\ngame ", "\nover "].map(|line| last_process.matches(line).count()), [1, 2, 2]);
+}
+
+#[test]
 fn files_get_names_of_their_own() {
     let sandbox = Sandbox::new();
     for file in ["Ann.py", "ann.js", "density.py", "a@b, c.PY", "-x.py", ".hidden.py", "lib/helper.py", "readme"] {

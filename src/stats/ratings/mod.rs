@@ -113,16 +113,15 @@ impl<'a> Model<'a> {
 
     /// Each player's rating, with the players given by their positions in this model.
     ///
-    /// A pairing with few upsets shows little variance, so no interval is narrower than independent games would make it.
+    /// A pairing with few upsets shows little variance, so no interval is narrower than for independent games.
     fn ratings(&self, luck: PairLuck, alpha: Alpha) -> Option<Vec<Rating>> {
         let players = self.strengths.len();
         let if_independent = self.covariance()?;
         let rating =
             |elo: Estimate, known_above| Rating { elo: elo.scaled(ELO_PER_LOGIT), is_rough: false, known_above };
         let Some(jackknife) = Jackknife::new(self.pairings, &if_independent, luck) else {
-            return Some(
-                self.strengths.iter().map(|&value| rating(Estimate::without_interval(value), Vec::new())).collect(),
-            );
+            let without_interval = |&strength: &f64| rating(Estimate::without_interval(strength), Vec::new());
+            return Some(self.strengths.iter().map(without_interval).collect());
         };
 
         let half_width = |critical: CriticalValues, variance: &dyn Fn(&DMatrix<f64>) -> f64| {
