@@ -14,7 +14,9 @@ const ATTACK_FORFEIT_SHOTS: f64 = 100.0;
 const DEFENCE_FORFEIT_SHOTS: f64 = 17.0;
 
 /// Writes the starter of `language`, and runs the commands that `bot new` suggests.
-fn check_starter(language: &str, tool: &str) {
+///
+/// The comparisons get the default number of games unless `games` is given, which saves time with an interpreter.
+fn check_starter(language: &str, tool: &str, games: Option<&str>) {
     if Command::new(tool).arg("--version").output().is_err() {
         assert!(std::env::var_os("CI").is_none(), "{tool} is missing");
         eprintln!("{tool} is not installed, so the {language} starter is not tested");
@@ -24,7 +26,11 @@ fn check_starter(language: &str, tool: &str) {
     let sandbox = Sandbox::new();
     let advice = sandbox.run(&format!("bot new {language}")).stdout;
     let commands = advice.lines().filter_map(|line| line.strip_prefix("  "));
-    let outcomes: Vec<_> = commands.map(|command| sandbox.shell(command)).collect();
+    let run = |command: &str| match games {
+        Some(games) if command.starts_with("seatrial compare") => sandbox.shell(&format!("{command} --games {games}")),
+        _ => sandbox.shell(command),
+    };
+    let outcomes: Vec<_> = commands.map(run).collect();
     for outcome in &outcomes {
         assert_eq!(outcome.code, Some(0), "{outcome:?}");
         assert!(!outcome.stdout.contains("forfeit"), "{outcome:?}");
@@ -32,7 +38,7 @@ fn check_starter(language: &str, tool: &str) {
 
     let [.., check, comparison, sweep] = &outcomes[..] else { panic!("too few commands in:\n{advice}") };
     assert_contains(&check.stdout, &["The bot passes"]);
-    assert_contains(&comparison.stdout, &["1,000", "more shots than terminator"]);
+    assert_contains(&comparison.stdout, &[games.unwrap_or("1,000"), "more shots than terminator"]);
     assert_contains(&sweep.stdout, &["parity=1 is the best"]);
 
     sandbox.fails(&format!("bot new {language}"), 2, &["there already"]);
@@ -40,17 +46,17 @@ fn check_starter(language: &str, tool: &str) {
 
 #[test]
 fn the_python_starter_works() {
-    check_starter("python", "python3");
+    check_starter("python", "python3", Some("400"));
 }
 
 #[test]
 fn the_c_starter_works() {
-    check_starter("c", "cc");
+    check_starter("c", "cc", None);
 }
 
 #[test]
 fn the_javascript_starter_works() {
-    check_starter("javascript", "node");
+    check_starter("javascript", "node", Some("400"));
 }
 
 /// Runs a command on one thread with the bot `b`, and returns the lines that the bot was sent after its check.
