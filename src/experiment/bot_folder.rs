@@ -12,8 +12,12 @@ use crate::input::normalise;
 use crate::strategy::Role;
 use crate::strategy::bot::Program;
 
-/// By the extension of a script.
-const INTERPRETERS: [(&str, &str); 2] = [("py", "python3"), ("js", "node")];
+/// The words that come before a script, by its extension.
+const INTERPRETERS: [(&str, &[&str]); 2] = [("py", &["python3", "-c", RUN_PYTHON_SCRIPT]), ("js", &["node"])];
+/// Python looks for modules beside a script first, so every bot would import an entry such as `random.py`.
+/// This makes it look there last.
+const RUN_PYTHON_SCRIPT: &str = "import sys; sys.path.append(sys.path.pop(0)); \
+                                 import runpy; runpy.run_path(sys.argv.pop(), run_name='__main__')";
 /// A compiled program has a zero byte among this many at its start, and a text has none.
 const HEADER_BYTES: u64 = 64;
 
@@ -141,14 +145,14 @@ fn program_file(folder: &Path, name: &str) -> Option<ProgramFile> {
     let path = folder.join(name);
     let metadata = fs::metadata(&path).ok().filter(|metadata| metadata.is_file() && !name.starts_with('.'))?;
 
-    // With `./` in front, no name is taken for a flag or looked up in the PATH.
-    let mut command = vec![format!("./{name}")];
     let extension = path.extension().unwrap_or_default();
-    match INTERPRETERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)) {
-        Some((_, interpreter)) => command.insert(0, (*interpreter).into()),
-        None if metadata.permissions().mode() & 0o111 != 0 && !is_plain_text(&path) => {}
+    let mut command = match INTERPRETERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)) {
+        Some((_, words)) => words.iter().map(ToString::to_string).collect(),
+        None if metadata.permissions().mode() & 0o111 != 0 && !is_plain_text(&path) => Vec::new(),
         None => return None,
-    }
+    };
+    // With `./` in front, no name is taken for a flag or looked up in the PATH.
+    command.push(format!("./{name}"));
     Some(ProgramFile { file_name: name.into(), command })
 }
 

@@ -183,6 +183,19 @@ fn files_get_names_of_their_own() {
 }
 
 #[test]
+fn a_python_entry_hides_no_standard_module_from_the_others() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bot new python");
+    let starter = sandbox.read("my_bot.py");
+    sandbox.write("bots/statistics.py", &starter);
+    sandbox.write("bots/parts/helper.py", "");
+    sandbox.write("bots/ada.py", format!("from statistics import mean\nfrom parts import helper\n{starter}"));
+
+    let summary = sandbox.summary("compare --bots bots --games 1");
+    assert_eq!([&summary[0]["games"], &summary[1]["games"]], ["1", "1"]);
+}
+
+#[test]
 fn the_library_fails_on_a_disqualification_unless_it_keeps_going() {
     let sandbox = Sandbox::with_rogue();
     add_script(&sandbox, "bots/bad", "./rogue repeat");

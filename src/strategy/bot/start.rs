@@ -110,7 +110,9 @@ impl Launcher<'_> {
     }
 
     fn evidence(&self, advice: &str, process: &mut Process) -> String {
-        format!("{advice}\nthe command was `{}`{}", self.program.command.join(" "), process.stderr_section())
+        // Only a NUL cannot be quoted, and no process starts with one in its command.
+        let command = shlex::try_join(self.program.command.iter().map(String::as_str)).unwrap_or_default();
+        format!("{advice}\nthe command was `{command}`{}", process.stderr_section())
     }
 
     fn failed(&self, reason: String, evidence: String, max_attempts: u32) -> Attempt {
