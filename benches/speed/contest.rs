@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::harness::{Bench, medians};
@@ -35,7 +35,7 @@ pub fn starts_and_processes(bench: &Bench) {
     let seconds = started.elapsed().as_secs_f64();
 
     let starts = fs::read(bench.path("starts")).unwrap().len();
-    let [seconds_per_start] = medians(|| [seconds_to_start_and_quit(bench)]);
+    let [seconds_per_start] = medians(|| [seconds_to_start_and_quit(&mut bot_command(bench))]);
     let percentage = 100.0 * starts as f64 * seconds_per_start / (seconds * THREADS as f64);
     println!(
         "{BOTS} bots on {THREADS} threads: {seconds:.0} s, {starts} starts of {:.0} ms, {percentage:.1}% of the run; \
@@ -50,9 +50,19 @@ fn children_of(pid: u32) -> usize {
     lists.map(|list| list.split_whitespace().count()).sum()
 }
 
-fn seconds_to_start_and_quit(bench: &Bench) -> f64 {
+/// The command with which the contest started its first bot.
+fn bot_command(bench: &Bench) -> Command {
+    let run: serde_json::Value = serde_json::from_slice(&fs::read(bench.path("contest/run.json")).unwrap()).unwrap();
+    let words: Vec<String> = serde_json::from_value(run["experiment"]["bots"]["bot1"].clone()).unwrap();
+
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).current_dir(bench.path("entries"));
+    command
+}
+
+fn seconds_to_start_and_quit(command: &mut Command) -> f64 {
     let started = Instant::now();
-    let mut bot = bench.command("python3 my_bot.py").stdin(Stdio::piped()).spawn().unwrap();
+    let mut bot = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     bot.stdin.take().unwrap().write_all(b"rules 10 10 allowed cells 5 4 3 3 2\nhello 1\nquit\n").unwrap();
 
     let answer = BufReader::new(bot.stdout.take().unwrap()).lines().next().unwrap().unwrap();
