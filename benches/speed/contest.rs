@@ -35,7 +35,8 @@ pub fn starts_and_processes(bench: &Bench) {
     let seconds = started.elapsed().as_secs_f64();
 
     let starts = fs::read(bench.path("starts")).unwrap().len();
-    let [seconds_per_start] = medians(|| [seconds_to_start_and_quit(&mut bot_command(bench))]);
+    let mut bot = bot_command(bench);
+    let [seconds_per_start] = medians(|| [seconds_to_start_and_quit(&mut bot)]);
     let percentage = 100.0 * starts as f64 * seconds_per_start / (seconds * THREADS as f64);
     println!(
         "{BOTS} bots on {THREADS} threads: {seconds:.0} s, {starts} starts of {:.0} ms, {percentage:.1}% of the run; \
@@ -52,8 +53,8 @@ fn children_of(pid: u32) -> usize {
 
 /// The command with which the contest started its first bot.
 fn bot_command(bench: &Bench) -> Command {
-    let run: serde_json::Value = serde_json::from_slice(&fs::read(bench.path("contest/run.json")).unwrap()).unwrap();
-    let words: Vec<String> = serde_json::from_value(run["experiment"]["bots"]["bot1"].clone()).unwrap();
+    let manifest = bench.manifest("contest");
+    let words: Vec<String> = serde_json::from_value(manifest["experiment"]["bots"]["bot1"].clone()).unwrap();
 
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).current_dir(bench.path("entries"));

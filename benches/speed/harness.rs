@@ -85,10 +85,14 @@ impl Bench {
         }
     }
 
+    /// The run.json of the run that is stored in `folder`.
+    pub fn manifest(&self, folder: &str) -> Value {
+        serde_json::from_slice(&fs::read(self.path(folder).join("run.json")).unwrap()).unwrap()
+    }
+
     /// The seconds that the latest run spent in `phase`, according to its run.json.
     pub fn seconds_in(&self, phase: &str) -> f64 {
-        let manifest: Value = serde_json::from_slice(&fs::read(self.path("report/run.json")).unwrap()).unwrap();
-        manifest["timings"][phase].as_f64().unwrap()
+        self.manifest("report")["timings"][phase].as_f64().unwrap()
     }
 }
 
