@@ -113,6 +113,25 @@ impl ShotLog {
         }
     }
 
+    /// Replaces the game by one of this many `shots`. [`Self::set_ship_times`] must follow for every ship.
+    ///
+    /// `write` gets room for any game's cells and hits, and returns the number of hits. Spare cells are ignored.
+    #[inline(always)]
+    pub fn overwrite(
+        &mut self,
+        shots: usize,
+        write: impl FnOnce(&mut [CellIndex; TABLE_SIZE], &mut [Hit; TABLE_SIZE]) -> usize,
+    ) {
+        self.shot_count = shots;
+        self.hit_count = write(&mut self.shots, &mut self.hits);
+    }
+
+    #[inline(always)]
+    pub fn set_ship_times(&mut self, ship: usize, found_at: u16, sunk_at: u16) {
+        self.found_at[ship % MAX_SHIPS] = found_at;
+        self.sunk_at[ship % MAX_SHIPS] = sunk_at;
+    }
+
     /// Keeps only the first `shots` shots. The later ones came after the game's end.
     pub fn truncate(&mut self, shots: usize) {
         self.shot_count = self.shot_count.min(shots);

@@ -35,7 +35,7 @@ pub use cell::Cell;
 pub(crate) use geometry::{Direction, Geometry};
 pub(crate) use knowledge::Knowledge;
 pub(crate) use layout::Layout;
-pub(crate) use log::{LoggedShot, ShotLog};
+pub(crate) use log::{Hit, LoggedShot, ShotLog};
 pub(crate) use mode::Mode;
 pub(crate) use phase::Phase;
 pub(crate) use referee::{Outcome, Referee, ShipCells};

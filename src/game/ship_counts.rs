@@ -28,6 +28,13 @@ impl ShipCounts {
         self.length_bits |= 1 << length;
     }
 
+    /// Sets the number of ships of a `length` that it has none of.
+    #[inline(always)]
+    pub fn set(&mut self, length: u8, ships: u8) {
+        self.by_length[usize::from(length) % TABLE_LENGTH] = ships;
+        self.length_bits |= u32::from(ships > 0) << length;
+    }
+
     /// Removes one ship of `length`, if there is one.
     #[inline(always)]
     pub fn remove(&mut self, length: u8) {

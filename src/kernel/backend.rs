@@ -1,8 +1,11 @@
 //! Choosing an engine at run time.
 
+use fearless_simd::Level;
+
+use super::lanes::{self, LaneAttack, Plan};
 use super::{Engine, Plain};
 use crate::error::Result;
-use crate::game::{Board, Narrow, Wide};
+use crate::game::{Board, Narrow, Rules, Wide};
 use crate::input::choose;
 
 const ENVIRONMENT_VARIABLE: &str = "SEATRIAL_PATH";
@@ -20,6 +23,8 @@ pub(crate) enum Backend {
     /// SIMD if the processor has it, and otherwise the same as `Portable`.
     #[default]
     Fastest,
+    /// The same, but with vectors of at most 256 bits.
+    Simd256,
     /// Scalar code.
     Portable,
     /// The engine of the larger boards: scalar code on [`Wide`] bitboards.
@@ -30,18 +35,40 @@ impl Backend {
     /// The backend that `SEATRIAL_PATH` names, by default the fastest.
     pub fn from_environment() -> Result<Self> {
         let Some(name) = std::env::var_os(ENVIRONMENT_VARIABLE) else { return Ok(Self::Fastest) };
-        Ok(match choose(ENVIRONMENT_VARIABLE, &name.to_string_lossy(), &["fastest", "portable", "wide"])? {
+        Ok(match choose(ENVIRONMENT_VARIABLE, &name.to_string_lossy(), &["fastest", "simd256", "portable", "wide"])? {
             "fastest" => Self::Fastest,
+            "simd256" => Self::Simd256,
             "portable" => Self::Portable,
             _ => Self::Wide,
         })
+    }
+
+    fn uses_simd(self) -> bool {
+        matches!(self, Self::Fastest | Self::Simd256)
+    }
+
+    /// The attack of `plan` in the widest lanes that this backend has. None if they do not cover `rules`.
+    pub fn lanes(self, rules: &Rules, plan: &Plan) -> Option<Box<dyn LaneAttack>> {
+        if !self.uses_simd() || !lanes::cover(rules) {
+            return None;
+        }
+
+        #[cfg(target_arch = "x86_64")]
+        return match Level::new().as_avx512() {
+            Some(simd) if self == Self::Fastest => Some(lanes::build(simd, rules, plan)),
+            _ => Some(lanes::build(Level::new().as_avx2()?, rules, plan)),
+        };
+        #[cfg(target_arch = "aarch64")]
+        return Some(lanes::build(Level::new().as_neon()?, rules, plan));
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        None
     }
 
     /// Runs scalar `work` with this backend's instructions enabled, such as those that count bits.
     #[inline(always)]
     pub fn accelerate<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        if self == Self::Fastest
+        if self.uses_simd()
             && let Some(engine) = super::vector::Vector::detect()
         {
             return engine.enter(work);
@@ -56,7 +83,7 @@ impl Backend {
         }
 
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        if self == Self::Fastest
+        if self.uses_simd()
             && let Some(engine) = super::vector::Vector::detect()
         {
             return task.with(engine);

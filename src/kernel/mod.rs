@@ -9,6 +9,9 @@
 mod backend;
 mod berth_counts;
 mod gaps;
+pub(crate) mod lanes;
+mod line_scores;
+mod orientation;
 mod plain;
 #[cfg(test)]
 mod tests;
@@ -20,6 +23,8 @@ pub(crate) use backend::{Backend, EngineTask};
 pub(crate) use berth_counts::BerthCounts;
 pub(crate) use gaps::GapTracker;
 use gaps::Obstacle;
+pub(crate) use line_scores::{Afloat, LineMaximum, LineScorer, Segment};
+pub(crate) use orientation::OrientationMemory;
 pub(crate) use plain::{Plain, best_of};
 pub(crate) use weight::Weight;
 
@@ -34,7 +39,7 @@ pub(crate) trait Engine: Copy + 'static {
     /// A gap is 1 if that is adjacent, and all the gaps of a blocked cell are 0.
     type Gaps;
 
-    /// Only a SIMD engine gets a shot loop for each sinker and interleaved games, since those take long to compile.
+    /// Only a SIMD engine gets a shot loop for each sinker, since those take long to compile.
     const IS_SIMD: bool;
 
     /// Runs `work` with this engine's instructions enabled.

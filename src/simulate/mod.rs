@@ -10,6 +10,8 @@ mod chunk;
 mod counter;
 mod duel;
 mod game;
+#[cfg(test)]
+mod lane_tests;
 mod phases;
 mod ranges;
 mod solo;

@@ -4,21 +4,18 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::chunk::Chunk;
-use super::game::{Game, PlayedGame, SideFault};
+use super::game::{Attempt, Game, PlayedGame, SideFault};
 use super::stop::Stop;
 use crate::error::Result;
 use crate::experiment::{PreparedPlayer, PreparedRow, Side};
 use crate::game::Referee;
-use crate::random::{Purpose, Streams};
-use crate::strategy::{ActiveGame, Attacker, BuiltinAttack, BuiltinDefence, Defender, RuntimeOptions};
+use crate::kernel::OrientationMemory;
+use crate::kernel::lanes::BatchGame;
+use crate::random::{Purpose, Random, Streams};
+use crate::strategy::{Attacker, BuiltinAttack, BuiltinDefence, Defender, RuntimeOptions};
 
 const ATTACKER: Side = Side::Player;
 const DEFENDER: Side = Side::Opponent;
-
-/// The most games that a built-in attack is given in one call. They should fit the processor's first-level cache.
-///
-/// Such a batch is consecutive games. It has nothing to do with the [`Batches`](super::Batches) of a tally.
-const MAX_BATCH_GAMES: u64 = 16;
 
 /// Plays the solo games of one row.
 pub(super) struct SoloDriver {
@@ -26,6 +23,8 @@ pub(super) struct SoloDriver {
     strategies: PreparedPlayer,
     attacker: Attacker,
     defender: Defender,
+    /// For the games that are not played in batches.
+    referee: Referee,
     games: GameSlots,
 }
 
@@ -33,14 +32,10 @@ pub(super) struct SoloDriver {
 struct GameSlots {
     placing: Streams,
     shooting: Streams,
-    /// Never empty. It grows only as needed, since a slot is large and many rows have few games.
-    slots: Vec<GameSlot>,
-}
-
-#[derive(Clone)]
-struct GameSlot {
-    game: Game,
-    referee: Referee,
+    /// Never empty. It grows only as needed, since a game is large and many rows have few games.
+    slots: Vec<Game>,
+    /// For each game of a batch, its streams of `placing` and `shooting`.
+    streams: Vec<[Random; 2]>,
 }
 
 impl SoloDriver {
@@ -50,7 +45,9 @@ impl SoloDriver {
 
         let mut attacker = None;
         let mut defender = None;
+        let mut slots = None;
         if let Some(previous) = previous {
+            slots = Some(previous.games.slots);
             if Arc::ptr_eq(&previous.strategies.attack, attack) {
                 attacker = Some(previous.attacker);
             }
@@ -63,10 +60,12 @@ impl SoloDriver {
             strategies: row.player.clone(),
             attacker: attacker.unwrap_or_else(|| Attacker::new(&row.rules, attack, options)),
             defender: defender.unwrap_or_else(|| Defender::new(&row.rules, defence, options)),
+            referee: Referee::new(&row.rules),
             games: GameSlots {
                 placing: row.seed.streams(Purpose::Placing, DEFENDER as usize, defence.salt),
                 shooting: row.seed.streams(Purpose::Shooting, ATTACKER as usize, attack.salt),
-                slots: vec![GameSlot { game: Game::default(), referee: Referee::new(&row.rules) }],
+                slots: slots.unwrap_or_else(|| vec![Game::default()]),
+                streams: Vec::new(),
             },
         }
     }
@@ -85,9 +84,9 @@ impl SoloDriver {
             if let Attacker::Builtin { attack, .. } = &mut self.attacker
                 && let Defender::Builtin(defence) = &mut self.defender
             {
-                for slot in self.games.play_batch(attack.as_mut(), defence.as_mut(), numbers.clone(), &should_pause) {
-                    measure(numbers.start, &mut slot.game);
-                    chunk.add_solo_game(PlayedGame { number: numbers.start, game: &slot.game, forfeit: None })?;
+                for game in self.games.play_batch(attack, defence.as_mut(), numbers.clone(), &should_pause) {
+                    measure(numbers.start, game);
+                    chunk.add_solo_game(PlayedGame { number: numbers.start, game, forfeit: None })?;
                     numbers.start += 1;
                 }
             } else {
@@ -107,7 +106,7 @@ impl SoloDriver {
     #[inline]
     pub fn play_game(&mut self, number: u64, measure: impl FnOnce(u64, &mut Game)) -> Result<PlayedGame<'_>, Stop> {
         let result = self.place_and_sink(number);
-        let game = &mut self.games.slots[0].game;
+        let game = &mut self.games.slots[0];
 
         let forfeit = result.err().map(|fault| fault.into_forfeit(number)).transpose()?;
         game.forfeited = forfeit.as_ref().map(|forfeit| forfeit.side);
@@ -117,8 +116,8 @@ impl SoloDriver {
 
     #[inline]
     fn place_and_sink(&mut self, number: u64) -> Result<(), SideFault> {
-        let Self { attacker, defender, games, .. } = self;
-        let GameSlot { game, referee } = &mut games.slots[0];
+        let Self { attacker, defender, referee, games, .. } = self;
+        let game = &mut games.slots[0];
         game.begin();
         attacker.begin_match();
         defender.begin_match();
@@ -151,34 +150,41 @@ impl SoloDriver {
 impl GameSlots {
     /// Has `attack` play a batch of games from the start of `numbers`, and returns them in order.
     ///
-    /// Each game is set up when the attack asks for it. How many it keeps in flight is up to the attack.
+    /// Such a batch is consecutive games. It has nothing to do with the [`Batches`](super::Batches) of a tally.
     fn play_batch(
         &mut self,
-        attack: &mut dyn BuiltinAttack,
+        attack: &mut BuiltinAttack,
         defence: &mut dyn BuiltinDefence,
         numbers: Range<u64>,
         should_pause: impl Fn() -> bool,
-    ) -> &mut [GameSlot] {
-        let Self { placing, shooting, slots } = self;
-        let size = (numbers.end - numbers.start).min(MAX_BATCH_GAMES) as usize;
-        while slots.len() < size {
-            slots.push(slots[0].clone());
+    ) -> &mut [Game] {
+        let Self { placing, shooting, slots, streams } = self;
+        let size = (numbers.end - numbers.start).min(attack.batch_size() as u64) as usize;
+        if slots.len() < size {
+            slots.resize_with(size, Game::default);
         }
 
-        let first = numbers.start;
-        let mut started = 0;
-        let wanted = numbers.take_while(|&number| number == first || !should_pause());
-        attack.play_batch(&mut slots.iter_mut().zip(wanted).map(|(GameSlot { game, referee }, number)| {
-            started += 1;
+        // Seeding is one long chain of multiplications. In a loop of its own, those of several games overlap.
+        streams.clear();
+        streams.extend(numbers.take(size).map(|number| [placing.game(0, number), shooting.game(0, number)]));
+
+        let mut placed = 0;
+        for (game, [random, _]) in slots.iter_mut().zip(streams.iter_mut()) {
             game.begin();
             defence.forget();
-            let placement = defence.place(&mut placing.game(0, number), &mut game.attempt_mut(ATTACKER).target);
+            let placement = defence.place(random, &mut game.attempt_mut(ATTACKER).target);
             game.count_placement(placement);
+            placed += 1;
+            if should_pause() {
+                break;
+            }
+        }
 
-            let attempt = game.attempt_mut(ATTACKER);
-            referee.begin(&attempt.target, &mut attempt.log);
-            ActiveGame { referee, log: &mut attempt.log, random: shooting.game(0, number) }
+        let games = &mut slots[..placed];
+        attack.play_batch(&mut games.iter_mut().zip(streams).map(|(game, [_, random])| {
+            let Attempt { target, log } = game.attempt_mut(ATTACKER);
+            BatchGame { layout: target, log, random, memory: OrientationMemory::default() }
         }));
-        &mut slots[..started]
+        games
     }
 }

@@ -1,7 +1,8 @@
 //! Hunts. A built-in attack is a hunt, which looks for ships, and a sinker, which finishes a ship once it is hit.
 
-use crate::game::{CellIndex, Geometry, Knowledge, Outcome};
+use crate::game::{CellIndex, Geometry, Knowledge, Outcome, Wide};
 use crate::kernel::Engine;
+use crate::kernel::lanes::HuntPlan;
 use crate::random::Random;
 
 /// The part of an attack that looks for ships. It chooses the shot whenever the sinker has none.
@@ -31,13 +32,15 @@ pub(super) trait Hunt<E: Engine> {
 pub(super) trait HuntConfig: Send + Sync + 'static {
     type Hunt<E: Engine>: Hunt<E> + 'static;
 
-    /// Whether to play two solo games at once. That pays if aiming is one long chain of dependent vector instructions.
-    const INTERLEAVES_GAMES: bool = false;
-
     /// Whether the attack skips cells that it can deduce to be water.
     fn deduces_water(&self) -> bool {
         true
     }
 
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> Self::Hunt<E>;
+
+    /// The same hunt for many games at once. None if lanes do not cover it.
+    fn in_lanes(&self, _geometry: &Geometry<Wide>) -> Option<HuntPlan> {
+        None
+    }
 }

@@ -18,7 +18,7 @@ type Make<T> = Arc<dyn Fn() -> Box<T> + Send + Sync>;
 /// Makes a new instance of a strategy, since each worker needs its own.
 #[derive(Clone)]
 pub(crate) enum StrategyFactory {
-    BuiltinAttack(Arc<dyn Fn(Backend) -> Box<dyn BuiltinAttack> + Send + Sync>),
+    BuiltinAttack(Arc<dyn Fn(Backend) -> BuiltinAttack + Send + Sync>),
     BuiltinDefence(Make<dyn BuiltinDefence>),
     CustomAttack(Make<dyn ResettableAttack>),
     CustomDefence(Make<dyn ResettableDefence>),

@@ -3,7 +3,8 @@
 //! A berth is *live* if a ship of its length is afloat, and it covers only free cells and open hits.
 
 use super::{Hunt, HuntConfig, entry};
-use crate::game::{CellIndex, Geometry, Knowledge, Outcome};
+use crate::game::{CellIndex, Geometry, Knowledge, Outcome, Wide};
+use crate::kernel::lanes::HuntPlan;
 use crate::kernel::{BerthCounts, Engine, GapTracker};
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
@@ -39,7 +40,6 @@ struct BerthCountHunt<E: Engine> {
 
 impl HuntConfig for BerthCountConfig {
     type Hunt<E: Engine> = BerthCountHunt<E>;
-    const INTERLEAVES_GAMES: bool = true;
 
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> BerthCountHunt<E> {
         BerthCountHunt {
@@ -48,6 +48,10 @@ impl HuntConfig for BerthCountConfig {
             counts: BerthCounts::default(),
             revision: 0,
         }
+    }
+
+    fn in_lanes(&self, _: &Geometry<Wide>) -> Option<HuntPlan> {
+        Some(HuntPlan::BerthCount { max_ships_per_length: self.max_ships_per_length })
     }
 }
 

@@ -3,11 +3,12 @@
 //! A shot raises or lowers the weights of its sides, and a line of hits raises the cells at its ends. After a few
 //! misses the ship is assumed to be sunk, and the centre of every run of unshot cells is raised.
 
-use super::weight_grid::{CREDIT, ShotEffect, WeightGrid, weight_parameter, whole_weights};
+use super::weight_grid::{CREDIT, ShotEffect, WeightGrid, WeightRules, weight_parameter, whole_weights};
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Bits, CellIndex, Geometry, Knowledge, Orientation, Outcome};
+use crate::game::{Bits, Board, CellIndex, Geometry, Knowledge, Orientation, Outcome, Wide};
 use crate::kernel::Engine;
+use crate::kernel::lanes::{BisectorPlan, HuntPlan};
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
 use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory, shot_loop};
@@ -63,6 +64,16 @@ struct BisectorConfig {
     centres: RaiseCentres,
 }
 
+impl BisectorConfig {
+    fn weight_rules(&self, board: Board) -> WeightRules {
+        // At most, a cell ends a line once for each hit in its row and column, and is a centre twice for each miss.
+        let max_line_gain = i32::from(board.columns + board.rows) * self.line_gain;
+        let max_centre_gain = 2 * board.size() as i32 * self.centre_gain;
+        let max_weight = self.effect.max_total() + max_line_gain + max_centre_gain;
+        WeightRules { initial: vec![0; board.size()], effect: self.effect, max_weight }
+    }
+}
+
 struct BisectorHunt<E> {
     engine: E,
     config: BisectorConfig,
@@ -73,21 +84,26 @@ struct BisectorHunt<E> {
 
 impl HuntConfig for BisectorConfig {
     type Hunt<E: Engine> = BisectorHunt<E>;
-    const INTERLEAVES_GAMES: bool = true;
 
     fn deduces_water(&self) -> bool {
         false
     }
 
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> BisectorHunt<E> {
-        // At most, a cell ends a line once for each hit in its row and column, and is a centre twice for each miss.
-        let board = geometry.board;
-        let max_line_gain = i32::from(board.columns + board.rows) * self.line_gain;
-        let max_centre_gain = 2 * board.size() as i32 * self.centre_gain;
-        let max_weight = self.effect.max_total() + max_line_gain + max_centre_gain;
-
-        let weights = WeightGrid::new(engine, geometry, board.cells().map(|_| 0), self.effect, max_weight);
+        let weights = WeightGrid::new(engine, geometry, &self.weight_rules(geometry.board));
         BisectorHunt { engine, config: *self, weights, patience_left: 0 }
+    }
+
+    fn in_lanes(&self, geometry: &Geometry<Wide>) -> Option<HuntPlan> {
+        let weights = self.weight_rules(geometry.board).in_lanes()?;
+        let plan = BisectorPlan {
+            line_gain: self.line_gain as i16,
+            centre_gain: self.centre_gain as i16,
+            patience: self.patience.into(),
+            jumps_misses: self.jumps_misses,
+            always_raises_centres: self.centres == RaiseCentres::Always,
+        };
+        Some(HuntPlan::Weights(weights, Some(plan)))
     }
 }
 
@@ -174,7 +190,7 @@ impl<E: Engine> Hunt<E> for BisectorHunt<E> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Board, Narrow};
+    use crate::game::Narrow;
 
     #[test]
     fn run_centres_are_right_for_every_row_of_ten_cells() {

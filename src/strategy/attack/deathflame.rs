@@ -5,7 +5,8 @@
 
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Bits, CellIndex, Geometry, Knowledge, MAX_SIDE, Outcome};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, MAX_SIDE, Outcome, Wide};
+use crate::kernel::lanes::{DistanceRule, HuntPlan};
 use crate::kernel::{Engine, GapTracker};
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
@@ -41,23 +42,12 @@ fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Strateg
     }
 }
 
-/// How d follows from the state of the game.
-#[derive(Clone)]
-enum DistanceRule {
-    ShortestAfloat,
-    LongestAfloat,
-    /// Indexed by the number of sinkings. It is never empty, and its last value holds to the end of the game.
-    ByShipsSunk(Vec<u8>),
-}
-
-impl DistanceRule {
-    #[inline(always)]
-    fn current<B>(&self, knowledge: &Knowledge<B>) -> u8 {
-        match self {
-            Self::ShortestAfloat => knowledge.afloat.shortest(),
-            Self::LongestAfloat => knowledge.afloat.longest(),
-            Self::ByShipsSunk(schedule) => schedule[knowledge.sinkings.len().min(schedule.len() - 1)],
-        }
+#[inline(always)]
+fn current_distance<B>(rule: &DistanceRule, knowledge: &Knowledge<B>) -> u8 {
+    match rule {
+        DistanceRule::ShortestAfloat => knowledge.afloat.shortest(),
+        DistanceRule::LongestAfloat => knowledge.afloat.longest(),
+        DistanceRule::ByShipsSunk(schedule) => schedule[knowledge.sinkings.len().min(schedule.len() - 1)],
     }
 }
 
@@ -79,10 +69,13 @@ struct GapHunt<E: Engine> {
 
 impl HuntConfig for GapConfig {
     type Hunt<E: Engine> = GapHunt<E>;
-    const INTERLEAVES_GAMES: bool = true;
 
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> GapHunt<E> {
         GapHunt { distance: self.distance.clone(), tracker: GapTracker::new(engine, geometry) }
+    }
+
+    fn in_lanes(&self, _: &Geometry<Wide>) -> Option<HuntPlan> {
+        Some(HuntPlan::WidestGaps(self.distance.clone()))
     }
 }
 
@@ -90,7 +83,7 @@ impl<E: Engine> Hunt<E> for GapHunt<E> {
     #[inline(always)]
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
         let gaps = self.tracker.update(&knowledge.geometry, candidates);
-        engine.widest_gaps(gaps, self.distance.current(knowledge), where_a_ship_fits(knowledge, candidates))
+        engine.widest_gaps(gaps, current_distance(&self.distance, knowledge), where_a_ship_fits(knowledge, candidates))
     }
 
     #[inline(always)]
@@ -151,7 +144,7 @@ impl<E: Engine> Hunt<E> for LatticeHunt<E::Bits> {
     fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
         let candidates = where_a_ship_fits(knowledge, candidates);
 
-        let mut distance = self.config.distance.current(knowledge);
+        let mut distance = current_distance(&self.config.distance, knowledge);
         while distance > 1 {
             let remainder = (self.offset % u64::from(distance)) as usize;
             let on_lattice = candidates & self.lattices[usize::from(distance)][remainder];

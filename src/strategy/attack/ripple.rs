@@ -1,11 +1,12 @@
 //! `ripple`: fires at the cell with the highest weight. A hit raises the weights along its row and column, and a miss
 //! lowers them, less so with distance.
 
-use super::weight_grid::{CREDIT, ShotEffect, WeightGrid, weight_parameter, whole_weights};
+use super::weight_grid::{CREDIT, ShotEffect, WeightGrid, WeightRules, weight_parameter, whole_weights};
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Cell, CellIndex, Geometry, Knowledge, Outcome};
+use crate::game::{Board, Cell, CellIndex, Geometry, Knowledge, Outcome, Wide};
 use crate::kernel::Engine;
+use crate::kernel::lanes::HuntPlan;
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
 use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory, shot_loop};
@@ -42,26 +43,37 @@ struct RippleConfig {
     effect: ShotEffect,
 }
 
+impl RippleConfig {
+    fn weight_rules(&self, board: Board) -> WeightRules {
+        let initial_weight = |cell: Cell| {
+            let is_on_diagonal = cell.row() % self.diagonal_spacing == cell.column() % self.diagonal_spacing;
+            if is_on_diagonal { self.diagonal_weight } else { 0 }
+        };
+        WeightRules {
+            initial: board.cells().map(initial_weight).collect(),
+            effect: self.effect,
+            max_weight: self.diagonal_weight + self.effect.max_total(),
+        }
+    }
+}
+
 struct RippleHunt<E> {
     weights: WeightGrid<E>,
 }
 
 impl HuntConfig for RippleConfig {
     type Hunt<E: Engine> = RippleHunt<E>;
-    const INTERLEAVES_GAMES: bool = true;
 
     fn deduces_water(&self) -> bool {
         false
     }
 
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> RippleHunt<E> {
-        let initial_weight = |cell: Cell| {
-            let is_on_diagonal = cell.row() % self.diagonal_spacing == cell.column() % self.diagonal_spacing;
-            if is_on_diagonal { self.diagonal_weight } else { 0 }
-        };
-        let initial = geometry.board.cells().map(initial_weight);
-        let max_weight = self.diagonal_weight + self.effect.max_total();
-        RippleHunt { weights: WeightGrid::new(engine, geometry, initial, self.effect, max_weight) }
+        RippleHunt { weights: WeightGrid::new(engine, geometry, &self.weight_rules(geometry.board)) }
+    }
+
+    fn in_lanes(&self, geometry: &Geometry<Wide>) -> Option<HuntPlan> {
+        Some(HuntPlan::Weights(self.weight_rules(geometry.board).in_lanes()?, None))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The grid of weights that `ripple` and `bisector` share. Weights are whole numbers, so that ties are exact.
 
 use crate::game::{Bits, CellIndex, Direction, Geometry, Outcome};
+use crate::kernel::lanes::WeightsPlan;
 use crate::kernel::{Engine, Weight};
 use crate::strategy::{Parameter, Settings};
 
@@ -45,6 +46,31 @@ impl ShotEffect {
     }
 }
 
+/// The weights of one attack on one board.
+pub(super) struct WeightRules {
+    /// Each cell's weight at the start of a game.
+    pub initial: Vec<i32>,
+    pub effect: ShotEffect,
+    /// No weight may get further from 0 than this.
+    pub max_weight: i32,
+}
+
+impl WeightRules {
+    fn fit_16_bits(&self) -> bool {
+        self.max_weight < -i32::from(i16::NONE) / 2
+    }
+
+    /// None if the weights are too large for lanes.
+    pub fn in_lanes(&self) -> Option<WeightsPlan> {
+        self.fit_16_bits().then(|| WeightsPlan {
+            initial: self.initial.iter().copied().map(i16::of).collect(),
+            reach: self.effect.reach.into(),
+            hit_gain: i16::of(self.effect.hit_gain),
+            miss_loss: i16::of(self.effect.miss_loss),
+        })
+    }
+}
+
 /// A weight for each cell, padded to whole blocks.
 struct Weights<W> {
     current: Vec<W>,
@@ -52,8 +78,8 @@ struct Weights<W> {
 }
 
 impl<W: Weight> Weights<W> {
-    fn new(initial: impl Iterator<Item = i32>, padded_len: usize) -> Self {
-        let mut initial: Vec<W> = initial.map(W::of).collect();
+    fn new(initial: &[i32], padded_len: usize) -> Self {
+        let mut initial: Vec<W> = initial.iter().copied().map(W::of).collect();
         initial.resize(padded_len, W::NONE);
         Self { current: initial.clone(), initial }
     }
@@ -82,21 +108,15 @@ pub(super) struct WeightGrid<E> {
 }
 
 impl<E: Engine> WeightGrid<E> {
-    /// `initial` gives each cell's weight at the start of a game. No weight may get further from 0 than `max_weight`.
-    pub fn new(
-        engine: E,
-        geometry: &Geometry<E::Bits>,
-        initial: impl Iterator<Item = i32>,
-        effect: ShotEffect,
-        max_weight: i32,
-    ) -> Self {
+    pub fn new(engine: E, geometry: &Geometry<E::Bits>, rules: &WeightRules) -> Self {
+        let WeightRules { initial, effect, .. } = rules;
         let padded_len = geometry.board.size().next_multiple_of(BLOCK_SIZE);
         let mut stencils = vec![0; padded_len * geometry.board.size()];
         for (shot, stencil) in geometry.all.iter().zip(stencils.chunks_mut(padded_len)) {
             fill_stencil(stencil, geometry, shot, effect.reach);
         }
 
-        let storage = if max_weight < -i32::from(i16::NONE) / 2 {
+        let storage = if rules.fit_16_bits() {
             Storage::I16(Weights::new(initial, padded_len))
         } else {
             Storage::I32(Weights::new(initial, padded_len))

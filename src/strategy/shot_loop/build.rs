@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
-use super::BuiltinAttack;
 use super::hunt_options::HuntOptions;
-use super::interleaved::InterleavedPair;
 use super::single::ShotLoop;
+use super::{BuiltinAttack, SingleAttack};
 use crate::error::Result;
-use crate::game::{Knowledge, Rules};
-use crate::kernel::{Engine, EngineTask};
+use crate::game::{Geometry, Knowledge, Referee, Rules};
+use crate::kernel::lanes::Plan;
+use crate::kernel::{Backend, Engine, EngineTask};
 use crate::strategy::hunt::HuntConfig;
 use crate::strategy::sinker::{Sinker, SinkerConfig, SinkerTask};
 use crate::strategy::{Preparation, Settings, StrategyFactory};
@@ -29,7 +29,7 @@ pub(in crate::strategy) fn factory(
         sinker: SinkerConfig::new(settings),
         rules: preparation.rules.clone(),
     };
-    Ok(StrategyFactory::BuiltinAttack(Arc::new(move |backend| backend.run(board, &config))))
+    Ok(StrategyFactory::BuiltinAttack(Arc::new(move |backend| config.build(backend))))
 }
 
 struct AttackConfig<H> {
@@ -39,10 +39,31 @@ struct AttackConfig<H> {
     rules: Rules,
 }
 
-impl<H: HuntConfig> EngineTask for &AttackConfig<H> {
-    type Output = Box<dyn BuiltinAttack>;
+impl<H: HuntConfig> AttackConfig<H> {
+    fn build(&self, backend: Backend) -> BuiltinAttack {
+        BuiltinAttack {
+            single: backend.run(self.rules.board, self),
+            lanes: self.in_lanes().and_then(|plan| backend.lanes(&self.rules, &plan)),
+            referee: Referee::new(&self.rules),
+        }
+    }
 
-    fn with<E: Engine>(self, engine: E) -> Box<dyn BuiltinAttack> {
+    fn in_lanes(&self) -> Option<Plan> {
+        if self.hunt_options.any_set() {
+            return None;
+        }
+        Some(Plan {
+            sinker: self.sinker.in_lanes()?,
+            hunt: self.hunt.in_lanes(&Geometry::new(self.rules.board))?,
+            deduces_water: self.hunt.deduces_water(),
+        })
+    }
+}
+
+impl<H: HuntConfig> EngineTask for &AttackConfig<H> {
+    type Output = Box<dyn SingleAttack>;
+
+    fn with<E: Engine>(self, engine: E) -> Box<dyn SingleAttack> {
         self.sinker.run(&self.rules, ConfigWithEngine { config: self, engine })
     }
 }
@@ -53,21 +74,12 @@ struct ConfigWithEngine<'a, H, E> {
 }
 
 impl<H: HuntConfig, E: Engine> SinkerTask<E> for ConfigWithEngine<'_, H, E> {
-    type Output = Box<dyn BuiltinAttack>;
+    type Output = Box<dyn SingleAttack>;
 
-    fn with<S: Sinker<E> + 'static>(self, new_sinker: impl Fn() -> S) -> Box<dyn BuiltinAttack> {
+    fn with<S: Sinker<E> + 'static>(self, sinker: S) -> Box<dyn SingleAttack> {
         let Self { config, engine } = self;
-        let new_loop = || {
-            let knowledge = Knowledge::new(&config.rules, config.hunt.deduces_water());
-            let hunt = config.hunt.build(engine, &knowledge.geometry);
-            ShotLoop { engine, knowledge, hunt, hunt_options: config.hunt_options.clone(), sinker: new_sinker() }
-        };
-
-        // `const` keeps the unused branch from being compiled.
-        if const { H::INTERLEAVES_GAMES && E::IS_SIMD } {
-            Box::new(InterleavedPair { first: new_loop(), second: new_loop() })
-        } else {
-            Box::new(new_loop())
-        }
+        let knowledge = Knowledge::new(&config.rules, config.hunt.deduces_water());
+        let hunt = config.hunt.build(engine, &knowledge.geometry);
+        Box::new(ShotLoop { engine, knowledge, hunt, hunt_options: config.hunt_options.clone(), sinker })
     }
 }

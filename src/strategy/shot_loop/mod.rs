@@ -4,13 +4,16 @@
 
 mod build;
 mod hunt_options;
-mod interleaved;
 mod single;
 
 pub(super) use build::factory;
 
 use crate::game::{Referee, ShotLog};
+use crate::kernel::lanes::{BatchGame, LaneAttack};
 use crate::random::Random;
+
+/// Lanes fall idle at the end of a batch, so it should hold several games for each. But they must fit the cache.
+const BATCH_GAMES_PER_LANE: usize = 8;
 
 /// What an attack needs to fire in one game.
 pub(crate) struct ActiveGame<'a> {
@@ -20,25 +23,43 @@ pub(crate) struct ActiveGame<'a> {
     pub random: Random,
 }
 
-/// A built-in attack. It is called for whole games, never for single shots.
-pub(crate) trait BuiltinAttack {
+/// An attack that plays one game at a time.
+pub(crate) trait SingleAttack {
     /// Forgets every earlier game.
     fn forget(&mut self);
 
     /// Fires until the fleet is sunk or the log has `max_shots` shots.
     fn play(&mut self, game: ActiveGame, max_shots: usize);
 
-    /// Plays every one of the solo `games` to its end, each as if it were the first.
-    ///
-    /// An attack may keep any number of them in flight. It should take a game only when it is ready to
-    /// start it, since the caller pauses the work by ending the iterator early.
-    fn play_batch(&mut self, games: &mut dyn Iterator<Item = ActiveGame<'_>>) {
-        for game in games {
-            self.forget();
-            self.play(game, usize::MAX);
-        }
-    }
-
     /// Learns from the last game, of which only the shots in `log` counted.
     fn learn(&mut self, referee: &Referee, log: &ShotLog);
+}
+
+/// A built-in attack. It is called for whole games, never for single shots.
+pub(crate) struct BuiltinAttack {
+    pub single: Box<dyn SingleAttack>,
+    /// None unless lanes cover the attack and the rules.
+    lanes: Option<Box<dyn LaneAttack>>,
+    /// For the batches that `single` plays.
+    referee: Referee,
+}
+
+impl BuiltinAttack {
+    /// How many games it should be given at once.
+    pub fn batch_size(&self) -> usize {
+        self.lanes.as_ref().map_or(1, |lanes| lanes.lanes() * BATCH_GAMES_PER_LANE)
+    }
+
+    /// Plays every one of `games` to its end, each as if it were the first.
+    pub fn play_batch(&mut self, games: &mut dyn Iterator<Item = BatchGame<'_>>) {
+        if let Some(lanes) = &mut self.lanes {
+            return lanes.play_batch(games);
+        }
+
+        for BatchGame { layout, log, random, .. } in games {
+            self.referee.begin(layout, log);
+            self.single.forget();
+            self.single.play(ActiveGame { referee: &mut self.referee, log, random: random.clone() }, usize::MAX);
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Playing one game at a time.
 
 use super::hunt_options::{HuntOptions, Restriction};
-use super::{ActiveGame, BuiltinAttack};
+use super::{ActiveGame, SingleAttack};
 use crate::game::{Bits, Knowledge, Outcome, Referee, ShipCells, Shot, ShotLog};
 use crate::kernel::Engine;
 use crate::random::Random;
@@ -20,7 +20,7 @@ pub(super) struct ShotLoop<E: Engine, H, S> {
 impl<E: Engine, H: Hunt<E>, S: Sinker<E>> ShotLoop<E, H, S> {
     /// Starts a game.
     #[inline(always)]
-    pub fn begin(&mut self, random: &mut Random) {
+    fn begin(&mut self, random: &mut Random) {
         self.knowledge.reset();
         self.hunt.begin(random);
         self.sinker.begin();
@@ -32,11 +32,7 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> ShotLoop<E, H, S> {
     /// `fire_if_miss` may fire a hunting shot that misses, and returns whether it did. The hunt then
     /// aims again at once, which keeps its state in registers through a series of misses.
     #[inline(always)]
-    pub fn aim(
-        &mut self,
-        random: &mut Random,
-        fire_if_miss: impl FnMut(Shot<E::Bits>) -> bool,
-    ) -> Option<Shot<E::Bits>> {
+    fn aim(&mut self, random: &mut Random, fire_if_miss: impl FnMut(Shot<E::Bits>) -> bool) -> Option<Shot<E::Bits>> {
         match self.sinker.aim(self.engine, &self.knowledge, random) {
             None => self.aim_hunt(random, fire_if_miss),
             shot => shot,
@@ -76,7 +72,7 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> ShotLoop<E, H, S> {
 
     /// Fires `shot`, and returns whether the fleet is now sunk.
     #[inline(always)]
-    pub fn fire(&mut self, shot: Shot<E::Bits>, ships: &ShipCells<E::Bits>, game: &mut ActiveGame) -> bool {
+    fn fire(&mut self, shot: Shot<E::Bits>, ships: &ShipCells<E::Bits>, game: &mut ActiveGame) -> bool {
         game.referee.fire_at(
             ships,
             shot,
@@ -87,7 +83,7 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> ShotLoop<E, H, S> {
     }
 
     #[inline(always)]
-    pub fn observe(&mut self, shot: Shot<E::Bits>, outcome: Outcome, random: &mut Random) {
+    fn observe(&mut self, shot: Shot<E::Bits>, outcome: Outcome, random: &mut Random) {
         self.knowledge.record_shot(shot, outcome);
         self.hunt.observe(&self.knowledge, shot.cell, outcome);
         self.sinker.observe(&self.knowledge, shot, outcome, random);
@@ -108,22 +104,19 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> ShotLoop<E, H, S> {
     }
 }
 
-impl<E: Engine, H: Hunt<E>, S: Sinker<E>> BuiltinAttack for ShotLoop<E, H, S> {
+impl<E: Engine, H: Hunt<E>, S: Sinker<E>> SingleAttack for ShotLoop<E, H, S> {
     fn forget(&mut self) {
         self.hunt.forget();
         self.sinker.forget();
     }
 
-    /// Starts the game if its log is empty, and otherwise continues it.
     fn play(&mut self, game: ActiveGame, max_shots: usize) {
         self.engine.enter(
             #[inline(always)]
             move || {
                 // A local copy of the generator can stay in registers.
                 let mut game = ActiveGame { random: game.random.clone(), ..game };
-                if game.log.len() == 0 {
-                    self.begin(&mut game.random);
-                }
+                self.begin(&mut game.random);
 
                 let ships = game.referee.ship_cells(&self.knowledge.geometry);
                 while game.log.len() < max_shots {

@@ -10,6 +10,7 @@ mod queue;
 use super::{Parameter, Settings};
 use crate::game::{Knowledge, Orientation, Outcome, Rules, Shot};
 use crate::kernel::Engine;
+use crate::kernel::lanes::SinkerPlan;
 use crate::random::Random;
 
 /// Finishes ships that have been hit. It is asked for every shot, and the hunt fires only if it has none.
@@ -90,7 +91,7 @@ pub(super) enum SinkerConfig {
 pub(super) trait SinkerTask<E: Engine> {
     type Output;
 
-    fn with<S: Sinker<E> + 'static>(self, make_sinker: impl Fn() -> S) -> Self::Output;
+    fn with<S: Sinker<E> + 'static>(self, sinker: S) -> Self::Output;
 }
 
 impl SinkerConfig {
@@ -111,21 +112,32 @@ impl SinkerConfig {
         }
     }
 
+    /// None if lanes do not cover it.
+    pub fn in_lanes(self) -> Option<SinkerPlan> {
+        match self {
+            Self::None => Some(SinkerPlan::None),
+            Self::Neighbours => None,
+            Self::Line { probe } => Some(SinkerPlan::Line { probe }),
+            Self::Queue { .. } => Some(SinkerPlan::Queue),
+            Self::Density { hit_weight } => Some(SinkerPlan::Density { hit_weight }),
+        }
+    }
+
     /// Runs `task` with this sinker.
     ///
     /// Only a fast engine gets a copy of `task` for each type of sinker. The others get a boxed sinker, which saves
     /// compile time.
     pub fn run<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {
-        if E::IS_SIMD { self.run_unboxed(rules, task) } else { task.with(|| self.run_unboxed(rules, MakeBoxed)) }
+        if E::IS_SIMD { self.run_unboxed(rules, task) } else { task.with(self.run_unboxed(rules, MakeBoxed)) }
     }
 
     fn run_unboxed<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {
         match self {
-            Self::None => task.with(|| NoSinker),
-            Self::Neighbours => task.with(|| neighbours::Neighbours::new(rules)),
-            Self::Line { probe } => task.with(|| line::LineSinker::new(rules, probe)),
-            Self::Queue { learns_orientation } => task.with(|| queue::QueueSinker::new(rules, learns_orientation)),
-            Self::Density { hit_weight } => task.with(|| density::Density::new(rules, hit_weight)),
+            Self::None => task.with(NoSinker),
+            Self::Neighbours => task.with(neighbours::Neighbours::new(rules)),
+            Self::Line { probe } => task.with(line::LineSinker::new(rules, probe)),
+            Self::Queue { learns_orientation } => task.with(queue::QueueSinker::new(rules, learns_orientation)),
+            Self::Density { hit_weight } => task.with(density::Density::new(rules, hit_weight)),
         }
     }
 }
@@ -146,8 +158,8 @@ struct MakeBoxed;
 impl<E: Engine> SinkerTask<E> for MakeBoxed {
     type Output = Box<dyn Sinker<E>>;
 
-    fn with<S: Sinker<E> + 'static>(self, make_sinker: impl Fn() -> S) -> Box<dyn Sinker<E>> {
-        Box::new(make_sinker())
+    fn with<S: Sinker<E> + 'static>(self, sinker: S) -> Box<dyn Sinker<E>> {
+        Box::new(sinker)
     }
 }
 

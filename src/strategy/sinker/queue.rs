@@ -5,7 +5,7 @@
 
 use super::Sinker;
 use crate::game::{Bits, CellIndex, Direction, Knowledge, Orientation, Outcome, Rules, Shot};
-use crate::kernel::Engine;
+use crate::kernel::{Engine, OrientationMemory};
 use crate::random::Random;
 
 /// A cell to fire at, and the direction in which it lies from a hit.
@@ -25,8 +25,7 @@ pub(super) struct QueueSinker {
     /// After a hit, the next cell in the same direction. It goes before the queue.
     continuation: Option<Probe>,
     learns_orientation: bool,
-    /// The chance that the horizontal sides of a first hit are queued before the vertical ones.
-    horizontal_chance: f64,
+    memory: OrientationMemory,
 }
 
 impl QueueSinker {
@@ -41,7 +40,7 @@ impl QueueSinker {
             direction: None,
             continuation: None,
             learns_orientation,
-            horizontal_chance: 0.5,
+            memory: OrientationMemory::default(),
         }
     }
 
@@ -133,23 +132,19 @@ impl<E: Engine> Sinker<E> for QueueSinker {
         } else {
             // The hunt has found a new ship.
             self.clear();
-            let first = Orientation::horizontal_if(random.chance(self.horizontal_chance));
+            let first = Orientation::horizontal_if(random.chance(self.memory.horizontal_chance()));
             self.enqueue_sides(knowledge, hit, first);
             self.enqueue_sides(knowledge, hit, first.perpendicular());
         }
     }
 
     fn forget(&mut self) {
-        self.horizontal_chance = 0.5;
+        self.memory = OrientationMemory::default();
     }
 
     fn learn(&mut self, knowledge: &Knowledge<E::Bits>) {
-        if !self.learns_orientation {
-            return;
-        }
-        for ship in knowledge.oriented_sunk_ships() {
-            let is_horizontal = ship.orientation() == Orientation::Horizontal;
-            self.horizontal_chance = self.horizontal_chance.midpoint(f64::from(is_horizontal));
+        if self.learns_orientation {
+            self.memory.learn(knowledge.oriented_sunk_ships());
         }
     }
 }

@@ -1,0 +1,57 @@
+//! Playing many games at once, one in each 16-bit *lane* of a vector.
+//!
+//! One game alone waits on its own last shot, and on branches that cannot be predicted. Here a board is a vector for
+//! each row, and every *step* fires one shot in all lanes without branching on any of them. A lane that has finished
+//! takes the next game of the batch.
+//!
+//! The hunts and sinkers here are second definitions of those in [`strategy`](crate::strategy). They draw the same
+//! random numbers and fire the same shots, and a test holds them to that.
+
+mod attack;
+mod boards;
+mod history;
+mod hunts;
+mod knowledge;
+mod numbers;
+mod plan;
+mod random;
+mod referee;
+mod sinkers;
+
+use fearless_simd::Simd;
+pub(crate) use plan::{BisectorPlan, DistanceRule, HuntPlan, KobayashiPlan, Plan, SinkerPlan, WeightsPlan};
+
+use super::OrientationMemory;
+use crate::game::{Layout, Rules, ShotLog};
+use crate::random::Random;
+
+/// A row or a column must fit a lane.
+const MAX_SIDE: usize = 16;
+
+/// One game of a batch.
+pub(crate) struct BatchGame<'a> {
+    pub layout: &'a Layout,
+    /// It is overwritten with the whole game.
+    pub log: &'a mut ShotLog,
+    pub random: &'a Random,
+    /// What the attack has learned from the earlier games of this game's match.
+    pub memory: OrientationMemory,
+}
+
+/// An attack that plays in lanes.
+pub(crate) trait LaneAttack {
+    fn lanes(&self) -> usize;
+
+    /// Plays every one of `games` to its end.
+    fn play_batch(&mut self, games: &mut dyn Iterator<Item = BatchGame<'_>>);
+}
+
+/// Whether lanes can play under `rules`.
+pub(crate) fn cover(rules: &Rules) -> bool {
+    usize::from(rules.columns().max(rules.rows())) <= MAX_SIDE && !rules.hides_sunk_ships()
+}
+
+/// The attack that `plan` describes, for rules that lanes [`cover`].
+pub(super) fn build<S: Simd>(simd: S, rules: &Rules, plan: &Plan) -> Box<dyn LaneAttack> {
+    Box::new(attack::Attack::new(simd, rules, plan))
+}

@@ -1,0 +1,121 @@
+//! The hidden layout of each lane, as [`game::Referee`](crate::game::Referee) keeps it for one game.
+
+use fearless_simd::Simd;
+
+use super::boards::Rectangles;
+use super::numbers::{Lanes, Mask};
+use crate::game::{Layout, Orientation, Rules, ShotLog};
+
+/// The ships that the shots of one step hit.
+#[derive(Clone, Copy)]
+pub(super) struct Hits<S: Simd> {
+    pub is_hit: Mask<S>,
+    pub sinks: Mask<S>,
+    /// The ship's index in the layout, and its length and cells. All are 0 for a miss.
+    pub ship: Lanes<S>,
+    pub length: Lanes<S>,
+    pub berth: Rectangles<S>,
+}
+
+/// A ship's status has three fields of this many bits. From the lowest: its unhit cells, its length and its index.
+const FIELD_BITS: u32 = 5;
+const FIELD: i16 = (1 << FIELD_BITS) - 1;
+
+struct Ship<S: Simd> {
+    berth: Rectangles<S>,
+    /// The fields share a number, so that one instruction selects them all.
+    status: Lanes<S>,
+    initial_status: Lanes<S>,
+    /// The shots after which it was still unhit, and still afloat.
+    shots_unhit: Lanes<S>,
+    shots_afloat: Lanes<S>,
+}
+
+pub(super) struct Referee<S: Simd> {
+    simd: S,
+    ships: Vec<Ship<S>>,
+    fleet_cells: i16,
+    hits_to_win: Lanes<S>,
+}
+
+impl<S: Simd> Referee<S> {
+    pub fn new(simd: S, rules: &Rules) -> Self {
+        let zero = Lanes::zero(simd);
+        let ship = |(index, &length): (usize, &u8)| Ship {
+            berth: Rectangles { rows: zero, columns: zero },
+            status: zero,
+            initial_status: zero
+                + (((index as i16) << FIELD_BITS | i16::from(length)) << FIELD_BITS)
+                + i16::from(length),
+            shots_unhit: zero,
+            shots_afloat: zero,
+        };
+        let ships = rules.fleet().iter().enumerate().map(ship).collect();
+        Self { simd, ships, fleet_cells: rules.ship_cells() as i16, hits_to_win: zero }
+    }
+
+    #[inline(always)]
+    pub fn set_layout(&mut self, lane: usize, layout: &Layout) {
+        for (ship, berth) in self.ships.iter_mut().zip(&layout.berths) {
+            let along = (1 << berth.length()) - 1;
+            let is_horizontal = berth.orientation() == Orientation::Horizontal;
+            let (rows, columns) = std::hint::select_unpredictable(is_horizontal, (1, along), (along, 1));
+            ship.berth.rows[lane] = (rows << berth.start().row()) as i16;
+            ship.berth.columns[lane] = (columns << berth.start().column()) as i16;
+        }
+    }
+
+    /// Starts a game in the lanes that have a new layout.
+    #[inline(always)]
+    pub fn begin(&mut self, starting: Mask<S>) {
+        for ship in &mut self.ships {
+            ship.status = starting.select(ship.initial_status, ship.status);
+            ship.shots_unhit &= !starting;
+            ship.shots_afloat &= !starting;
+        }
+        self.hits_to_win = starting.select(self.fleet_cells, self.hits_to_win);
+    }
+
+    /// The lanes that have a ship afloat.
+    #[inline(always)]
+    pub fn playing(&self) -> Mask<S> {
+        self.hits_to_win.exceeds(0)
+    }
+
+    /// Tells `log` when each ship of the finished game in `lane` was found and sunk.
+    #[inline(always)]
+    pub fn write_ship_times(&self, lane: usize, log: &mut ShotLog) {
+        for (index, ship) in self.ships.iter().enumerate() {
+            log.set_ship_times(index, ship.shots_unhit[lane] as u16, ship.shots_afloat[lane] as u16);
+        }
+    }
+
+    /// Fires at one cell in each lane that is playing.
+    #[inline(always)]
+    pub fn fire(&mut self, shots: Rectangles<S>) -> Hits<S> {
+        let playing = self.playing();
+        let zero = Lanes::zero(self.simd);
+        let mut status = zero;
+        let mut berth = Rectangles { rows: zero, columns: zero };
+        for ship in &mut self.ships {
+            let is_hit = ship.berth.rows.has(shots.rows) & ship.berth.columns.has(shots.columns) & playing;
+            ship.status -= is_hit;
+            ship.shots_unhit += ship.status.equals(ship.initial_status);
+            ship.shots_afloat += (ship.status & FIELD).exceeds(0);
+
+            status = status.add_where(is_hit, ship.status);
+            berth.rows = berth.rows.add_where(is_hit, ship.berth.rows);
+            berth.columns = berth.columns.add_where(is_hit, ship.berth.columns);
+        }
+
+        let is_hit = status.exceeds(0);
+        self.hits_to_win -= is_hit;
+        Hits {
+            is_hit,
+            sinks: is_hit & (status & FIELD).is_zero(),
+            ship: status >> (2 * FIELD_BITS),
+            length: (status >> FIELD_BITS) & FIELD,
+            berth,
+        }
+    }
+}
