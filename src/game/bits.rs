@@ -41,6 +41,12 @@ pub(crate) trait Bits:
     /// The cell with `rank` cells before it. `rank` must be less than the set's size.
     fn nth(self, rank: usize) -> CellIndex;
 
+    /// The set as words of 64 cells each.
+    fn words(self) -> [u64; WORDS];
+
+    /// The inverse of [`Self::words`]. Cells that this type cannot hold are dropped.
+    fn from_words(words: [u64; WORDS]) -> Self;
+
     /// Adds `steps`, which must be below 64, to every cell's index.
     fn shift_forward(self, steps: usize) -> Self;
 
@@ -173,6 +179,18 @@ impl Bits for Narrow {
     }
 
     #[inline(always)]
+    fn words(self) -> [u64; WORDS] {
+        let mut words = [0; WORDS];
+        words[..2].copy_from_slice(&[self as u64, (self >> 64) as u64]);
+        words
+    }
+
+    #[inline(always)]
+    fn from_words(words: [u64; WORDS]) -> Self {
+        Self::from(words[0]) | Self::from(words[1]) << 64
+    }
+
+    #[inline(always)]
     fn shift_forward(self, steps: usize) -> Self {
         self << (steps & 63)
     }
@@ -188,7 +206,7 @@ impl Bits for Narrow {
     }
 }
 
-const WORDS: usize = MAX_CELLS.div_ceil(64);
+pub(crate) const WORDS: usize = MAX_CELLS.div_ceil(64);
 
 /// The bitboard for any board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -239,6 +257,16 @@ impl Bits for Wide {
             }
         }
         CellIndex::default()
+    }
+
+    #[inline(always)]
+    fn words(self) -> [u64; WORDS] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn from_words(words: [u64; WORDS]) -> Self {
+        Self(words)
     }
 
     fn shift_forward(self, steps: usize) -> Self {

@@ -29,7 +29,7 @@ mod sunk_ships;
 mod turns;
 
 pub use berth::{Berth, Orientation};
-pub(crate) use bits::{Bits, Narrow, Shot, Wide};
+pub(crate) use bits::{Bits, Narrow, Shot, WORDS, Wide};
 pub(crate) use board::{Board, CellIndex, MAX_CELLS, MAX_SIDE, TABLE_SIZE};
 pub use cell::Cell;
 pub(crate) use geometry::{Direction, Geometry};

@@ -47,6 +47,16 @@ impl Backend {
         matches!(self, Self::Fastest | Self::Simd256)
     }
 
+    /// The vector instructions of its kernels. Without SIMD, they are those that every such processor has.
+    pub fn level(self) -> Level {
+        match self {
+            Self::Fastest => Level::new(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Simd256 => Level::new().as_avx2().map_or(Level::baseline(), Level::Avx2),
+            _ => Level::baseline(),
+        }
+    }
+
     /// The attack of `plan` in the widest lanes that this backend has. None if they do not cover `rules`.
     pub fn lanes(self, rules: &Rules, plan: &Plan) -> Option<Box<dyn LaneAttack>> {
         if !self.uses_simd() || !lanes::cover(rules) {
@@ -79,7 +89,7 @@ impl Backend {
     /// Runs `task` with this backend's engine for `board`.
     pub fn run<T: EngineTask>(self, board: Board, task: T) -> T::Output {
         if self == Self::Wide || !board.is_narrow() {
-            return task.with(Plain::<Wide>::new());
+            return task.with(Plain::<Wide>::new(self));
         }
 
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -89,6 +99,6 @@ impl Backend {
             return task.with(engine);
         }
 
-        task.with(Plain::<Narrow>::new())
+        task.with(Plain::<Narrow>::new(self))
     }
 }

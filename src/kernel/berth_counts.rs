@@ -13,6 +13,8 @@ const TABLE_SIZE: usize = 32;
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct BerthCounts {
     pub(super) by_span: [u16; TABLE_SIZE],
+    /// The ships that are counted.
+    pub(super) ships: ShipCounts,
 }
 
 /// The table of a single ship, by its length. Ships of length 1 add the same to every cell, so they count as 0.
@@ -35,20 +37,15 @@ impl BerthCounts {
     #[inline(always)]
     pub fn new(afloat: &ShipCounts, fleet: &ShipCounts, max_per_length: u8) -> Self {
         let mut by_span = [0; TABLE_SIZE];
+        let mut counted = ShipCounts::default();
         // Looping over the whole fleet's lengths takes the same number of steps each time, which is predictable.
         for length in fleet.lengths() {
-            let ships = u16::from(afloat.ships(length).min(max_per_length));
+            let ships = afloat.ships(length).min(max_per_length);
+            counted.set(length, ships);
             for (sum, count) in by_span.iter_mut().zip(&BY_LENGTH[usize::from(length) % TABLE_SIZE]) {
-                *sum += ships * count;
+                *sum += u16::from(ships) * count;
             }
         }
-        Self { by_span }
-    }
-
-    /// The berths on one axis that cover a cell with gaps `a` and `b`.
-    #[inline(always)]
-    pub(super) fn covering(&self, a: u8, b: u8) -> u16 {
-        let within = |span: u8| self.by_span[usize::from(span) % TABLE_SIZE];
-        within(a + b) - within(a) - within(b)
+        Self { by_span, ships: counted }
     }
 }

@@ -9,6 +9,7 @@
 mod backend;
 mod berth_counts;
 mod gaps;
+mod heat;
 pub(crate) mod lanes;
 mod line_scores;
 mod orientation;
@@ -23,6 +24,7 @@ pub(crate) use backend::{Backend, EngineTask};
 pub(crate) use berth_counts::BerthCounts;
 pub(crate) use gaps::GapTracker;
 use gaps::Obstacle;
+pub(crate) use heat::BerthHeat;
 pub(crate) use line_scores::{Afloat, LineMaximum, LineScorer, Segment};
 pub(crate) use orientation::OrientationMemory;
 pub(crate) use plain::{Plain, best_of};

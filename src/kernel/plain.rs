@@ -1,29 +1,34 @@
-//! The scalar kernels, for any processor and any board.
+//! The plain kernels, for any processor and any board. The compiler vectorises their loops over all cells.
 
 use std::marker::PhantomData;
 
 use super::gaps::{gap_to_edge, index_step};
-use super::{BerthCounts, Engine, Obstacle, Weight};
-use crate::game::{Bits, Board, CellIndex, Direction, Shot};
+use super::{Backend, BerthCounts, Engine, Obstacle, Weight};
+use crate::game::{Bits, Board, CellIndex, Direction, Shot, WORDS};
 
-/// The scalar engine for bitboards of type `B`.
+/// The cells of one word of a bitboard.
+const BLOCK: usize = 64;
+
+/// The plain engine for bitboards of type `B`.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Plain<B>(PhantomData<B>);
+pub(crate) struct Plain<B> {
+    /// Its instructions are used in the loops over all cells.
+    backend: Backend,
+    bits: PhantomData<B>,
+}
 
 impl<B> Plain<B> {
-    pub fn new() -> Self {
-        Self(PhantomData)
+    pub fn new(backend: Backend) -> Self {
+        Self { backend, bits: PhantomData }
     }
 }
 
-/// One cell's gaps, indexed by [`Direction`].
-type CellGaps = [u8; 4];
-
+/// The arrays are indexed by [`Direction`], and then by cell. They are padded to whole blocks.
 pub(crate) struct Gaps {
     board: Board,
-    current: Vec<CellGaps>,
+    current: [Vec<u8>; 4],
     /// The gaps with no cell blocked.
-    unblocked: Vec<CellGaps>,
+    unblocked: [Vec<u8>; 4],
 }
 
 /// The `candidates` with the greatest `score`.
@@ -41,6 +46,57 @@ pub(crate) fn best_of<B: Bits, T: PartialOrd>(candidates: B, score: impl Fn(Cell
         }
     });
     best
+}
+
+/// [`Engine::heaviest`], for weights that are padded to whole blocks.
+#[inline(always)]
+fn heaviest<B: Bits, W: Weight>(weights: &[W], candidates: B) -> B {
+    let mut maximum = weights[0];
+    for &weight in weights {
+        maximum = maximum.max(weight);
+    }
+
+    let mut words = [0; WORDS];
+    for (word, block) in words.iter_mut().zip(weights.as_chunks::<BLOCK>().0) {
+        // Most blocks of a large board lack the maximum, and finding that out is quicker than collecting bits.
+        let mut has_maximum = false;
+        for &weight in block {
+            has_maximum |= weight == maximum;
+        }
+        if has_maximum {
+            for (bit, &weight) in block.iter().enumerate() {
+                *word |= u64::from(weight == maximum) << bit;
+            }
+        }
+    }
+
+    let best = B::from_words(words) & candidates;
+    if best.is_empty() { best_of(candidates, |cell| weights[cell.index()]) } else { best }
+}
+
+/// Sets each of `scores` to the berths that cover its cell.
+#[inline(always)]
+fn count_berths(gaps: &Gaps, berths: &BerthCounts, scores: &mut [[i16; BLOCK]]) {
+    let [up, down, left, right] = gaps.current.each_ref().map(|gaps| gaps.as_chunks::<BLOCK>().0);
+    for length in berths.ships.lengths() {
+        let ships = i16::from(berths.ships.ships(length));
+        let on_axis = |a: u8, b: u8| (a.min(length) + b.min(length)).saturating_sub(length);
+        for (block, scores) in scores.iter_mut().enumerate() {
+            // The copies tell the compiler that the gaps do not overlap the scores.
+            let (up, down, left, right) = (up[block], down[block], left[block], right[block]);
+            for cell in 0..BLOCK {
+                scores[cell] += ships * i16::from(on_axis(up[cell], down[cell]) + on_axis(left[cell], right[cell]));
+            }
+        }
+    }
+}
+
+/// [`Engine::add_scaled`].
+#[inline(always)]
+pub(super) fn add_scaled<W: Weight>(weights: &mut [W], factors: &[i8], change: W) {
+    for (weight, &factor) in weights.iter_mut().zip(factors) {
+        *weight = if factor < 0 { W::NONE } else { *weight + W::from(factor) * change };
+    }
 }
 
 impl<B: Bits> Engine for Plain<B> {
@@ -68,36 +124,46 @@ impl<B: Bits> Engine for Plain<B> {
     }
 
     fn new_gaps(self, board: Board) -> Gaps {
-        let unblocked: Vec<CellGaps> =
-            board.cells().map(|cell| Direction::ALL.map(|direction| gap_to_edge(board, cell, direction))).collect();
+        let unblocked = Direction::ALL.map(|direction| {
+            let mut gaps: Vec<u8> = board.cells().map(|cell| gap_to_edge(board, cell, direction)).collect();
+            gaps.resize(board.size().next_multiple_of(BLOCK), 0);
+            gaps
+        });
         Gaps { board, current: unblocked.clone(), unblocked }
     }
 
     fn unblock_all(self, gaps: &mut Gaps) {
-        gaps.current.copy_from_slice(&gaps.unblocked);
+        for (current, unblocked) in gaps.current.iter_mut().zip(&gaps.unblocked) {
+            current.copy_from_slice(unblocked);
+        }
     }
 
     fn block(self, gaps: &mut Gaps, obstacle: Obstacle) {
         let stride = gaps.board.stride(obstacle.shape.orientation());
         for blocked in (obstacle.start..).step_by(stride).take(obstacle.shape.length()) {
-            let old_gaps = std::mem::take(&mut gaps.current[blocked]);
+            let old_gaps = gaps.current.each_mut().map(|gaps| std::mem::take(&mut gaps[blocked]));
 
             // For the cells within each of its gaps, it is now the nearest blocked cell.
             for direction in Direction::ALL {
                 let step = index_step(gaps.board, direction);
+                let facing = gaps.current[direction.opposite() as usize].as_mut_slice();
                 for distance in 1..old_gaps[direction as usize] {
-                    let cell = blocked.wrapping_add_signed(step * isize::from(distance));
-                    gaps.current[cell][direction.opposite() as usize] = distance;
+                    facing[blocked.wrapping_add_signed(step * isize::from(distance))] = distance;
                 }
             }
         }
     }
 
     fn most_covered(self, gaps: &Gaps, berths: &BerthCounts, candidates: B) -> B {
-        best_of(candidates, |cell| {
-            let [up, down, left, right] = gaps.current[cell.index()];
-            berths.covering(up, down) + berths.covering(left, right)
-        })
+        self.backend.accelerate(
+            #[inline(always)]
+            || {
+                let mut scores = [[0; BLOCK]; WORDS];
+                let scores = &mut scores[..gaps.board.size().div_ceil(BLOCK)];
+                count_berths(gaps, berths, scores);
+                heaviest(scores.as_flattened(), candidates)
+            },
+        )
     }
 
     fn widest_gaps(self, gaps: &Gaps, distance: u8, candidates: B) -> B {
@@ -107,20 +173,23 @@ impl<B: Bits> Engine for Plain<B> {
         let axis_score = |a: u8, b: u8| u32::from(a) * u32::from(b) * (to_next_multiple(a) + to_next_multiple(b));
 
         best_of(candidates, |cell| {
-            let [up, down, left, right] = gaps.current[cell.index()];
+            let [up, down, left, right] = gaps.current.each_ref().map(|gaps| gaps[cell.index()]);
             axis_score(up, down) + axis_score(left, right)
         })
     }
 
     fn heaviest<W: Weight>(self, weights: &[W], candidates: B) -> B {
-        best_of(candidates, |cell| weights[cell.index()])
+        self.backend.accelerate(
+            #[inline(always)]
+            || heaviest(weights, candidates),
+        )
     }
 
-    #[inline(always)]
     fn add_scaled<W: Weight>(self, weights: &mut [W], factors: &[i8], change: W) {
-        for (weight, &factor) in weights.iter_mut().zip(factors) {
-            *weight = if factor < 0 { W::NONE } else { *weight + W::from(factor) * change };
-        }
+        self.backend.accelerate(
+            #[inline(always)]
+            || add_scaled(weights, factors, change),
+        );
     }
 
     fn raise<W: Weight>(self, weights: &mut [W], cells: B, gain: W) {

@@ -6,7 +6,7 @@
 use fearless_simd::{Bytes, Level, Select, Simd, SimdBase, SimdMask, i8x32, mask8x32, u8x16, u8x32, u16x16};
 
 use super::gaps::{ObstacleShape, gap_to_edge, index_step};
-use super::{BerthCounts, Engine, Obstacle, Plain, Weight, best_of};
+use super::{BerthCounts, Engine, Obstacle, Weight, best_of, plain};
 use crate::game::{Board, Direction, Narrow, Shot};
 
 #[cfg(target_arch = "x86_64")]
@@ -198,7 +198,7 @@ impl Engine for Vector {
             Shot { cell: crate::game::CellIndex::new(index), mask: Words { low, high }.join() }
         }
         #[cfg(target_arch = "aarch64")]
-        Plain::new().nth(set, rank)
+        plain::Plain::new(super::Backend::Fastest).nth(set, rank)
     }
 
     #[inline(always)]
@@ -212,7 +212,7 @@ impl Engine for Vector {
             (low | high << line.low.count_ones()) as u32
         }
         #[cfg(target_arch = "aarch64")]
-        Plain::new().gather(set, line)
+        plain::Plain::new(super::Backend::Fastest).gather(set, line)
     }
 
     #[inline(always)]
@@ -225,7 +225,7 @@ impl Engine for Vector {
             Words { low, high }.join()
         }
         #[cfg(target_arch = "aarch64")]
-        Plain::new().scatter(bits, line)
+        plain::Plain::new(super::Backend::Fastest).scatter(bits, line)
     }
 
     fn new_gaps(self, board: Board) -> Gaps {
@@ -355,7 +355,7 @@ impl Engine for Vector {
     fn add_scaled<W: Weight>(self, weights: &mut [W], factors: &[i8], change: W) {
         // The copy tells the compiler that the factors do not overlap the weights, so it vectorises the scalar loop.
         let factors = factors.as_chunks::<CELLS>().0[0];
-        Plain::<Narrow>::new().add_scaled(&mut weights[..CELLS], &factors, change);
+        plain::add_scaled(&mut weights[..CELLS], &factors, change);
     }
 
     #[inline(always)]

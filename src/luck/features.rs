@@ -4,11 +4,13 @@
 //! so nothing here needs to be exact.
 
 /// Coefficients and features come in blocks of four, which fill a vector.
-pub(super) type Block = [f32; 4];
+pub(super) type Block = [f32; BLOCK_SIZE];
+pub(super) const BLOCK_SIZE: usize = 4;
 
 /// The features of one surprise. The first block has the most telling ones.
 pub(super) type Features = [Block; FEATURE_BLOCKS];
-const FEATURE_BLOCKS: usize = 3;
+pub(super) const FEATURE_BLOCKS: usize = 3;
+pub(super) const FEATURES: usize = FEATURE_BLOCKS * BLOCK_SIZE;
 
 /// Ships that are longer than this many other lengths of the fleet share their coefficients.
 const LENGTH_RANKS: usize = 6;
@@ -46,6 +48,9 @@ const fn first_block(grouping: usize) -> usize {
 
 /// The blocks of coefficients of all classes together.
 pub(super) const BLOCKS: usize = first_block(GROUPINGS.len());
+
+const BLOCKS_PER_SURPRISE: usize =
+    GROUPINGS[0].blocks + GROUPINGS[1].blocks + GROUPINGS[2].blocks + GROUPINGS[3].blocks;
 
 /// The ridge penalty on the coefficients of `block`.
 pub(super) fn penalty(block: usize) -> f64 {
@@ -92,13 +97,17 @@ impl Situation {
 }
 
 impl Classes {
-    /// Calls `visit` with the index of each block of coefficients that applies, and the features that it multiplies.
+    /// Each block of coefficients that applies, with the block of features that it multiplies. Both are indices.
     #[inline(always)]
-    pub fn for_each_block(&self, features: &Features, mut visit: impl FnMut(usize, &Block)) {
+    pub fn blocks(&self) -> [(usize, usize); BLOCKS_PER_SURPRISE] {
+        let mut blocks = [(0, 0); BLOCKS_PER_SURPRISE];
+        let mut count = 0;
         for (&first, grouping) in self.0.iter().zip(&GROUPINGS) {
-            for (offset, block) in features[..grouping.blocks].iter().enumerate() {
-                visit(first + offset, block);
+            for offset in 0..grouping.blocks {
+                blocks[count] = (first + offset, offset);
+                count += 1;
             }
         }
+        blocks
     }
 }

@@ -6,10 +6,9 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::features::{BLOCKS, Block, penalty};
+use super::features::{BLOCK_SIZE, BLOCKS, Block, penalty};
 use super::{Meter, PilotGame};
 
-const LANES: usize = 4;
 /// With fewer games, a fit's own residuals say too little of its gain.
 const MIN_GAMES_FOR_GAIN: usize = 2_000;
 /// A gain below this is not worth the time that measuring takes.
@@ -60,10 +59,10 @@ struct Regression {
     /// By slot.
     blocks: Vec<usize>,
     /// By slot: for it and each earlier slot, the products of their terms.
-    products: Vec<Vec<[[f64; LANES]; LANES]>>,
+    products: Vec<Vec<[[f64; BLOCK_SIZE]; BLOCK_SIZE]>>,
     /// By slot: the terms, and the terms times the shots.
-    term_sums: Vec<[f64; LANES]>,
-    terms_times_shots: Vec<[f64; LANES]>,
+    term_sums: Vec<[f64; BLOCK_SIZE]>,
+    terms_times_shots: Vec<[f64; BLOCK_SIZE]>,
     games: usize,
     shots: f64,
     squared_shots: f64,
@@ -72,7 +71,14 @@ struct Regression {
 impl Regression {
     fn add_game(&mut self, game: &PilotGame, meter: &mut Meter) {
         let terms = self.terms_by_slot(game, meter);
-        let shots = game.shots.len() as f64;
+        meter.backend.accelerate(
+            #[inline(always)]
+            || self.add_terms(&terms, game.shots.len() as f64),
+        );
+    }
+
+    #[inline(always)]
+    fn add_terms(&mut self, terms: &[(usize, [f64; BLOCK_SIZE])], shots: f64) {
         self.games += 1;
         self.shots += shots;
         self.squared_shots += shots * shots;
@@ -84,8 +90,10 @@ impl Regression {
             }
             let products = &mut self.products[*slot];
             for (other_slot, other) in &terms[..=position] {
-                for (row, factor) in products[*other_slot].iter_mut().zip(own) {
-                    for lane in 0..LANES {
+                // The copies tell the compiler that the terms do not overlap the products.
+                let other = *other;
+                for (row, factor) in products[*other_slot].iter_mut().zip(*own) {
+                    for lane in 0..BLOCK_SIZE {
                         row[lane] += factor * other[lane];
                     }
                 }
@@ -94,14 +102,14 @@ impl Regression {
     }
 
     /// The blocks of terms of `game` that are not 0, in the order of their slots.
-    fn terms_by_slot(&mut self, game: &PilotGame, meter: &mut Meter) -> Vec<(usize, [f64; LANES])> {
+    fn terms_by_slot(&mut self, game: &PilotGame, meter: &mut Meter) -> Vec<(usize, [f64; BLOCK_SIZE])> {
         let mut terms = [Block::default(); BLOCKS];
         meter.for_each_surprise(&game.berths, &game.shots, |_, surprise| {
-            surprise.classes.for_each_block(&surprise.features, |block, features| {
-                for lane in 0..LANES {
-                    terms[block][lane] += features[lane] * surprise.value;
+            for (block, features) in surprise.classes.blocks() {
+                for (term, feature) in terms[block].iter_mut().zip(surprise.features[features]) {
+                    *term += feature * surprise.value;
                 }
-            });
+            }
         });
 
         let mut by_slot = Vec::new();
@@ -129,7 +137,7 @@ impl Regression {
 
     /// The coefficients and the gain. None if there is nothing to fit.
     fn solve(&self) -> Option<(Vec<Block>, Option<f32>)> {
-        let size = self.blocks.len() * LANES;
+        let size = self.blocks.len() * BLOCK_SIZE;
         if size == 0 {
             return None;
         }
@@ -137,12 +145,12 @@ impl Regression {
         // Centring the terms and the shots stands for a constant in the regression.
         let games = self.games as f64;
         let sums = self.term_sums.as_flattened();
-        let penalty_of = |index: usize| penalty(self.blocks[index / LANES]);
+        let penalty_of = |index: usize| penalty(self.blocks[index / BLOCK_SIZE]);
         let lower_triangle = DMatrix::from_fn(size, size, |row, column| {
             if column > row {
                 return 0.0;
             }
-            let product = self.products[row / LANES][column / LANES][row % LANES][column % LANES];
+            let product = self.products[row / BLOCK_SIZE][column / BLOCK_SIZE][row % BLOCK_SIZE][column % BLOCK_SIZE];
             product - sums[row] * sums[column] / games + if row == column { penalty_of(row) } else { 0.0 }
         });
         let times_shots = self.terms_times_shots.as_flattened();
@@ -152,7 +160,7 @@ impl Regression {
         let mut coefficients = vec![Block::default(); BLOCKS];
         let mut explained = 0.0;
         for (index, &value) in solution.iter().enumerate() {
-            coefficients[self.blocks[index / LANES]][index % LANES] = value as f32;
+            coefficients[self.blocks[index / BLOCK_SIZE]][index % BLOCK_SIZE] = value as f32;
             explained += value * (targets[index] + penalty_of(index) * value);
         }
 

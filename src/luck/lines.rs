@@ -33,12 +33,6 @@ impl Place {
         Self::of_cell(berth.start(), board)[berth.orientation() as usize]
     }
 
-    /// The `length` bits that end here. They are the first cells of the berths that cover this place.
-    #[inline(always)]
-    pub fn bits_up_to(self, length: u8) -> u32 {
-        ((u64::from(low_bits(length.into())) << (self.offset + 1)) >> length) as u32
-    }
-
     /// This bit and the two beside it.
     #[inline(always)]
     pub fn bits_around(self) -> u32 {
@@ -62,20 +56,6 @@ pub(super) fn all_cells(board: Board) -> Lines {
     rows.fill(low_bits(board.columns.into()));
     columns.fill(low_bits(board.rows.into()));
     lines
-}
-
-/// Turns `lines` from a set of cells into the berths of `length` that lie within it.
-#[inline(always)]
-pub(super) fn keep_berths(lines: &mut Lines, length: u8, board: Board) {
-    for _ in 1..length {
-        for word in &mut lines[..line_count(board)] {
-            *word &= *word >> 1;
-        }
-    }
-    if length == 1 {
-        // A ship of one cell is always horizontal.
-        lines[board.rows.into()..].fill(0);
-    }
 }
 
 /// The cells under `berth`, and those that `touching` closes to other ships. It may have bits beyond a line's end.

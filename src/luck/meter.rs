@@ -1,8 +1,12 @@
 //! Going through a finished game shot by shot, to find each surprise and its features.
 
-use super::features::{BLOCKS, Block, Classes, Features, Situation};
-use super::lines::{Lines, Place, all_cells, exclusion_zone, keep_berths, line_count, offsets};
+use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, dispatch, f32x8, u32x8};
+
+use super::features::{Classes, FEATURES, Situation};
+use super::lines::{Lines, Place, all_cells, exclusion_zone, line_count, offsets};
+use super::observers::{EachSurprise, LuckSum, Observer, ShipCoefficients, Surprise, Surprises};
 use super::open_cells::OpenCells;
+use super::ship_group::{GROUP_SIZE, ShipGroup, to_float};
 use super::{Fit, Luck, Odds};
 use crate::game::{Berth, Board, Cell, CellIndex, Rules, Touching};
 use crate::kernel::Backend;
@@ -12,7 +16,13 @@ const STALE_SHOTS: f32 = 5.0;
 
 /// Measures games of one set of rules, against one defence.
 pub(crate) struct Meter {
-    backend: Backend,
+    pub(super) backend: Backend,
+    replay: Replay,
+    coefficients: Box<ShipCoefficients>,
+}
+
+/// The state of the game that is being measured.
+struct Replay {
     board: Board,
     odds: Odds,
     all_cells: Lines,
@@ -21,366 +31,243 @@ pub(crate) struct Meter {
     open: OpenCells,
     /// In the order of the fleet.
     ships: Vec<Ship>,
-    /// The indices of the ships that are afloat.
-    afloat: Vec<usize>,
-}
-
-/// One shot's surprise for one ship.
-pub(super) struct Surprise<'a> {
-    pub value: f32,
-    pub classes: &'a Classes,
-    pub features: Features,
+    groups: Vec<ShipGroup>,
+    /// These have a bit for each ship.
+    unfound: u32,
+    wounded: u32,
 }
 
 #[derive(Clone)]
 struct Ship {
     length: u8,
     length_rank: usize,
-    /// Where it lies. Features of its own surprises must not use these two.
-    berth: Place,
+    /// The berths of its length on the empty board.
+    berth_count: u32,
+    /// The ships of its length, with a bit for each.
+    same_length: u32,
+    /// Features of its own surprises must not use this.
     zone: Lines,
-
-    /// The cells that the other ships leave to it.
-    room: Lines,
-    /// The berths that fit beside the other ships and agree with the shots so far, and their total weight.
-    possible: Lines,
-    total_weight: u64,
     hits: u8,
-    /// The number of the shot that last hit it, and that shot's row and column. They hold all its possible berths.
-    last_hit: usize,
-    last_hit_lines: [usize; 2],
-    classes: Classes,
-    /// The length of the shortest other ship that is unfound, or 0.
-    shortest_other: u8,
-}
-
-/// What a shot's features share for all ships.
-struct Shot {
-    number: usize,
-    places: [Place; 2],
-    /// The open cells among the nine around it, row by row.
-    open_around: [u32; 3],
-    /// The rows of those. One that is off the board stands as the shot's own, with no open cells.
-    rows_around: [usize; 3],
-    /// These are shares of the cells counted.
-    open_beside_share: f32,
-    open_around_share: f32,
-    coldness: f32,
 }
 
 impl Meter {
     pub fn new(rules: &Rules, odds: Odds, backend: Backend) -> Self {
-        let board = rules.board;
-        let mut lengths = rules.fleet().to_vec();
-        lengths.dedup();
-        let ship = |&length: &u8| Ship {
-            length,
-            length_rank: lengths.iter().filter(|&&other| other < length).count(),
-            berth: Place::default(),
-            zone: [0; _],
-            room: [0; _],
-            possible: [0; _],
-            total_weight: 0,
-            hits: 0,
-            last_hit: 0,
-            last_hit_lines: [0; 2],
-            classes: Classes::default(),
-            shortest_other: 0,
-        };
-
-        Self {
-            backend,
-            board,
-            odds,
-            all_cells: all_cells(board),
-            places: board.cells().map(|cell| Place::of_cell(cell, board)).collect(),
-            open: OpenCells::new(rules),
-            ships: rules.fleet().iter().map(ship).collect(),
-            afloat: Vec::new(),
-        }
+        Self { backend, replay: Replay::new(rules, odds), coefficients: Box::default() }
     }
 
     /// The luck of `shots` at the ships in `berths`, which are in the order of the fleet. None if `fit` measures none.
     pub fn luck(&mut self, fit: &Fit, berths: &[Berth], shots: &[CellIndex]) -> Option<Luck> {
-        let coefficients = fit.coefficients()?;
-        Some(self.backend.accelerate(
-            #[inline(always)]
-            || self.weighted_sum(coefficients, berths, shots),
-        ))
+        let mut sum = LuckSum { coefficients: fit.coefficients()?, by_ship: &mut self.coefficients, sums: [0.0; _] };
+        dispatch!(self.backend.level(), simd => self.replay.run(simd, berths, shots, &mut sum));
+        Some(sum.luck())
     }
 
-    #[inline(always)]
-    fn weighted_sum(&mut self, coefficients: &[Block; BLOCKS], berths: &[Berth], shots: &[CellIndex]) -> Luck {
-        let mut sums = Block::default();
-        self.for_each_surprise(
-            berths,
-            shots,
-            #[inline(always)]
-            |_, surprise| {
-                let mut weight = Block::default();
-                surprise.classes.for_each_block(&surprise.features, |block, features| {
-                    for lane in 0..weight.len() {
-                        weight[lane] += coefficients[block][lane] * features[lane];
-                    }
-                });
-                for lane in 0..sums.len() {
-                    sums[lane] += weight[lane] * surprise.value;
-                }
-            },
-        );
-        Luck::from_shots(sums.iter().sum())
-    }
-
-    /// Calls `visit` with the index of the ship, for each surprise that is not certain to be 0.
-    #[inline(always)]
+    /// Calls `visit` with the index of the ship, for each surprise that is not 0.
     pub(super) fn for_each_surprise(
         &mut self,
         berths: &[Berth],
         shots: &[CellIndex],
-        mut visit: impl FnMut(usize, Surprise),
+        visit: impl FnMut(usize, Surprise),
     ) {
-        self.begin(berths);
+        let mut each = EachSurprise { visit, classes: [Classes::default(); _] };
+        dispatch!(self.backend.level(), simd => self.replay.run(simd, berths, shots, &mut each));
+    }
+}
+
+impl Replay {
+    fn new(rules: &Rules, odds: Odds) -> Self {
+        let (board, fleet) = (rules.board, rules.fleet());
+        let mut lengths = fleet.to_vec();
+        lengths.dedup();
+        let ship = |&length: &u8| Ship {
+            length,
+            length_rank: lengths.iter().filter(|&&other| other < length).count(),
+            berth_count: rules.berths(length).count() as u32,
+            same_length: fleet.iter().enumerate().map(|(index, &other)| u32::from(other == length) << index).sum(),
+            zone: [0; _],
+            hits: 0,
+        };
+        let group = |(index, lengths)| ShipGroup::new(index * GROUP_SIZE, lengths);
+
+        Self {
+            board,
+            odds,
+            all_cells: all_cells(board),
+            places: board.cells().map(|cell| Place::of_cell(cell, board)).collect(),
+            open: OpenCells::new(board),
+            ships: fleet.iter().map(ship).collect(),
+            groups: fleet.chunks(GROUP_SIZE).enumerate().map(group).collect(),
+            unfound: 0,
+            wounded: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S, berths: &[Berth], shots: &[CellIndex], observer: &mut impl Observer) {
+        self.begin(simd, berths);
+        self.update_classes(simd, self.unfound, observer);
+
         for (number, cell) in shots.iter().enumerate() {
-            let shot = self.shot(number, self.places[cell.index()]);
-            let mut struck = None;
+            let places = self.places[cell.index()];
+            let mut struck = 0;
+            for index in 0..self.groups.len() {
+                let outcomes = self.groups[index].fire(simd, &self.odds, places);
+                let group = &self.groups[index];
+                let hits = outcomes.is_hit.select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
+                let features = self.features(simd, group, number, places, outcomes.chances);
+                observer.observe(simd, group.first, &Surprises { values: hits - outcomes.chances, features });
 
-            for &index in &self.afloat {
-                let ship = &mut self.ships[index];
-                let through = ship.berths_through(shot.places);
-                let weight_through = self.odds.weight_in_line(index, shot.places[0].line, through[0])
-                    + self.odds.weight_in_line(index, shot.places[1].line, through[1]);
-                let is_hit = ship.covers(shot.places);
-
-                if weight_through > 0 && weight_through < ship.total_weight {
-                    let chance = weight_through as i64 as f32 / ship.total_weight as i64 as f32;
-                    let features = ship.features(&shot, chance, &self.open, self.board);
-                    visit(index, Surprise { value: f32::from(is_hit) - chance, classes: &ship.classes, features });
-                }
-
-                if is_hit {
-                    ship.record_hit(&shot, through, weight_through);
-                    struck = Some(index);
-                } else {
-                    ship.record_miss(&shot, through, weight_through);
-                }
+                struck |= (outcomes.is_hit.to_bitmask() as u32) << group.first;
+                self.groups[index].record(simd, number, places, &outcomes, line_count(self.board));
             }
 
-            self.open.record_shot(shot.places, struck.is_some());
-            if let Some(index) = struck {
-                self.after_hit(index);
+            self.open.change_coldness(places, struck != 0);
+            self.close(simd, places);
+            if struck != 0 {
+                self.record_hit(simd, struck.trailing_zeros() as usize, observer);
             }
         }
     }
 
     #[inline(always)]
-    fn begin(&mut self, berths: &[Berth]) {
+    fn begin<S: Simd>(&mut self, simd: S, berths: &[Berth]) {
         let lines = line_count(self.board);
-        self.open.reset(&self.all_cells, lines);
+        self.open.reset(&self.all_cells);
+        self.unfound = u32::MAX >> (u32::BITS as usize - self.ships.len());
+        self.wounded = 0;
 
         // A cell is closed to a ship if it is in two zones, or in one that is not the ship's own.
         let mut in_a_zone: Lines = [0; _];
         let mut in_two_zones: Lines = [0; _];
         for (ship, &berth) in self.ships.iter_mut().zip(berths) {
-            ship.berth = Place::of_berth(berth, self.board);
             ship.zone = exclusion_zone(berth, self.odds.touching, self.board);
+            ship.hits = 0;
             for line in 0..lines {
                 in_two_zones[line] |= in_a_zone[line] & ship.zone[line];
                 in_a_zone[line] |= ship.zone[line];
             }
         }
 
-        for (index, ship) in self.ships.iter_mut().enumerate() {
+        let mut room: Lines = [0; _];
+        for (index, (ship, &berth)) in self.ships.iter().zip(berths).enumerate() {
             for line in 0..lines {
-                ship.room[line] = self.all_cells[line] & !in_two_zones[line] & (ship.zone[line] | !in_a_zone[line]);
+                room[line] = self.all_cells[line] & !in_two_zones[line] & (ship.zone[line] | !in_a_zone[line]);
             }
-            ship.possible = ship.room;
-            keep_berths(&mut ship.possible, ship.length, self.board);
-            ship.total_weight = self.odds.total_weight(index, &ship.possible, lines);
-            ship.hits = 0;
+            let group = &mut self.groups[index / GROUP_SIZE];
+            group.place(index, &exclusion_zone(berth, Touching::Allowed, self.board), &room, self.board);
+            group.own_berths.counts[index % GROUP_SIZE] = ship.berth_count;
         }
-
-        self.afloat.clear();
-        self.afloat.extend(0..self.ships.len());
-        self.update_classes();
-    }
-
-    #[inline(always)]
-    fn shot(&self, number: usize, places: [Place; 2]) -> Shot {
-        let [in_row, in_column] = places;
-        let row = in_row.line;
-        let rows_around = [row.saturating_sub(1), row, (row + 1).min(usize::from(self.board.rows) - 1)];
-        let open_in = |row: usize| self.open.lines[row] & in_row.bits_around();
-        let open_in_other = |other: usize| if other == row { 0 } else { open_in(other) };
-        let open_around = [open_in_other(rows_around[0]), open_in(row), open_in_other(rows_around[2])];
-
-        let open_in_column = self.open.lines[in_column.line] & in_column.bits_around();
-        Shot {
-            number,
-            places,
-            open_around,
-            rows_around,
-            open_beside_share: (open_around[1].count_ones() + open_in_column.count_ones()) as f32 / 6.0,
-            open_around_share: share_of_nine(open_around),
-            coldness: self.open.coldness(places),
+        for group in &mut self.groups {
+            group.begin(simd, &self.odds, self.board);
         }
     }
 
     #[inline(always)]
-    fn after_hit(&mut self, index: usize) {
-        let ship = &self.ships[index];
-        let has_sunk = ship.hits == ship.length;
-        if has_sunk {
-            self.afloat.retain(|&other| other != index);
-            if self.odds.touching != Touching::Allowed {
-                self.open.close_zone(&ship.zone);
-            }
+    fn close<S: Simd>(&mut self, simd: S, places: [Place; 2]) {
+        let runs = self.open.close(places);
+        for group in &mut self.groups {
+            group.own_berths.close(simd, runs);
+            group.other_berths.close(simd, runs);
         }
-        self.update_classes();
     }
 
     #[inline(always)]
-    fn update_classes(&mut self) {
-        // The fleet has its longest ship first, so the last unfound ships are the shortest.
-        let mut unfound = 0;
-        let mut shortest = [ShortestShips::default(); 2];
-        for &index in &self.afloat {
-            let Ship { length, length_rank, hits, .. } = self.ships[index];
-            if hits == 0 {
-                unfound += 1;
-                if length != shortest[0].length {
-                    shortest = [ShortestShips { length, length_rank, count: 0 }, shortest[0]];
+    fn record_hit<S: Simd>(&mut self, simd: S, index: usize, observer: &mut impl Observer) {
+        let ship = &mut self.ships[index];
+        ship.hits += 1;
+        let (is_found, has_sunk) = (ship.hits == 1, ship.hits == ship.length);
+
+        let bit = 1 << index;
+        self.unfound &= !bit;
+        self.wounded = if has_sunk { self.wounded & !bit } else { self.wounded | bit };
+        if has_sunk && self.odds.touching != Touching::Allowed {
+            for row in 0..self.board.rows {
+                let line = usize::from(row);
+                for column in offsets(self.ships[index].zone[line] & self.open.lines[line]) {
+                    self.close(simd, Place::of_cell(Cell::new(column as u8, row), self.board));
                 }
-                shortest[0].count += 1;
             }
         }
 
-        for &index in &self.afloat {
-            let ship = &mut self.ships[index];
-            let is_unfound = ship.hits == 0;
-            let mut others = shortest[0];
-            others.count -= usize::from(is_unfound && ship.length == others.length);
-            if others.count == 0 {
-                others = shortest[1];
+        // The other ships' classes change only when a ship is found or sunk.
+        self.update_classes(simd, if is_found || has_sunk { self.unfound | self.wounded } else { bit }, observer);
+    }
+
+    /// `ships` has a bit for each ship to update.
+    #[inline(always)]
+    fn update_classes<S: Simd>(&mut self, simd: S, ships: u32, observer: &mut impl Observer) {
+        for index in offsets(ships) {
+            let others_unfound = self.unfound & !(1 << index);
+            let others_wounded = self.wounded & !(1 << index);
+            let index = index as usize;
+            let ship = &self.ships[index];
+
+            // The fleet has its longest ship first, so the last unfound ship is the shortest.
+            let mut shortest_unfound = None;
+            let (mut other_length, mut other_berths) = (0, 0);
+            if let Some(shortest) = others_unfound.checked_ilog2().map(|bit| bit as usize) {
+                let Ship { length, length_rank, same_length, .. } = self.ships[shortest];
+                shortest_unfound = Some((length_rank, (others_unfound & same_length).count_ones() as usize));
+                other_length = length.into();
+                other_berths = self.groups[shortest / GROUP_SIZE].own_berths.counts[shortest % GROUP_SIZE];
             }
+            self.groups[index / GROUP_SIZE].other_berths.set(simd, index, other_length, other_berths);
 
             let situation = Situation {
                 length_rank: ship.length_rank,
                 hits: ship.hits.into(),
                 cells_left: (ship.length - ship.hits).into(),
-                others_unfound: unfound - usize::from(is_unfound),
-                others_wounded: self.afloat.len() - unfound - usize::from(!is_unfound),
-                shortest_unfound: (others.count > 0).then_some((others.length_rank, others.count)),
+                others_unfound: others_unfound.count_ones() as usize,
+                others_wounded: others_wounded.count_ones() as usize,
+                shortest_unfound,
             };
-            ship.classes = situation.classes();
-            ship.shortest_other = others.length;
+            observer.set_classes(simd, index, situation.classes());
         }
     }
-}
 
-/// The unfound ships of one length.
-#[derive(Clone, Copy, Default)]
-struct ShortestShips {
-    length: u8,
-    length_rank: usize,
-    count: usize,
-}
-
-/// The share of a square of nine cells that its three `rows` hold.
-#[inline(always)]
-fn share_of_nine(rows: [u32; 3]) -> f32 {
-    (rows[0].count_ones() + rows[1].count_ones() + rows[2].count_ones()) as f32 * (1.0 / 9.0)
-}
-
-impl Ship {
-    /// Its possible berths that cover the cell at `places`, along the row and along the column.
+    /// The features of shot `number`, before it is recorded. Counts are shares of the board or of the cells counted.
     #[inline(always)]
-    fn berths_through(&self, places: [Place; 2]) -> [u32; 2] {
-        let through = |place: Place| self.possible[place.line] & place.bits_up_to(self.length);
-        [through(places[0]), through(places[1])]
-    }
-
-    #[inline(always)]
-    fn covers(&self, places: [Place; 2]) -> bool {
-        let covers = |place: Place| {
-            (place.line == self.berth.line) & (place.offset.wrapping_sub(self.berth.offset) < self.length.into())
-        };
-        covers(places[0]) | covers(places[1])
-    }
-
-    #[inline(always)]
-    fn record_hit(&mut self, shot: &Shot, through: [u32; 2], weight_through: u64) {
-        self.possible.fill(0);
-        self.possible[shot.places[0].line] = through[0];
-        self.possible[shot.places[1].line] = through[1];
-        self.total_weight = weight_through;
-        self.hits += 1;
-        self.last_hit = shot.number;
-        self.last_hit_lines = [shot.places[0].line, shot.places[1].line];
-    }
-
-    #[inline(always)]
-    fn record_miss(&mut self, shot: &Shot, through: [u32; 2], weight_through: u64) {
-        self.possible[shot.places[0].line] &= !through[0];
-        self.possible[shot.places[1].line] &= !through[1];
-        self.total_weight -= weight_through;
-    }
-
-    #[inline(always)]
-    fn features(&self, shot: &Shot, chance: f32, open: &OpenCells, board: Board) -> Features {
-        let own_room = open.room(self.length);
-        let open_share = open.room(1);
+    fn features<S: Simd>(
+        &self,
+        simd: S,
+        group: &ShipGroup,
+        number: usize,
+        places: [Place; 2],
+        chances: f32x8<S>,
+    ) -> [f32x8<S>; FEATURES] {
+        let around = self.open.around(places);
+        let open_share = f32x8::splat(simd, self.open.share());
+        let open_beside = f32x8::splat(simd, around.open_beside as f32 * (1.0 / 6.0));
+        let open_around = f32x8::splat(simd, around.open_count() as f32 * (1.0 / 9.0));
+        let coldness = f32x8::splat(simd, self.open.coldness(places));
+        let own_room = to_float(u32x8::load_array(simd, group.own_berths.counts)) * self.open.per_cell;
 
         // Where ships may not touch, a hit rules out the cells around it, unless another ship has done so.
-        let left_to_it = |row: usize| shot.open_around[row] & self.room[shot.rows_around[row]];
-        let room_around = share_of_nine([left_to_it(0), left_to_it(1), left_to_it(2)]);
+        let mut left_to_it = u32x8::splat(simd, 0);
+        for (row, open) in around.rows.into_iter().zip(around.open) {
+            // Each row's three bits are shifted clear of the earlier rows'.
+            left_to_it = left_to_it << 3 | (u32x8::load_array(simd, group.room[row]) & open);
+        }
+        let room_around = to_float(left_to_it.count_ones()) * (1.0 / 9.0);
 
         // Where the room of the shortest other ship would say nothing new, another feature takes its place.
-        let room_of_shortest = match self.shortest_other {
-            0 => own_room.sqrt(),
-            1 => room_around,
-            length => open.room(length),
-        };
+        let other_lengths = u32x8::load_array(simd, group.other_berths.lengths);
+        let other_room = to_float(u32x8::load_array(simd, group.other_berths.counts)) * self.open.per_cell;
+        let other_room = other_lengths.simd_eq(1).select(room_around, other_room);
+        let other_room = other_lengths.simd_eq(0).select(own_room.sqrt(), other_room);
 
-        let last_block = if self.hits == 0 {
-            [room_around, room_around * open_share, own_room * own_room, shot.open_beside_share * open_share]
-        } else {
-            let shots_since_hit = (shot.number - self.last_hit) as f32;
-            let [if_hit, if_missed] = self.coldness_of_ends(shot, open, board);
-            [room_around, if_hit, if_missed, shots_since_hit / (shots_since_hit + STALE_SHOTS)]
-        };
-        [
-            [1.0, own_room, room_of_shortest, open_share],
-            [chance, shot.open_beside_share, shot.open_around_share, shot.coldness],
-            last_block,
-        ]
-    }
+        // An attack that does not follow up its hits may take long to come back to a wounded ship.
+        let last_hits = u32x8::load_array(simd, group.shots_at_last_hit);
+        let shots_since_hit = to_float(u32x8::splat(simd, number as u32) - last_hits) + 1.0;
+        let staleness = shots_since_hit / (shots_since_hit + STALE_SHOTS);
+        let by_state = last_hits.simd_eq(0).select(open_beside * open_share, staleness);
 
-    /// The mean coldness of the colder open end of its possible berths: of those through the shot, and of the others.
-    /// An attack that does not follow up its hits comes to cold cells last.
-    #[inline(always)]
-    fn coldness_of_ends(&self, shot: &Shot, open: &OpenCells, board: Board) -> [f32; 2] {
-        let mut sums = [0.0; 2];
-        let mut counts = [0.0; 2];
-        for (axis, line) in self.last_hit_lines.into_iter().enumerate() {
-            let place = shot.places[axis];
-            let (through, shot_bit) =
-                if place.line == line { (place.bits_up_to(self.length), 1 << place.offset) } else { (0, 0) };
-            let open_cells = open.lines[line] & !shot_bit;
-
-            let coldness = |offset: u32| {
-                let cell = match axis {
-                    0 => Cell::new(offset as u8, line as u8),
-                    _ => Cell::new(line as u8 - board.rows, offset as u8),
-                };
-                let is_open = (open_cells >> offset) & 1 == 1;
-                if is_open { open.coldness(Place::of_cell(cell, board)) } else { -1.0 }
-            };
-            for start in offsets(self.possible[line]) {
-                let outcome = usize::from((through >> start) & 1 == 0);
-                sums[outcome] += coldness(start).max(coldness(start + u32::from(self.length) - 1));
-                counts[outcome] += 1.0;
-            }
-        }
-        [sums[0] / counts[0], sums[1] / counts[1]]
+        #[rustfmt::skip]
+        let features = [
+            f32x8::splat(simd, 1.0), own_room, other_room, open_share,
+            chances, open_beside, open_around, coldness,
+            room_around, room_around * open_share, own_room * own_room, by_state,
+        ];
+        features
     }
 }

@@ -14,9 +14,11 @@ mod features;
 mod fit;
 mod lines;
 mod meter;
+mod observers;
 mod odds;
 mod open_cells;
 mod pilot;
+mod ship_group;
 #[cfg(test)]
 mod tests;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lines::{Lines, MAX_LINES, Place, offsets};
+use super::lines::{MAX_LINES, Place, offsets};
 use crate::game::{MAX_SIDE, Rules, Touching};
 
 /// The weight of a berth that is certain. Weights are integers, so that taking berths from a total is exact.
@@ -11,13 +11,24 @@ const CERTAIN: f64 = (1u64 << 52) as f64;
 /// The weight of each berth of one length, by its line and its offset.
 type BerthWeights = [[u64; MAX_SIDE]; MAX_LINES];
 
+/// For each ship of the fleet.
+#[derive(Debug, Clone)]
+pub(super) struct FleetWeights(Arc<[BerthWeights]>);
+
+impl FleetWeights {
+    /// The total weight of the berths of `ship` that `word` holds for `line`.
+    #[inline(always)]
+    pub fn in_line(&self, ship: usize, line: usize, word: u32) -> u64 {
+        offsets(word).map(|offset| self.0[ship][line][offset as usize]).sum()
+    }
+}
+
 /// The odds of a defence that draws each ship's berth independently, and tries again unless the layout is legal.
 #[derive(Debug, Clone)]
 pub(crate) struct Odds {
     /// The rule that its layouts follow, which may be stricter than the game's.
     pub(super) touching: Touching,
-    /// For each ship of the fleet. None if all berths are equally likely.
-    weights: Option<Arc<[BerthWeights]>>,
+    weights: Option<FleetWeights>,
 }
 
 impl Odds {
@@ -39,25 +50,12 @@ impl Odds {
             weights
         };
         let weights = rules.fleet().iter().zip(cumulative_chances).map(weights_of_ship).collect();
-        Self { touching: rules.touching, weights: Some(weights) }
+        Self { touching: rules.touching, weights: Some(FleetWeights(weights)) }
     }
 
-    /// The total weight of the berths of `ship` that `word` holds for `line`.
+    /// None if all berths are equally likely.
     #[inline(always)]
-    pub(super) fn weight_in_line(&self, ship: usize, line: usize, word: u32) -> u64 {
-        match &self.weights {
-            None => word.count_ones().into(),
-            Some(weights) => offsets(word).map(|offset| weights[ship][line][offset as usize]).sum(),
-        }
-    }
-
-    /// The total weight of `berths`, which lie in the first `line_count` lines.
-    #[inline(always)]
-    pub(super) fn total_weight(&self, ship: usize, berths: &Lines, line_count: usize) -> u64 {
-        let mut total = 0;
-        for (line, &word) in berths[..line_count].iter().enumerate() {
-            total += self.weight_in_line(ship, line, word);
-        }
-        total
+    pub(super) fn weights(&self) -> Option<&FleetWeights> {
+        self.weights.as_ref()
     }
 }

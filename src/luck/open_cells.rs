@@ -1,7 +1,7 @@
 //! What the shots so far have done to the board. None of it depends on where a ship afloat lies, beyond its hits.
 
-use super::lines::{Lines, MAX_LINES, Place, all_cells, keep_berths, offsets};
-use crate::game::{Board, Cell, MAX_SIDE, Rules};
+use super::lines::{Lines, MAX_LINES, Place, all_cells, line_count};
+use crate::game::{Board, MAX_SIDE};
 
 /// How much a miss cools the cells in its row and its column, from four steps before it to four after. A hit warms
 /// them as much. The rest of the array pads it to one vector.
@@ -15,53 +15,59 @@ const COLDNESS_SCALE: f32 = 1.0 / 20.0;
 pub(super) struct OpenCells {
     board: Board,
     /// 1 / the board's cells, since features are shares of the board.
-    per_cell: f32,
+    pub per_cell: f32,
     pub lines: Lines,
-    /// The lengths in the fleet above 1, each once.
-    long_lengths: Vec<u8>,
-    /// By length, the berths that lie on open cells. For 1, that is the open cells.
-    berths: [u16; MAX_SIDE + 1],
-    initial_berths: [u16; MAX_SIDE + 1],
+    count: u32,
     /// By line and offset, after a margin of [`COOLING_REACH`]: the cooling from the shots in that line.
     cooling: [[i8; MAX_SIDE + COOLING.len()]; MAX_LINES],
 }
 
+/// The open cells among the nine around a shot.
+pub(super) struct Surroundings {
+    /// Its row and the two beside it. One that is off the board stands as the shot's own, with no open cells.
+    pub rows: [usize; 3],
+    pub open: [u32; 3],
+    /// Those among the three in its row, plus those among the three in its column.
+    pub open_beside: u32,
+}
+
+impl Surroundings {
+    #[inline(always)]
+    pub fn open_count(&self) -> u32 {
+        self.open[0].count_ones() + self.open[1].count_ones() + self.open[2].count_ones()
+    }
+}
+
 impl OpenCells {
-    pub fn new(rules: &Rules) -> Self {
-        let board = rules.board;
-        let mut long_lengths: Vec<u8> = rules.fleet().iter().copied().filter(|&length| length > 1).collect();
-        long_lengths.dedup();
-
-        let mut initial_berths = [0; MAX_SIDE + 1];
-        for &length in long_lengths.iter().chain(&[1]) {
-            let mut berths = all_cells(board);
-            keep_berths(&mut berths, length, board);
-            initial_berths[usize::from(length)] = berths.iter().map(|word| word.count_ones() as u16).sum();
-        }
-
-        Self {
-            board,
-            per_cell: 1.0 / board.size() as f32,
-            lines: all_cells(board),
-            long_lengths,
-            berths: initial_berths,
-            initial_berths,
-            cooling: [[0; _]; _],
-        }
+    pub fn new(board: Board) -> Self {
+        Self { board, per_cell: 1.0 / board.size() as f32, lines: all_cells(board), count: 0, cooling: [[0; _]; _] }
     }
 
     /// Starts a game. `all_cells` is the whole board.
     #[inline(always)]
-    pub fn reset(&mut self, all_cells: &Lines, line_count: usize) {
+    pub fn reset(&mut self, all_cells: &Lines) {
         self.lines = *all_cells;
-        self.berths = self.initial_berths;
-        self.cooling[..line_count].fill([0; _]);
+        self.count = self.board.size() as u32;
+        self.cooling[..line_count(self.board)].fill([0; _]);
     }
 
-    /// The berths of `length` on open cells, for each cell of the board. The length is 1, or one of the fleet's.
+    /// The share of the board that is open.
     #[inline(always)]
-    pub fn room(&self, length: u8) -> f32 {
-        f32::from(self.berths[usize::from(length)]) * self.per_cell
+    pub fn share(&self) -> f32 {
+        self.count as f32 * self.per_cell
+    }
+
+    #[inline(always)]
+    pub fn around(&self, places: [Place; 2]) -> Surroundings {
+        let [in_row, in_column] = places;
+        let row = in_row.line;
+        let rows = [row.saturating_sub(1), row, (row + 1).min(usize::from(self.board.rows) - 1)];
+        let open_in = |row: usize| self.lines[row] & in_row.bits_around();
+        let open_in_other = |other: usize| if other == row { 0 } else { open_in(other) };
+        let open = [open_in_other(rows[0]), open_in(row), open_in_other(rows[2])];
+
+        let open_in_column = self.lines[in_column.line] & in_column.bits_around();
+        Surroundings { rows, open, open_beside: open[1].count_ones() + open_in_column.count_ones() }
     }
 
     /// How far the misses outweigh the hits, near the cell at `places` in its row and its column.
@@ -73,9 +79,7 @@ impl OpenCells {
     }
 
     #[inline(always)]
-    pub fn record_shot(&mut self, places: [Place; 2], is_hit: bool) {
-        self.close(places);
-
+    pub fn change_coldness(&mut self, places: [Place; 2], is_hit: bool) {
         let sign = if is_hit { -1 } else { 1 };
         for Place { line, offset } in places {
             let cells = &mut self.cooling[line][offset as usize..][..COOLING.len()];
@@ -85,32 +89,17 @@ impl OpenCells {
         }
     }
 
-    /// Closes the cells of the `zone` of a ship that has sunk.
+    /// Closes the cell at `places`. For its row and its column, returns the runs of open cells that began and ended
+    /// with it. All are 0 if it was closed already.
     #[inline(always)]
-    pub fn close_zone(&mut self, zone: &Lines) {
-        for row in 0..self.board.rows {
-            for column in offsets(zone[usize::from(row)] & self.lines[usize::from(row)]) {
-                self.close(Place::of_cell(Cell::new(column as u8, row), self.board));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn close(&mut self, places: [Place; 2]) {
-        for Place { line, offset } in places {
-            // Each run counts the cell itself, so both are 0 if it is closed already.
+    pub fn close(&mut self, places: [Place; 2]) -> [[u32; 2]; 2] {
+        let mut runs = [[0; 2]; 2];
+        for (runs, Place { line, offset }) in runs.iter_mut().zip(places) {
             let word = self.lines[line];
-            let run_after = (word >> offset).trailing_ones() as u8;
-            let run_before = (word << (u32::BITS - 1 - offset)).leading_ones() as u8;
-            for &length in &self.long_lengths {
-                let through = (run_after.min(length) + run_before.min(length)).saturating_sub(length);
-                self.berths[usize::from(length)] -= u16::from(through);
-            }
+            *runs = [(word >> offset).trailing_ones(), (word << (u32::BITS - 1 - offset)).leading_ones()];
+            self.lines[line] &= !(1 << offset);
         }
-
-        let [in_row, in_column] = places;
-        self.berths[1] -= ((self.lines[in_row.line] >> in_row.offset) & 1) as u16;
-        self.lines[in_row.line] &= !(1 << in_row.offset);
-        self.lines[in_column.line] &= !(1 << in_column.offset);
+        self.count -= u32::from(runs[0][0] > 0);
+        runs
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use super::features::BLOCKS;
-use super::meter::Surprise;
+use super::observers::Surprise;
 use super::*;
 use crate::experiment::{PreparedRow, Side};
 use crate::game::{Berth, CellIndex, Layout, Rule, Rules};
@@ -78,10 +78,8 @@ fn play_all(row: &PreparedRow, backend: Backend, layouts: Vec<(Vec<Berth>, f64)>
 fn arbitrary_weight(surprise: &Surprise, extra: impl Hash) -> f64 {
     let mut hasher = DefaultHasher::new();
     extra.hash(&mut hasher);
-    surprise.classes.for_each_block(&surprise.features, |block, features| {
-        assert!(features.iter().all(|feature| feature.is_finite()));
-        (block, features.map(f32::to_bits)).hash(&mut hasher);
-    });
+    assert!(surprise.features.as_flattened().iter().all(|feature| feature.is_finite()));
+    (surprise.classes.blocks(), surprise.features.map(|block| block.map(f32::to_bits))).hash(&mut hasher);
     2.0 * Random::new(hasher.finish()).fraction() - 1.0
 }
 

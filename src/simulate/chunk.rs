@@ -39,22 +39,20 @@ impl ChunkResult {
     }
 }
 
-/// A chunk that is being played. Games must be added in order.
+/// A chunk that is being played. Solo games, and games that are recorded or forfeited, must be added in order.
 pub(super) struct Chunk<'a> {
     row: &'a PreparedRow,
     encoder: GameEncoder,
     result: ChunkResult,
     /// One for each side that shoots.
     counters: Vec<ShotCounter>,
-    /// The player's wins so far in the current match.
-    wins_in_match: u64,
 }
 
 impl<'a> Chunk<'a> {
     pub fn new(row: &'a PreparedRow, first_unit: u64, encoder: GameEncoder) -> Self {
         let result = ChunkResult::empty(row, first_unit);
         let counters = result.tally.sides.iter().map(|_| ShotCounter::new(row.rules.board)).collect();
-        Self { row, encoder, result, counters, wins_in_match: 0 }
+        Self { row, encoder, result, counters }
     }
 
     #[inline(always)]
@@ -66,11 +64,10 @@ impl<'a> Chunk<'a> {
         self.add_game(played.number, score as u64, -(score as i32), played)
     }
 
-    /// Adds the game at `game_index` in the current match, in which `first_mover` moved first.
+    /// Adds the game at `game_index` of its match, in which `first_mover` moved first.
     #[inline(always)]
     pub fn add_duel(&mut self, game_index: u64, first_mover: Side, played: PlayedGame) -> Result<(), Stop> {
         let wins = u64::from(played.game.winner == Some(Side::Player));
-        self.wins_in_match += wins;
 
         let matches = &mut self.result.tally.matches;
         matches.wins_by_game[game_index as usize] += wins;
@@ -82,8 +79,8 @@ impl<'a> Chunk<'a> {
         self.add_game(played.number / self.row.games_per_batch_unit(), wins, lead, played)
     }
 
-    pub fn end_match(&mut self) {
-        let wins = std::mem::take(&mut self.wins_in_match);
+    /// Ends the next match, of which the player won `wins` games.
+    pub fn end_match(&mut self, wins: u64) {
         self.result.tally.matches.add_match(wins, self.row.games_per_unit());
         self.result.played.end += 1;
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::chunk::Chunk;
 use super::game::{Game, PlayedGame, SideFault};
+use super::match_group::GroupDriver;
 use super::stop::Stop;
 use super::turn_order::TurnOrder;
 use crate::error::{Error, Result};
@@ -18,11 +19,32 @@ use crate::strategy::{DuelOutcome, Participant, RuntimeOptions};
 pub(super) struct DuelDriver {
     /// Indexed by [`Side`].
     sides: [SideState; 2],
+    /// None if the matches can only be played one at a time.
+    group: Option<GroupDriver>,
+    /// The first match of which no game is recorded.
+    first_unrecorded: u64,
     /// The current game, or the last one.
     game: Game,
     games_per_match: u64,
     opening: TurnOrder,
     halt: Halt,
+}
+
+/// The random streams of one side of a row.
+#[derive(Clone, Copy)]
+pub(super) struct SideStreams {
+    pub placing: Streams,
+    pub shooting: Streams,
+}
+
+impl SideStreams {
+    pub fn new(row: &PreparedRow, side: Side, strategies: &PreparedPlayer) -> Self {
+        let seat = usize::from(side != row.first_seat);
+        Self {
+            placing: row.seed.streams(Purpose::Placing, seat, strategies.defence.salt),
+            shooting: row.seed.streams(Purpose::Shooting, seat, strategies.attack.salt),
+        }
+    }
 }
 
 struct SideState {
@@ -31,11 +53,9 @@ struct SideState {
     participant: Participant,
     /// It judges this side's shots.
     referee: Referee,
-    placing_streams: Streams,
-    shooting_streams: Streams,
-    /// The current game's stream of `placing_streams`.
+    streams: SideStreams,
+    /// The current game's two streams.
     placing: Random,
-    /// The current game's stream of `shooting_streams`.
     shooting: Random,
     /// How many of its shots in this game have had their turn. Its log is longer if it fired ahead.
     shots_counted: usize,
@@ -58,25 +78,22 @@ impl SideState {
             _ => Participant::new(&row.rules, attack, defence, options),
         };
 
-        let seat = usize::from(side != row.first_seat);
-        let placing_streams = row.seed.streams(Purpose::Placing, seat, defence.salt);
-        let shooting_streams = row.seed.streams(Purpose::Shooting, seat, attack.salt);
+        let streams = SideStreams::new(row, side, strategies);
         Self {
             strategies: strategies.clone(),
             participant,
             referee: Referee::new(&row.rules),
-            placing_streams,
-            shooting_streams,
-            placing: placing_streams.game(0, 0),
-            shooting: shooting_streams.game(0, 0),
+            streams,
+            placing: streams.placing.game(0, 0),
+            shooting: streams.shooting.game(0, 0),
             shots_counted: 0,
         }
     }
 
     #[inline(always)]
     fn begin_game(&mut self, match_index: u64, game_index: u64) {
-        self.placing = self.placing_streams.game(match_index, game_index);
-        self.shooting = self.shooting_streams.game(match_index, game_index);
+        self.placing = self.streams.placing.game(match_index, game_index);
+        self.shooting = self.streams.shooting.game(match_index, game_index);
         self.shots_counted = 0;
         self.participant.begin_game(&self.placing, &self.shooting);
     }
@@ -90,6 +107,8 @@ impl DuelDriver {
                 SideState::new(row, Side::Player, &row.player, options, previous_player),
                 SideState::new(row, Side::Opponent, opponent, options, previous_opponent),
             ],
+            group: GroupDriver::new(row, opponent, options),
+            first_unrecorded: row.recorded_games.div_ceil(row.games_per_unit()),
             game: Game::default(),
             games_per_match: row.games_per_unit(),
             opening: TurnOrder::opening(row.first_seat, row.rules.turns),
@@ -97,25 +116,47 @@ impl DuelDriver {
         }
     }
 
+    /// How many matches it is fastest to play at once, from match `index` on.
+    pub fn group_size(&self, index: u64) -> u64 {
+        self.group.as_ref().filter(|_| index >= self.first_unrecorded).map_or(1, GroupDriver::max_matches)
+    }
+
     /// Plays `matches` into `chunk`: at least one, and no more once `should_pause` returns true.
     pub fn play_matches(
         &mut self,
-        matches: Range<u64>,
+        mut matches: Range<u64>,
         should_pause: impl Fn() -> bool,
         chunk: &mut Chunk,
     ) -> Result<(), Stop> {
-        for match_index in matches {
-            self.begin_match();
-            for game_index in 0..self.games_per_match {
-                let first_mover = self.opening.in_game(match_index, game_index).first();
-                chunk.add_duel(game_index, first_mover, self.play_game(match_index, game_index)?)?;
+        while !matches.is_empty() {
+            let count = (matches.end - matches.start).min(self.group_size(matches.start));
+            if let Some(group) = &mut self.group
+                && count >= group.min_matches()
+            {
+                group.play_matches(matches.start..matches.start + count, chunk)?;
+                matches.start += count;
+            } else {
+                self.play_match(matches.start, chunk)?;
+                matches.start += 1;
             }
-            chunk.end_match();
 
             if should_pause() {
                 break;
             }
         }
+        Ok(())
+    }
+
+    fn play_match(&mut self, match_index: u64, chunk: &mut Chunk) -> Result<(), Stop> {
+        self.begin_match();
+        let mut wins = 0;
+        for game_index in 0..self.games_per_match {
+            let first_mover = self.opening.in_game(match_index, game_index).first();
+            let played = self.play_game(match_index, game_index)?;
+            wins += u64::from(played.game.winner == Some(Side::Player));
+            chunk.add_duel(game_index, first_mover, played)?;
+        }
+        chunk.end_match(wins);
         Ok(())
     }
 
@@ -197,17 +238,13 @@ impl DuelDriver {
     /// Has two built-in attacks fire one after the other, and returns the one that would have finished first.
     #[inline(always)]
     fn fire_separately(&mut self, order: TurnOrder) -> Side {
-        let first = order.first();
-        let second = order.second();
-        self.fire_ahead(first, usize::MAX);
-        // Both sides need the same hits, so under either rule for turns the second wins only with fewer shots.
-        self.fire_ahead(second, self.shots_fired(first) - 1);
+        self.fire_ahead(order.first(), usize::MAX);
+        self.fire_ahead(order.second(), self.game.attempt(order.first()).log.len() - 1);
 
-        let winner = if self.has_sunk_fleet(second) { second } else { first };
-        let winning_shot = self.shots_fired(winner);
-        self.sides[winner as usize].shots_counted = winning_shot;
-        let logs = self.game.attempts.each_ref().map(|attempt| &attempt.log);
-        self.sides[winner.other() as usize].shots_counted = order.opposing_shots(winner, winning_shot, logs);
+        let (winner, shots_counted) = order.settle(self.game.attempts.each_ref().map(|attempt| &attempt.log));
+        for (side, shots) in self.sides.iter_mut().zip(shots_counted) {
+            side.shots_counted = shots;
+        }
         winner
     }
 
@@ -243,22 +280,9 @@ impl DuelDriver {
         participant.fire_ahead(referee, &mut self.game.attempt_mut(side).log, shooting, max_shots);
     }
 
-    #[inline(always)]
-    fn shots_fired(&self, side: Side) -> usize {
-        self.game.attempt(side).log.len()
-    }
-
-    #[inline(always)]
-    fn has_sunk_fleet(&self, side: Side) -> bool {
-        self.sides[side as usize].referee.fleet_is_sunk(&self.game.attempt(side).log)
-    }
-
     /// Drops the shots that came after the end of the game, and lets both sides learn from it.
     fn end_game(&mut self, winner: Side) {
-        self.game.winner = Some(winner);
-        for (attempt, side) in self.game.attempts.iter_mut().zip(&self.sides) {
-            attempt.log.truncate(side.shots_counted);
-        }
+        self.game.end_duel(winner, self.sides.each_ref().map(|side| side.shots_counted));
 
         for side in Side::BOTH {
             let SideState { participant, referee, .. } = &mut self.sides[side as usize];

@@ -93,6 +93,15 @@ impl Game {
         self.fallback_layouts += u64::from(placement == Placement::Fallback);
     }
 
+    /// Sets the winner, and drops the shots that came after the end. `shots_counted` is indexed by [`Side`].
+    #[inline(always)]
+    pub(super) fn end_duel(&mut self, winner: Side, shots_counted: [usize; 2]) {
+        self.winner = Some(winner);
+        for (attempt, shots) in self.attempts.iter_mut().zip(shots_counted) {
+            attempt.log.truncate(shots);
+        }
+    }
+
     /// Removes all layouts and shots.
     pub(super) fn clear_attempts(&mut self) {
         for attempt in &mut self.attempts {

@@ -2,9 +2,9 @@
 
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
-use super::tests::{recorded_games, simulator, solo_row};
+use super::tests::{match_row, recorded_games, simulator, solo_row};
 use crate::experiment::{PreparedRow, Side};
-use crate::game::Rules;
+use crate::game::{Rule, Rules};
 use crate::kernel::Backend;
 use crate::random::Random;
 use crate::store::write_game;
@@ -91,7 +91,7 @@ fn random_attacks(random: &mut Random) -> Vec<String> {
 }
 
 fn plays_in_lanes(row: &PreparedRow, backend: Backend) -> bool {
-    matches!(&row.player.attack.factory, StrategyFactory::BuiltinAttack(make) if make(backend).batch_size() > 1)
+    matches!(&row.player.attack.factory, StrategyFactory::BuiltinAttack(make) if make(backend).lanes().is_some())
 }
 
 #[test]
@@ -119,6 +119,37 @@ fn lanes_play_the_same_games_as_the_first_definitions() {
                     assert_eq!(shots, expected, "{context}");
                 }
                 assert!(actual.tally == expected.tally, "{context}");
+            }
+        }
+    });
+}
+
+#[test]
+fn matches_side_by_side_give_the_tally_of_one_at_a_time() {
+    const MATCHES: u64 = 40;
+    const GAMES_PER_MATCH: u64 = 6;
+
+    (0..RULE_SETS / 3).into_par_iter().for_each(|seed| {
+        let random = &mut Random::new(seed);
+        let mut rules = random_rules(random);
+        rules.set(Rule::Turns, ["alternate", "again-on-hit"][seed as usize % 2]).unwrap();
+        let attacks = random_attacks(random);
+        let opponent = format!("{}@sequential", attacks[seed as usize % attacks.len()]);
+        let mut row = match_row(["kobayashi@search-heat:warmup=0", &opponent], GAMES_PER_MATCH, &rules);
+        // The first two matches are recorded, at least in part, and so are played alone.
+        row.recorded_games = GAMES_PER_MATCH + 1;
+
+        let expected = simulator(&row, Backend::Portable).play(0..MATCHES, write_game, || false);
+        for backend in [Backend::Fastest, Backend::Simd256] {
+            let mut simulator = simulator(&row, backend);
+            assert_eq!(simulator.group_size(1), 1);
+            assert_eq!(simulator.group_size(2) > MATCHES, plays_in_lanes(&row, backend));
+
+            // The second round shows that a group forgets its earlier matches.
+            for _ in 0..2 {
+                let actual = simulator.play(0..MATCHES, write_game, || false);
+                assert!(actual.tally == expected.tally, "{opponent} under {rules} on {backend:?}");
+                assert!(actual.records == expected.records, "{opponent} under {rules} on {backend:?}");
             }
         }
     });

@@ -12,6 +12,7 @@ mod duel;
 mod game;
 #[cfg(test)]
 mod lane_tests;
+mod match_group;
 mod phases;
 mod ranges;
 mod solo;
@@ -91,6 +92,14 @@ impl Simulator {
                 // Part of a match has been counted, and cannot be taken out again.
                 Err(stop) => chunk.discard(stop),
             },
+        }
+    }
+
+    /// How many units it is fastest to play at once, from unit `number` on, however long they take.
+    pub fn group_size(&self, number: u64) -> u64 {
+        match &self.driver {
+            Driver::Solo(_) => 1,
+            Driver::Duels(driver) => driver.group_size(number).min(Self::MAX_GAMES / self.row.games_per_unit()),
         }
     }
 

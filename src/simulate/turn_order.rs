@@ -47,10 +47,23 @@ impl TurnOrder {
         }
     }
 
+    /// The winner of a duel whose sides fired separately, and how many shots of each had their turn. The arrays are
+    /// indexed by [`Side`]. The first side must have sunk the fleet, and the second too if it could in fewer shots.
+    pub(super) fn settle(self, logs: [&ShotLog; 2]) -> (Side, [usize; 2]) {
+        // Both sides need the same hits, so under either rule for turns the second wins only with fewer shots.
+        let [first, second] = [self.first, self.second()].map(|side| logs[side as usize]);
+        let second_wins = second.hit_count() == first.hit_count() && second.len() < first.len();
+        let winner = if second_wins { self.second() } else { self.first };
+
+        let mut shots_counted = logs.map(ShotLog::len);
+        shots_counted[winner.other() as usize] = self.opposing_shots(winner, shots_counted[winner as usize], logs);
+        (winner, shots_counted)
+    }
+
     /// How many shots the other side has fired when `shooter` fires its shot number `shot`, counted from 1.
     /// `logs` is indexed by [`Side`].
     ///
-    /// This ends a duel whose sides fired their shots separately. It must agree with [`Self::after`].
+    /// It must agree with [`Self::after`].
     pub fn opposing_shots(self, shooter: Side, shot: usize, logs: [&ShotLog; 2]) -> usize {
         let head_start = usize::from(shooter != self.first);
         match self.turns {

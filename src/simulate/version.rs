@@ -1,6 +1,10 @@
 //! The versions of the simulation, and which rows each of them plays differently.
 
-use crate::experiment::{Design, Variant};
+use std::collections::HashSet;
+
+use crate::experiment::{Design, Lineup, Variant};
+use crate::game::Rules;
+use crate::strategy::is_tight;
 
 /// The version of the last of [`CHANGES`].
 pub(crate) const SIMULATION_VERSION: u32 = FIRST_VERSION + CHANGES.len() as u32;
@@ -10,17 +14,28 @@ const FIRST_VERSION: u32 = 1;
 struct Change {
     /// What plays differently, as the subject of a sentence.
     subject: &'static str,
-    affects: fn(&Design, usize) -> bool,
+    affects: fn(&Design) -> bool,
 }
 
 /// Each takes the simulation to its next version.
-const CHANGES: &[Change] =
-    &[Change { subject: "an attack that must infer which ship sank", affects: infers_sunk_ships }];
+const CHANGES: &[Change] = &[
+    Change { subject: "an attack that must infer which ship sank", affects: infers_sunk_ships },
+    Change { subject: "a defence that samples a tight fleet", affects: samples_tight_fleet },
+];
 
-fn infers_sunk_ships(design: &Design, row: usize) -> bool {
-    let lineups = [design.rows[row].player].into_iter().chain(design.rows[row].opponent);
-    let mut attacks = lineups.map(|lineup| &design.attacks[lineup.attack]);
-    design.rules_of(row).hides_sunk_ships() && attacks.any(|attack| !attack.outside && !ignores_sinkings(attack))
+/// Each side of each row, with the rules that it plays under.
+fn lineups(design: &Design) -> impl Iterator<Item = (Lineup, &Rules)> {
+    design
+        .rows
+        .iter()
+        .flat_map(|row| [row.player].into_iter().chain(row.opponent).map(|lineup| (lineup, &design.rules[row.rules])))
+}
+
+fn infers_sunk_ships(design: &Design) -> bool {
+    lineups(design).any(|(lineup, rules)| {
+        let attack = &design.attacks[lineup.attack];
+        rules.hides_sunk_ships() && !attack.outside && !ignores_sinkings(attack)
+    })
 }
 
 /// Whether the attack fires the same shots whichever ships it takes to be sunk.
@@ -28,6 +43,24 @@ fn ignores_sinkings(attack: &Variant) -> bool {
     matches!(attack.strategy.as_str(), "random" | "hunt-target" | "parity" | "ripple" | "bisector")
         && matches!(attack.value("sink"), Some("none" | "neighbours"))
         && attack.value("expect_gaps") == Some("false")
+}
+
+fn samples_tight_fleet(design: &Design) -> bool {
+    let sampled = lineups(design).filter_map(|(lineup, rules)| sampled_rules(&design.defences[lineup.defence], rules));
+    sampled.collect::<HashSet<Rules>>().iter().any(is_tight)
+}
+
+/// The rules under which `defence` draws uniform layouts, if it ever does.
+fn sampled_rules(defence: &Variant, rules: &Rules) -> Option<Rules> {
+    match defence.strategy.as_str() {
+        _ if defence.outside => None,
+        "uniform" | "spread" | "clustered" | "aligned" | "edges" | "switching" | "admiral" => Some(rules.clone()),
+        "apart" => Some(rules.with_gaps()),
+        "heatmap" | "search-heat" => {
+            (defence.value("gap") == Some("true") && defence.value("warmup") != Some("0")).then(|| rules.with_gaps())
+        }
+        _ => None,
+    }
 }
 
 /// Why `design` gives other games in simulation version `new` than in `old`, as a clause. None if it gives the same.
@@ -44,6 +77,6 @@ pub(crate) fn change_of_play(design: &Design, old: u32, new: u32) -> Option<Stri
         return Some(clause);
     };
 
-    let change = changes.iter().find(|change| (0..design.rows.len()).any(|row| (change.affects)(design, row)))?;
+    let change = changes.iter().find(|change| (change.affects)(design))?;
     Some(format!("{clause}, and {} plays differently", change.subject))
 }

@@ -14,12 +14,13 @@ use crate::kernel::Backend;
 use crate::luck::Odds;
 
 type Make<T> = Arc<dyn Fn() -> Box<T> + Send + Sync>;
+pub(crate) type MakeDefence = Arc<dyn Fn(Backend) -> Box<dyn BuiltinDefence> + Send + Sync>;
 
 /// Makes a new instance of a strategy, since each worker needs its own.
 #[derive(Clone)]
 pub(crate) enum StrategyFactory {
     BuiltinAttack(Arc<dyn Fn(Backend) -> BuiltinAttack + Send + Sync>),
-    BuiltinDefence(Make<dyn BuiltinDefence>),
+    BuiltinDefence(MakeDefence),
     CustomAttack(Make<dyn ResettableAttack>),
     CustomDefence(Make<dyn ResettableDefence>),
     /// An outside bot, which can take either role.
@@ -29,13 +30,17 @@ pub(crate) enum StrategyFactory {
 impl StrategyFactory {
     /// The factory that makes clones of `defence`.
     pub fn from_defence<D: BuiltinDefence + Clone + Send + Sync + 'static>(defence: D) -> Self {
-        Self::BuiltinDefence(Arc::new(move || Box::new(defence.clone())))
+        Self::BuiltinDefence(Arc::new(move |backend| {
+            let mut defence = defence.clone();
+            defence.set_backend(backend);
+            Box::new(defence)
+        }))
     }
 
     /// The odds of a defence that knows them exactly.
     pub fn odds(&self) -> Option<Odds> {
         match self {
-            Self::BuiltinDefence(make) => make().odds(),
+            Self::BuiltinDefence(make) => make(Backend::default()).odds(),
             _ => None,
         }
     }

@@ -59,6 +59,16 @@ impl<B: Bits> FreeBerths<B> {
             Orientation::Vertical => self.vertical,
         }
     }
+
+    /// One of them at random, from one draw.
+    #[inline(always)]
+    pub fn draw(&self, geometry: &Geometry<B>, random: &mut Random) -> Berth {
+        let horizontal_count = self.horizontal.count();
+        let rank = random.below(horizontal_count + self.vertical.count());
+        let is_horizontal = rank < horizontal_count;
+        let start = if is_horizontal { self.horizontal.nth(rank) } else { self.vertical.nth(rank - horizontal_count) };
+        Berth::new(geometry.cell(start), Orientation::horizontal_if(is_horizontal), self.length)
+    }
 }
 
 /// How one of a ship's free berths is selected.
@@ -122,7 +132,7 @@ impl<B: Bits> LayoutBuilder<B> {
     /// Overwrites `layout`, giving each ship a random free berth.
     pub fn build_at_random(&self, preferences: Preferences, random: &mut Random, layout: &mut Layout) -> Placement {
         let stage = Stage { preferences, selection: Selection::AtRandom };
-        self.build_in_stages(stage, random, layout, |free, random| self.random_berth(free, random))
+        self.build_in_stages(stage, random, layout, |free, random| free.draw(&self.geometry, random))
     }
 
     fn build_in_stages(
@@ -183,7 +193,7 @@ impl<B: Bits> LayoutBuilder<B> {
             };
 
             berths[ship] = match selection {
-                Selection::AtRandom => self.random_berth(free, random),
+                Selection::AtRandom => free.draw(&self.geometry, random),
                 Selection::ByDefence => choose(free, random),
             };
             available &= !self.geometry.exclusion_zone(self.geometry.mask(berths[ship]), touching);
@@ -201,13 +211,5 @@ impl<B: Bits> LayoutBuilder<B> {
         let horizontal = starts(Orientation::Horizontal);
         let vertical = starts(Orientation::Vertical);
         if (horizontal | vertical).is_empty() { None } else { Some(FreeBerths { length, horizontal, vertical }) }
-    }
-
-    fn random_berth(&self, free: FreeBerths<B>, random: &mut Random) -> Berth {
-        let horizontal_count = free.horizontal.count();
-        let rank = random.below(horizontal_count + free.vertical.count());
-        let is_horizontal = rank < horizontal_count;
-        let start = if is_horizontal { free.horizontal.nth(rank) } else { free.vertical.nth(rank - horizontal_count) };
-        Berth::new(self.geometry.cell(start), Orientation::horizontal_if(is_horizontal), free.length)
     }
 }

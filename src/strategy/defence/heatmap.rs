@@ -12,6 +12,7 @@ use super::sampler::Sampler;
 use super::{BuiltinDefence, Placement};
 use crate::error::Result;
 use crate::game::{Bits, CellIndex, Layout, Narrow, ShotLog, Wide};
+use crate::kernel::{Backend, BerthHeat};
 use crate::random::Random;
 use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
@@ -105,13 +106,6 @@ enum CountedShots {
     HuntOnly,
 }
 
-/// What the opponent seems to be doing. It sinks from a hit until the next sinking, and hunts otherwise.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
-    Hunting,
-    Sinking,
-}
-
 #[derive(Clone)]
 struct Heatmap<B> {
     builder: Arc<LayoutBuilder<B>>,
@@ -124,7 +118,7 @@ struct Heatmap<B> {
     counted_shots: CountedShots,
     decay: f64,
     /// The heat that a game's first shot adds, then its second, and so on.
-    heat_by_shot: Vec<f64>,
+    heat_by_shot: Arc<[f64]>,
 
     games_played: u64,
     /// A moving average of how often the opponent follows a first hit with a shot to its left or right.
@@ -159,8 +153,8 @@ impl<B: Bits> Heatmap<B> {
             heat_by_shot,
             games_played: 0,
             horizontal_probe_rate: 0.5,
-            cell_heat: vec![0.0; cell_count],
-            ranking: HeatRanking::new(&preparation.rules, settings.number("choices") as usize),
+            cell_heat: vec![0.0; cell_count + BerthHeat::PADDING],
+            ranking: HeatRanking::new(settings.number("choices") as usize),
         })
     }
 
@@ -172,12 +166,9 @@ impl<B: Bits> Heatmap<B> {
         self.builder.build_at_random(preferences, random, layout)
     }
 
-    /// Adds the heat of `shots[range]`, all of which were fired in `phase`, if such shots count.
+    /// Adds the heat of `shots[range]`.
     #[inline]
-    fn add_heat(&mut self, shots: &[CellIndex], range: Range<usize>, phase: Phase) {
-        if phase == Phase::Sinking && self.counted_shots == CountedShots::HuntOnly {
-            return;
-        }
+    fn add_heat(&mut self, shots: &[CellIndex], range: Range<usize>) {
         let cell_heat = self.cell_heat.as_mut_slice();
         for (cell, heat) in shots[range.clone()].iter().zip(&self.heat_by_shot[range]) {
             cell_heat[cell.index()] += heat;
@@ -203,10 +194,13 @@ impl<B: Bits> BuiltinDefence for Heatmap<B> {
 
         let horizontal_chance = self.counters_orientation.then_some(1.0 - self.horizontal_probe_rate);
         let preferences = Preferences { horizontal_chance, spacing: self.spacing, order: self.order };
-        self.ranking.update(&self.cell_heat);
         self.builder.build(preferences, random, layout, |free, random| {
-            self.ranking.choose(&self.builder.geometry, free, random)
+            self.ranking.choose(&self.builder.geometry, &self.cell_heat, free, random)
         })
+    }
+
+    fn set_backend(&mut self, backend: Backend) {
+        self.ranking.backend = backend;
     }
 
     fn forget(&mut self) {
@@ -222,22 +216,25 @@ impl<B: Bits> BuiltinDefence for Heatmap<B> {
             *heat = if *heat < MIN_HEAT { 0.0 } else { *heat * decay };
         }
 
-        // The phase changes only at a hit, so the shots are taken in runs that each end with one.
+        // The opponent seems to be hunting from the start and from each sinking, until its next hit.
         let shots = incoming.shots();
-        let mut phase = Phase::Hunting;
-        let mut run_start = 0;
+        let counts_all = self.counted_shots == CountedShots::All;
+        let mut hunt_start = Some(0);
         for hit in incoming.hits() {
             let shot = usize::from(hit.shot);
-            if phase == Phase::Hunting
-                && let Some(&next_shot) = shots.get(shot + 1)
-            {
-                self.record_probe(shots[shot], next_shot);
+            if let Some(start) = hunt_start {
+                if let Some(&next_shot) = shots.get(shot + 1) {
+                    self.record_probe(shots[shot], next_shot);
+                }
+                if !counts_all {
+                    self.add_heat(shots, start..shot + 1);
+                }
             }
-            self.add_heat(shots, run_start..shot + 1, phase);
-
-            run_start = shot + 1;
-            phase = if hit.sunk_length == 0 { Phase::Sinking } else { Phase::Hunting };
+            hunt_start = (hit.sunk_length > 0).then_some(shot + 1);
         }
-        self.add_heat(shots, run_start..shots.len(), phase);
+
+        if let Some(start) = if counts_all { Some(0) } else { hunt_start } {
+            self.add_heat(shots, start..shots.len());
+        }
     }
 }

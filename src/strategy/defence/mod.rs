@@ -11,12 +11,14 @@ mod heatmap;
 mod sampler;
 mod sequential;
 mod switching;
+mod tight_sampler;
 mod uniform;
 mod weighted;
 
 use super::{Parameter, Preparation, Role, Settings, StrategyEntry, StrategyFactory};
 use crate::error::Result;
-use crate::game::{Layout, ShotLog};
+use crate::game::{Layout, Rules, ShotLog};
+use crate::kernel::Backend;
 use crate::luck::Odds;
 use crate::random::Random;
 
@@ -39,10 +41,18 @@ pub(super) fn entries() -> Vec<StrategyEntry> {
     ]
 }
 
+/// Whether the uniform layouts of `rules` come from the sampler for tight fleets.
+pub(crate) fn is_tight(rules: &Rules) -> bool {
+    sampler::Sampler::is_tight(rules)
+}
+
 /// A built-in defence.
 pub(crate) trait BuiltinDefence {
     /// Overwrites `layout` with a legal layout.
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement;
+
+    /// Sets the backend of its kernels, if it uses any.
+    fn set_backend(&mut self, _backend: Backend) {}
 
     /// Clears what was learned. It is called before each match and each solo game.
     fn forget(&mut self) {}

@@ -1,13 +1,14 @@
 //! Rejection sampling of whole layouts.
 //!
 //! In one *try*, every ship draws a berth independently. If two ships clash, the whole try is thrown away, so the
-//! order of the ships causes no bias.
+//! order of the ships causes no bias. Under *tight* rules, few tries are legal, and a [`TightSampler`] makes better ones.
 
 use std::sync::Arc;
 
 use super::Placement;
+use super::tight_sampler::TightSampler;
 use crate::error::{Error, Result};
-use crate::game::{Berth, Bits, Geometry, Layout, Narrow, Rules, Wide};
+use crate::game::{Berth, Bits, Geometry, Layout, Narrow, Rules, Wide, packing};
 use crate::random::Random;
 use crate::strategy::Preparation;
 
@@ -17,16 +18,22 @@ pub(super) const TRIAL_TRIES: u64 = 20_000_000;
 /// The limit for one layout. Under rules that pass the trial, no real run reaches it.
 const MAX_TRIES: u64 = 200_000_000;
 
+/// Rules are tight if a layout takes more plain tries than this.
+const MAX_PLAIN_TRIES: u64 = 500;
+/// The limits on the prefixes of a [`TightSampler`]. Listing them takes about a tenth of a second.
+const MAX_NARROW_PREFIXES: u32 = 4_000_000;
+const MAX_WIDE_PREFIXES: u32 = 500_000;
+
 /// A berth that a ship may draw, with its masks.
-struct MaskedBerth<B> {
-    cells: B,
+pub(super) struct MaskedBerth<B> {
+    pub cells: B,
     /// The ship's cells, and those that the touching rule then closes to other ships.
-    exclusion_zone: B,
-    berth: Berth,
+    pub exclusion_zone: B,
+    pub berth: Berth,
 }
 
 /// One ship's candidates, in the order of [`Rules::berths`]. Ships of equal length share them.
-type ShipCandidates<B> = Arc<[MaskedBerth<B>]>;
+pub(super) type ShipCandidates<B> = Arc<[MaskedBerth<B>]>;
 
 /// The candidates of every ship, as bitboards of the width that the board needs.
 enum FleetCandidates {
@@ -44,7 +51,7 @@ impl FleetCandidates {
     }
 }
 
-fn candidates_by_ship<B: Bits>(rules: &Rules) -> Vec<ShipCandidates<B>> {
+pub(super) fn candidates_by_ship<B: Bits>(rules: &Rules) -> Vec<ShipCandidates<B>> {
     let geometry = Geometry::<B>::new(rules.board);
     let candidate = |berth| {
         let cells = geometry.mask(berth);
@@ -78,9 +85,25 @@ fn try_once<B: Bits>(
     true
 }
 
+enum Tight {
+    Narrow(TightSampler<Narrow>),
+    Wide(TightSampler<Wide>),
+}
+
+impl Tight {
+    fn new(rules: &Rules, candidates: &FleetCandidates) -> Option<Self> {
+        match candidates {
+            FleetCandidates::Narrow(ships) => TightSampler::new(rules, ships, MAX_NARROW_PREFIXES).map(Self::Narrow),
+            FleetCandidates::Wide(ships) => TightSampler::new(rules, ships, MAX_WIDE_PREFIXES).map(Self::Wide),
+        }
+    }
+}
+
 /// Draws layouts under rules that a trial has shown to leave enough room.
 pub(super) struct Sampler {
     candidates: FleetCandidates,
+    /// It makes the tries for uniform layouts, if the rules are tight.
+    tight: Option<Tight>,
     /// A legal layout, which is used if every try fails.
     fallback: Layout,
     /// The mean number of tries that a uniform layout took in the trial.
@@ -88,6 +111,20 @@ pub(super) struct Sampler {
 }
 
 impl Sampler {
+    /// A sampler that has had no trial.
+    fn new(rules: &Rules, fallback: Layout) -> Self {
+        let mut sampler = Self { candidates: FleetCandidates::new(rules), tight: None, fallback, tries_per_layout: 0 };
+        if sampler.mean_tries(TRIAL_LAYOUTS * MAX_PLAIN_TRIES).is_none() {
+            sampler.tight = Tight::new(rules, &sampler.candidates);
+        }
+        sampler
+    }
+
+    /// Whether a [`TightSampler`] draws the uniform layouts of `rules`.
+    pub fn is_tight(rules: &Rules) -> bool {
+        packing::find_layout(rules).is_ok_and(|layout| Self::new(rules, layout).tight.is_some())
+    }
+
     /// The sampler for the current rules. It fails if the board is too crowded.
     pub fn prepare(preparation: &mut Preparation) -> Result<Arc<Self>> {
         preparation.once("", Self::run_trial)
@@ -106,21 +143,37 @@ impl Sampler {
     fn run_trial(preparation: &mut Preparation) -> Result<Arc<Self>> {
         let fallback = preparation.some_layout()?;
         let rules = &preparation.rules;
-        let mut sampler = Self { candidates: FleetCandidates::new(rules), fallback, tries_per_layout: 0 };
+        let sampler = Self::new(rules, fallback);
 
+        let Some(tries_per_layout) = sampler.mean_tries(TRIAL_TRIES) else {
+            let help = "the fleet fits, but fewer than one random try in a million is legal\n\
+                        use the defence `sequential`, which places one ship at a time, or a larger board";
+            return Err(Error::input(format!("the board is too crowded to sample uniformly: {rules}")).help(help));
+        };
+        Ok(Arc::new(Self { tries_per_layout, ..sampler }))
+    }
+
+    /// The mean tries for each of [`TRIAL_LAYOUTS`] uniform layouts. None if they need more than `max_tries` in all.
+    fn mean_tries(&self, max_tries: u64) -> Option<u64> {
         let mut random = Random::new(0);
         let mut layout = Layout::default();
-        let mut tries_left = TRIAL_TRIES;
-        for _ in 0..TRIAL_LAYOUTS {
-            if !sampler.try_draw(&mut layout, &mut tries_left, |_, berth_count| random.below(berth_count)) {
-                let help = "the fleet fits, but fewer than one random try in a million is legal\n\
-                            use the defence `sequential`, which places one ship at a time, or a larger board";
-                return Err(Error::input(format!("the board is too crowded to sample uniformly: {rules}")).help(help));
-            }
-        }
+        let mut tries_left = max_tries;
+        let finds_all = (0..TRIAL_LAYOUTS).all(|_| self.try_uniform(&mut layout, &mut tries_left, &mut random));
+        finds_all.then(|| (max_tries - tries_left) / TRIAL_LAYOUTS)
+    }
 
-        sampler.tries_per_layout = (TRIAL_TRIES - tries_left) / TRIAL_LAYOUTS;
-        Ok(Arc::new(sampler))
+    /// [`Self::try_draw`] with every legal layout equally likely.
+    #[inline(always)]
+    fn try_uniform(&self, layout: &mut Layout, tries_left: &mut u64, random: &mut Random) -> bool {
+        let Some(tight) = &self.tight else {
+            return self.try_draw(layout, tries_left, |_, berth_count| random.below(berth_count));
+        };
+
+        layout.set(&self.fallback.berths);
+        match tight {
+            Tight::Narrow(sampler) => sampler.try_draw(&mut layout.berths, tries_left, random),
+            Tight::Wide(sampler) => sampler.try_draw(&mut layout.berths, tries_left, random),
+        }
     }
 
     /// Tries until `layout` is legal or `tries_left` runs out, and returns whether it is legal.
@@ -154,15 +207,23 @@ impl Sampler {
     #[inline(always)]
     pub fn draw_with(&self, layout: &mut Layout, choose: impl FnMut(usize, usize) -> usize) -> Placement {
         let mut tries_left = MAX_TRIES;
-        if self.try_draw(layout, &mut tries_left, choose) {
-            return Placement::Preferred;
-        }
-        layout.set(&self.fallback.berths);
-        Placement::Fallback
+        let is_legal = self.try_draw(layout, &mut tries_left, choose);
+        self.fall_back_unless(is_legal, layout)
     }
 
     /// Draws a layout, with every legal one equally likely.
     pub fn draw(&self, random: &mut Random, layout: &mut Layout) -> Placement {
-        self.draw_with(layout, |_, berth_count| random.below(berth_count))
+        let mut tries_left = MAX_TRIES;
+        let is_legal = self.try_uniform(layout, &mut tries_left, random);
+        self.fall_back_unless(is_legal, layout)
+    }
+
+    #[inline(always)]
+    fn fall_back_unless(&self, is_legal: bool, layout: &mut Layout) -> Placement {
+        if is_legal {
+            return Placement::Preferred;
+        }
+        layout.set(&self.fallback.berths);
+        Placement::Fallback
     }
 }

@@ -44,7 +44,7 @@ impl CustomDefender {
 impl Defender {
     pub fn new(rules: &Rules, defence: &PreparedStrategy, options: &RuntimeOptions) -> Self {
         match &defence.factory {
-            StrategyFactory::BuiltinDefence(make) => Self::Builtin(make()),
+            StrategyFactory::BuiltinDefence(make) => Self::Builtin(make(options.backend)),
             StrategyFactory::CustomDefence(make) => {
                 Self::Custom(Box::new(CustomDefender { defence: make(), rules: rules.clone(), incoming: Vec::new() }))
             }

@@ -9,7 +9,7 @@ use super::hunt_options::HuntOptions;
 use super::single::ShotLoop;
 use super::{BuiltinAttack, SingleAttack};
 use crate::error::Result;
-use crate::game::{Geometry, Knowledge, Referee, Rules};
+use crate::game::{Geometry, Knowledge, Referee, Rules, SunkReport};
 use crate::kernel::lanes::Plan;
 use crate::kernel::{Backend, Engine, EngineTask};
 use crate::strategy::hunt::HuntConfig;
@@ -44,6 +44,7 @@ impl<H: HuntConfig> AttackConfig<H> {
         BuiltinAttack {
             single: backend.run(self.rules.board, self),
             lanes: self.in_lanes().and_then(|plan| backend.lanes(&self.rules, &plan)),
+            learns_orientation: self.sinker.learns_orientation() && self.rules.sunk != SunkReport::None,
             referee: Referee::new(&self.rules),
         }
     }

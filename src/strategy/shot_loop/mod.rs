@@ -8,7 +8,8 @@ mod single;
 
 pub(super) use build::factory;
 
-use crate::game::{Referee, ShotLog};
+use crate::game::{Layout, Referee, ShotLog};
+use crate::kernel::OrientationMemory;
 use crate::kernel::lanes::{BatchGame, LaneAttack};
 use crate::random::Random;
 
@@ -40,17 +41,24 @@ pub(crate) struct BuiltinAttack {
     pub single: Box<dyn SingleAttack>,
     /// None unless lanes cover the attack and the rules.
     lanes: Option<Box<dyn LaneAttack>>,
+    /// Whether its sinker learns how the opponent's ships lie, and is told of the ships that it sinks.
+    learns_orientation: bool,
     /// For the batches that `single` plays.
     referee: Referee,
 }
 
 impl BuiltinAttack {
-    /// How many games it should be given at once.
-    pub fn batch_size(&self) -> usize {
-        self.lanes.as_ref().map_or(1, |lanes| lanes.lanes() * BATCH_GAMES_PER_LANE)
+    /// None if it plays one game at a time.
+    pub fn lanes(&self) -> Option<usize> {
+        self.lanes.as_ref().map(|lanes| lanes.lanes())
     }
 
-    /// Plays every one of `games` to its end, each as if it were the first.
+    /// How many solo games it should be given at once.
+    pub fn batch_size(&self) -> usize {
+        self.lanes().map_or(1, |lanes| lanes * BATCH_GAMES_PER_LANE)
+    }
+
+    /// Plays every one of `games` to its end. Only an attack in lanes heeds a game's memory.
     pub fn play_batch(&mut self, games: &mut dyn Iterator<Item = BatchGame<'_>>) {
         if let Some(lanes) = &mut self.lanes {
             return lanes.play_batch(games);
@@ -60,6 +68,15 @@ impl BuiltinAttack {
             self.referee.begin(layout, log);
             self.single.forget();
             self.single.play(ActiveGame { referee: &mut self.referee, log, random: random.clone() }, usize::MAX);
+        }
+    }
+
+    /// Adds to `memory` what an attack in lanes learns from firing the shots of `log` at `layout`.
+    pub fn remember(&self, layout: &Layout, log: &ShotLog, memory: &mut OrientationMemory) {
+        if self.learns_orientation {
+            // A ship of one cell has no orientation.
+            let sinkings = log.hits().iter().filter(|hit| hit.sunk_length > 1);
+            memory.learn(sinkings.map(|hit| layout.berths[usize::from(hit.ship)]));
         }
     }
 }

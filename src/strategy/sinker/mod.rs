@@ -74,7 +74,7 @@ pub(super) fn parameters(defaults: Defaults) -> Vec<Parameter> {
 
 /// Whether the sinker carries anything from one game of a match to the next.
 pub(super) fn remembers(settings: &Settings) -> bool {
-    settings.is("sink", "queue") && settings.flag("learn_orientation")
+    SinkerConfig::new(settings).learns_orientation()
 }
 
 /// Which sinker an attack uses, with its settings.
@@ -110,6 +110,10 @@ impl SinkerConfig {
             "density" => Self::Density { hit_weight: settings.number("hit_weight") },
             _ => Self::None,
         }
+    }
+
+    pub fn learns_orientation(self) -> bool {
+        matches!(self, Self::Queue { learns_orientation: true })
     }
 
     /// None if lanes do not cover it.

@@ -1,0 +1,246 @@
+//! Uniform layouts for a fleet that leaves so little room that nearly every plain try is thrown away.
+//!
+//! A *prefix* is a legal placement of the first few ships, and all prefixes are listed in advance. Given a prefix, let
+//! n be the number of berths that it leaves to a later ship, and let its *weight* be the product of n over those ships.
+//!
+//! A try draws a prefix with the chance weight / total, and then each later ship one of its n berths, with the chance
+//! 1 / n. So every legal layout comes from a try with the same chance, 1 / total. A try in which two later ships clash
+//! is thrown away.
+
+use std::collections::HashMap;
+
+use super::sampler::ShipCandidates;
+use crate::game::{Berth, Bits, Geometry, Orientation, Rules};
+use crate::random::Random;
+
+const PREFIXES_AT_ONCE: usize = 8;
+
+/// The prefixes of one weight.
+struct Class {
+    /// The total weight of this class and the earlier ones.
+    cumulative_weight: u128,
+    /// Each is a mixed-radix number. Its digits, from the lowest, are the indices of the ships' berths.
+    prefixes: Vec<u32>,
+}
+
+pub(super) struct TightSampler<B> {
+    ships: Vec<ShipCandidates<B>>,
+    prefix_ships: usize,
+    /// Never empty.
+    classes: Vec<Class>,
+}
+
+/// Lists the prefixes by their weights.
+struct PrefixLister<'a, B> {
+    geometry: Geometry<B>,
+    later_lengths: &'a [u8],
+    by_weight: HashMap<u128, Vec<u32>>,
+}
+
+impl<B: Bits> PrefixLister<'_, B> {
+    /// Lists every way to add `ships` to `prefix`, whose zones are `excluded`. Its next digit is worth `place_value`.
+    /// None if a weight overflows.
+    fn list(&mut self, ships: &[ShipCandidates<B>], excluded: B, prefix: u32, place_value: u32) -> Option<()> {
+        let Some((candidates, next_ships)) = ships.split_first() else {
+            let weight = self.weight(self.geometry.all & !excluded)?;
+            if weight > 0 {
+                self.by_weight.entry(weight).or_default().push(prefix);
+            }
+            return Some(());
+        };
+
+        for (digit, candidate) in (0..).zip(candidates.iter()) {
+            if !candidate.cells.intersects(excluded) {
+                let excluded = excluded | candidate.exclusion_zone;
+                self.list(next_ships, excluded, prefix + digit * place_value, place_value * candidates.len() as u32)?;
+            }
+        }
+        Some(())
+    }
+
+    fn weight(&self, available: B) -> Option<u128> {
+        let mut weight: u128 = 1;
+        for equal_ships in self.later_lengths.chunk_by(u8::eq) {
+            let length = equal_ships[0];
+            let berths_along = |&orientation| self.geometry.starts(available, orientation, length).count() as u128;
+            let berths: u128 = Orientation::of_length(length).iter().map(berths_along).sum();
+            weight = weight.checked_mul(berths.checked_pow(equal_ships.len() as u32)?)?;
+        }
+        Some(weight)
+    }
+}
+
+impl<B: Bits> TightSampler<B> {
+    /// The prefixes have as many ships as can be placed in at most `max_prefixes` ways, legal or not.
+    ///
+    /// None if the fleet does not fit, or has so many ships that the weights overflow.
+    pub fn new(rules: &Rules, ships: &[ShipCandidates<B>], max_prefixes: u32) -> Option<Self> {
+        let mut prefixes = 1;
+        let fits_the_table = |candidates: &&ShipCandidates<B>| {
+            prefixes *= candidates.len() as u64;
+            prefixes <= max_prefixes.into()
+        };
+        let prefix_ships = ships.iter().take_while(fits_the_table).count();
+
+        let later_lengths = &rules.fleet()[prefix_ships..];
+        let mut lister =
+            PrefixLister { geometry: Geometry::new(rules.board), later_lengths, by_weight: HashMap::new() };
+        lister.list(&ships[..prefix_ships], B::EMPTY, 0, 1)?;
+        let mut by_weight = Vec::from_iter(lister.by_weight);
+        by_weight.sort_unstable_by_key(|(weight, _)| *weight);
+
+        let mut classes = Vec::new();
+        let mut cumulative_weight: u128 = 0;
+        for (weight, prefixes) in by_weight {
+            cumulative_weight = cumulative_weight.checked_add(weight.checked_mul(prefixes.len() as u128)?)?;
+            classes.push(Class { cumulative_weight, prefixes });
+        }
+        (!classes.is_empty()).then(|| Self { ships: ships.to_vec(), prefix_ships, classes })
+    }
+
+    fn total_weight(&self) -> u128 {
+        self.classes[self.classes.len() - 1].cumulative_weight
+    }
+
+    fn draw_prefix(&self, random: &mut Random) -> &u32 {
+        let total = self.total_weight();
+        let drawn = loop {
+            let bits = (u128::from(random.word()) << 64 | u128::from(random.word())) >> total.leading_zeros();
+            if bits < total {
+                break bits;
+            }
+        };
+        let prefixes = &self.classes[self.classes.partition_point(|class| class.cumulative_weight <= drawn)].prefixes;
+        &prefixes[random.below(prefixes.len())]
+    }
+
+    /// Sets the first of `berths` to `prefix`, and returns its exclusion zones.
+    fn place_prefix(&self, mut prefix: u32, berths: &mut [Berth]) -> B {
+        let mut excluded = B::EMPTY;
+        for (candidates, berth) in self.ships[..self.prefix_ships].iter().zip(berths) {
+            let radix = candidates.len() as u32;
+            let candidate = &candidates[(prefix % radix) as usize];
+            prefix /= radix;
+            excluded |= candidate.exclusion_zone;
+            *berth = candidate.berth;
+        }
+        excluded
+    }
+
+    /// Tries until `berths` is a legal layout or `tries_left` runs out, and returns whether it is one.
+    pub fn try_draw(&self, berths: &mut [Berth], tries_left: &mut u64, random: &mut Random) -> bool {
+        loop {
+            // The table is too large for the cache. Reading several prefixes together overlaps the waits.
+            let drawn: [&u32; PREFIXES_AT_ONCE] = std::array::from_fn(|_| self.draw_prefix(random));
+            for prefix in drawn.map(|&prefix| prefix) {
+                let Some(fewer) = tries_left.checked_sub(1) else { return false };
+                *tries_left = fewer;
+                if self.complete(prefix, berths, random) {
+                    return true;
+                }
+            }
+        }
+    }
+
+    /// Draws the later ships, and returns whether `berths` is now a legal layout.
+    fn complete(&self, prefix: u32, berths: &mut [Berth], random: &mut Random) -> bool {
+        let excluded_by_prefix = self.place_prefix(prefix, berths);
+
+        let mut excluded = B::EMPTY;
+        for (candidates, berth) in self.ships.iter().zip(berths).skip(self.prefix_ships) {
+            // The prefix has a weight above 0, so it leaves the ship a berth.
+            let candidate = loop {
+                let candidate = &candidates[random.below(candidates.len())];
+                if !candidate.cells.intersects(excluded_by_prefix) {
+                    break candidate;
+                }
+            };
+            if candidate.cells.intersects(excluded) {
+                return false;
+            }
+            excluded |= candidate.exclusion_zone;
+            *berth = candidate.berth;
+        }
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+    use super::*;
+    use crate::game::{Layout, Narrow};
+    use crate::strategy::defence::sampler::candidates_by_ship;
+    use crate::testing::rules;
+
+    /// Small rules, each with a limit on the prefixes that leaves some ships out of them.
+    fn cases() -> [(Rules, u32); 4] {
+        [
+            (rules("5x4", "3,2,1,1", "never", "cells"), 30),
+            (rules("5x4", "3,2,1,1", "never", "cells"), 1_000),
+            (rules("4x4", "3,2,2,1", "corners", "cells"), 400),
+            (rules("3x3", "3,2,2,1", "allowed", "cells"), 10),
+        ]
+    }
+
+    /// Every way to add ships of `lengths` to `placed`. It shares no code with the samplers.
+    fn extensions(rules: &Rules, placed: &[Berth], lengths: &[u8]) -> Vec<Vec<Berth>> {
+        let Some((&length, later)) = lengths.split_first() else { return vec![placed.to_vec()] };
+        let is_legal = |&berth: &Berth| placed.iter().all(|&other| rules.touching.conflict(berth, other).is_none());
+        let berths = rules.berths(length).filter(is_legal);
+        berths.flat_map(|berth| extensions(rules, &[placed, &[berth]].concat(), later)).collect()
+    }
+
+    #[test]
+    fn a_try_gives_every_legal_layout_with_exactly_the_same_chance() {
+        for (rules, max_prefixes) in cases() {
+            let sampler = TightSampler::<Narrow>::new(&rules, &candidates_by_ship(&rules), max_prefixes).unwrap();
+            let (_, later_lengths) = rules.fleet().split_at(sampler.prefix_ships);
+            assert!(later_lengths.len() > 1 && sampler.classes.len() > 1, "{rules}");
+            let layouts = extensions(&rules, &[], rules.fleet());
+
+            // A prefix's chance is its share of its class's weight, over the total.
+            let mut weights = HashMap::new();
+            let mut earlier_weight = 0;
+            for class in &sampler.classes {
+                for &prefix in &class.prefixes {
+                    let mut berths = layouts[0][..sampler.prefix_ships].to_vec();
+                    sampler.place_prefix(prefix, &mut berths);
+                    let share = (class.cumulative_weight - earlier_weight, class.prefixes.len() as u128);
+                    assert!(weights.insert(berths, share).is_none(), "{rules}");
+                }
+                earlier_weight = class.cumulative_weight;
+            }
+
+            for layout in &layouts {
+                let prefix = &layout[..sampler.prefix_ships];
+                let choices = later_lengths.iter().map(|&length| extensions(&rules, prefix, &[length]).len() as u128);
+                let (class_weight, class_size) = weights[prefix];
+                assert_eq!(class_weight, class_size * choices.product::<u128>(), "{rules}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_drawn_layouts_are_legal_and_equally_frequent() {
+        const DRAWS_PER_LAYOUT: usize = 30;
+        for (rules, max_prefixes) in cases() {
+            let sampler = TightSampler::<Narrow>::new(&rules, &candidates_by_ship(&rules), max_prefixes).unwrap();
+            let layouts = extensions(&rules, &[], rules.fleet());
+            let mut counts: HashMap<_, _> = layouts.iter().map(|layout| (layout.as_slice(), 0.0)).collect();
+
+            let mut random = Random::new(1);
+            let mut layout = Layout { berths: layouts[0].clone() };
+            for _ in 0..DRAWS_PER_LAYOUT * layouts.len() {
+                assert!(sampler.try_draw(&mut layout.berths, &mut 10_000, &mut random));
+                *counts.get_mut(layout.berths.as_slice()).expect("the layout is legal") += 1.0;
+            }
+
+            let expected = DRAWS_PER_LAYOUT as f64;
+            let statistic: f64 = counts.values().map(|count: &f64| (count - expected).powi(2) / expected).sum();
+            let p_value = ChiSquared::new(layouts.len() as f64 - 1.0).unwrap().sf(statistic);
+            assert!(p_value > 0.001, "{rules}: p = {p_value}");
+        }
+    }
+}
