@@ -47,6 +47,13 @@ pub(crate) enum Purpose {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Streams(u64);
 
+/// The streams of a defence and of an attack.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct GameStreams {
+    pub placing: Streams,
+    pub shooting: Streams,
+}
+
 /// Hashes `word` into `key` with SplitMix64's finaliser, so that similar keys give unrelated streams.
 #[inline(always)]
 fn mix(key: u64, word: u64) -> u64 {

@@ -1,4 +1,4 @@
-//! The speed of play: against the yardstick, on other boards, in matches and on two threads.
+//! The speed of play: against the yardstick, with narrower vectors, under other rules, in matches and on two threads.
 //!
 //! Only the test of threads takes the luck out, since its fits make workers wait for each other.
 
@@ -59,6 +59,7 @@ impl Attack {
     }
 }
 
+/// All but the last play in lanes.
 const ATTACKS: [Attack; 8] = [
     Attack { label: "terminator", known_mean: TERMINATOR_MEAN, yardstick: Yardstick::Terminator },
     Attack { label: "parity:sink=line", known_mean: PARITY_LINE_MEAN, yardstick: Yardstick::ParityLine },
@@ -97,8 +98,28 @@ pub fn against_the_yardstick(bench: &Bench) {
     }
 }
 
+pub fn widths_of_vector(bench: &Bench) {
+    const BACKENDS: [&str; 3] = ["fastest", "simd256", "portable"];
+
+    for attack in &ATTACKS[..ATTACKS.len() - 1] {
+        let command = format!("compare {} --games 300k --threads 1 --no-adjust", attack.label);
+        let [fastest, simd256, portable] = medians(|| {
+            let runs = BACKENDS.map(|backend| (bench.seatrial_on(backend, &command), bench.seconds_in("playing")));
+            assert!(runs.iter().all(|(run, _)| run.summary == runs[0].0.summary));
+            runs.map(|(_, seconds)| seconds)
+        });
+        println!(
+            "{}: play takes {:.2} times as long with 256-bit vectors, and {:.1} times without lanes or SIMD kernels",
+            attack.label,
+            simd256 / fastest,
+            portable / fastest
+        );
+    }
+}
+
 pub fn board_sizes(bench: &Bench) {
-    let boards_and_games = [("10x10", "2M"), ("12x10", "2M"), ("8x8", "2M"), ("26x26", "10k")];
+    let boards_and_games =
+        [("10x10", "500k"), ("8x8", "500k"), ("12x12", "200k"), ("14x16", "100k"), ("17x17", "10k"), ("26x26", "5k")];
 
     for attack in ["terminator", "density", "parity:sink=line"] {
         let nanoseconds_per_shot = |(board, games)| {
@@ -115,7 +136,23 @@ pub fn board_sizes(bench: &Bench) {
     }
 }
 
+pub fn tight_fleets(bench: &Bench) {
+    for (fleet, games) in [("4,3,3,2,2,2,1,1,1,1", "500k"), ("5,4,4,3,3,3,2,2,2,2", "20k")] {
+        let command =
+            format!("compare density --fleet {fleet} --touching never --games {games} --threads 1 --no-adjust");
+        let [uniform, sequential] = medians(|| {
+            ["uniform", "sequential"]
+                .map(|defence| bench.seatrial(&format!("{command} --defence {defence}")).games_per_second())
+        });
+        println!(
+            "{fleet}: {uniform:.0} games/s, which take {:.1} times as long as with `sequential`",
+            sequential / uniform
+        );
+    }
+}
+
 pub fn matches_against_solo_games(bench: &Bench) {
+    bench.write("decay.toml", include_str!("../../experiments/decay.toml"));
     let [match_seconds, solo_seconds] = medians(|| {
         let matches = bench.seatrial(&format!("{MATCH_OF_LEARNERS} --matches 2000 --threads 1"));
         matches.assert_near("win_rate", 0.323, 0.002);
@@ -128,6 +165,9 @@ pub fn matches_against_solo_games(bench: &Bench) {
     });
 
     println!("a game between learners costs {:.2} times the two solo games", match_seconds / solo_seconds);
+
+    let [decay_speed] = medians(|| [bench.seatrial("run decay.toml --threads 1").games_per_second()]);
+    println!("decay.toml: {decay_speed:.0} games/s");
 }
 
 pub fn two_threads_against_one(bench: &Bench) {

@@ -62,13 +62,19 @@ impl Bench {
 
     /// Runs and measures `seatrial`, which writes its report into a fresh folder.
     pub fn seatrial(&self, arguments: &str) -> Measurement {
+        self.seatrial_on("fastest", arguments)
+    }
+
+    /// [`Self::seatrial`] with this value of `SEATRIAL_PATH`.
+    pub fn seatrial_on(&self, backend: &str, arguments: &str) -> Measurement {
         let report = self.path("report");
         if report.exists() {
             fs::remove_dir_all(report).unwrap();
         }
 
+        let mut command = self.command(&format!("seatrial {arguments} --out report --quiet --format json"));
         let started = Instant::now();
-        let child = self.command(&format!("seatrial {arguments} --out report --quiet --format json")).spawn().unwrap();
+        let child = command.env("SEATRIAL_PATH", backend).spawn().unwrap();
         let pid = child.id();
         let (stop_sender, stop_receiver) = mpsc::channel();
         let memory_watcher = std::thread::spawn(move || watch_memory(pid, &stop_receiver));

@@ -21,12 +21,14 @@ struct Section {
     run: fn(&Bench),
 }
 
-const SECTIONS: [Section; 12] = [
+const SECTIONS: [Section; 14] = [
     Section { name: "luck", run: luck::gains_and_times },
     Section { name: "race", run: race::against_measuring_every_row },
     Section { name: "explain", run: explain::seconds_for_recorded_games },
     Section { name: "solo", run: games::against_the_yardstick },
+    Section { name: "vectors", run: games::widths_of_vector },
     Section { name: "boards", run: games::board_sizes },
+    Section { name: "fleets", run: games::tight_fleets },
     Section { name: "matches", run: games::matches_against_solo_games },
     Section { name: "threads", run: games::two_threads_against_one },
     Section { name: "bots", run: bots::against_a_bare_loop },

@@ -65,6 +65,13 @@ impl Referee {
     /// Starts a game against `layout`, which must be legal, and empties `log`.
     #[inline(always)]
     pub fn begin(&mut self, layout: &Layout, log: &mut ShotLog) {
+        self.set_layout(layout);
+        log.clear();
+    }
+
+    /// [`Self::begin`] without the log.
+    #[inline(always)]
+    pub fn set_layout(&mut self, layout: &Layout) {
         // Filling a constant length compiles to a few vector stores.
         if self.board.size() <= 128 {
             self.ship_at[..128].fill(WATER);
@@ -79,7 +86,6 @@ impl Referee {
                 self.ship_at[cell.index() % TABLE_SIZE] = ship as u8;
             }
         }
-        log.clear();
     }
 
     /// Fires at `cell`, which must be unshot, and records the true result in `log`.

@@ -7,7 +7,7 @@ use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch, f64x8, mask64x8}
 use super::Backend;
 use crate::game::{Bits, CellIndex, WORDS};
 
-/// The berths that are summed together, in vectors of `WIDTH`. They fit the registers of AVX2.
+/// The berths that are summed together, in vectors of `WIDTH`. They just fit the registers of AVX2.
 const BLOCK: usize = 56;
 const WIDTH: usize = 8;
 

@@ -2,10 +2,12 @@
 //!
 //! A shot touches one row and one column, so it costs the same on any board.
 
+use std::hint::select_unpredictable;
+
 use crate::game::{Berth, Board, Cell, MAX_SIDE, Orientation, Touching};
 
-/// Room for the rows and then the columns of any board.
-pub(super) const MAX_LINES: usize = 2 * MAX_SIDE;
+/// Room for the rows and then the columns of any board. It is a power of two, so an index modulo it needs no bounds check.
+pub(super) const MAX_LINES: usize = (2 * MAX_SIDE).next_power_of_two();
 
 /// A set of cells, each both in its row's word and in its column's. Or a set of berths, each as its first cell in
 /// the word of the line that it lies along.
@@ -14,7 +16,7 @@ pub(super) type Lines = [u32; MAX_LINES];
 /// A bit of [`Lines`].
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Place {
-    pub line: usize,
+    line: usize,
     pub offset: u32,
 }
 
@@ -31,6 +33,11 @@ impl Place {
     #[inline(always)]
     pub fn of_berth(berth: Berth, board: Board) -> Self {
         Self::of_cell(berth.start(), board)[berth.orientation() as usize]
+    }
+
+    #[inline(always)]
+    pub fn line(self) -> usize {
+        self.line % MAX_LINES
     }
 
     /// This bit and the two beside it.
@@ -58,44 +65,51 @@ pub(super) fn all_cells(board: Board) -> Lines {
     lines
 }
 
-/// The cells under `berth`, and those that `touching` closes to other ships. It may have bits beyond a line's end.
-#[inline(always)]
-pub(super) fn exclusion_zone(berth: Berth, touching: Touching, board: Board) -> Lines {
-    let mut zone = [0; MAX_LINES];
-    let (rows, columns) = zone[..line_count(board)].split_at_mut(board.rows.into());
-    let (along, across) = match berth.orientation() {
-        Orientation::Horizontal => (rows, columns),
-        Orientation::Vertical => (columns, rows),
-    };
-    let [in_row, in_column] = Place::of_cell(berth.start(), board);
-    let (start, lane) = match berth.orientation() {
-        Orientation::Horizontal => (in_row.offset, in_column.offset),
-        Orientation::Vertical => (in_column.offset, in_row.offset),
-    };
-
-    add_strip(along, lane, 1, low_bits(berth.length().into()) << start, touching);
-    add_strip(across, start, berth.length().into(), 1 << lane, touching);
-    zone
+/// The cells under a berth, and those that a touching rule closes to other ships. It iterates over the lines that
+/// have some, each with its word. A word may have a bit beyond its line's end.
+pub(super) struct Zone {
+    /// These have a bit for each line: those that are still to come, and those that the ship itself is in.
+    lines: u64,
+    ship_lines: u64,
+    rows: usize,
+    /// By whether a line is a column, and then by whether the ship itself is in it.
+    words: [[u32; 2]; 2],
 }
 
-/// Adds the zone of a ship that has `bits` in each of `count` of the `lines`, from `first` on.
-#[inline(always)]
-fn add_strip(lines: &mut [u32], first: u32, count: usize, bits: u32, touching: Touching) {
-    let widened = bits | (bits << 1) | (bits >> 1);
-    let (own, beside) = match touching {
-        Touching::Allowed => (bits, 0),
-        Touching::Corners => (widened, bits),
-        Touching::Never => (widened, widened),
-    };
+impl Zone {
+    #[inline(always)]
+    pub fn new(berth: Berth, touching: Touching, board: Board) -> Self {
+        let along = low_bits(berth.length().into());
+        let is_horizontal = berth.orientation() == Orientation::Horizontal;
+        let (rows, columns) = select_unpredictable(is_horizontal, (1, along), (along, 1));
+        let (rows, columns) = (rows << berth.start().row(), columns << berth.start().column());
 
-    let first = first as usize;
-    for word in &mut lines[first..first + count] {
-        *word = own;
-    }
-    for line in [first.wrapping_sub(1), first + count] {
-        if let Some(word) = lines.get_mut(line) {
-            *word = beside;
+        let widen = |bits: u32| if touching == Touching::Allowed { bits } else { bits | bits << 1 | bits >> 1 };
+        let as_lines = |rows: u32, columns: u32| {
+            u64::from(rows & low_bits(board.rows.into()))
+                | u64::from(columns & low_bits(board.columns.into())) << board.rows
+        };
+        let words = |bits: u32| [if touching == Touching::Never { widen(bits) } else { bits }, widen(bits)];
+        Self {
+            lines: as_lines(widen(rows), widen(columns)),
+            ship_lines: as_lines(rows, columns),
+            rows: board.rows.into(),
+            words: [words(columns), words(rows)],
         }
+    }
+}
+
+impl Iterator for Zone {
+    type Item = (usize, u32);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, u32)> {
+        if self.lines == 0 {
+            return None;
+        }
+        let line = self.lines.trailing_zeros() as usize;
+        self.lines &= self.lines - 1;
+        Some((line, self.words[usize::from(line >= self.rows)][(self.ship_lines >> line) as usize & 1]))
     }
 }
 

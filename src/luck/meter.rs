@@ -3,9 +3,9 @@
 use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, dispatch, f32x8, u32x8};
 
 use super::features::{Classes, FEATURES, Situation};
-use super::lines::{Lines, Place, all_cells, exclusion_zone, line_count, offsets};
+use super::lines::{Lines, MAX_LINES, Zone, all_cells, line_count, offsets};
 use super::observers::{EachSurprise, LuckSum, Observer, ShipCoefficients, Surprise, Surprises};
-use super::open_cells::OpenCells;
+use super::open_cells::{CellInfo, OpenCells};
 use super::ship_group::{GROUP_SIZE, ShipGroup, to_float};
 use super::{Fit, Luck, Odds};
 use crate::game::{Berth, Board, Cell, CellIndex, Rules, Touching};
@@ -26,8 +26,7 @@ struct Replay {
     board: Board,
     odds: Odds,
     all_cells: Lines,
-    /// By cell.
-    places: Vec<[Place; 2]>,
+    cells: Vec<CellInfo>,
     open: OpenCells,
     /// In the order of the fleet.
     ships: Vec<Ship>,
@@ -41,12 +40,8 @@ struct Replay {
 struct Ship {
     length: u8,
     length_rank: usize,
-    /// The berths of its length on the empty board.
-    berth_count: u32,
     /// The ships of its length, with a bit for each.
     same_length: u32,
-    /// Features of its own surprises must not use this.
-    zone: Lines,
     hits: u8,
 }
 
@@ -82,21 +77,18 @@ impl Replay {
         let ship = |&length: &u8| Ship {
             length,
             length_rank: lengths.iter().filter(|&&other| other < length).count(),
-            berth_count: rules.berths(length).count() as u32,
             same_length: fleet.iter().enumerate().map(|(index, &other)| u32::from(other == length) << index).sum(),
-            zone: [0; _],
             hits: 0,
         };
-        let group = |(index, lengths)| ShipGroup::new(index * GROUP_SIZE, lengths);
 
         Self {
             board,
             odds,
             all_cells: all_cells(board),
-            places: board.cells().map(|cell| Place::of_cell(cell, board)).collect(),
+            cells: board.cells().map(|cell| CellInfo::new(cell, board)).collect(),
             open: OpenCells::new(board),
             ships: fleet.iter().map(ship).collect(),
-            groups: fleet.chunks(GROUP_SIZE).enumerate().map(group).collect(),
+            groups: (0..fleet.len()).step_by(GROUP_SIZE).map(|first| ShipGroup::new(rules, first)).collect(),
             unfound: 0,
             wounded: 0,
         }
@@ -108,63 +100,43 @@ impl Replay {
         self.update_classes(simd, self.unfound, observer);
 
         for (number, cell) in shots.iter().enumerate() {
-            let places = self.places[cell.index()];
+            let cell = self.cells[cell.index()];
             let mut struck = 0;
             for index in 0..self.groups.len() {
-                let outcomes = self.groups[index].fire(simd, &self.odds, places);
+                let outcomes = self.groups[index].fire(simd, &self.odds, cell.places);
                 let group = &self.groups[index];
                 let hits = outcomes.is_hit.select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
-                let features = self.features(simd, group, number, places, outcomes.chances);
+                let features = self.features(simd, group, number, &cell, outcomes.chances);
                 observer.observe(simd, group.first, &Surprises { values: hits - outcomes.chances, features });
 
                 struck |= (outcomes.is_hit.to_bitmask() as u32) << group.first;
-                self.groups[index].record(simd, number, places, &outcomes, line_count(self.board));
+                self.groups[index].record(simd, number, cell.places, &outcomes, line_count(self.board));
             }
 
-            self.open.change_coldness(places, struck != 0);
-            self.close(simd, places);
+            self.close(simd, &cell);
             if struck != 0 {
-                self.record_hit(simd, struck.trailing_zeros() as usize, observer);
+                let index = struck.trailing_zeros() as usize;
+                self.record_hit(simd, index, berths[index], observer);
             }
         }
     }
 
     #[inline(always)]
     fn begin<S: Simd>(&mut self, simd: S, berths: &[Berth]) {
-        let lines = line_count(self.board);
         self.open.reset(&self.all_cells);
         self.unfound = u32::MAX >> (u32::BITS as usize - self.ships.len());
         self.wounded = 0;
-
-        // A cell is closed to a ship if it is in two zones, or in one that is not the ship's own.
-        let mut in_a_zone: Lines = [0; _];
-        let mut in_two_zones: Lines = [0; _];
-        for (ship, &berth) in self.ships.iter_mut().zip(berths) {
-            ship.zone = exclusion_zone(berth, self.odds.touching, self.board);
+        for ship in &mut self.ships {
             ship.hits = 0;
-            for line in 0..lines {
-                in_two_zones[line] |= in_a_zone[line] & ship.zone[line];
-                in_a_zone[line] |= ship.zone[line];
-            }
-        }
-
-        let mut room: Lines = [0; _];
-        for (index, (ship, &berth)) in self.ships.iter().zip(berths).enumerate() {
-            for line in 0..lines {
-                room[line] = self.all_cells[line] & !in_two_zones[line] & (ship.zone[line] | !in_a_zone[line]);
-            }
-            let group = &mut self.groups[index / GROUP_SIZE];
-            group.place(index, &exclusion_zone(berth, Touching::Allowed, self.board), &room, self.board);
-            group.own_berths.counts[index % GROUP_SIZE] = ship.berth_count;
         }
         for group in &mut self.groups {
-            group.begin(simd, &self.odds, self.board);
+            group.begin(simd, berths, &self.odds, &self.all_cells, self.board);
         }
     }
 
     #[inline(always)]
-    fn close<S: Simd>(&mut self, simd: S, places: [Place; 2]) {
-        let runs = self.open.close(places);
+    fn close<S: Simd>(&mut self, simd: S, cell: &CellInfo) {
+        let runs = self.open.close(cell);
         for group in &mut self.groups {
             group.own_berths.close(simd, runs);
             group.other_berths.close(simd, runs);
@@ -172,7 +144,7 @@ impl Replay {
     }
 
     #[inline(always)]
-    fn record_hit<S: Simd>(&mut self, simd: S, index: usize, observer: &mut impl Observer) {
+    fn record_hit<S: Simd>(&mut self, simd: S, index: usize, berth: Berth, observer: &mut impl Observer) {
         let ship = &mut self.ships[index];
         ship.hits += 1;
         let (is_found, has_sunk) = (ship.hits == 1, ship.hits == ship.length);
@@ -181,10 +153,11 @@ impl Replay {
         self.unfound &= !bit;
         self.wounded = if has_sunk { self.wounded & !bit } else { self.wounded | bit };
         if has_sunk && self.odds.touching != Touching::Allowed {
-            for row in 0..self.board.rows {
-                let line = usize::from(row);
-                for column in offsets(self.ships[index].zone[line] & self.open.lines[line]) {
-                    self.close(simd, Place::of_cell(Cell::new(column as u8, row), self.board));
+            let (board, rows) = (self.board, usize::from(self.board.rows));
+            for (row, word) in Zone::new(berth, self.odds.touching, board).take_while(|&(line, _)| line < rows) {
+                for column in offsets(word & self.open.lines[row]) {
+                    let cell = self.cells[board.index_of(Cell::new(column as u8, row as u8)).index()];
+                    self.close(simd, &cell);
                 }
             }
         }
@@ -211,7 +184,9 @@ impl Replay {
                 other_length = length.into();
                 other_berths = self.groups[shortest / GROUP_SIZE].own_berths.counts[shortest % GROUP_SIZE];
             }
-            self.groups[index / GROUP_SIZE].other_berths.set(simd, index, other_length, other_berths);
+            let group = &mut self.groups[index / GROUP_SIZE];
+            group.other_berths.lengths[index % GROUP_SIZE] = other_length;
+            group.other_berths.counts[index % GROUP_SIZE] = other_berths;
 
             let situation = Situation {
                 length_rank: ship.length_rank,
@@ -232,21 +207,20 @@ impl Replay {
         simd: S,
         group: &ShipGroup,
         number: usize,
-        places: [Place; 2],
+        cell: &CellInfo,
         chances: f32x8<S>,
     ) -> [f32x8<S>; FEATURES] {
-        let around = self.open.around(places);
+        let around = self.open.around(cell);
         let open_share = f32x8::splat(simd, self.open.share());
-        let open_beside = f32x8::splat(simd, around.open_beside as f32 * (1.0 / 6.0));
-        let open_around = f32x8::splat(simd, around.open_count() as f32 * (1.0 / 9.0));
-        let coldness = f32x8::splat(simd, self.open.coldness(places));
+        let open_beside = f32x8::splat(simd, around.count_beside as f32 * (1.0 / 6.0));
+        let open_around = f32x8::splat(simd, around.count as f32 * (1.0 / 9.0));
         let own_room = to_float(u32x8::load_array(simd, group.own_berths.counts)) * self.open.per_cell;
 
         // Where ships may not touch, a hit rules out the cells around it, unless another ship has done so.
         let mut left_to_it = u32x8::splat(simd, 0);
-        for (row, open) in around.rows.into_iter().zip(around.open) {
+        for ((row, _), open) in cell.rows_around.into_iter().zip(around.by_row) {
             // Each row's three bits are shifted clear of the earlier rows'.
-            left_to_it = left_to_it << 3 | (u32x8::load_array(simd, group.room[row]) & open);
+            left_to_it = left_to_it << 3 | (u32x8::load_array(simd, group.room[usize::from(row) % MAX_LINES]) & open);
         }
         let room_around = to_float(left_to_it.count_ones()) * (1.0 / 9.0);
 
@@ -262,10 +236,11 @@ impl Replay {
         let staleness = shots_since_hit / (shots_since_hit + STALE_SHOTS);
         let by_state = last_hits.simd_eq(0).select(open_beside * open_share, staleness);
 
+        let hunted_share = f32x8::splat(simd, self.open.share_of_hunted_colour());
         #[rustfmt::skip]
         let features = [
             f32x8::splat(simd, 1.0), own_room, other_room, open_share,
-            chances, open_beside, open_around, coldness,
+            chances, open_beside, open_around, hunted_share,
             room_around, room_around * open_share, own_room * own_room, by_state,
         ];
         features

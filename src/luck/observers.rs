@@ -1,10 +1,10 @@
 //! What is done with a game's surprises: weighing them into its luck, or handing them over one by one.
 
-use fearless_simd::{Select, Simd, SimdBase, SimdMask, f32x4, f32x8};
+use fearless_simd::{Simd, SimdBase, SimdMask, f32x4, f32x8};
 
 use super::Luck;
 use super::features::{BLOCK_SIZE, BLOCKS, Block, Classes, FEATURE_BLOCKS, FEATURES, Features};
-use super::ship_group::{ByShip, GROUP_SIZE, slot_of};
+use super::ship_group::{ByShip, GROUP_SIZE};
 use crate::game::MAX_SHIPS;
 
 /// One shot's surprises for the ships of a group, and their features. A ship that has sunk has a surprise of 0.
@@ -47,8 +47,7 @@ impl Observer for LuckSum<'_> {
             sums[features] += f32x4::load_array_ref(simd, &self.coefficients[coefficients]);
         }
         for (feature, by_ship) in self.by_ship.0[ship / GROUP_SIZE].iter_mut().enumerate() {
-            let sum = f32x8::splat(simd, sums[feature / BLOCK_SIZE][feature % BLOCK_SIZE]);
-            slot_of(simd, ship).select(sum, f32x8::load_array_ref(simd, by_ship)).store_array(by_ship);
+            by_ship[ship % GROUP_SIZE] = sums[feature / BLOCK_SIZE][feature % BLOCK_SIZE];
         }
     }
 

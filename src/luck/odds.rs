@@ -43,8 +43,9 @@ impl Odds {
             let mut weights = [[0; MAX_SIDE]; MAX_LINES];
             let mut previous = 0.0;
             for (berth, &running_total) in rules.berths(length).zip(cumulative) {
-                let Place { line, offset } = Place::of_berth(berth, rules.board);
-                weights[line][offset as usize] = ((running_total - previous) / total * CERTAIN).round() as u64;
+                let place = Place::of_berth(berth, rules.board);
+                weights[place.line()][place.offset as usize] =
+                    ((running_total - previous) / total * CERTAIN).round() as u64;
                 previous = running_total;
             }
             weights

@@ -1,14 +1,36 @@
 //! What the shots so far have done to the board. None of it depends on where a ship afloat lies, beyond its hits.
 
-use super::lines::{Lines, MAX_LINES, Place, all_cells, line_count};
-use crate::game::{Board, MAX_SIDE};
+use super::lines::{Lines, Place, all_cells};
+use crate::game::{Board, Cell};
 
-/// How much a miss cools the cells in its row and its column, from four steps before it to four after. A hit warms
-/// them as much. The rest of the array pads it to one vector.
-const COOLING: [i8; 16] = [1, 2, 3, 4, 0, 4, 3, 2, 1, 0, 0, 0, 0, 0, 0, 0];
-const COOLING_REACH: usize = 4;
-/// Brings a cell's coldness to between about −1 and 1.
-const COLDNESS_SCALE: f32 = 1.0 / 20.0;
+/// What is worked out in advance for one cell.
+#[derive(Clone, Copy)]
+pub(super) struct CellInfo {
+    pub places: [Place; 2],
+    /// Its row and the two beside it, each with its bits among the nine cells around. A row that is off the board
+    /// stands as the cell's own, with no bits.
+    pub rows_around: [(u8, u32); 3],
+    /// Its colour on a checkerboard.
+    is_black: bool,
+}
+
+impl CellInfo {
+    pub fn new(cell: Cell, board: Board) -> Self {
+        let places = Place::of_cell(cell, board);
+        let row_around = |row: u8| if row < board.rows { (row, places[0].bits_around()) } else { (cell.row(), 0) };
+        let rows_around = [cell.row().wrapping_sub(1), cell.row(), cell.row() + 1].map(row_around);
+        Self { places, rows_around, is_black: (cell.row() + cell.column()) % 2 == 1 }
+    }
+}
+
+/// The open cells among the nine around a shot.
+pub(super) struct Surroundings {
+    /// In the order of [`CellInfo::rows_around`].
+    pub by_row: [u32; 3],
+    pub count: u32,
+    /// Those among the three in its row, plus those among the three in its column.
+    pub count_beside: u32,
+}
 
 /// A cell is *open* until it is shot, or lies in the exclusion zone of a sunk ship.
 #[derive(Clone)]
@@ -17,89 +39,62 @@ pub(super) struct OpenCells {
     /// 1 / the board's cells, since features are shares of the board.
     pub per_cell: f32,
     pub lines: Lines,
-    count: u32,
-    /// By line and offset, after a margin of [`COOLING_REACH`]: the cooling from the shots in that line.
-    cooling: [[i8; MAX_SIDE + COOLING.len()]; MAX_LINES],
-}
-
-/// The open cells among the nine around a shot.
-pub(super) struct Surroundings {
-    /// Its row and the two beside it. One that is off the board stands as the shot's own, with no open cells.
-    pub rows: [usize; 3],
-    pub open: [u32; 3],
-    /// Those among the three in its row, plus those among the three in its column.
-    pub open_beside: u32,
-}
-
-impl Surroundings {
-    #[inline(always)]
-    pub fn open_count(&self) -> u32 {
-        self.open[0].count_ones() + self.open[1].count_ones() + self.open[2].count_ones()
-    }
+    /// The white open cells, and the black ones.
+    counts: [i32; 2],
 }
 
 impl OpenCells {
     pub fn new(board: Board) -> Self {
-        Self { board, per_cell: 1.0 / board.size() as f32, lines: all_cells(board), count: 0, cooling: [[0; _]; _] }
+        Self { board, per_cell: 1.0 / board.size() as f32, lines: all_cells(board), counts: [0; 2] }
     }
 
     /// Starts a game. `all_cells` is the whole board.
     #[inline(always)]
     pub fn reset(&mut self, all_cells: &Lines) {
+        let size = self.board.size() as i32;
         self.lines = *all_cells;
-        self.count = self.board.size() as u32;
-        self.cooling[..line_count(self.board)].fill([0; _]);
+        self.counts = [size - size / 2, size / 2];
     }
 
     /// The share of the board that is open.
     #[inline(always)]
     pub fn share(&self) -> f32 {
-        self.count as f32 * self.per_cell
+        (self.counts[0] + self.counts[1]) as f32 * self.per_cell
+    }
+
+    /// The share that is open of the colour with fewer open cells. Many attacks hunt on one colour.
+    #[inline(always)]
+    pub fn share_of_hunted_colour(&self) -> f32 {
+        (2 * self.counts[0].min(self.counts[1])) as f32 * self.per_cell
     }
 
     #[inline(always)]
-    pub fn around(&self, places: [Place; 2]) -> Surroundings {
-        let [in_row, in_column] = places;
-        let row = in_row.line;
-        let rows = [row.saturating_sub(1), row, (row + 1).min(usize::from(self.board.rows) - 1)];
-        let open_in = |row: usize| self.lines[row] & in_row.bits_around();
-        let open_in_other = |other: usize| if other == row { 0 } else { open_in(other) };
-        let open = [open_in_other(rows[0]), open_in(row), open_in_other(rows[2])];
+    pub fn around(&self, cell: &CellInfo) -> Surroundings {
+        let mut by_row = [0; 3];
+        for (open, (row, bits)) in by_row.iter_mut().zip(cell.rows_around) {
+            *open = self.lines[usize::from(row) % self.lines.len()] & bits;
+        }
 
-        let open_in_column = self.lines[in_column.line] & in_column.bits_around();
-        Surroundings { rows, open, open_beside: open[1].count_ones() + open_in_column.count_ones() }
-    }
-
-    /// How far the misses outweigh the hits, near the cell at `places` in its row and its column.
-    #[inline(always)]
-    pub fn coldness(&self, places: [Place; 2]) -> f32 {
-        let [in_row, in_column] = places;
-        let cooling = |place: Place| self.cooling[place.line][place.offset as usize + COOLING_REACH];
-        f32::from(cooling(in_row) + cooling(in_column)) * COLDNESS_SCALE
-    }
-
-    #[inline(always)]
-    pub fn change_coldness(&mut self, places: [Place; 2], is_hit: bool) {
-        let sign = if is_hit { -1 } else { 1 };
-        for Place { line, offset } in places {
-            let cells = &mut self.cooling[line][offset as usize..][..COOLING.len()];
-            for (cell, cooling) in cells.iter_mut().zip(COOLING) {
-                *cell += sign * cooling;
-            }
+        let [_, in_column] = cell.places;
+        let open_in_column = self.lines[in_column.line()] & in_column.bits_around();
+        Surroundings {
+            by_row,
+            count: (by_row[0] << 6 | by_row[1] << 3 | by_row[2]).count_ones(),
+            count_beside: by_row[1].count_ones() + open_in_column.count_ones(),
         }
     }
 
-    /// Closes the cell at `places`. For its row and its column, returns the runs of open cells that began and ended
-    /// with it. All are 0 if it was closed already.
+    /// Closes `cell`. For its row and its column, returns the runs of open cells that began and ended with it. All are
+    /// 0 if it was closed already.
     #[inline(always)]
-    pub fn close(&mut self, places: [Place; 2]) -> [[u32; 2]; 2] {
+    pub fn close(&mut self, cell: &CellInfo) -> [[u32; 2]; 2] {
         let mut runs = [[0; 2]; 2];
-        for (runs, Place { line, offset }) in runs.iter_mut().zip(places) {
-            let word = self.lines[line];
-            *runs = [(word >> offset).trailing_ones(), (word << (u32::BITS - 1 - offset)).leading_ones()];
-            self.lines[line] &= !(1 << offset);
+        for (runs, place) in runs.iter_mut().zip(cell.places) {
+            let word = self.lines[place.line()];
+            *runs = [(word >> place.offset).trailing_ones(), (word << (31 - place.offset)).leading_ones()];
+            self.lines[place.line()] = word & !(1 << place.offset);
         }
-        self.count -= u32::from(runs[0][0] > 0);
+        self.counts[usize::from(cell.is_black)] -= i32::from(runs[0][0] > 0);
         runs
     }
 }

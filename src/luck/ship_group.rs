@@ -3,8 +3,8 @@
 use fearless_simd::{Select, Simd, SimdBase, SimdInt, SimdMask, f32x8, mask32x8, u32x8};
 
 use super::Odds;
-use super::lines::{Lines, MAX_LINES, Place};
-use crate::game::{Board, MAX_SIDE};
+use super::lines::{Lines, MAX_LINES, Place, Zone, line_count};
+use crate::game::{Berth, Board, Rules, Touching};
 
 pub(super) const GROUP_SIZE: usize = 8;
 
@@ -14,13 +14,6 @@ pub(super) type ByShip<T = u32> = [T; GROUP_SIZE];
 #[inline(always)]
 fn load<S: Simd>(simd: S, numbers: &ByShip) -> u32x8<S> {
     u32x8::load_array_ref(simd, numbers)
-}
-
-/// The slot of `ship` in its group. Selecting by it is faster than storing one number, since a load of the whole
-/// vector would have to wait for that store to finish.
-#[inline(always)]
-pub(super) fn slot_of<S: Simd>(simd: S, ship: usize) -> mask32x8<S> {
-    mask32x8::from_bitmask(simd, 1 << (ship % GROUP_SIZE))
 }
 
 /// `numbers` must be below 2^31. Converting signed numbers is one instruction.
@@ -37,13 +30,6 @@ pub(super) struct OpenBerths {
 }
 
 impl OpenBerths {
-    #[inline(always)]
-    pub fn set<S: Simd>(&mut self, simd: S, ship: usize, length: u32, count: u32) {
-        for (numbers, number) in [(&mut self.lengths, length), (&mut self.counts, count)] {
-            slot_of(simd, ship).select(u32x8::splat(simd, number), load(simd, numbers)).store_array(numbers);
-        }
-    }
-
     /// Takes out the berths through a cell that closes. `runs` are as [`OpenCells::close`](super::open_cells) gives them.
     #[inline(always)]
     pub fn close<S: Simd>(&mut self, simd: S, runs: [[u32; 2]; 2]) {
@@ -72,11 +58,12 @@ pub(super) struct ShipGroup {
     /// The berths that fit beside the other ships and agree with the shots so far, by line.
     possible: [ByShip; MAX_LINES],
     /// By row, the cells that the other ships leave to it.
-    pub room: [ByShip; MAX_SIDE],
-    /// By row, the cells that it lies on. Features of its own surprises must not use these.
-    cells: [ByShip; MAX_SIDE],
+    pub room: [ByShip; MAX_LINES],
+    /// By line, the cells that it lies on. Features of its own surprises must not use these.
+    cells: [ByShip; MAX_LINES],
     /// As many of the highest bits as it has cells.
     length_bits: ByShip,
+    berths_on_empty_board: ByShip,
     /// The number of `possible` berths. Where berths have weights, their total weight is used instead.
     possible_count: ByShip,
     possible_weight: ByShip<u64>,
@@ -87,17 +74,21 @@ pub(super) struct ShipGroup {
     pub other_berths: OpenBerths,
     /// The index in the fleet of its first ship, and how many it has.
     pub first: usize,
-    pub len: usize,
+    len: usize,
 }
 
 impl ShipGroup {
-    pub fn new(first: usize, lengths: &[u8]) -> Self {
-        let lengths: ByShip = std::array::from_fn(|slot| lengths.get(slot).map_or(0, |&length| length.into()));
+    /// The ships of the fleet from index `first` on, as many as it holds.
+    pub fn new(rules: &Rules, first: usize) -> Self {
+        let lengths: ByShip =
+            std::array::from_fn(|slot| rules.fleet().get(first + slot).map_or(0, |&length| length.into()));
+        let berth_count = |length: u32| if length == 0 { 0 } else { rules.berths(length as u8).count() as u32 };
         Self {
             possible: [[0; _]; _],
             room: [[0; _]; _],
             cells: [[0; _]; _],
             length_bits: lengths.map(|length| !(u32::MAX >> length)),
+            berths_on_empty_board: lengths.map(berth_count),
             possible_count: [0; _],
             possible_weight: [0; _],
             shots_at_last_hit: [0; _],
@@ -108,27 +99,32 @@ impl ShipGroup {
         }
     }
 
-    /// Starts a game for the ship in `slot`, which lies on the rows of `cells`. `room` is what the others leave to it.
+    /// Starts a game. `fleet` has the berths of all its ships, and `all_cells` is the whole board.
     #[inline(always)]
-    pub fn place(&mut self, slot: usize, cells: &Lines, room: &Lines, board: Board) {
-        let slot = slot % GROUP_SIZE;
-        for (own, &word) in self.cells.iter_mut().zip(&cells[..board.rows.into()]) {
-            own[slot] = word;
-        }
-        for (possible, &word) in self.possible.iter_mut().zip(&room[..usize::from(board.rows + board.columns)]) {
-            possible[slot] = word;
-        }
-    }
-
-    /// Works out the possible berths, once every ship has its place.
-    #[inline(always)]
-    pub fn begin<S: Simd>(&mut self, simd: S, odds: &Odds, board: Board) {
-        self.shots_at_last_hit = [0; _];
+    pub fn begin<S: Simd>(&mut self, simd: S, fleet: &[Berth], odds: &Odds, all_cells: &Lines, board: Board) {
         let rows = usize::from(board.rows);
-        let lines = &mut self.possible[..rows + usize::from(board.columns)];
-        self.room[..rows].copy_from_slice(&lines[..rows]);
+        let lines = &mut self.possible[..line_count(board)];
+        for ((room, cells), &word) in lines.iter_mut().zip(&mut self.cells).zip(all_cells) {
+            *room = [word; _];
+            *cells = [0; _];
+        }
 
-        // The group's first ship is its longest.
+        for (ship, &berth) in fleet.iter().enumerate() {
+            let slot = ship.wrapping_sub(self.first);
+            let is_this_ship = mask32x8::from_bitmask(simd, if slot < GROUP_SIZE { 1 << slot } else { 0 });
+            let is_this_ship = is_this_ship.to_vector().cast_unsigned();
+            for (line, word) in Zone::new(berth, odds.touching, board) {
+                (load(simd, &lines[line]) & (is_this_ship | !word)).store_array(&mut lines[line]);
+            }
+            for (line, word) in Zone::new(berth, Touching::Allowed, board) {
+                (load(simd, &self.cells[line]) | (is_this_ship & word)).store_array(&mut self.cells[line]);
+            }
+        }
+        self.room[..rows].copy_from_slice(&lines[..rows]);
+        self.shots_at_last_hit = [0; _];
+        self.own_berths.counts = self.berths_on_empty_board;
+
+        // Two berths that are one step apart make a berth that is one cell longer. The first ship is the longest.
         let lengths = load(simd, &self.own_berths.lengths);
         for steps in 1..self.own_berths.lengths[0] {
             let is_done = lengths.simd_le(steps).to_vector().cast_unsigned();
@@ -163,10 +159,10 @@ impl ShipGroup {
         let [in_row, in_column] = places;
         let length_bits = load(simd, &self.length_bits);
         let through = [
-            load(simd, &self.possible[in_row.line]) & (length_bits >> (31 - in_row.offset)),
-            load(simd, &self.possible[in_column.line]) & (length_bits >> (31 - in_column.offset)),
+            load(simd, &self.possible[in_row.line()]) & (length_bits >> (31 - in_row.offset)),
+            load(simd, &self.possible[in_column.line()]) & (length_bits >> (31 - in_column.offset)),
         ];
-        let is_hit = (load(simd, &self.cells[in_row.line]) & (1 << in_row.offset)).simd_ne(0);
+        let is_hit = (load(simd, &self.cells[in_row.line()]) & (1 << in_row.offset)).simd_ne(0);
 
         let Some(weights) = odds.weights() else {
             let total = load(simd, &self.possible_count);
@@ -178,8 +174,8 @@ impl ShipGroup {
         let mut chances = [0.0; GROUP_SIZE];
         for (slot, total) in self.possible_weight[..self.len].iter_mut().enumerate() {
             let ship = self.first + slot;
-            let covering = weights.in_line(ship, in_row.line, through[0][slot])
-                + weights.in_line(ship, in_column.line, through[1][slot]);
+            let covering = weights.in_line(ship, in_row.line(), through[0][slot])
+                + weights.in_line(ship, in_column.line(), through[1][slot]);
             chances[slot] = covering as i64 as f32 / (*total).max(1) as i64 as f32;
             *total = if is_hit.test(slot) { covering } else { *total - covering };
         }
@@ -207,7 +203,7 @@ impl ShipGroup {
 
         // This takes the berths through the shot from a ship that it missed, and gives them back to one that it hit.
         for (place, through) in places.into_iter().zip(outcomes.through) {
-            (load(simd, &self.possible[place.line]) ^ through).store_array(&mut self.possible[place.line]);
+            (load(simd, &self.possible[place.line()]) ^ through).store_array(&mut self.possible[place.line()]);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::counter::ShotCounter;
-use super::game::{Game, PlayedGame};
+use super::game::{ForfeitedGame, Game, PlayedGame};
 use super::stop::Stop;
 use super::tally::{Tally, Wins};
 use crate::experiment::{PreparedRow, Side};
@@ -55,13 +55,18 @@ impl<'a> Chunk<'a> {
         Self { row, encoder, result, counters }
     }
 
-    #[inline(always)]
     pub fn add_solo_game(&mut self, played: PlayedGame) -> Result<(), Stop> {
-        let score = played.game.score(&self.row.rules);
+        self.count_solo_game(played.number, played.game);
+        self.add_forfeit(played.forfeit)
+    }
+
+    /// [`Self::add_solo_game`] without the list of forfeits, for strategies that cannot forfeit.
+    #[inline(always)]
+    pub fn count_solo_game(&mut self, number: u64, game: &Game) {
+        let score = game.score(&self.row.rules);
         self.result.tally.game_lengths[score] += 1;
         self.result.played.end += 1;
-
-        self.add_game(played.number, score as u64, -(score as i32), played)
+        self.add_game(number, score as u64, -(score as i32), number, game);
     }
 
     /// Adds the game at `game_index` of its match, in which `first_mover` moved first.
@@ -76,7 +81,8 @@ impl<'a> Chunk<'a> {
         }
 
         let lead = played.game.lead(&self.row.rules);
-        self.add_game(played.number / self.row.games_per_batch_unit(), wins, lead, played)
+        self.add_game(played.number / self.row.games_per_batch_unit(), wins, lead, played.number, played.game);
+        self.add_forfeit(played.forfeit)
     }
 
     /// Ends the next match, of which the player won `wins` games.
@@ -89,8 +95,7 @@ impl<'a> Chunk<'a> {
     ///
     /// `value` goes into the batch of `batch_unit`. See [`Extreme`](super::Extreme) for `merit`.
     #[inline(always)]
-    fn add_game(&mut self, batch_unit: u64, value: u64, merit: i32, played: PlayedGame) -> Result<(), Stop> {
-        let PlayedGame { number, game, forfeit } = played;
+    fn add_game(&mut self, batch_unit: u64, value: u64, merit: i32, number: u64, game: &Game) {
         let tally = &mut self.result.tally;
         for ((counter, phases), attempt) in self.counters.iter_mut().zip(&mut tally.phases).zip(&game.attempts) {
             let sink_misses = counter.add(&attempt.target, &attempt.log);
@@ -106,8 +111,11 @@ impl<'a> Chunk<'a> {
             (self.encoder)(game, self.counters.len(), &mut self.result.records);
             self.result.recorded += 1;
         }
+    }
 
-        match forfeit.and_then(|forfeit| tally.add_forfeit(forfeit)) {
+    #[inline(always)]
+    fn add_forfeit(&mut self, forfeit: Option<ForfeitedGame>) -> Result<(), Stop> {
+        match forfeit.and_then(|forfeit| self.result.tally.add_forfeit(forfeit)) {
             Some(end_of_streak) => Err(Stop::Streak(end_of_streak)),
             None => Ok(()),
         }

@@ -55,9 +55,15 @@ const _: () = assert!(Simulator::MAX_GAMES < ShotEvents::FIELD as u64);
 impl ShotEvents {
     const FIELD: i64 = 1 << 21;
 
-    #[inline(always)]
-    fn add(&mut self, hits: i64, sinkings: i64, targeting_change: i64) {
-        self.0 += hits + (sinkings + targeting_change * Self::FIELD) * Self::FIELD;
+    /// Those of one hit: by whether the game was targeting before it, whether it is after, and whether a ship sank.
+    const OF_HIT: [[[Self; 2]; 2]; 2] = [[Self::of_hit(0), Self::of_hit(1)], [Self::of_hit(-1), Self::of_hit(0)]];
+
+    const fn of_hit(targeting_change: i64) -> [Self; 2] {
+        [Self::new(1, 0, targeting_change), Self::new(1, 1, targeting_change)]
+    }
+
+    const fn new(hits: i64, sinkings: i64, targeting_change: i64) -> Self {
+        Self(hits + (sinkings + targeting_change * Self::FIELD) * Self::FIELD)
     }
 
     fn hits(self) -> u64 {
@@ -95,25 +101,29 @@ impl ShotCounter {
         }
 
         let mut open_hits = 0;
-        let mut ships_sunk = 0;
-        let mut sink_misses = 0;
+        let mut game_events = ShotEvents(0);
+        let mut times_misses = ShotEvents(0);
+        let mut was_targeting = false;
         for (earlier_hits, hit) in (0..).zip(log.hits()) {
-            let sinks = hit.sunk_length > 0;
-            let was_targeting = open_hits != 0;
             open_hits += 1 - i32::from(hit.sunk_length);
-            ships_sunk += u64::from(sinks);
+            let is_targeting = open_hits != 0;
+            let events = ShotEvents::OF_HIT[usize::from(was_targeting)][usize::from(is_targeting)]
+                [usize::from(hit.sunk_length > 0)];
+            was_targeting = is_targeting;
 
-            let targeting_change = i64::from(open_hits != 0) - i64::from(was_targeting);
-            counts.by_shot[usize::from(hit.shot) % TABLE_SIZE].add(1, i64::from(sinks), targeting_change);
-            // A spell of targeting adds the misses before its end, less those before its start.
-            sink_misses -= targeting_change * (i64::from(hit.shot) - earlier_hits);
+            counts.by_shot[usize::from(hit.shot) % TABLE_SIZE].0 += events.0;
+            game_events.0 += events.0;
+            times_misses.0 += events.0 * (i64::from(hit.shot) - earlier_hits);
         }
+
+        // A spell of targeting adds the misses before its end, less those before its start.
+        let mut sink_misses = -times_misses.targeting_change();
         // The loser of a duel may still be targeting when the game ends.
         if open_hits != 0 {
-            counts.by_shot[(log.len() - 1) % TABLE_SIZE].add(0, 0, -1);
+            counts.by_shot[(log.len() - 1) % TABLE_SIZE].0 += ShotEvents::new(0, 0, -1).0;
             sink_misses += log.miss_count() as i64;
         }
-        counts.by_game_length[log.len() % TABLE_SIZE].add_game(ships_sunk);
+        counts.by_game_length[log.len() % TABLE_SIZE].add_game(game_events.sinkings());
 
         for berth in &target.berths {
             let start = self.board.index_of(berth.start()).index();

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{PreparedPlayer, PreparedRow, Side};
 use crate::game::Referee;
 use crate::halt::Halt;
-use crate::random::{Purpose, Random, Streams};
+use crate::random::{GameStreams, Purpose, Random};
 use crate::strategy::{DuelOutcome, Participant, RuntimeOptions};
 
 /// Plays the matches of one row.
@@ -31,19 +31,11 @@ pub(super) struct DuelDriver {
 }
 
 /// The random streams of one side of a row.
-#[derive(Clone, Copy)]
-pub(super) struct SideStreams {
-    pub placing: Streams,
-    pub shooting: Streams,
-}
-
-impl SideStreams {
-    pub fn new(row: &PreparedRow, side: Side, strategies: &PreparedPlayer) -> Self {
-        let seat = usize::from(side != row.first_seat);
-        Self {
-            placing: row.seed.streams(Purpose::Placing, seat, strategies.defence.salt),
-            shooting: row.seed.streams(Purpose::Shooting, seat, strategies.attack.salt),
-        }
+pub(super) fn streams_of(row: &PreparedRow, side: Side, strategies: &PreparedPlayer) -> GameStreams {
+    let seat = usize::from(side != row.first_seat);
+    GameStreams {
+        placing: row.seed.streams(Purpose::Placing, seat, strategies.defence.salt),
+        shooting: row.seed.streams(Purpose::Shooting, seat, strategies.attack.salt),
     }
 }
 
@@ -53,7 +45,7 @@ struct SideState {
     participant: Participant,
     /// It judges this side's shots.
     referee: Referee,
-    streams: SideStreams,
+    streams: GameStreams,
     /// The current game's two streams.
     placing: Random,
     shooting: Random,
@@ -78,7 +70,7 @@ impl SideState {
             _ => Participant::new(&row.rules, attack, defence, options),
         };
 
-        let streams = SideStreams::new(row, side, strategies);
+        let streams = streams_of(row, side, strategies);
         Self {
             strategies: strategies.clone(),
             participant,

@@ -5,15 +5,16 @@
 use std::ops::Range;
 
 use super::chunk::Chunk;
-use super::duel::SideStreams;
+use super::duel::streams_of;
 use super::game::{Attempt, Game, PlayedGame};
 use super::stop::Stop;
 use super::turn_order::TurnOrder;
 use crate::experiment::{PreparedPlayer, PreparedRow, Side};
+use crate::game::ShotLog;
 use crate::halt::Halt;
-use crate::kernel::lanes::BatchGame;
+use crate::kernel::lanes::{Batch, BatchGame};
 use crate::kernel::{Backend, OrientationMemory};
-use crate::random::Random;
+use crate::random::{GameStreams, Random};
 use crate::strategy::{BuiltinAttack, BuiltinDefence, MakeDefence, RuntimeOptions, StrategyFactory};
 
 /// With more matches for each lane, fewer lanes are idle. But a group cannot pause before its matches end.
@@ -34,7 +35,7 @@ pub(super) struct GroupDriver {
 struct SharedSide {
     attack: BuiltinAttack,
     make_defence: MakeDefence,
-    streams: SideStreams,
+    streams: GameStreams,
 }
 
 /// One of the matches that are being played. The arrays are indexed by [`Side`].
@@ -56,7 +57,7 @@ impl SharedSide {
             return None;
         };
         let attack = make_attack(backend);
-        let streams = SideStreams::new(row, side, strategies);
+        let streams = streams_of(row, side, strategies);
         attack.lanes().is_some().then(|| Self { attack, make_defence: make_defence.clone(), streams })
     }
 }
@@ -143,12 +144,31 @@ impl GroupDriver {
     /// Has both sides sink the whole fleet.
     fn fire(&mut self) {
         for (side, shared) in self.sides.iter_mut().enumerate() {
-            shared.attack.play_batch(&mut self.matches.iter_mut().map(|current| {
-                let Attempt { target, log } = &mut current.game.attempts[side];
-                BatchGame { layout: target, log, random: &current.shooting[side], memory: current.memories[side] }
-            }));
+            shared.attack.play_batch(&mut SideGames { matches: &mut self.matches, side, started: 0 });
         }
     }
+}
+
+/// One side's part in the current game of every match.
+struct SideGames<'a> {
+    matches: &'a mut [Match],
+    side: usize,
+    started: usize,
+}
+
+impl Batch for SideGames<'_> {
+    fn start(&mut self) -> Option<BatchGame<'_>> {
+        let (slot, side) = (self.started, self.side);
+        let Match { game, shooting, memories, .. } = self.matches.get(slot)?;
+        self.started += 1;
+        Some(BatchGame { slot, layout: &game.attempts[side].target, random: &shooting[side], memory: memories[side] })
+    }
+
+    fn log(&mut self, slot: usize) -> &mut ShotLog {
+        &mut self.matches[slot].game.attempts[self.side].log
+    }
+
+    fn finish(&mut self, _: usize) {}
 }
 
 impl Match {

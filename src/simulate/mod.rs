@@ -15,6 +15,7 @@ mod lane_tests;
 mod match_group;
 mod phases;
 mod ranges;
+mod ring;
 mod solo;
 mod stop;
 mod tally;

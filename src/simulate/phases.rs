@@ -81,18 +81,21 @@ impl PhaseTally {
         let mut last_found = 0;
         let mut last_length = 0;
         let mut fleet_cells = 0;
+        let ships = self.ships.as_mut_slice();
         for (ship, berth) in target.berths.iter().enumerate() {
             let length = usize::from(berth.length());
             let found_at = log.found_at(ship);
-            self.ships[length].found.add(found_at);
-            self.ships[length].sunk.add(log.sunk_at(ship));
+            let sunk_at = log.sunk_at(ship);
+            let times = &mut ships[length];
+            times.found.add(found_at);
+            times.sunk.add(sunk_at);
 
             let found_at = found_at.unwrap_or(shots);
             last_length = select_unpredictable(found_at >= last_found, length, last_length);
             last_found = last_found.max(found_at);
             fleet_cells += length;
         }
-        self.ships[last_length].found_last += u64::from(last_found < shots);
+        ships[last_length].found_last += u64::from(last_found < shots);
 
         // The last hunt runs from the hit that completes all the other ships to the finding of this one.
         let start = match (fleet_cells - last_length).checked_sub(1) {

@@ -4,15 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::chunk::Chunk;
-use super::game::{Attempt, Game, PlayedGame, SideFault};
+use super::game::{Game, PlayedGame, SideFault};
+use super::ring::GameRing;
 use super::stop::Stop;
 use crate::error::Result;
 use crate::experiment::{PreparedPlayer, PreparedRow, Side};
 use crate::game::Referee;
-use crate::kernel::OrientationMemory;
-use crate::kernel::lanes::BatchGame;
-use crate::random::{Purpose, Random, Streams};
-use crate::strategy::{Attacker, BuiltinAttack, BuiltinDefence, Defender, RuntimeOptions};
+use crate::random::{GameStreams, Purpose};
+use crate::strategy::{Attacker, Defender, RuntimeOptions};
 
 const ATTACKER: Side = Side::Player;
 const DEFENDER: Side = Side::Opponent;
@@ -23,19 +22,12 @@ pub(super) struct SoloDriver {
     strategies: PreparedPlayer,
     attacker: Attacker,
     defender: Defender,
-    /// For the games that are not played in batches.
+    streams: GameStreams,
+    /// For the games between built-in strategies.
+    ring: GameRing,
+    /// For the games that are played alone.
+    game: Game,
     referee: Referee,
-    games: GameSlots,
-}
-
-/// The games that are being played, and the random streams that they draw from.
-struct GameSlots {
-    placing: Streams,
-    shooting: Streams,
-    /// Never empty. It grows only as needed, since a game is large and many rows have few games.
-    slots: Vec<Game>,
-    /// For each game of a batch, its streams of `placing` and `shooting`.
-    streams: Vec<[Random; 2]>,
 }
 
 impl SoloDriver {
@@ -45,9 +37,9 @@ impl SoloDriver {
 
         let mut attacker = None;
         let mut defender = None;
-        let mut slots = None;
+        let mut ring = GameRing::default();
         if let Some(previous) = previous {
-            slots = Some(previous.games.slots);
+            ring = previous.ring;
             if Arc::ptr_eq(&previous.strategies.attack, attack) {
                 attacker = Some(previous.attacker);
             }
@@ -61,11 +53,11 @@ impl SoloDriver {
             attacker: attacker.unwrap_or_else(|| Attacker::new(&row.rules, attack, options)),
             defender: defender.unwrap_or_else(|| Defender::new(&row.rules, defence, options)),
             referee: Referee::new(&row.rules),
-            games: GameSlots {
+            game: Game::default(),
+            ring,
+            streams: GameStreams {
                 placing: row.seed.streams(Purpose::Placing, DEFENDER as usize, defence.salt),
                 shooting: row.seed.streams(Purpose::Shooting, ATTACKER as usize, attack.salt),
-                slots: slots.unwrap_or_else(|| vec![Game::default()]),
-                streams: Vec::new(),
             },
         }
     }
@@ -75,26 +67,25 @@ impl SoloDriver {
     /// `measure` gets each game and its number before it is added, and may set its luck.
     pub fn play_games(
         &mut self,
-        mut numbers: Range<u64>,
+        numbers: Range<u64>,
         should_pause: impl Fn() -> bool,
         chunk: &mut Chunk,
         mut measure: impl FnMut(u64, &mut Game),
     ) -> Result<(), Stop> {
-        while !numbers.is_empty() {
-            if let Attacker::Builtin { attack, .. } = &mut self.attacker
-                && let Defender::Builtin(defence) = &mut self.defender
-            {
-                for game in self.games.play_batch(attack, defence.as_mut(), numbers.clone(), &should_pause) {
-                    measure(numbers.start, game);
-                    chunk.add_solo_game(PlayedGame { number: numbers.start, game, forfeit: None })?;
-                    numbers.start += 1;
-                }
-            } else {
-                // Any other strategy can fail and so stop the row, so no game is started ahead.
-                chunk.add_solo_game(self.play_game(numbers.start, &mut measure)?)?;
-                numbers.start += 1;
-            }
+        if let Attacker::Builtin { attack, .. } = &mut self.attacker
+            && let Defender::Builtin(defence) = &mut self.defender
+        {
+            let on_finish = |number, game: &mut Game| {
+                measure(number, game);
+                chunk.count_solo_game(number, game);
+            };
+            self.ring.play(attack, defence.as_mut(), self.streams, numbers, should_pause, on_finish);
+            return Ok(());
+        }
 
+        // Any other strategy can fail and so stop the row, so no game is started ahead.
+        for number in numbers {
+            chunk.add_solo_game(self.play_game(number, &mut measure)?)?;
             if should_pause() {
                 break;
             }
@@ -106,7 +97,7 @@ impl SoloDriver {
     #[inline]
     pub fn play_game(&mut self, number: u64, measure: impl FnOnce(u64, &mut Game)) -> Result<PlayedGame<'_>, Stop> {
         let result = self.place_and_sink(number);
-        let game = &mut self.games.slots[0];
+        let game = &mut self.game;
 
         let forfeit = result.err().map(|fault| fault.into_forfeit(number)).transpose()?;
         game.forfeited = forfeit.as_ref().map(|forfeit| forfeit.side);
@@ -116,13 +107,12 @@ impl SoloDriver {
 
     #[inline]
     fn place_and_sink(&mut self, number: u64) -> Result<(), SideFault> {
-        let Self { attacker, defender, referee, games, .. } = self;
-        let game = &mut games.slots[0];
+        let Self { attacker, defender, referee, streams, game, .. } = self;
         game.begin();
         attacker.begin_match();
         defender.begin_match();
 
-        let mut random = games.placing.game(0, number);
+        let mut random = streams.placing.game(0, number);
         defender.begin_game(&random);
         match defender.place(&mut random, &mut game.attempt_mut(ATTACKER).target) {
             Ok(placement) => game.count_placement(placement),
@@ -133,7 +123,7 @@ impl SoloDriver {
         }
         defender.end_solo_game();
 
-        let mut random = games.shooting.game(0, number);
+        let mut random = streams.shooting.game(0, number);
         let attempt = game.attempt_mut(ATTACKER);
         referee.begin(&attempt.target, &mut attempt.log);
         attacker.begin_game(&random);
@@ -144,47 +134,5 @@ impl SoloDriver {
         }
         attacker.end_solo_game();
         outcome.map_err(|fault| SideFault { side: ATTACKER, fault })
-    }
-}
-
-impl GameSlots {
-    /// Has `attack` play a batch of games from the start of `numbers`, and returns them in order.
-    ///
-    /// Such a batch is consecutive games. It has nothing to do with the [`Batches`](super::Batches) of a tally.
-    fn play_batch(
-        &mut self,
-        attack: &mut BuiltinAttack,
-        defence: &mut dyn BuiltinDefence,
-        numbers: Range<u64>,
-        should_pause: impl Fn() -> bool,
-    ) -> &mut [Game] {
-        let Self { placing, shooting, slots, streams } = self;
-        let size = (numbers.end - numbers.start).min(attack.batch_size() as u64) as usize;
-        if slots.len() < size {
-            slots.resize_with(size, Game::default);
-        }
-
-        // Seeding is one long chain of multiplications. In a loop of its own, those of several games overlap.
-        streams.clear();
-        streams.extend(numbers.take(size).map(|number| [placing.game(0, number), shooting.game(0, number)]));
-
-        let mut placed = 0;
-        for (game, [random, _]) in slots.iter_mut().zip(streams.iter_mut()) {
-            game.begin();
-            defence.forget();
-            let placement = defence.place(random, &mut game.attempt_mut(ATTACKER).target);
-            game.count_placement(placement);
-            placed += 1;
-            if should_pause() {
-                break;
-            }
-        }
-
-        let games = &mut slots[..placed];
-        attack.play_batch(&mut games.iter_mut().zip(streams).map(|(game, [_, random])| {
-            let Attempt { target, log } = game.attempt_mut(ATTACKER);
-            BatchGame { layout: target, log, random, memory: OrientationMemory::default() }
-        }));
-        games
     }
 }

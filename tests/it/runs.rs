@@ -31,7 +31,7 @@ fn tables_do_not_depend_on_the_threads_or_the_backend() {
         let sandbox = Sandbox::with("x.toml", text);
         sandbox.run("run x.toml --threads 1 --out one");
 
-        for (threads, backend) in [(2, "portable"), (7, "wide")] {
+        for (threads, backend) in [(2, "portable"), (3, "simd256"), (7, "wide")] {
             let mut command = sandbox.command(&format!("run x.toml --threads {threads} --out {backend}"));
             let output = command.env("SEATRIAL_PATH", backend).output().unwrap();
             assert!(output.status.success(), "{output:?}");

@@ -10,8 +10,8 @@ use super::numbers::{LaneSet, Lanes, Mask};
 use super::random::Generators;
 use super::referee::Referee;
 use super::sinkers::Sinker;
-use super::{BatchGame, LaneAttack, Plan};
-use crate::game::{Rules, ShotLog};
+use super::{Batch, BatchGame, LaneAttack, Plan};
+use crate::game::Rules;
 
 const MAX_LANES: usize = 32;
 
@@ -29,8 +29,8 @@ pub(super) struct Attack<S: Simd> {
 }
 
 /// The game that a lane is playing.
-struct LaneGame<'a> {
-    log: &'a mut ShotLog,
+struct LaneGame {
+    slot: usize,
     first_round: usize,
 }
 
@@ -51,20 +51,24 @@ impl<S: Simd> Attack<S> {
     }
 
     #[inline(always)]
-    fn play_all(&mut self, games: &mut dyn Iterator<Item = BatchGame<'_>>) {
-        let mut games = games.fuse();
+    fn play_all(&mut self, batch: &mut dyn Batch) {
         let mut in_lanes: [Option<LaneGame>; MAX_LANES] = Default::default();
         loop {
+            let idle = (!self.referee.playing()).lanes();
+            for lane in idle {
+                if let Some(LaneGame { slot, first_round }) = in_lanes[lane].take() {
+                    let log = batch.log(slot);
+                    self.history.write(lane, first_round, log);
+                    self.referee.write_ship_times(lane, log);
+                    batch.finish(slot);
+                }
+            }
+
             let mut starting = LaneSet::default();
-            for lane in (!self.referee.playing()).lanes() {
-                if let Some(game) = in_lanes[lane].take() {
-                    self.history.write(lane, game.first_round, game.log);
-                    self.referee.write_ship_times(lane, game.log);
-                }
-                if let Some(game) = games.next() {
-                    in_lanes[lane] = Some(self.load(lane, game));
-                    starting.insert(lane);
-                }
+            for lane in idle {
+                let Some(game) = batch.start() else { break };
+                in_lanes[lane] = Some(self.load(lane, game));
+                starting.insert(lane);
             }
 
             if starting != LaneSet::default() {
@@ -80,11 +84,11 @@ impl<S: Simd> Attack<S> {
     }
 
     #[inline(always)]
-    fn load<'a>(&mut self, lane: usize, game: BatchGame<'a>) -> LaneGame<'a> {
+    fn load(&mut self, lane: usize, game: BatchGame) -> LaneGame {
         self.referee.set_layout(lane, game.layout);
         self.random.set(lane, game.random);
         self.sinker.recall(lane, game.memory);
-        LaneGame { log: game.log, first_round: self.history.round() }
+        LaneGame { slot: game.slot, first_round: self.history.round() }
     }
 
     #[inline(always)]
@@ -102,7 +106,7 @@ impl<S: Simd> Attack<S> {
         let cells = self.aim(playing);
 
         let bits = cells.to_rectangles();
-        let hits = self.referee.fire(bits);
+        let hits = self.referee.fire(bits, self.history.shots);
         self.history.push(step, playing, cells, &hits);
 
         let outcomes = self.knowledge.record(cells, bits, &hits);
@@ -142,10 +146,10 @@ impl<S: Simd> LaneAttack for Attack<S> {
         Lanes::<S>::COUNT
     }
 
-    fn play_batch(&mut self, games: &mut dyn Iterator<Item = BatchGame<'_>>) {
+    fn play_batch(&mut self, batch: &mut dyn Batch) {
         self.simd.vectorize(
             #[inline(always)]
-            || self.play_all(games),
+            || self.play_all(batch),
         );
     }
 }

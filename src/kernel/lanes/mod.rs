@@ -28,22 +28,33 @@ use crate::random::Random;
 /// A row or a column must fit a lane.
 const MAX_SIDE: usize = 16;
 
-/// One game of a batch.
+/// One game of a [`Batch`].
 pub(crate) struct BatchGame<'a> {
+    /// Where the batch keeps it.
+    pub slot: usize,
     pub layout: &'a Layout,
-    /// It is overwritten with the whole game.
-    pub log: &'a mut ShotLog,
     pub random: &'a Random,
     /// What the attack has learned from the earlier games of this game's match.
     pub memory: OrientationMemory,
+}
+
+/// Games for an attack to play. It may have any number of them in flight, and finish them in any order.
+pub(crate) trait Batch {
+    /// None if there is no more, or no more until an earlier game has finished.
+    fn start(&mut self) -> Option<BatchGame<'_>>;
+
+    /// The attack overwrites it with the whole game.
+    fn log(&mut self, slot: usize) -> &mut ShotLog;
+
+    fn finish(&mut self, slot: usize);
 }
 
 /// An attack that plays in lanes.
 pub(crate) trait LaneAttack {
     fn lanes(&self) -> usize;
 
-    /// Plays every one of `games` to its end.
-    fn play_batch(&mut self, games: &mut dyn Iterator<Item = BatchGame<'_>>);
+    /// Plays every game of `batch` to its end.
+    fn play_batch(&mut self, batch: &mut dyn Batch);
 }
 
 /// Whether lanes can play under `rules`.

@@ -1,5 +1,7 @@
 //! A number or a condition for each lane.
 
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32};
 use std::ops::{Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Index, IndexMut, Mul, Not};
 use std::ops::{Shl, Shr, Sub, SubAssign};
 
@@ -116,6 +118,25 @@ impl<S: Simd> Lanes<S> {
         Self(Bytes::from_bytes(S::u8s::block_splat(bits).swizzle_dyn_within_blocks(indices.0.to_bytes())))
     }
 
+    /// The sum and the carry of adding three numbers bit by bit.
+    #[inline(always)]
+    pub fn full_add(self, a: Self, b: Self) -> (Self, Self) {
+        // AVX-512 has an instruction for each, which the compiler does not find.
+        #[cfg(target_arch = "x86_64")]
+        if let fearless_simd::Level::Avx512(isa) = self.simd().level() {
+            let to_register = |lanes: Self| fearless_simd::i16x32::from_slice(isa, lanes.0.as_slice()).into();
+            let from_register = |register| {
+                let numbers: fearless_simd::i16x32<_> = fearless_simd::SimdInto::simd_into(register, isa);
+                Self(S::i16s::from_slice(self.simd(), numbers.as_slice()))
+            };
+            let [sum, carry] = full_add_avx512(isa, to_register(self), to_register(a), to_register(b));
+            return (from_register(sum), from_register(carry));
+        }
+
+        let differ = a ^ b;
+        (self ^ differ, differ & self | a & b)
+    }
+
     /// The numbers of both in turn: those of the first half of the lanes, and then those of the second.
     #[inline(always)]
     pub fn interleave(self, other: Self) -> [Self; 2] {
@@ -135,6 +156,15 @@ impl<S: Simd> Lanes<S> {
         self.0.reduce_max()
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn full_add_avx512(isa: Avx512, a: __m512i, b: __m512i, c: __m512i) -> [__m512i; 2] {
+        // These are the truth tables of parity and of majority.
+        [_mm512_ternarylogic_epi32::<0x96>(a, b, c), _mm512_ternarylogic_epi32::<0xe8>(a, b, c)]
+    }
+);
 
 impl<S: Simd> Mask<S> {
     /// AVX-512 applies a mask to an operation for free. Elsewhere a mask is a vector, and arithmetic with it is

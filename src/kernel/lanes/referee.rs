@@ -25,10 +25,10 @@ struct Ship<S: Simd> {
     berth: Rectangles<S>,
     /// The fields share a number, so that one instruction selects them all.
     status: Lanes<S>,
-    initial_status: Lanes<S>,
-    /// The shots after which it was still unhit, and still afloat.
-    shots_unhit: Lanes<S>,
-    shots_afloat: Lanes<S>,
+    initial_status: i16,
+    /// The numbers of the shots that hit it first and last.
+    first_hit: Lanes<S>,
+    last_hit: Lanes<S>,
 }
 
 pub(super) struct Referee<S: Simd> {
@@ -44,11 +44,9 @@ impl<S: Simd> Referee<S> {
         let ship = |(index, &length): (usize, &u8)| Ship {
             berth: Rectangles { rows: zero, columns: zero },
             status: zero,
-            initial_status: zero
-                + (((index as i16) << FIELD_BITS | i16::from(length)) << FIELD_BITS)
-                + i16::from(length),
-            shots_unhit: zero,
-            shots_afloat: zero,
+            initial_status: ((index as i16) << FIELD_BITS | i16::from(length)) << FIELD_BITS | i16::from(length),
+            first_hit: zero,
+            last_hit: zero,
         };
         let ships = rules.fleet().iter().enumerate().map(ship).collect();
         Self { simd, ships, fleet_cells: rules.ship_cells() as i16, hits_to_win: zero }
@@ -70,8 +68,7 @@ impl<S: Simd> Referee<S> {
     pub fn begin(&mut self, starting: Mask<S>) {
         for ship in &mut self.ships {
             ship.status = starting.select(ship.initial_status, ship.status);
-            ship.shots_unhit &= !starting;
-            ship.shots_afloat &= !starting;
+            ship.first_hit = starting.select(i16::MAX, ship.first_hit);
         }
         self.hits_to_win = starting.select(self.fleet_cells, self.hits_to_win);
     }
@@ -86,13 +83,13 @@ impl<S: Simd> Referee<S> {
     #[inline(always)]
     pub fn write_ship_times(&self, lane: usize, log: &mut ShotLog) {
         for (index, ship) in self.ships.iter().enumerate() {
-            log.set_ship_times(index, ship.shots_unhit[lane] as u16, ship.shots_afloat[lane] as u16);
+            log.set_ship_times(index, ship.first_hit[lane] as u16, ship.last_hit[lane] as u16);
         }
     }
 
-    /// Fires at one cell in each lane that is playing.
+    /// Fires at one cell in each lane that is playing. `numbers` are those of the shots, from 0.
     #[inline(always)]
-    pub fn fire(&mut self, shots: Rectangles<S>) -> Hits<S> {
+    pub fn fire(&mut self, shots: Rectangles<S>, numbers: Lanes<S>) -> Hits<S> {
         let playing = self.playing();
         let zero = Lanes::zero(self.simd);
         let mut status = zero;
@@ -100,8 +97,8 @@ impl<S: Simd> Referee<S> {
         for ship in &mut self.ships {
             let is_hit = ship.berth.rows.has(shots.rows) & ship.berth.columns.has(shots.columns) & playing;
             ship.status -= is_hit;
-            ship.shots_unhit += ship.status.equals(ship.initial_status);
-            ship.shots_afloat += (ship.status & FIELD).exceeds(0);
+            ship.first_hit = is_hit.select(ship.first_hit.min(numbers), ship.first_hit);
+            ship.last_hit = is_hit.select(numbers, ship.last_hit);
 
             status = status.add_where(is_hit, ship.status);
             berth.rows = berth.rows.add_where(is_hit, ship.berth.rows);

@@ -10,11 +10,8 @@ pub(super) use build::factory;
 
 use crate::game::{Layout, Referee, ShotLog};
 use crate::kernel::OrientationMemory;
-use crate::kernel::lanes::{BatchGame, LaneAttack};
+use crate::kernel::lanes::{Batch, BatchGame, LaneAttack};
 use crate::random::Random;
-
-/// Lanes fall idle at the end of a batch, so it should hold several games for each. But they must fit the cache.
-const BATCH_GAMES_PER_LANE: usize = 8;
 
 /// What an attack needs to fire in one game.
 pub(crate) struct ActiveGame<'a> {
@@ -53,21 +50,21 @@ impl BuiltinAttack {
         self.lanes.as_ref().map(|lanes| lanes.lanes())
     }
 
-    /// How many solo games it should be given at once.
-    pub fn batch_size(&self) -> usize {
-        self.lanes().map_or(1, |lanes| lanes * BATCH_GAMES_PER_LANE)
-    }
-
-    /// Plays every one of `games` to its end. Only an attack in lanes heeds a game's memory.
-    pub fn play_batch(&mut self, games: &mut dyn Iterator<Item = BatchGame<'_>>) {
+    /// Plays every game of `batch` to its end. Only an attack in lanes heeds a game's memory.
+    pub fn play_batch(&mut self, batch: &mut dyn Batch) {
         if let Some(lanes) = &mut self.lanes {
-            return lanes.play_batch(games);
+            return lanes.play_batch(batch);
         }
 
-        for BatchGame { layout, log, random, .. } in games {
-            self.referee.begin(layout, log);
+        while let Some(BatchGame { slot, layout, random, .. }) = batch.start() {
+            let random = random.clone();
+            self.referee.set_layout(layout);
+            let log = batch.log(slot);
+            log.clear();
+
             self.single.forget();
-            self.single.play(ActiveGame { referee: &mut self.referee, log, random: random.clone() }, usize::MAX);
+            self.single.play(ActiveGame { referee: &mut self.referee, log, random }, usize::MAX);
+            batch.finish(slot);
         }
     }
 

@@ -42,9 +42,7 @@ pub(in crate::kernel::lanes) struct BerthCount<S: Simd> {
 fn full_add<S: Simd>(sum: &mut RowPair<S>, a: RowPair<S>, b: RowPair<S>) -> RowPair<S> {
     let mut carry = a;
     for row in 0..2 {
-        let differ = a[row] ^ b[row];
-        carry[row] = differ & sum[row] | !differ & a[row];
-        sum[row] = sum[row] ^ differ;
+        (sum[row], carry[row]) = sum[row].full_add(a[row], b[row]);
     }
     carry
 }
@@ -81,22 +79,23 @@ impl<S: Simd> BerthCount<S> {
             self.count_rows(shape.zero(), 2 * pair);
         }
 
-        // From the highest bit down, keep the cells that have it, if any do.
+        // From the highest bit down, keep the cells that have it, if any do. One pass also tests the next bit.
+        let mut higher = &knowledge.free;
+        let mut kept_anyway = shape.zero();
         for row in shape.rows() {
-            self.best[row] = knowledge.free[row] & hunting;
+            self.best[row] = hunting.to_ones();
         }
         for plane in self.planes.iter().rev() {
             let mut with_bit = shape.zero();
             for row in shape.rows() {
-                with_bit |= self.best[row] & plane[row];
+                let best = self.best[row] & (higher[row] | kept_anyway);
+                with_bit |= best & plane[row];
+                self.best[row] = best;
             }
-            let kept_anyway = with_bit.is_zero().to_ones();
-            for row in shape.rows() {
-                self.best[row] &= plane[row] | kept_anyway;
-            }
+            (higher, kept_anyway) = (plane, with_bit.is_zero().to_ones());
         }
         for row in shape.rows() {
-            targets[row] |= self.best[row];
+            targets[row] |= self.best[row] & (higher[row] | kept_anyway);
         }
     }
 

@@ -36,17 +36,17 @@ impl<S: Simd> Gap<S> {
 
 pub(in crate::kernel::lanes) struct WidestGaps<S: Simd> {
     rule: DistanceRule,
-    /// Scratch space, by cell: first the gaps upwards, and then the negated scores.
+    /// Scratch space, by cell, after one row for the edge: first the gaps upwards, and then the negated scores.
     cells: Vec<Lanes<S>>,
-    /// Scratch space, by column: the gaps of one row.
-    left: [Gap<S>; MAX_SIDE],
+    /// Scratch space: the gaps to the left by cell, and those downwards of one row by column.
+    left: Vec<Gap<S>>,
     down: [Gap<S>; MAX_SIDE],
 }
 
 impl<S: Simd> WidestGaps<S> {
     pub fn new(shape: &Shape<S>, rule: DistanceRule) -> Self {
-        let gaps = [Gap(shape.zero()); MAX_SIDE];
-        Self { rule, cells: vec![shape.zero(); shape.board.size()], left: gaps, down: gaps }
+        let (zero, size) = (shape.zero(), shape.board.size());
+        Self { rule, cells: vec![zero; shape.columns().end + size], left: vec![Gap(zero); size], down: [Gap(zero); _] }
     }
 
     #[inline(always)]
@@ -71,31 +71,32 @@ impl<S: Simd> WidestGaps<S> {
         let blocked = Gap::blocked(self.distance(knowledge));
         let shortest = knowledge.shortest_afloat();
         let columns = shape.columns().end;
-        let cells = self.cells.as_mut_slice();
 
-        for column in 0..columns {
-            let mut up = blocked;
-            for row in shape.rows() {
-                up = up.next(free[row].has(shape.bits[column]), blocked);
-                cells[row * columns + column] = up.0;
-            }
-            self.down[column] = blocked;
-        }
-
-        let mut best = shape.zero();
-        for row in shape.rows().rev() {
-            let cells = &mut cells[row * columns..][..columns];
+        self.cells[..columns].fill(blocked.0);
+        for row in shape.rows() {
+            let (above, cells) = self.cells[row * columns..][..2 * columns].split_at_mut(columns);
+            let lefts = &mut self.left[row * columns..][..columns];
             let free = free[row];
             let mut left = blocked;
             for column in 0..columns {
-                left = left.next(free.has(shape.bits[column]), blocked);
-                self.left[column] = left;
+                let is_free = free.has(shape.bits[column]);
+                cells[column] = Gap(above[column]).next(is_free, blocked).0;
+                left = left.next(is_free, blocked);
+                lefts[column] = left;
             }
+        }
 
+        let cells = &mut self.cells[columns..];
+        let mut best = shape.zero();
+        self.down[..columns].fill(blocked);
+        for row in shape.rows().rev() {
+            let cells = &mut cells[row * columns..][..columns];
+            let lefts = &self.left[row * columns..][..columns];
+            let free = free[row];
             let mut right = blocked;
             for column in (0..columns).rev() {
                 let is_free = free.has(shape.bits[column]);
-                let (up, left) = (Gap(cells[column]), self.left[column]);
+                let (up, left) = (Gap(cells[column]), lefts[column]);
                 let down = self.down[column].next(is_free, blocked);
                 self.down[column] = down;
                 right = right.next(is_free, blocked);

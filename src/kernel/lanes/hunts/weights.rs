@@ -92,7 +92,7 @@ impl<S: Simd> Weights<S> {
         for row in shape.rows() {
             let steps = (outcomes.cells.row - shape.numbers[row]).abs();
             let is_shot_row = steps.is_zero();
-            let change_in_column = (change * (beyond_reach - steps).max(0)) & !is_shot_row;
+            let change_in_column = change * ((beyond_reach & !is_shot_row) - steps).max(0);
             let raised = match raise {
                 Some(Raise { sets, .. }) => [sets[0][row], sets[1][row]],
                 None => [shape.zero(); 2],
