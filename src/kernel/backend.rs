@@ -17,7 +17,7 @@ pub(crate) trait EngineTask {
     fn with<E: Engine>(self, engine: E) -> Self::Output;
 }
 
-/// Which engine plays the boards that fit a [`Narrow`] bitboard. Larger boards have only one.
+/// Which instructions the kernels use, and which engine plays the boards that fit a [`Narrow`] bitboard.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Backend {
     /// SIMD if the processor has it, and otherwise the same as `Portable`.
@@ -25,9 +25,9 @@ pub(crate) enum Backend {
     Fastest,
     /// The same, but with vectors of at most 256 bits.
     Simd256,
-    /// Scalar code.
+    /// One game at a time, with only the instructions that every such processor has.
     Portable,
-    /// The engine of the larger boards: scalar code on [`Wide`] bitboards.
+    /// The same, on the [`Wide`] bitboards of the larger boards.
     Wide,
 }
 

@@ -1,6 +1,7 @@
 //! Kernels: the few routines that games spend most of their time in, in scalar code and in SIMD.
 //!
-//! Both versions give the same answers, so results do not depend on the processor.
+//! Both versions give the same answers, so results do not depend on the processor. An [`Engine`] serves one game at a
+//! time, and [`lanes`] play many at once.
 //!
 //! Every function between [`Engine::enter`] and a kernel must be `#[inline(always)]`, since code that
 //! is not inlined there is compiled without the vector instructions. For the same reason, those

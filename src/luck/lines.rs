@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 
 use crate::game::{Berth, Board, Cell, MAX_SIDE, Orientation, Touching};
 
-/// Room for the rows and then the columns of any board. It is a power of two, so an index modulo it needs no bounds check.
+/// Room for the rows and then the columns of any board. An index modulo this power of two needs no bounds check.
 pub(super) const MAX_LINES: usize = (2 * MAX_SIDE).next_power_of_two();
 
 /// A set of cells, each both in its row's word and in its column's. Or a set of berths, each as its first cell in

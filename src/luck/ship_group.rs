@@ -30,7 +30,7 @@ pub(super) struct OpenBerths {
 }
 
 impl OpenBerths {
-    /// Takes out the berths through a cell that closes. `runs` are as [`OpenCells::close`](super::open_cells) gives them.
+    /// Takes out the berths through a cell that closes. `runs` are as `OpenCells::close` gives them.
     #[inline(always)]
     pub fn close<S: Simd>(&mut self, simd: S, runs: [[u32; 2]; 2]) {
         let lengths = load(simd, &self.lengths);

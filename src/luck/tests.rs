@@ -15,7 +15,7 @@ use crate::kernel::Backend;
 use crate::random::Random;
 use crate::simulate::Simulator;
 use crate::strategy::RuntimeOptions;
-use crate::testing::rules;
+use crate::testing::{random_layout, rules};
 use crate::{Catalogue, Experiment};
 
 /// Chances are `f32`, so a sum that is 0 in theory may be off by this share of its terms.
@@ -151,6 +151,28 @@ fn the_luck_sums_to_0_when_berths_have_weights() {
         let cases = play_all(&row("density", "uniform", &rules), Backend::Fastest, all_layouts(&rules, chance));
         let bias = fair_bias(&cases, &mut meter(&rules, Odds::weighted(&rules, &cumulative_chances)));
         assert!(bias < PRECISION, "{touching}: {bias}");
+    }
+}
+
+/// The mean is 0 even given where the other ships lie, so a large fleet needs only the berths of one ship at a time.
+#[test]
+fn the_luck_of_each_ship_of_a_large_fleet_sums_to_0() {
+    for touching in ["allowed", "corners"] {
+        let rules = rules("11x9", "4,3,3,2,2,2,2,2,2,1", touching, "cells");
+        let row = row("terminator", "uniform", &rules);
+        let others = random_layout(&rules, 1).berths;
+
+        for (moved, &length) in rules.fleet().iter().enumerate() {
+            let with_berth = |berth| [&others[..moved], &[berth], &others[moved + 1..]].concat();
+            let layouts =
+                rules.berths(length).map(with_berth).filter(|berths| Layout::checked(berths.clone(), &rules).is_ok());
+            let cases = play_all(&row, Backend::Fastest, layouts.map(|berths| (berths, 1.0)).collect());
+
+            let bias = bias(&cases, &mut meter(&rules, row.odds().unwrap()), |_, ship, surprise| {
+                if ship == moved { arbitrary_weight(surprise, ship) } else { 0.0 }
+            });
+            assert!(bias < PRECISION, "ship {moved} with touching {touching}: {bias}");
+        }
     }
 }
 

@@ -101,6 +101,7 @@ impl ShotCounter {
         }
 
         let mut open_hits = 0;
+        // The sum of the game's events, and that of each times the misses before it.
         let mut game_events = ShotEvents(0);
         let mut times_misses = ShotEvents(0);
         let mut was_targeting = false;

@@ -1,5 +1,7 @@
 //! Holds the attacks in lanes to their first definitions, game by game, under random rules and parameters.
 
+use std::time::Duration;
+
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use super::tests::{match_row, recorded_games, simulator, solo_row};
@@ -142,8 +144,7 @@ fn matches_side_by_side_give_the_tally_of_one_at_a_time() {
         let expected = simulator(&row, Backend::Portable).play(0..MATCHES, write_game, || false);
         for backend in [Backend::Fastest, Backend::Simd256] {
             let mut simulator = simulator(&row, backend);
-            assert_eq!(simulator.group_size(1), 1);
-            assert_eq!(simulator.group_size(2) > MATCHES, plays_in_lanes(&row, backend));
+            simulator.limit_groups_to(Duration::MAX);
 
             // The second round shows that a group forgets its earlier matches.
             for _ in 0..2 {
@@ -151,6 +152,11 @@ fn matches_side_by_side_give_the_tally_of_one_at_a_time() {
                 assert!(actual.tally == expected.tally, "{opponent} under {rules} on {backend:?}");
                 assert!(actual.records == expected.records, "{opponent} under {rules} on {backend:?}");
             }
+
+            assert_eq!(simulator.group_size(1), 1);
+            assert_eq!(simulator.group_size(2) > 1, plays_in_lanes(&row, backend));
+            simulator.limit_groups_to(Duration::ZERO);
+            assert_eq!(simulator.group_size(2), 1);
         }
     });
 }

@@ -17,7 +17,7 @@ use crate::kernel::{Backend, OrientationMemory};
 use crate::random::{GameStreams, Random};
 use crate::strategy::{BuiltinAttack, BuiltinDefence, MakeDefence, RuntimeOptions, StrategyFactory};
 
-/// With more matches for each lane, fewer lanes are idle. But a group cannot pause before its matches end.
+/// With more matches for each lane, fewer lanes are idle. But their games must fit the cache.
 const MAX_MATCHES_PER_LANE: u64 = 4;
 
 /// Plays the matches of a row whose attacks both play in lanes, and whose defences are built in.

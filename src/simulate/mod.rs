@@ -2,7 +2,8 @@
 //!
 //! A row is either solo games ([`solo`]), in which an attack sinks one fleet, or matches, which are
 //! series of duels ([`duel`]) between two players. A *unit* is one solo game or one whole match. Every
-//! unit has random streams of its own, so units can be played in any order and on any thread.
+//! unit has random streams of its own, so units can be played in any order and on any thread. Attacks that play in
+//! lanes get many games at once: solo games from a [`ring`], and duels from a [`match_group`].
 
 mod adjuster;
 mod batches;
@@ -25,6 +26,7 @@ mod turn_order;
 mod version;
 
 use std::ops::Range;
+use std::time::Duration;
 
 pub(crate) use adjuster::AdjustedTally;
 use adjuster::Adjuster;
@@ -96,7 +98,14 @@ impl Simulator {
         }
     }
 
-    /// How many units it is fastest to play at once, from unit `number` on, however long they take.
+    /// Limits how long a group of matches is likely to take, and so to go without a pause.
+    pub fn limit_groups_to(&mut self, time: Duration) {
+        if let Driver::Duels(driver) = &mut self.driver {
+            driver.max_group_time = time;
+        }
+    }
+
+    /// How many units it would best play at once, from unit `number` on.
     pub fn group_size(&self, number: u64) -> u64 {
         match &self.driver {
             Driver::Solo(_) => 1,

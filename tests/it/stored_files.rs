@@ -55,20 +55,23 @@ fn a_changed_default_stops_a_resume_but_a_new_parameter_does_not() {
 #[test]
 fn a_run_resumes_unless_its_own_play_has_changed() {
     let sandbox = Sandbox::new();
-    for (arguments, has_changed) in [
-        ("density", false),
-        ("density --sunk flag --touching never", false),
-        ("random hunt-target --sunk flag", false),
-        ("density --sunk flag", true),
-        ("admiral --sunk cells/length", true),
+    let (infers, samples) = (Some("must infer which ship sank"), Some("samples a tight fleet"));
+    for (arguments, change) in [
+        ("density", None),
+        ("density --sunk flag --touching never", None),
+        ("random hunt-target --sunk flag", None),
+        ("density --sunk flag", infers),
+        ("admiral --sunk cells/length", infers),
+        ("density --fleet 4,3,3,2,2,2,1,1,1,1 --touching never", samples),
+        ("density --fleet 4,3,3,2,2,2,1,1,1,1 --touching never --defence sequential", None),
     ] {
         let compare = format!("compare {arguments} --out r");
         sandbox.run(&format!("{compare} --games 10"));
         sandbox.edit_manifest("r", |manifest| manifest["simulation_version"] = 1.into());
 
         let outcome = sandbox.try_run(&format!("{compare} --games 20 --resume"));
-        assert_eq!(outcome.code, Some(if has_changed { 2 } else { 0 }), "{arguments}");
-        assert_eq!(outcome.stderr.contains("must infer which ship sank"), has_changed, "{arguments}");
+        assert_eq!(outcome.code, Some(if change.is_some() { 2 } else { 0 }), "{arguments}");
+        assert!(change.is_none_or(|change| outcome.stderr.contains(change)), "{arguments}: {}", outcome.stderr);
     }
 }
 

@@ -6,6 +6,8 @@
 //!
 //! The hunts and sinkers here are second definitions of those in [`strategy`](crate::strategy). They draw the same
 //! random numbers and fire the same shots, and a test holds them to that.
+//!
+//! As in the other kernels, whatever a step calls must be `#[inline(always)]`, or it loses the vector instructions.
 
 mod attack;
 mod boards;

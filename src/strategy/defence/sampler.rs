@@ -1,7 +1,7 @@
 //! Rejection sampling of whole layouts.
 //!
 //! In one *try*, every ship draws a berth independently. If two ships clash, the whole try is thrown away, so the
-//! order of the ships causes no bias. Under *tight* rules, few tries are legal, and a [`TightSampler`] makes better ones.
+//! order of the ships causes no bias. Under *tight* rules few tries are legal, so a [`TightSampler`] makes them.
 
 use std::sync::Arc;
 

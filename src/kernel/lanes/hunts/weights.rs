@@ -99,15 +99,16 @@ impl<S: Simd> Weights<S> {
             };
 
             let weights = &mut self.current[row * columns..][..columns];
-            for column in 0..columns {
-                let (change_in_row, is_shot_column) = self.columns[column];
-                let mut weight = weights[column].add_where(is_shot_row, change_in_row);
+            for ((stored, &(change_in_row, is_shot_column)), &bit) in
+                weights.iter_mut().zip(&self.columns).zip(&shape.bits)
+            {
+                let mut weight = stored.add_where(is_shot_row, change_in_row);
                 weight = weight.add_where(is_shot_column, change_in_column);
                 if let Some(Raise { gain, .. }) = raise {
-                    weight = weight.add_where(raised[0].has(shape.bits[column]), gain);
-                    weight = weight.add_where(raised[1].has(shape.bits[column]), gain);
+                    weight = weight.add_where(raised[0].has(bit), gain);
+                    weight = weight.add_where(raised[1].has(bit), gain);
                 }
-                weights[column] = weight;
+                *stored = weight;
                 highest = highest.max(weight);
             }
         }

@@ -125,7 +125,8 @@ impl<S: Simd> Queue<S> {
         Probes { cell: (pair >> 1) + step, step }
     }
 
-    /// Draws a free side of an open hit, directed away from a random open hit next to it. Returns the lanes that have one.
+    /// Draws a free side of an open hit, directed away from a random open hit next to it.
+    /// Returns the lanes that have one.
     #[inline(always)]
     fn draw_probes(
         &mut self,
