@@ -4,6 +4,7 @@
 use fearless_simd::Simd;
 
 use super::weights::add_cells_with_score;
+use crate::game::MAX_SHIPS;
 use crate::kernel::lanes::boards::{Boards, Shape};
 use crate::kernel::lanes::knowledge::Knowledge;
 use crate::kernel::lanes::numbers::{Lanes, Mask};
@@ -57,7 +58,7 @@ impl<S: Simd> WidestGaps<S> {
             DistanceRule::ByShipsSunk(schedule) => {
                 let sinkings = knowledge.sinkings();
                 let mut distance = knowledge.shape.zero();
-                for (index, &value) in (0..).zip(schedule) {
+                for (index, &value) in (0..=MAX_SHIPS as i16).zip(schedule) {
                     distance = sinkings.exceeds(index - 1).select(i16::from(value), distance);
                 }
                 distance
