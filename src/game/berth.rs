@@ -1,9 +1,10 @@
 //! The position of one ship, and how it is written.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 use std::str::FromStr;
 
-use super::Cell;
+use super::{Cell, low_bits};
 use crate::error::{Error, Result};
 
 /// Which way a ship lies.
@@ -97,6 +98,14 @@ impl Berth {
     /// The bottom or right cell.
     pub(crate) fn end(self) -> Cell {
         self.cell_at(self.length.saturating_sub(1))
+    }
+
+    /// The rows and the columns that it lies in, with a bit for each. It must be on a board.
+    #[inline(always)]
+    pub(crate) fn rows_and_columns(self) -> (u32, u32) {
+        let along = low_bits(self.length.into());
+        let (rows, columns) = select_unpredictable(self.orientation == Orientation::Horizontal, (1, along), (along, 1));
+        (rows << self.start.row(), columns << self.start.column())
     }
 
     fn cell_at(self, steps: u8) -> Cell {

@@ -27,6 +27,7 @@ pub(crate) mod rules;
 mod ship_counts;
 mod sunk_ships;
 mod turns;
+mod word;
 
 pub use berth::{Berth, Orientation};
 pub(crate) use bits::{Bits, Narrow, Shot, WORDS, Wide};
@@ -43,3 +44,4 @@ pub(crate) use rules::{MAX_SHIPS, Rule};
 pub use rules::{Rules, SunkReport, Touching};
 pub(crate) use ship_counts::ShipCounts;
 pub use turns::Turns;
+pub(crate) use word::{SetBits, low_bits, set_bits};

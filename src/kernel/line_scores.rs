@@ -4,7 +4,7 @@
 //! cells of a line depend only on the segment around its hits and on the ships afloat, and are cached under those.
 
 use super::best_of;
-use crate::game::{Bits, CellIndex, MAX_SIDE, Rules, ShipCounts, SunkReport};
+use crate::game::{Bits, MAX_SIDE, Rules, ShipCounts, SunkReport, low_bits, set_bits};
 
 /// The number of entries in the cache, which is direct-mapped. It must be a power of two.
 const CACHE_SIZE: usize = 1 << 14;
@@ -33,12 +33,6 @@ impl Segment {
         let part = Self { passable: (self.passable & low_bits(end)) >> start, open_hits: self.open_hits >> start };
         (part, start)
     }
-}
-
-/// The lowest `count` bits, for a `count` below 32.
-#[inline(always)]
-fn low_bits(count: u32) -> u32 {
-    (1 << count) - 1
 }
 
 /// The ships afloat, with a number that stands for them in the cache's keys.
@@ -112,7 +106,7 @@ impl LineScorer {
                 starts_with_a_hit |= segment.open_hits >> steps;
             }
 
-            for start in u128::from(starts_that_fit & starts_with_a_hit).iter().map(CellIndex::index) {
+            for start in set_bits(starts_that_fit & starts_with_a_hit) {
                 let hits = ((segment.open_hits >> start) & low_bits(length.into())).count_ones();
                 let weight = f64::from(afloat.ships.ships(length)) * self.weight_by_hits[hits as usize];
                 for score in &mut scores[start..start + usize::from(length)] {

@@ -2,9 +2,7 @@
 //!
 //! A shot touches one row and one column, so it costs the same on any board.
 
-use std::hint::select_unpredictable;
-
-use crate::game::{Berth, Board, Cell, MAX_SIDE, Orientation, Touching};
+use crate::game::{Berth, Board, Cell, MAX_SIDE, Touching, low_bits};
 
 /// Room for the rows and then the columns of any board. An index modulo this power of two needs no bounds check.
 pub(super) const MAX_LINES: usize = (2 * MAX_SIDE).next_power_of_two();
@@ -48,11 +46,6 @@ impl Place {
 }
 
 #[inline(always)]
-fn low_bits(count: u32) -> u32 {
-    (1 << count) - 1
-}
-
-#[inline(always)]
 pub(super) fn line_count(board: Board) -> usize {
     usize::from(board.rows + board.columns)
 }
@@ -79,11 +72,7 @@ pub(super) struct Zone {
 impl Zone {
     #[inline(always)]
     pub fn new(berth: Berth, touching: Touching, board: Board) -> Self {
-        let along = low_bits(berth.length().into());
-        let is_horizontal = berth.orientation() == Orientation::Horizontal;
-        let (rows, columns) = select_unpredictable(is_horizontal, (1, along), (along, 1));
-        let (rows, columns) = (rows << berth.start().row(), columns << berth.start().column());
-
+        let (rows, columns) = berth.rows_and_columns();
         let widen = |bits: u32| if touching == Touching::Allowed { bits } else { bits | bits << 1 | bits >> 1 };
         let as_lines = |rows: u32, columns: u32| {
             u64::from(rows & low_bits(board.rows.into()))
@@ -111,14 +100,4 @@ impl Iterator for Zone {
         self.lines &= self.lines - 1;
         Some((line, self.words[usize::from(line >= self.rows)][(self.ship_lines >> line) as usize & 1]))
     }
-}
-
-/// The offsets of the bits of `word`.
-#[inline(always)]
-pub(super) fn offsets(mut word: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let offset = (word != 0).then(|| word.trailing_zeros())?;
-        word &= word - 1;
-        Some(offset)
-    })
 }

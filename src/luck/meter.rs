@@ -3,12 +3,12 @@
 use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, dispatch, f32x8, u32x8};
 
 use super::features::{Classes, FEATURES, Situation};
-use super::lines::{Lines, MAX_LINES, Zone, all_cells, line_count, offsets};
+use super::lines::{Lines, MAX_LINES, Zone, all_cells, line_count};
 use super::observers::{EachSurprise, LuckSum, Observer, ShipCoefficients, Surprise, Surprises};
 use super::open_cells::{CellInfo, OpenCells};
 use super::ship_group::{GROUP_SIZE, ShipGroup, to_float};
 use super::{Fit, Luck, Odds};
-use crate::game::{Berth, Board, Cell, CellIndex, Rules, Touching};
+use crate::game::{Berth, Board, Cell, CellIndex, Rules, Touching, set_bits};
 use crate::kernel::Backend;
 
 /// After this many shots without a hit, a wounded ship counts as half forgotten.
@@ -155,7 +155,7 @@ impl Replay {
         if has_sunk && self.odds.touching != Touching::Allowed {
             let (board, rows) = (self.board, usize::from(self.board.rows));
             for (row, word) in Zone::new(berth, self.odds.touching, board).take_while(|&(line, _)| line < rows) {
-                for column in offsets(word & self.open.lines[row]) {
+                for column in set_bits(word & self.open.lines[row]) {
                     let cell = self.cells[board.index_of(Cell::new(column as u8, row as u8)).index()];
                     self.close(simd, &cell);
                 }
@@ -169,10 +169,9 @@ impl Replay {
     /// `ships` has a bit for each ship to update.
     #[inline(always)]
     fn update_classes<S: Simd>(&mut self, simd: S, ships: u32, observer: &mut impl Observer) {
-        for index in offsets(ships) {
+        for index in set_bits(ships) {
             let others_unfound = self.unfound & !(1 << index);
             let others_wounded = self.wounded & !(1 << index);
-            let index = index as usize;
             let ship = &self.ships[index];
 
             // The fleet has its longest ship first, so the last unfound ship is the shortest.

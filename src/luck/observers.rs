@@ -5,7 +5,7 @@ use fearless_simd::{Simd, SimdBase, SimdMask, f32x4, f32x8};
 use super::Luck;
 use super::features::{BLOCK_SIZE, BLOCKS, Block, Classes, FEATURE_BLOCKS, FEATURES, Features};
 use super::ship_group::{ByShip, GROUP_SIZE};
-use crate::game::MAX_SHIPS;
+use crate::game::{MAX_SHIPS, set_bits};
 
 /// One shot's surprises for the ships of a group, and their features. A ship that has sunk has a surprise of 0.
 pub(super) struct Surprises<S: Simd> {
@@ -88,8 +88,8 @@ impl<F: FnMut(usize, Surprise)> Observer for EachSurprise<F> {
 
     #[inline(always)]
     fn observe<S: Simd>(&mut self, _: S, first_ship: usize, surprises: &Surprises<S>) {
-        for slot in super::lines::offsets(surprises.values.simd_ne(0.0).to_bitmask() as u32) {
-            let slot = slot as usize % GROUP_SIZE;
+        for slot in set_bits(surprises.values.simd_ne(0.0).to_bitmask() as u32) {
+            let slot = slot % GROUP_SIZE;
             let mut features = Features::default();
             for (index, feature) in surprises.features.iter().enumerate() {
                 features[index / BLOCK_SIZE][index % BLOCK_SIZE] = feature[slot];

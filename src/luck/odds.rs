@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::lines::{MAX_LINES, Place, offsets};
-use crate::game::{MAX_SIDE, Rules, Touching};
+use super::lines::{MAX_LINES, Place};
+use crate::game::{MAX_SIDE, Rules, Touching, set_bits};
 
 /// The weight of a berth that is certain. Weights are integers, so that taking berths from a total is exact.
 const CERTAIN: f64 = (1u64 << 52) as f64;
@@ -19,7 +19,7 @@ impl FleetWeights {
     /// The total weight of the berths of `ship` that `word` holds for `line`.
     #[inline(always)]
     pub fn in_line(&self, ship: usize, line: usize, word: u32) -> u64 {
-        offsets(word).map(|offset| self.0[ship][line][offset as usize]).sum()
+        set_bits(word).map(|offset| self.0[ship][line][offset]).sum()
     }
 }
 

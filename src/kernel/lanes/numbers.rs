@@ -3,9 +3,11 @@
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32};
 use std::ops::{Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Index, IndexMut, Mul, Not};
-use std::ops::{Shl, Shr, Sub, SubAssign};
+use std::ops::{Neg, Shl, Shr, Sub, SubAssign};
 
 use fearless_simd::{Bytes, ExtractToken, Select, Simd, SimdBase, SimdInt, SimdMask, u8x16};
+
+use crate::game::{SetBits, set_bits};
 
 /// A 16-bit number for each lane. It often holds one row or one column of a board, with a bit for each cell.
 #[derive(Clone, Copy)]
@@ -179,13 +181,13 @@ impl<S: Simd> Mask<S> {
     /// The mask of the lanes in `lanes`.
     #[inline(always)]
     pub fn of(simd: S, lanes: LaneSet) -> Self {
-        Self(S::mask16s::from_bitmask(simd, lanes.0))
+        Self(S::mask16s::from_bitmask(simd, lanes.0.into()))
     }
 
     /// The lanes where it holds.
     #[inline(always)]
     pub fn lanes(self) -> LaneSet {
-        LaneSet(self.0.to_bitmask())
+        LaneSet(self.0.to_bitmask() as u32)
     }
 
     #[inline(always)]
@@ -208,7 +210,7 @@ impl<S: Simd> Mask<S> {
 
 /// Some lanes, for scalar code. It iterates over their indices.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct LaneSet(u64);
+pub(super) struct LaneSet(u32);
 
 impl LaneSet {
     #[inline(always)]
@@ -217,24 +219,14 @@ impl LaneSet {
     }
 }
 
-impl Iterator for LaneSet {
+impl IntoIterator for LaneSet {
     type Item = usize;
+    type IntoIter = SetBits;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        if self.0 == 0 {
-            return None;
-        }
-        let lane = self.0.trailing_zeros() as usize;
-        self.0 &= self.0 - 1;
-        Some(lane)
+    fn into_iter(self) -> SetBits {
+        set_bits(self.0)
     }
-}
-
-/// The positions of the bits of `word`, from the lowest.
-#[inline(always)]
-pub(super) fn set_bits(word: u32) -> impl Iterator<Item = usize> {
-    LaneSet(word.into())
 }
 
 /// The right side of an operation. A plain number stands for that number in every lane.
@@ -325,6 +317,15 @@ impl<S: Simd> Sub<Mask<S>> for Lanes<S> {
     #[inline(always)]
     fn sub(self, mask: Mask<S>) -> Self {
         if Mask::<S>::HAS_OWN_REGISTERS { mask.select(self - 1, self) } else { self + mask.to_ones() }
+    }
+}
+
+impl<S: Simd> Neg for Lanes<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::zero(self.simd()) - self
     }
 }
 

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::boards::Rectangles;
 use super::numbers::{Lanes, Mask};
-use crate::game::{Layout, Orientation, Rules, ShotLog};
+use crate::game::{Layout, Rules, ShotLog};
 
 /// The ships that the shots of one step hit.
 #[derive(Clone, Copy)]
@@ -55,11 +55,9 @@ impl<S: Simd> Referee<S> {
     #[inline(always)]
     pub fn set_layout(&mut self, lane: usize, layout: &Layout) {
         for (ship, berth) in self.ships.iter_mut().zip(&layout.berths) {
-            let along = (1 << berth.length()) - 1;
-            let is_horizontal = berth.orientation() == Orientation::Horizontal;
-            let (rows, columns) = std::hint::select_unpredictable(is_horizontal, (1, along), (along, 1));
-            ship.berth.rows[lane] = (rows << berth.start().row()) as i16;
-            ship.berth.columns[lane] = (columns << berth.start().column()) as i16;
+            let (rows, columns) = berth.rows_and_columns();
+            ship.berth.rows[lane] = rows as i16;
+            ship.berth.columns[lane] = columns as i16;
         }
     }
 

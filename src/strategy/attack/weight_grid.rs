@@ -57,7 +57,8 @@ pub(super) struct WeightRules {
 
 impl WeightRules {
     fn fit_16_bits(&self) -> bool {
-        self.max_weight < -i32::from(i16::NONE) / 2
+        // With a reach of 0, the gain and the loss are not part of any weight.
+        self.max_weight.max(self.effect.hit_gain).max(self.effect.miss_loss) < -i32::from(i16::NONE) / 2
     }
 
     /// None if the weights are too large for lanes.

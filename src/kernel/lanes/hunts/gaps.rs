@@ -18,7 +18,7 @@ impl<S: Simd> Gap<S> {
     /// The gap of a blocked cell, and of the edge.
     #[inline(always)]
     fn blocked(distance: Lanes<S>) -> Self {
-        Self((distance * -1) << 8)
+        Self(-distance << 8)
     }
 
     /// The gap of the next cell. The high byte counts up from −d, and goes back to that when it wraps to 0.

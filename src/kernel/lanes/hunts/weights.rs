@@ -78,7 +78,7 @@ impl<S: Simd> Weights<S> {
     /// Takes the shot cells out of play, changes the weights of their rows and columns, and applies `raise`.
     #[inline(always)]
     pub fn record_shots(&mut self, shape: &Shape<S>, outcomes: &Outcomes<S>, raise: Option<Raise<S>>) {
-        let change = outcomes.is_hit.select(self.hit_gain, self.miss_loss.wrapping_neg());
+        let change = outcomes.is_hit.select(self.hit_gain, -self.miss_loss);
         let beyond_reach = shape.splat(self.reach + 1);
 
         let columns = shape.columns().end;

@@ -2,11 +2,11 @@
 
 use fearless_simd::Simd;
 
-use crate::game::{Rules, ShipCounts};
+use crate::game::{Rules, ShipCounts, set_bits};
 use crate::kernel::lanes::MAX_SIDE;
 use crate::kernel::lanes::boards::{Boards, Rectangles};
 use crate::kernel::lanes::knowledge::Knowledge;
-use crate::kernel::lanes::numbers::{Lanes, Mask, set_bits};
+use crate::kernel::lanes::numbers::{Lanes, Mask};
 use crate::kernel::{Afloat, LineScorer, Segment};
 
 pub(in crate::kernel::lanes) struct Density<S: Simd> {

@@ -120,7 +120,7 @@ impl<S: Simd> Queue<S> {
         }
 
         let forward = (pair & 1).is_zero().select(1, STEP_DOWN);
-        let step = (self.sides_taken & 1).is_zero().select(forward * -1, forward);
+        let step = (self.sides_taken & 1).is_zero().select(-forward, forward);
         self.sides_taken += taking;
         Probes { cell: (pair >> 1) + step, step }
     }
