@@ -10,7 +10,6 @@ use crate::game::{Rule, Rules};
 use crate::kernel::Backend;
 use crate::random::Random;
 use crate::store::write_game;
-use crate::strategy::StrategyFactory;
 use crate::testing::rules;
 
 const RULE_SETS: u64 = 60;
@@ -93,7 +92,7 @@ fn random_attacks(random: &mut Random) -> Vec<String> {
 }
 
 fn plays_in_lanes(row: &PreparedRow, backend: Backend) -> bool {
-    matches!(&row.player.attack.factory, StrategyFactory::BuiltinAttack(make) if make(backend).lanes().is_some())
+    row.player.attack.factory.in_lanes(backend).is_some()
 }
 
 #[test]

@@ -12,10 +12,10 @@ use super::turn_order::TurnOrder;
 use crate::experiment::{PreparedPlayer, PreparedRow, Side};
 use crate::game::ShotLog;
 use crate::halt::Halt;
-use crate::kernel::lanes::{Batch, BatchGame};
+use crate::kernel::lanes::{Batch, BatchGame, LaneAttack};
 use crate::kernel::{Backend, OrientationMemory};
 use crate::random::{GameStreams, Random};
-use crate::strategy::{BuiltinAttack, BuiltinDefence, MakeDefence, RuntimeOptions, StrategyFactory};
+use crate::strategy::{BuiltinDefence, MakeDefence, RuntimeOptions, StrategyFactory};
 
 /// With more matches for each lane, fewer lanes are idle. But their games must fit the cache.
 const MAX_MATCHES_PER_LANE: u64 = 4;
@@ -33,7 +33,7 @@ pub(super) struct GroupDriver {
 
 /// What one side uses in all the matches.
 struct SharedSide {
-    attack: BuiltinAttack,
+    attack: Box<dyn LaneAttack>,
     make_defence: MakeDefence,
     streams: GameStreams,
 }
@@ -51,14 +51,12 @@ struct Match {
 
 impl SharedSide {
     fn new(row: &PreparedRow, side: Side, strategies: &PreparedPlayer, backend: Backend) -> Option<Self> {
-        let (StrategyFactory::BuiltinAttack(make_attack), StrategyFactory::BuiltinDefence(make_defence)) =
-            (&strategies.attack.factory, &strategies.defence.factory)
-        else {
-            return None;
-        };
-        let attack = make_attack(backend);
-        let streams = streams_of(row, side, strategies);
-        attack.lanes().is_some().then(|| Self { attack, make_defence: make_defence.clone(), streams })
+        let StrategyFactory::BuiltinDefence(make_defence) = &strategies.defence.factory else { return None };
+        Some(Self {
+            attack: strategies.attack.factory.in_lanes(backend)?,
+            make_defence: make_defence.clone(),
+            streams: streams_of(row, side, strategies),
+        })
     }
 }
 
@@ -80,7 +78,7 @@ impl GroupDriver {
     }
 
     fn lanes(&self) -> u64 {
-        self.sides[0].attack.lanes().unwrap_or(1) as u64
+        self.sides[0].attack.lanes() as u64
     }
 
     /// Fewer matches are faster one at a time, since an idle lane costs as much as a busy one.
@@ -180,7 +178,7 @@ impl Match {
 
         for side in Side::BOTH {
             let Attempt { target, log } = self.game.attempt(side);
-            sides[side as usize].attack.remember(target, log, &mut self.memories[side as usize]);
+            sides[side as usize].attack.learn(target, log, &mut self.memories[side as usize]);
             self.defences[side.other() as usize].learn(log);
         }
     }

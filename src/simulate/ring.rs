@@ -1,4 +1,4 @@
-//! The solo games that a built-in attack has in flight. They may finish in any order, and are handed on in theirs.
+//! The solo games that an attack in lanes has in flight. They may finish in any order, and are handed on in theirs.
 
 use std::ops::Range;
 
@@ -6,9 +6,9 @@ use super::game::Game;
 use crate::experiment::Side;
 use crate::game::ShotLog;
 use crate::kernel::OrientationMemory;
-use crate::kernel::lanes::{Batch, BatchGame};
+use crate::kernel::lanes::{Batch, BatchGame, LaneAttack};
 use crate::random::{GameStreams, Random};
-use crate::strategy::{BuiltinAttack, BuiltinDefence};
+use crate::strategy::BuiltinDefence;
 
 /// While a long game holds up the ring, the other lanes go on through this many.
 const SLOTS_PER_LANE: usize = 4;
@@ -31,14 +31,14 @@ impl GameRing {
     /// Plays the games `numbers`: at least one, and it starts no more once `should_pause` returns true.
     pub fn play(
         &mut self,
-        attack: &mut BuiltinAttack,
+        attack: &mut dyn LaneAttack,
         defence: &mut dyn BuiltinDefence,
         streams: GameStreams,
         numbers: Range<u64>,
         should_pause: impl Fn() -> bool,
         on_finish: impl FnMut(u64, &mut Game),
     ) {
-        let size = attack.lanes().map_or(1, |lanes| lanes * SLOTS_PER_LANE).next_power_of_two();
+        let size = (attack.lanes() * SLOTS_PER_LANE).next_power_of_two();
         if self.slots.len() < size {
             self.slots.resize_with(size, Slot::default);
         }

@@ -1,6 +1,6 @@
 //! Hunts. A built-in attack is a hunt, which looks for ships, and a sinker, which finishes a ship once it is hit.
 
-use crate::game::{CellIndex, Geometry, Knowledge, Outcome, Wide};
+use crate::game::{Board, CellIndex, Geometry, Knowledge, Outcome};
 use crate::kernel::Engine;
 use crate::kernel::lanes::HuntPlan;
 use crate::random::Random;
@@ -40,7 +40,7 @@ pub(super) trait HuntConfig: Send + Sync + 'static {
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> Self::Hunt<E>;
 
     /// The same hunt for many games at once. None if lanes do not cover it.
-    fn in_lanes(&self, _geometry: &Geometry<Wide>) -> Option<HuntPlan> {
+    fn in_lanes(&self, _board: Board) -> Option<HuntPlan> {
         None
     }
 }

@@ -26,5 +26,5 @@ pub use parameter::{Parameter, Settings};
 pub(crate) use participant::{Attacker, Defender, DuelOutcome, Participant};
 pub(crate) use preparation::{MakeDefence, Preparation, PreparedStrategy, StrategyFactory};
 pub(crate) use runtime::RuntimeOptions;
-pub(crate) use shot_loop::{ActiveGame, BuiltinAttack};
+pub(crate) use shot_loop::{ActiveGame, AttackBuilder, SingleAttack};
 pub use view::{CellState, View};

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use super::bot::Program;
 use super::custom::{ResettableAttack, ResettableDefence};
-use super::{BuiltinAttack, BuiltinDefence, Settings};
+use super::{AttackBuilder, BuiltinDefence, Settings};
 use crate::error::{Error, Result, Source};
 use crate::game::{Layout, Rules, packing};
 use crate::input::Inputs;
 use crate::kernel::Backend;
+use crate::kernel::lanes::LaneAttack;
 use crate::luck::Odds;
 
 type Make<T> = Arc<dyn Fn() -> Box<T> + Send + Sync>;
@@ -19,7 +20,7 @@ pub(crate) type MakeDefence = Arc<dyn Fn(Backend) -> Box<dyn BuiltinDefence> + S
 /// Makes a new instance of a strategy, since each worker needs its own.
 #[derive(Clone)]
 pub(crate) enum StrategyFactory {
-    BuiltinAttack(Arc<dyn Fn(Backend) -> BuiltinAttack + Send + Sync>),
+    BuiltinAttack(Arc<dyn AttackBuilder>),
     BuiltinDefence(MakeDefence),
     CustomAttack(Make<dyn ResettableAttack>),
     CustomDefence(Make<dyn ResettableDefence>),
@@ -35,6 +36,14 @@ impl StrategyFactory {
             defence.set_backend(backend);
             Box::new(defence)
         }))
+    }
+
+    /// None unless it is an attack that plays in lanes.
+    pub fn in_lanes(&self, backend: Backend) -> Option<Box<dyn LaneAttack>> {
+        match self {
+            Self::BuiltinAttack(builder) => builder.in_lanes(backend),
+            _ => None,
+        }
     }
 
     /// The odds of a defence that knows them exactly.

@@ -11,7 +11,8 @@ use super::random::Generators;
 use super::referee::Referee;
 use super::sinkers::Sinker;
 use super::{Batch, BatchGame, LaneAttack, Plan};
-use crate::game::Rules;
+use crate::game::{Layout, Rules, ShotLog};
+use crate::kernel::OrientationMemory;
 
 const MAX_LANES: usize = 32;
 
@@ -21,6 +22,7 @@ pub(super) struct Attack<S: Simd> {
     knowledge: Knowledge<S>,
     hunt: Hunt<S>,
     sinker: Sinker<S>,
+    learns_orientation: bool,
     random: Generators<S>,
     history: History<S>,
     /// The cells that each lane's next shot is drawn from.
@@ -42,6 +44,7 @@ impl<S: Simd> Attack<S> {
             referee: Referee::new(simd, rules),
             hunt: Hunt::new(&plan.hunt, &knowledge),
             sinker: Sinker::new(simd, plan.sinker, rules),
+            learns_orientation: plan.learns_orientation,
             knowledge,
             random: Generators::new(simd),
             history: History::new(simd, rules.board),
@@ -151,5 +154,13 @@ impl<S: Simd> LaneAttack for Attack<S> {
             #[inline(always)]
             || self.play_all(batch),
         );
+    }
+
+    fn learn(&self, layout: &Layout, log: &ShotLog, memory: &mut OrientationMemory) {
+        if self.learns_orientation {
+            // A ship of one cell has no orientation.
+            let sinkings = log.hits().iter().filter(|hit| hit.sunk_length > 1);
+            memory.learn(sinkings.map(|hit| layout.berths[usize::from(hit.ship)]));
+        }
     }
 }

@@ -57,6 +57,9 @@ pub(crate) trait LaneAttack {
 
     /// Plays every game of `batch` to its end.
     fn play_batch(&mut self, batch: &mut dyn Batch);
+
+    /// Adds to `memory` what it learns from a game of a match, in which it fired the shots of `log` at `layout`.
+    fn learn(&self, layout: &Layout, log: &ShotLog, memory: &mut OrientationMemory);
 }
 
 /// Whether lanes can play under `rules`.

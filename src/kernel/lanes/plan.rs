@@ -6,6 +6,8 @@ pub(crate) struct Plan {
     pub hunt: HuntPlan,
     pub sinker: SinkerPlan,
     pub deduces_water: bool,
+    /// Whether the sinker learns how the opponent's ships lie, and is told of the ships that it sinks.
+    pub learns_orientation: bool,
 }
 
 pub(crate) enum HuntPlan {

@@ -1,7 +1,7 @@
 //! `random`, `hunt-target` and `parity`: the three attacks that most tutorials start with.
 
 use super::{Hunt, HuntConfig, entry};
-use crate::game::{Bits, Geometry, Knowledge, Wide};
+use crate::game::{Bits, Board, Geometry, Knowledge};
 use crate::kernel::Engine;
 use crate::kernel::lanes::HuntPlan;
 use crate::random::Random;
@@ -46,7 +46,7 @@ impl HuntConfig for RandomHunt {
         *self
     }
 
-    fn in_lanes(&self, _: &Geometry<Wide>) -> Option<HuntPlan> {
+    fn in_lanes(&self, _: Board) -> Option<HuntPlan> {
         Some(HuntPlan::Random)
     }
 }
@@ -74,8 +74,8 @@ impl HuntConfig for ParityConfig {
         ParityHunt { by_parity: cells_by_parity(geometry), current: E::Bits::EMPTY }
     }
 
-    fn in_lanes(&self, geometry: &Geometry<Wide>) -> Option<HuntPlan> {
-        Some(HuntPlan::Parity { by_parity: cells_by_parity(geometry) })
+    fn in_lanes(&self, board: Board) -> Option<HuntPlan> {
+        Some(HuntPlan::Parity { by_parity: cells_by_parity(&Geometry::new(board)) })
     }
 }
 

@@ -3,7 +3,7 @@
 //! A berth is *live* if a ship of its length is afloat, and it covers only free cells and open hits.
 
 use super::{Hunt, HuntConfig, entry};
-use crate::game::{CellIndex, Geometry, Knowledge, Outcome, Wide};
+use crate::game::{Board, CellIndex, Geometry, Knowledge, Outcome};
 use crate::kernel::lanes::HuntPlan;
 use crate::kernel::{BerthCounts, Engine, GapTracker};
 use crate::random::Random;
@@ -50,7 +50,7 @@ impl HuntConfig for BerthCountConfig {
         }
     }
 
-    fn in_lanes(&self, _: &Geometry<Wide>) -> Option<HuntPlan> {
+    fn in_lanes(&self, _: Board) -> Option<HuntPlan> {
         Some(HuntPlan::BerthCount { max_ships_per_length: self.max_ships_per_length })
     }
 }

@@ -6,7 +6,7 @@
 use super::weight_grid::{CREDIT, ShotEffect, WeightGrid, WeightRules, weight_parameter, whole_weights};
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Bits, Board, CellIndex, Geometry, Knowledge, Orientation, Outcome, Wide};
+use crate::game::{Bits, Board, CellIndex, Geometry, Knowledge, Orientation, Outcome};
 use crate::kernel::Engine;
 use crate::kernel::lanes::{BisectorPlan, HuntPlan};
 use crate::random::Random;
@@ -94,8 +94,8 @@ impl HuntConfig for BisectorConfig {
         BisectorHunt { engine, config: *self, weights, patience_left: 0 }
     }
 
-    fn in_lanes(&self, geometry: &Geometry<Wide>) -> Option<HuntPlan> {
-        let weights = self.weight_rules(geometry.board).in_lanes()?;
+    fn in_lanes(&self, board: Board) -> Option<HuntPlan> {
+        let weights = self.weight_rules(board).in_lanes()?;
         let plan = BisectorPlan {
             line_gain: self.line_gain as i16,
             centre_gain: self.centre_gain as i16,

@@ -5,7 +5,7 @@
 
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Bits, CellIndex, Geometry, Knowledge, MAX_SIDE, Outcome, Wide};
+use crate::game::{Bits, Board, CellIndex, Geometry, Knowledge, MAX_SIDE, Outcome};
 use crate::kernel::lanes::{DistanceRule, HuntPlan};
 use crate::kernel::{Engine, GapTracker};
 use crate::random::Random;
@@ -74,7 +74,7 @@ impl HuntConfig for GapConfig {
         GapHunt { distance: self.distance.clone(), tracker: GapTracker::new(engine, geometry) }
     }
 
-    fn in_lanes(&self, _: &Geometry<Wide>) -> Option<HuntPlan> {
+    fn in_lanes(&self, _: Board) -> Option<HuntPlan> {
         Some(HuntPlan::WidestGaps(self.distance.clone()))
     }
 }

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Bits, Board, Cell, CellIndex, Geometry, Knowledge, Wide};
+use crate::game::{Bits, Board, Cell, CellIndex, Geometry, Knowledge};
 use crate::input::{MEGABYTE, grid};
 use crate::kernel::lanes::{HuntPlan, KobayashiPlan};
 use crate::kernel::{Engine, best_of};
@@ -203,7 +203,8 @@ impl HuntConfig for KobayashiConfig {
         }
     }
 
-    fn in_lanes(&self, geometry: &Geometry<Wide>) -> Option<HuntPlan> {
+    fn in_lanes(&self, board: Board) -> Option<HuntPlan> {
+        let geometry = &Geometry::new(board);
         let masks = [&self.patterns.first, &self.patterns.second].map(|pattern| PatternMasks::new(pattern, geometry));
         let plan = KobayashiPlan {
             primary: masks.map(|masks| masks.primary),

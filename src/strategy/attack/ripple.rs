@@ -4,7 +4,7 @@
 use super::weight_grid::{CREDIT, ShotEffect, WeightGrid, WeightRules, weight_parameter, whole_weights};
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Board, Cell, CellIndex, Geometry, Knowledge, Outcome, Wide};
+use crate::game::{Board, Cell, CellIndex, Geometry, Knowledge, Outcome};
 use crate::kernel::Engine;
 use crate::kernel::lanes::HuntPlan;
 use crate::random::Random;
@@ -72,8 +72,8 @@ impl HuntConfig for RippleConfig {
         RippleHunt { weights: WeightGrid::new(engine, geometry, &self.weight_rules(geometry.board)) }
     }
 
-    fn in_lanes(&self, geometry: &Geometry<Wide>) -> Option<HuntPlan> {
-        Some(HuntPlan::Weights(self.weight_rules(geometry.board).in_lanes()?, None))
+    fn in_lanes(&self, board: Board) -> Option<HuntPlan> {
+        Some(HuntPlan::Weights(self.weight_rules(board).in_lanes()?, None))
     }
 }
 

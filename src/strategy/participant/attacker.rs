@@ -7,12 +7,12 @@ use crate::strategy::bot::{Bot, Ending, Roles};
 use crate::strategy::custom::ResettableAttack;
 use crate::strategy::forfeit::legal_shot;
 use crate::strategy::{
-    ActiveGame, BuiltinAttack, CellState, Fault, PreparedStrategy, RuntimeOptions, StrategyFactory, View,
+    ActiveGame, CellState, Fault, PreparedStrategy, RuntimeOptions, SingleAttack, StrategyFactory, View,
 };
 
 pub(crate) enum Attacker {
     Builtin {
-        attack: Box<BuiltinAttack>,
+        attack: Box<dyn SingleAttack>,
         /// Whether it learns from the games of a match. If not, the work of telling it is saved.
         remembers: bool,
     },
@@ -41,8 +41,8 @@ impl CustomAttacker {
 impl Attacker {
     pub fn new(rules: &Rules, attack: &PreparedStrategy, options: &RuntimeOptions) -> Self {
         match &attack.factory {
-            StrategyFactory::BuiltinAttack(make) => {
-                Self::Builtin { attack: Box::new(make(options.backend)), remembers: attack.remembers }
+            StrategyFactory::BuiltinAttack(builder) => {
+                Self::Builtin { attack: builder.single(options.backend), remembers: attack.remembers }
             }
             StrategyFactory::CustomAttack(make) => {
                 Self::Custom(Box::new(CustomAttacker { attack: make(), view: View::new(rules) }))
@@ -58,7 +58,7 @@ impl Attacker {
     #[inline]
     pub fn begin_match(&mut self) {
         match self {
-            Self::Builtin { attack, .. } => attack.single.forget(),
+            Self::Builtin { attack, .. } => attack.forget(),
             Self::Custom(custom) => custom.attack.reset(),
             Self::Bot(bot) => bot.begin_match(),
         }
@@ -79,7 +79,7 @@ impl Attacker {
     #[inline]
     pub fn fire_ahead(&mut self, referee: &mut Referee, log: &mut ShotLog, random: &Random, max_shots: usize) {
         if let Self::Builtin { attack, .. } = self {
-            attack.single.play(ActiveGame { referee, log, random: random.clone() }, max_shots);
+            attack.play(ActiveGame { referee, log, random: random.clone() }, max_shots);
         }
     }
 
@@ -108,7 +108,7 @@ impl Attacker {
 
     pub(super) fn end_duel(&mut self, outcome: &DuelOutcome) {
         match self {
-            Self::Builtin { attack, remembers: true } => attack.single.learn(outcome.referee, outcome.own_shots),
+            Self::Builtin { attack, remembers: true } => attack.learn(outcome.referee, outcome.own_shots),
             Self::Builtin { remembers: false, .. } => {}
             Self::Custom(custom) => custom.attack.game_over(&custom.view, outcome.won),
             Self::Bot(bot) => bot.end_game(outcome.ending()),

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use super::hunt_options::HuntOptions;
 use super::single::ShotLoop;
-use super::{BuiltinAttack, SingleAttack};
+use super::{AttackBuilder, SingleAttack};
 use crate::error::Result;
-use crate::game::{Geometry, Knowledge, Referee, Rules, SunkReport};
-use crate::kernel::lanes::Plan;
+use crate::game::{Knowledge, Rules, SunkReport};
+use crate::kernel::lanes::{LaneAttack, Plan};
 use crate::kernel::{Backend, Engine, EngineTask};
 use crate::strategy::hunt::HuntConfig;
 use crate::strategy::sinker::{Sinker, SinkerConfig, SinkerTask};
@@ -29,7 +29,7 @@ pub(in crate::strategy) fn factory(
         sinker: SinkerConfig::new(settings),
         rules: preparation.rules.clone(),
     };
-    Ok(StrategyFactory::BuiltinAttack(Arc::new(move |backend| config.build(backend))))
+    Ok(StrategyFactory::BuiltinAttack(Arc::new(config)))
 }
 
 struct AttackConfig<H> {
@@ -39,25 +39,22 @@ struct AttackConfig<H> {
     rules: Rules,
 }
 
-impl<H: HuntConfig> AttackConfig<H> {
-    fn build(&self, backend: Backend) -> BuiltinAttack {
-        BuiltinAttack {
-            single: backend.run(self.rules.board, self),
-            lanes: self.in_lanes().and_then(|plan| backend.lanes(&self.rules, &plan)),
-            learns_orientation: self.sinker.learns_orientation() && self.rules.sunk != SunkReport::None,
-            referee: Referee::new(&self.rules),
-        }
+impl<H: HuntConfig> AttackBuilder for AttackConfig<H> {
+    fn single(&self, backend: Backend) -> Box<dyn SingleAttack> {
+        backend.run(self.rules.board, self)
     }
 
-    fn in_lanes(&self) -> Option<Plan> {
+    fn in_lanes(&self, backend: Backend) -> Option<Box<dyn LaneAttack>> {
         if self.hunt_options.any_set() {
             return None;
         }
-        Some(Plan {
+        let plan = Plan {
             sinker: self.sinker.in_lanes()?,
-            hunt: self.hunt.in_lanes(&Geometry::new(self.rules.board))?,
+            hunt: self.hunt.in_lanes(self.rules.board)?,
             deduces_water: self.hunt.deduces_water(),
-        })
+            learns_orientation: self.sinker.learns_orientation() && self.rules.sunk != SunkReport::None,
+        };
+        backend.lanes(&self.rules, &plan)
     }
 }
 
