@@ -2,8 +2,12 @@
 
 use polars::prelude::{
     Column, CompatLevel, DataFrame, DataType, KeyValueMetadata, ParquetWriter, PolarsError, PolarsResult, SchemaExt,
+    get_encodings,
 };
-use polars_parquet::write::schema_to_metadata_key;
+use polars_parquet::write::{
+    CompressedPage, CompressionOptions, Compressor, ParquetType, StatisticsOptions, Version, WriteOptions,
+    array_to_columns, schema_to_metadata_key,
+};
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::error::{Error, Result};
@@ -51,24 +55,53 @@ fn arrow_metadata(frame: &DataFrame) -> KeyValueMetadata {
     KeyValueMetadata::Static(vec![schema_to_metadata_key(&frame.schema().to_arrow(CompatLevel::oldest()))])
 }
 
+/// A row group that is ready to be written.
+struct EncodedGroup {
+    lines: u64,
+    pages_by_column: Vec<Vec<CompressedPage>>,
+}
+
+/// polars' writer would do this on a pool that --threads does not bound, or else on the one thread that writes.
+fn encode(frame: &DataFrame, types: &[ParquetType]) -> PolarsResult<EncodedGroup> {
+    let options = WriteOptions {
+        statistics: StatisticsOptions::default(),
+        compression: CompressionOptions::Zstd(None),
+        version: Version::V1,
+        data_page_size: None,
+    };
+    let encodings = get_encodings(&frame.schema().to_arrow(CompatLevel::newest()));
+
+    let mut pages_by_column = Vec::new();
+    for ((column, parquet_type), encoding) in frame.columns().iter().zip(types).zip(encodings.iter()) {
+        let array = column.clone().rechunk_to_arrow(CompatLevel::newest());
+        for pages in array_to_columns(array, parquet_type.clone(), options, encoding)? {
+            let pages: Vec<_> = pages.collect::<PolarsResult<_>>()?;
+            let compressor = Compressor::new(pages.into_iter().map(Ok), options.compression, Vec::new());
+            pages_by_column.push(compressor.collect::<Result<_, _>>()?);
+        }
+    }
+    Ok(EncodedGroup { lines: frame.height() as u64, pages_by_column })
+}
+
 pub(super) fn write(run: &RunAnalysis, table: RecordedTable, name: &str, folder: &Folder, halt: &Halt) -> Result<()> {
     let failed = |cause: PolarsError| Error::io("write", &folder.path().join(name), cause);
     let frame_of = |blocks: &[RecordedBlock]| signed(&table.frame(run, blocks)?).map_err(failed);
     let empty = frame_of(&[])?;
 
     folder.write_with(name, |file| {
-        // Our pool does the work instead of polars' own, so that --threads bounds it.
-        let writer = ParquetWriter::new(file).set_parallel(false).with_key_value_metadata(Some(arrow_metadata(&empty)));
-        let writer = writer.batched(empty.schema()).map_err(failed)?;
-        let encode = |blocks: &Vec<RecordedBlock>| {
+        let writer = ParquetWriter::new(file).with_key_value_metadata(Some(arrow_metadata(&empty)));
+        let mut writer = writer.batched(empty.schema()).map_err(failed)?;
+        let types = writer.parquet_schema().fields().to_vec();
+        let encode_blocks = |blocks: &Vec<RecordedBlock>| {
             halt.check()?;
-            let frame = frame_of(blocks)?;
-            writer.encode_and_compress(&frame).collect::<PolarsResult<Vec<_>>>().map_err(failed)
+            encode(&frame_of(blocks)?, &types).map_err(failed)
         };
 
         for groups in row_groups(run).chunks(GROUPS_PER_THREAD * rayon::current_num_threads()) {
-            let encoded = groups.par_iter().map(encode).collect::<Result<Vec<_>>>()?;
-            writer.write_row_groups(encoded.into_iter().flatten().collect()).map_err(failed)?;
+            let encoded = groups.par_iter().map(encode_blocks).collect::<Result<Vec<_>>>()?;
+            for group in encoded.iter().filter(|group| group.lines > 0) {
+                writer.write_row_group(group.lines, &group.pages_by_column).map_err(failed)?;
+            }
         }
         writer.finish().map_err(failed)?;
         Ok(())
