@@ -42,9 +42,6 @@ pub(crate) trait Engine: Copy + 'static {
     /// A gap is 1 if that is adjacent, and all the gaps of a blocked cell are 0.
     type Gaps;
 
-    /// Only a SIMD engine gets a shot loop for each sinker, since those take long to compile.
-    const IS_SIMD: bool;
-
     /// Runs `work` with this engine's instructions enabled.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 

@@ -102,7 +102,6 @@ pub(super) fn add_scaled<W: Weight>(weights: &mut [W], factors: &[i8], change: W
 impl<B: Bits> Engine for Plain<B> {
     type Bits = B;
     type Gaps = Gaps;
-    const IS_SIMD: bool = false;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {

@@ -176,7 +176,6 @@ impl Vector {
 impl Engine for Vector {
     type Bits = Narrow;
     type Gaps = Gaps;
-    const IS_SIMD: bool = true;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {

@@ -104,7 +104,7 @@ pub(super) struct Queue {
     /// The rows that are having a turn.
     playing: Vec<usize>,
     threads: u128,
-    /// The units that the rows have yet to hand out.
+    /// The units that the rows have yet to hand out. Summing them for each chunk would be slow with many rows.
     units_left: u128,
 }
 

@@ -1,7 +1,4 @@
 //! Building the shot loop of an attack.
-//!
-//! The engine and the sinker are chosen at run time but are type parameters of the loop. So the work
-//! passes through an [`EngineTask`] and then a [`SinkerTask`], each of which fixes one type.
 
 use std::sync::Arc;
 
@@ -13,7 +10,7 @@ use crate::game::{Knowledge, Rules, SunkReport};
 use crate::kernel::lanes::{LaneAttack, Plan};
 use crate::kernel::{Backend, Engine, EngineTask};
 use crate::strategy::hunt::HuntConfig;
-use crate::strategy::sinker::{Sinker, SinkerConfig, SinkerTask};
+use crate::strategy::sinker::{Sinker, SinkerConfig};
 use crate::strategy::{Preparation, Settings, StrategyFactory};
 
 /// The factory of the attack that uses `hunt`. It reads the parameters that every attack has from `settings`.
@@ -62,22 +59,9 @@ impl<H: HuntConfig> EngineTask for &AttackConfig<H> {
     type Output = Box<dyn SingleAttack>;
 
     fn with<E: Engine>(self, engine: E) -> Box<dyn SingleAttack> {
-        self.sinker.run(&self.rules, ConfigWithEngine { config: self, engine })
-    }
-}
-
-struct ConfigWithEngine<'a, H, E> {
-    config: &'a AttackConfig<H>,
-    engine: E,
-}
-
-impl<H: HuntConfig, E: Engine> SinkerTask<E> for ConfigWithEngine<'_, H, E> {
-    type Output = Box<dyn SingleAttack>;
-
-    fn with<S: Sinker<E> + 'static>(self, sinker: S) -> Box<dyn SingleAttack> {
-        let Self { config, engine } = self;
-        let knowledge = Knowledge::new(&config.rules, config.hunt.deduces_water());
-        let hunt = config.hunt.build(engine, &knowledge.geometry);
-        Box::new(ShotLoop { engine, knowledge, hunt, hunt_options: config.hunt_options.clone(), sinker })
+        let knowledge = Knowledge::new(&self.rules, self.hunt.deduces_water());
+        let hunt = self.hunt.build(engine, &knowledge.geometry);
+        let sinker = Sinker::new(self.sinker, &self.rules);
+        Box::new(ShotLoop { engine, knowledge, hunt, hunt_options: self.hunt_options.clone(), sinker })
     }
 }

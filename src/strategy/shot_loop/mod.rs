@@ -1,6 +1,6 @@
 //! The shot loop, which joins a hunt and a sinker into a built-in attack.
 //!
-//! The loop is compiled for each engine, hunt and sinker, so no call inside a game is dynamic.
+//! The loop is compiled for each engine and hunt, so that all its calls are inlined.
 
 mod build;
 mod hunt_options;

@@ -9,15 +9,15 @@ use crate::strategy::hunt::Hunt;
 use crate::strategy::sinker::Sinker;
 
 /// An attack with the state of one game.
-pub(super) struct ShotLoop<E: Engine, H, S> {
+pub(super) struct ShotLoop<E: Engine, H> {
     pub engine: E,
     pub knowledge: Knowledge<E::Bits>,
     pub hunt: H,
     pub hunt_options: HuntOptions,
-    pub sinker: S,
+    pub sinker: Sinker<E::Bits>,
 }
 
-impl<E: Engine, H: Hunt<E>, S: Sinker<E>> ShotLoop<E, H, S> {
+impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
     /// Starts a game.
     #[inline(always)]
     fn begin(&mut self, random: &mut Random) {
@@ -104,7 +104,7 @@ impl<E: Engine, H: Hunt<E>, S: Sinker<E>> ShotLoop<E, H, S> {
     }
 }
 
-impl<E: Engine, H: Hunt<E>, S: Sinker<E>> SingleAttack for ShotLoop<E, H, S> {
+impl<E: Engine, H: Hunt<E>> SingleAttack for ShotLoop<E, H> {
     fn forget(&mut self) {
         self.hunt.forget();
         self.sinker.forget();

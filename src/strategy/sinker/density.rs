@@ -5,10 +5,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::Sinker;
-use crate::game::{Bits, Knowledge, Rules, Shot};
+use crate::game::{Bits, Knowledge, Rules};
 use crate::kernel::{Afloat, Engine, LineMaximum, LineScorer, Segment, best_of};
-use crate::random::Random;
 
 #[inline(always)]
 fn segment_of<B: Bits, E: Engine<Bits = B>>(engine: E, knowledge: &Knowledge<B>, line: B) -> Segment {
@@ -18,7 +16,7 @@ fn segment_of<B: Bits, E: Engine<Bits = B>>(engine: E, knowledge: &Knowledge<B>,
     }
 }
 
-pub(super) struct Density {
+pub(in crate::strategy) struct Density {
     scorer: LineScorer,
     /// Scratch space: a score for each cell of the board.
     cell_scores: Vec<f64>,
@@ -73,7 +71,7 @@ impl Density {
 
     /// The cells with the highest score above 0, or `None` if no hit is open.
     #[inline(always)]
-    fn best_cells<B: Bits, E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>) -> Option<B> {
+    pub fn best_cells<B: Bits, E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>) -> Option<B> {
         let geometry = &knowledge.geometry;
         let first_hit = knowledge.open_hits.iter().next()?;
         if self.afloat_revision != knowledge.revision {
@@ -105,18 +103,12 @@ impl Density {
     }
 }
 
-impl<E: Engine> Sinker<E> for Density {
-    #[inline(always)]
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>> {
-        engine.pick(self.best_cells(engine, knowledge)?, random)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::game::{Referee, ShotLog, SunkReport};
     use crate::kernel::{Backend, EngineTask};
+    use crate::random::Random;
     use crate::testing::{random_layout, rules};
 
     const HIT_WEIGHT: u32 = 3;

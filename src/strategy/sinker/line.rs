@@ -1,9 +1,6 @@
 //! `sink=line`: fires at an end of a line of open hits, or else at a side of an open hit.
 
-use super::Sinker;
 use crate::game::{Bits, CellIndex, Direction, Geometry, Knowledge, Orientation, Outcome, Rules, Shot};
-use crate::kernel::Engine;
-use crate::random::Random;
 
 /// The line that a hit forms with the side in one direction, if that side is an open hit too.
 struct AdjacentPair<B> {
@@ -50,7 +47,7 @@ impl<B: Bits> Targets<B> {
     const NONE: Self = Self { open_hits: B::EMPTY, line_ends: B::EMPTY, preferred_sides: B::EMPTY, sides: B::EMPTY };
 }
 
-pub(super) struct LineSinker<B> {
+pub(in crate::strategy) struct LineSinker<B> {
     /// Indexed by cell.
     surroundings: Vec<Surroundings<B>>,
     targets: Targets<B>,
@@ -78,11 +75,10 @@ impl<B: Bits> LineSinker<B> {
         targets.sides |= surroundings.sides;
         targets.open_hits |= hit.mask;
     }
-}
 
-impl<E: Engine> Sinker<E> for LineSinker<E::Bits> {
+    /// The cells to choose from, or `None` if no hit is open.
     #[inline(always)]
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>> {
+    pub fn best_cells(&mut self, knowledge: &Knowledge<B>) -> Option<B> {
         if knowledge.open_hits.is_empty() {
             return None;
         }
@@ -98,11 +94,11 @@ impl<E: Engine> Sinker<E> for LineSinker<E::Bits> {
         let line_ends = self.targets.line_ends & knowledge.free;
         let preferred_sides = self.targets.preferred_sides & knowledge.free;
         let sides = self.targets.sides & knowledge.free;
-        engine.pick(line_ends.or_else(preferred_sides.or_else(sides)), random)
+        Some(line_ends.or_else(preferred_sides.or_else(sides)))
     }
 
     #[inline(always)]
-    fn observe(&mut self, _: &Knowledge<E::Bits>, shot: Shot<E::Bits>, outcome: Outcome, _: &mut Random) {
+    pub fn observe(&mut self, shot: Shot<B>, outcome: Outcome) {
         match outcome {
             Outcome::Miss => {}
             Outcome::Hit => self.add_open_hit(shot),

@@ -7,38 +7,16 @@ mod line;
 mod neighbours;
 mod queue;
 
+use density::Density;
+use line::LineSinker;
+use neighbours::Neighbours;
+use queue::QueueSinker;
+
 use super::{Parameter, Settings};
-use crate::game::{Knowledge, Orientation, Outcome, Rules, Shot};
+use crate::game::{Bits, Knowledge, Orientation, Outcome, Rules, Shot};
 use crate::kernel::Engine;
 use crate::kernel::lanes::SinkerPlan;
 use crate::random::Random;
-
-/// Finishes ships that have been hit. It is asked for every shot, and the hunt fires only if it has none.
-pub(super) trait Sinker<E: Engine> {
-    /// Starts a game.
-    #[inline(always)]
-    fn begin(&mut self) {}
-
-    /// The next shot, or `None` to leave it to the hunt.
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>>;
-
-    /// Is called after a shot, once `knowledge` has recorded it. The hunt's misses may be left out while no hit is open.
-    #[inline(always)]
-    fn observe(
-        &mut self,
-        _knowledge: &Knowledge<E::Bits>,
-        _shot: Shot<E::Bits>,
-        _outcome: Outcome,
-        _random: &mut Random,
-    ) {
-    }
-
-    /// Clears what was learned. It is called before each match and each solo game.
-    fn forget(&mut self) {}
-
-    /// Learns from the final state of one game of a match.
-    fn learn(&mut self, _knowledge: &Knowledge<E::Bits>) {}
-}
 
 /// One attack's defaults for the parameters `sink` and `probe`.
 #[derive(Clone, Copy)]
@@ -87,13 +65,6 @@ pub(super) enum SinkerConfig {
     Density { hit_weight: f64 },
 }
 
-/// Code that is generic over the sinker's type, so that the sinker can be inlined into it.
-pub(super) trait SinkerTask<E: Engine> {
-    type Output;
-
-    fn with<S: Sinker<E> + 'static>(self, sinker: S) -> Self::Output;
-}
-
 impl SinkerConfig {
     pub fn new(settings: &Settings) -> Self {
         match settings.word("sink") {
@@ -126,65 +97,77 @@ impl SinkerConfig {
             Self::Density { hit_weight } => Some(SinkerPlan::Density { hit_weight }),
         }
     }
+}
 
-    /// Runs `task` with this sinker.
-    ///
-    /// Only a fast engine gets a copy of `task` for each type of sinker. The others get a boxed sinker, which saves
-    /// compile time.
-    pub fn run<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {
-        if E::IS_SIMD { self.run_unboxed(rules, task) } else { task.with(self.run_unboxed(rules, MakeBoxed)) }
-    }
+/// Finishes ships that have been hit. It is asked for every shot, and the hunt fires only if it has none.
+pub(super) enum Sinker<B> {
+    None,
+    Neighbours(Neighbours),
+    Line(LineSinker<B>),
+    Queue(QueueSinker),
+    Density(Box<Density>),
+}
 
-    fn run_unboxed<E: Engine, T: SinkerTask<E>>(self, rules: &Rules, task: T) -> T::Output {
-        match self {
-            Self::None => task.with(NoSinker),
-            Self::Neighbours => task.with(neighbours::Neighbours::new(rules)),
-            Self::Line { probe } => task.with(line::LineSinker::new(rules, probe)),
-            Self::Queue { learns_orientation } => task.with(queue::QueueSinker::new(rules, learns_orientation)),
-            Self::Density { hit_weight } => task.with(density::Density::new(rules, hit_weight)),
+impl<B: Bits> Sinker<B> {
+    pub fn new(config: SinkerConfig, rules: &Rules) -> Self {
+        match config {
+            SinkerConfig::None => Self::None,
+            SinkerConfig::Neighbours => Self::Neighbours(Neighbours::new(rules)),
+            SinkerConfig::Line { probe } => Self::Line(LineSinker::new(rules, probe)),
+            SinkerConfig::Queue { learns_orientation } => Self::Queue(QueueSinker::new(rules, learns_orientation)),
+            SinkerConfig::Density { hit_weight } => Self::Density(Density::new(rules, hit_weight).into()),
         }
     }
-}
 
-/// `sink=none`: leaves every shot to the hunt.
-struct NoSinker;
-
-impl<E: Engine> Sinker<E> for NoSinker {
+    /// Starts a game.
     #[inline(always)]
-    fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, _: &mut Random) -> Option<Shot<E::Bits>> {
-        None
-    }
-}
-
-/// The task that returns its sinker in a box.
-struct MakeBoxed;
-
-impl<E: Engine> SinkerTask<E> for MakeBoxed {
-    type Output = Box<dyn Sinker<E>>;
-
-    fn with<S: Sinker<E> + 'static>(self, sinker: S) -> Box<dyn Sinker<E>> {
-        Box::new(sinker)
-    }
-}
-
-impl<E: Engine> Sinker<E> for Box<dyn Sinker<E>> {
-    fn begin(&mut self) {
-        (**self).begin();
+    pub fn begin(&mut self) {
+        match self {
+            Self::None | Self::Line(_) | Self::Density(_) => {}
+            Self::Neighbours(sinker) => sinker.begin(),
+            Self::Queue(sinker) => sinker.begin(),
+        }
     }
 
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>> {
-        (**self).aim(engine, knowledge, random)
+    /// The next shot, or `None` to leave it to the hunt.
+    #[inline(always)]
+    pub fn aim<E: Engine<Bits = B>>(
+        &mut self,
+        engine: E,
+        knowledge: &Knowledge<B>,
+        random: &mut Random,
+    ) -> Option<Shot<B>> {
+        match self {
+            Self::None => None,
+            Self::Neighbours(sinker) => sinker.aim(knowledge),
+            Self::Line(sinker) => engine.pick(sinker.best_cells(knowledge)?, random),
+            Self::Queue(sinker) => sinker.aim(engine, knowledge, random),
+            Self::Density(sinker) => engine.pick(sinker.best_cells(engine, knowledge)?, random),
+        }
     }
 
-    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, shot: Shot<E::Bits>, outcome: Outcome, random: &mut Random) {
-        (**self).observe(knowledge, shot, outcome, random);
+    /// Is called after a shot, once `knowledge` has recorded it. The hunt's misses may be left out while no hit is open.
+    #[inline(always)]
+    pub fn observe(&mut self, knowledge: &Knowledge<B>, shot: Shot<B>, outcome: Outcome, random: &mut Random) {
+        match self {
+            Self::None | Self::Density(_) => {}
+            Self::Neighbours(sinker) => sinker.observe(knowledge, shot, outcome, random),
+            Self::Line(sinker) => sinker.observe(shot, outcome),
+            Self::Queue(sinker) => sinker.observe(knowledge, shot, outcome, random),
+        }
     }
 
-    fn forget(&mut self) {
-        (**self).forget();
+    /// Clears what was learned. It is called before each match and each solo game.
+    pub fn forget(&mut self) {
+        if let Self::Queue(sinker) = self {
+            sinker.forget();
+        }
     }
 
-    fn learn(&mut self, knowledge: &Knowledge<E::Bits>) {
-        (**self).learn(knowledge);
+    /// Learns from the final state of one game of a match.
+    pub fn learn(&mut self, knowledge: &Knowledge<B>) {
+        if let Self::Queue(sinker) = self {
+            sinker.learn(knowledge);
+        }
     }
 }

@@ -1,8 +1,6 @@
 //! `sink=neighbours`: fires at every side of every hit, starting with the latest hit.
 
-use super::Sinker;
 use crate::game::{Bits, CellIndex, Geometry, Knowledge, Outcome, Rules, Shot, Wide};
-use crate::kernel::Engine;
 use crate::random::Random;
 
 /// The 24 orders of four sides. Each is the Fisher-Yates shuffle whose draws are the digits of its number.
@@ -21,7 +19,7 @@ const PERMUTATIONS: [[u8; 4]; 24] = {
 /// The sides of one cell, in each of the [`PERMUTATIONS`].
 type ShuffledSides = [[CellIndex; 4]; PERMUTATIONS.len()];
 
-pub(super) struct Neighbours {
+pub(in crate::strategy) struct Neighbours {
     /// Indexed by cell.
     shuffled_sides: Box<[ShuffledSides]>,
     /// The first `stack_len` cells are waiting to be fired at.
@@ -42,16 +40,14 @@ impl Neighbours {
             stack_len: 0,
         }
     }
-}
 
-impl<E: Engine> Sinker<E> for Neighbours {
     #[inline(always)]
-    fn begin(&mut self) {
+    pub fn begin(&mut self) {
         self.stack_len = 0;
     }
 
     #[inline(always)]
-    fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, _: &mut Random) -> Option<Shot<E::Bits>> {
+    pub fn aim<B: Bits>(&mut self, knowledge: &Knowledge<B>) -> Option<Shot<B>> {
         while self.stack_len > 0 {
             self.stack_len -= 1;
             let shot = knowledge.geometry.shot(self.stack[self.stack_len]);
@@ -63,7 +59,7 @@ impl<E: Engine> Sinker<E> for Neighbours {
     }
 
     #[inline(always)]
-    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, shot: Shot<E::Bits>, outcome: Outcome, random: &mut Random) {
+    pub fn observe<B: Bits>(&mut self, knowledge: &Knowledge<B>, shot: Shot<B>, outcome: Outcome, random: &mut Random) {
         if outcome == Outcome::Miss {
             return;
         }

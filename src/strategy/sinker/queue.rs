@@ -3,7 +3,6 @@
 //! It queues the sides of the first hit. When one of them hits, it keeps going in that direction, and queues the two
 //! sides across it.
 
-use super::Sinker;
 use crate::game::{Bits, CellIndex, Direction, Knowledge, Orientation, Outcome, Rules, Shot};
 use crate::kernel::{Engine, OrientationMemory};
 use crate::random::Random;
@@ -15,7 +14,7 @@ struct Probe {
     direction: Direction,
 }
 
-pub(super) struct QueueSinker {
+pub(in crate::strategy) struct QueueSinker {
     /// The probes from `head` up to `tail` are waiting.
     probes: Box<[Probe]>,
     head: usize,
@@ -85,29 +84,20 @@ impl QueueSinker {
 
         random_probe(engine, knowledge, random)
     }
-}
 
-/// A random free side of an open hit, directed away from a random open hit next to it.
-#[inline(always)]
-fn random_probe<E: Engine>(engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Probe> {
-    let cell = engine.pick(knowledge.beside_open_hits(), random)?.cell;
-    let leads_to_hit =
-        |&direction: &Direction| knowledge.open_hits.contains(knowledge.geometry.neighbour(cell, direction));
-    let mut towards_hits = Direction::ALL.into_iter().filter(leads_to_hit);
-    let drawn = random.below(towards_hits.clone().count());
-    let towards_hit = towards_hits.nth(drawn)?;
-    Some(Probe { cell, direction: towards_hit.opposite() })
-}
-
-impl<E: Engine> Sinker<E> for QueueSinker {
     #[inline(always)]
-    fn begin(&mut self) {
+    pub fn begin(&mut self) {
         self.clear();
         self.direction = None;
     }
 
     #[inline(always)]
-    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Shot<E::Bits>> {
+    pub fn aim<E: Engine>(
+        &mut self,
+        engine: E,
+        knowledge: &Knowledge<E::Bits>,
+        random: &mut Random,
+    ) -> Option<Shot<E::Bits>> {
         self.direction = None;
         if knowledge.open_hits.is_empty() {
             return None;
@@ -119,7 +109,7 @@ impl<E: Engine> Sinker<E> for QueueSinker {
     }
 
     #[inline(always)]
-    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, shot: Shot<E::Bits>, outcome: Outcome, random: &mut Random) {
+    pub fn observe<B: Bits>(&mut self, knowledge: &Knowledge<B>, shot: Shot<B>, outcome: Outcome, random: &mut Random) {
         if outcome == Outcome::Miss {
             return;
         }
@@ -138,13 +128,25 @@ impl<E: Engine> Sinker<E> for QueueSinker {
         }
     }
 
-    fn forget(&mut self) {
+    pub fn forget(&mut self) {
         self.memory = OrientationMemory::default();
     }
 
-    fn learn(&mut self, knowledge: &Knowledge<E::Bits>) {
+    pub fn learn<B: Bits>(&mut self, knowledge: &Knowledge<B>) {
         if self.learns_orientation {
             self.memory.learn(knowledge.oriented_sunk_ships());
         }
     }
+}
+
+/// A random free side of an open hit, directed away from a random open hit next to it.
+#[inline(always)]
+fn random_probe<E: Engine>(engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Probe> {
+    let cell = engine.pick(knowledge.beside_open_hits(), random)?.cell;
+    let leads_to_hit =
+        |&direction: &Direction| knowledge.open_hits.contains(knowledge.geometry.neighbour(cell, direction));
+    let mut towards_hits = Direction::ALL.into_iter().filter(leads_to_hit);
+    let drawn = random.below(towards_hits.clone().count());
+    let towards_hit = towards_hits.nth(drawn)?;
+    Some(Probe { cell, direction: towards_hit.opposite() })
 }

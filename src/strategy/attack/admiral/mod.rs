@@ -115,8 +115,6 @@ struct Admiral<B> {
 }
 
 impl<B: Bits> Admiral<B> {
-    /// This is not inlined, so that it is compiled once for each engine and not for each sinker too.
-    #[inline(never)]
     fn best_cells<E: Engine<Bits = B>>(
         &mut self,
         engine: E,
