@@ -22,7 +22,7 @@ const MAX_GROUP_TIME: Duration = Duration::from_secs(1);
 pub(super) struct DuelDriver {
     /// Indexed by [`Side`].
     sides: [SideState; 2],
-    /// None if the matches can only be played one at a time.
+    /// None if the matches are played one at a time.
     group: Option<GroupDriver>,
     /// The first match of which no game is recorded.
     first_unrecorded: u64,

@@ -153,7 +153,8 @@ fn matches_side_by_side_give_the_tally_of_one_at_a_time() {
             }
 
             assert_eq!(simulator.group_size(1), 1);
-            assert_eq!(simulator.group_size(2) > 1, plays_in_lanes(&row, backend));
+            let lanes = row.opponent().unwrap().attack.factory.in_lanes(backend);
+            assert_eq!(simulator.group_size(2) > 1, lanes.is_some_and(|attack| attack.suits_small_batches()));
             simulator.limit_groups_to(Duration::ZERO);
             assert_eq!(simulator.group_size(2), 1);
         }

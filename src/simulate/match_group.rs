@@ -53,7 +53,7 @@ impl SharedSide {
     fn new(row: &PreparedRow, side: Side, strategies: &PreparedPlayer, backend: Backend) -> Option<Self> {
         let StrategyFactory::BuiltinDefence(make_defence) = &strategies.defence.factory else { return None };
         Some(Self {
-            attack: strategies.attack.factory.in_lanes(backend)?,
+            attack: strategies.attack.factory.in_lanes(backend).filter(|attack| attack.suits_small_batches())?,
             make_defence: make_defence.clone(),
             streams: streams_of(row, side, strategies),
         })
@@ -61,7 +61,7 @@ impl SharedSide {
 }
 
 impl GroupDriver {
-    /// None if the row's matches can only be played one at a time.
+    /// None if the row's matches are to be played one at a time.
     pub fn new(row: &PreparedRow, opponent: &PreparedPlayer, options: &RuntimeOptions) -> Option<Self> {
         let backend = options.backend;
         Some(Self {

@@ -149,6 +149,10 @@ impl<S: Simd> LaneAttack for Attack<S> {
         Lanes::<S>::COUNT
     }
 
+    fn suits_small_batches(&self) -> bool {
+        Lanes::<S>::COUNT == MAX_LANES || !self.hunt.is_costly()
+    }
+
     fn play_batch(&mut self, batch: &mut dyn Batch) {
         self.simd.vectorize(
             #[inline(always)]

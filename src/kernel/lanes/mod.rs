@@ -55,6 +55,9 @@ pub(crate) trait Batch {
 pub(crate) trait LaneAttack {
     fn lanes(&self) -> usize;
 
+    /// Whether it beats one game at a time even in a small batch, at whose end many lanes are idle.
+    fn suits_small_batches(&self) -> bool;
+
     /// Plays every game of `batch` to its end.
     fn play_batch(&mut self, batch: &mut dyn Batch);
 

@@ -42,6 +42,11 @@ impl<S: Simd> Hunt<S> {
         }
     }
 
+    /// Whether it is most of a step's work. Lanes pay for a hunt in every step, and one game alone only while it hunts.
+    pub fn is_costly(&self) -> bool {
+        matches!(self, Self::BerthCount(_) | Self::WidestGaps(_) | Self::Bisector(_))
+    }
+
     #[inline(always)]
     pub fn begin(&mut self, shape: &Shape<S>, starting: Mask<S>, random: &mut Generators<S>) {
         match self {
