@@ -1,18 +1,16 @@
 //! Going through a finished game shot by shot, to find each surprise and its features.
 
-use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, dispatch, f32x8, u32x8};
+use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch, f32x8};
 
-use super::features::{Classes, FEATURES, Situation};
-use super::lines::{Lines, MAX_LINES, Zone, all_cells, line_count};
+use super::features::{Classes, Situation};
+use super::lines::{Lines, Zone, all_cells, line_count};
 use super::observers::{EachSurprise, LuckSum, Observer, ShipCoefficients, Surprise, Surprises};
 use super::open_cells::{CellInfo, OpenCells};
-use super::ship_group::{GROUP_SIZE, ShipGroup, to_float};
+use super::ship_group::{GROUP_SIZE, ShipGroup};
+use super::shot_context::ShotContext;
 use super::{Fit, Luck, Odds};
 use crate::game::{Berth, Board, Cell, CellIndex, Rules, Touching, set_bits};
 use crate::kernel::Backend;
-
-/// After this many shots without a hit, a wounded ship counts as half forgotten.
-const STALE_SHOTS: f32 = 5.0;
 
 /// Measures games of one set of rules, against one defence.
 pub(crate) struct Meter {
@@ -100,20 +98,22 @@ impl Replay {
         self.update_classes(simd, self.unfound, observer);
 
         for (number, cell) in shots.iter().enumerate() {
-            let cell = self.cells[cell.index()];
+            let cell = &self.cells[cell.index()];
+            let context = ShotContext::new(number, cell, &self.open);
+            let runs = self.open.close(cell);
+
             let mut struck = 0;
-            for index in 0..self.groups.len() {
-                let outcomes = self.groups[index].fire(simd, &self.odds, cell.places);
-                let group = &self.groups[index];
+            for group in &mut self.groups {
+                let outcomes = group.fire(simd, &self.odds, cell.places);
                 let hits = outcomes.is_hit.select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
-                let features = self.features(simd, group, number, &cell, outcomes.chances);
+                let features = context.features(simd, group, outcomes.chances);
                 observer.observe(simd, group.first, &Surprises { values: hits - outcomes.chances, features });
 
                 struck |= (outcomes.is_hit.to_bitmask() as u32) << group.first;
-                self.groups[index].record(simd, number, cell.places, &outcomes, line_count(self.board));
+                group.record(simd, number, cell.places, &outcomes, line_count(self.board));
+                group.close(simd, runs);
             }
 
-            self.close(simd, &cell);
             if struck != 0 {
                 let index = struck.trailing_zeros() as usize;
                 self.record_hit(simd, index, berths[index], observer);
@@ -135,15 +135,6 @@ impl Replay {
     }
 
     #[inline(always)]
-    fn close<S: Simd>(&mut self, simd: S, cell: &CellInfo) {
-        let runs = self.open.close(cell);
-        for group in &mut self.groups {
-            group.own_berths.close(simd, runs);
-            group.other_berths.close(simd, runs);
-        }
-    }
-
-    #[inline(always)]
     fn record_hit<S: Simd>(&mut self, simd: S, index: usize, berth: Berth, observer: &mut impl Observer) {
         let ship = &mut self.ships[index];
         ship.hits += 1;
@@ -156,8 +147,11 @@ impl Replay {
             let (board, rows) = (self.board, usize::from(self.board.rows));
             for (row, word) in Zone::new(berth, self.odds.touching, board).take_while(|&(line, _)| line < rows) {
                 for column in set_bits(word & self.open.lines[row]) {
-                    let cell = self.cells[board.index_of(Cell::new(column as u8, row as u8)).index()];
-                    self.close(simd, &cell);
+                    let cell = board.index_of(Cell::new(column as u8, row as u8));
+                    let runs = self.open.close(&self.cells[cell.index()]);
+                    for group in &mut self.groups {
+                        group.close(simd, runs);
+                    }
                 }
             }
         }
@@ -197,51 +191,5 @@ impl Replay {
             };
             observer.set_classes(simd, index, situation.classes());
         }
-    }
-
-    /// The features of shot `number`, before it is recorded. Counts are shares of the board or of the cells counted.
-    #[inline(always)]
-    fn features<S: Simd>(
-        &self,
-        simd: S,
-        group: &ShipGroup,
-        number: usize,
-        cell: &CellInfo,
-        chances: f32x8<S>,
-    ) -> [f32x8<S>; FEATURES] {
-        let around = self.open.around(cell);
-        let open_share = f32x8::splat(simd, self.open.share());
-        let open_beside = f32x8::splat(simd, around.count_beside as f32 * (1.0 / 6.0));
-        let open_around = f32x8::splat(simd, around.count as f32 * (1.0 / 9.0));
-        let own_room = to_float(u32x8::load_array(simd, group.own_berths.counts)) * self.open.per_cell;
-
-        // Where ships may not touch, a hit rules out the cells around it, unless another ship has done so.
-        let mut left_to_it = u32x8::splat(simd, 0);
-        for ((row, _), open) in cell.rows_around.into_iter().zip(around.by_row) {
-            // Each row's three bits are shifted clear of the earlier rows'.
-            left_to_it = left_to_it << 3 | (u32x8::load_array(simd, group.room[usize::from(row) % MAX_LINES]) & open);
-        }
-        let room_around = to_float(left_to_it.count_ones()) * (1.0 / 9.0);
-
-        // Where the room of the shortest other ship would say nothing new, another feature takes its place.
-        let other_lengths = u32x8::load_array(simd, group.other_berths.lengths);
-        let other_room = to_float(u32x8::load_array(simd, group.other_berths.counts)) * self.open.per_cell;
-        let other_room = other_lengths.simd_eq(1).select(room_around, other_room);
-        let other_room = other_lengths.simd_eq(0).select(own_room.sqrt(), other_room);
-
-        // An attack that does not follow up its hits may take long to come back to a wounded ship.
-        let last_hits = u32x8::load_array(simd, group.shots_at_last_hit);
-        let shots_since_hit = to_float(u32x8::splat(simd, number as u32) - last_hits) + 1.0;
-        let staleness = shots_since_hit / (shots_since_hit + STALE_SHOTS);
-        let by_state = last_hits.simd_eq(0).select(open_beside * open_share, staleness);
-
-        let hunted_share = f32x8::splat(simd, self.open.share_of_hunted_colour());
-        #[rustfmt::skip]
-        let features = [
-            f32x8::splat(simd, 1.0), own_room, other_room, open_share,
-            chances, open_beside, open_around, hunted_share,
-            room_around, room_around * open_share, own_room * own_room, by_state,
-        ];
-        features
     }
 }

@@ -19,6 +19,7 @@ mod odds;
 mod open_cells;
 mod pilot;
 mod ship_group;
+mod shot_context;
 #[cfg(test)]
 mod tests;
 

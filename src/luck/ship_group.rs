@@ -32,7 +32,7 @@ pub(super) struct OpenBerths {
 impl OpenBerths {
     /// Takes out the berths through a cell that closes. `runs` are as `OpenCells::close` gives them.
     #[inline(always)]
-    pub fn close<S: Simd>(&mut self, simd: S, runs: [[u32; 2]; 2]) {
+    fn close<S: Simd>(&mut self, simd: S, runs: [[u32; 2]; 2]) {
         let lengths = load(simd, &self.lengths);
         let [in_row, in_column] = runs;
         let in_row = (lengths.min(in_row[0]) + lengths.min(in_row[1])).max(lengths) - lengths;
@@ -180,6 +180,13 @@ impl ShipGroup {
             *total = if is_hit.test(slot) { covering } else { *total - covering };
         }
         Outcomes { is_hit, chances: f32x8::load_array(simd, chances), through }
+    }
+
+    /// See [`OpenBerths::close`].
+    #[inline(always)]
+    pub fn close<S: Simd>(&mut self, simd: S, runs: [[u32; 2]; 2]) {
+        self.own_berths.close(simd, runs);
+        self.other_berths.close(simd, runs);
     }
 
     /// Keeps the berths that agree with the `outcomes` of shot `number` at `places`.
