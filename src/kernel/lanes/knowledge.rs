@@ -20,6 +20,8 @@ pub(super) struct Outcomes<S: Simd> {
 /// The ships of one length.
 pub(super) struct Kind<S: Simd> {
     pub length: u8,
+    /// `length` in every lane. Loading it is cheaper than computing it.
+    lengths: Lanes<S>,
     pub in_fleet: u8,
     pub afloat: Lanes<S>,
 }
@@ -40,7 +42,12 @@ pub(super) struct Knowledge<S: Simd> {
 impl<S: Simd> Knowledge<S> {
     pub fn new(simd: S, rules: &Rules, deduces_water: bool) -> Self {
         let fleet = ShipCounts::of(rules.fleet());
-        let kind = |length| Kind { length, in_fleet: fleet.ships(length), afloat: Lanes::zero(simd) };
+        let kind = |length: u8| Kind {
+            length,
+            lengths: Lanes::splat(simd, length.into()),
+            in_fleet: fleet.ships(length),
+            afloat: Lanes::zero(simd),
+        };
         Self {
             shape: Shape::new(simd, rules.board),
             announces_sinkings: rules.sunk != SunkReport::None,
@@ -78,7 +85,7 @@ impl<S: Simd> Knowledge<S> {
         }
         let sunk_length = hits.length & sinks;
         for kind in &mut self.kinds {
-            kind.afloat -= sunk_length.equals(i16::from(kind.length));
+            kind.afloat -= sunk_length.equals(kind.lengths);
         }
 
         if self.touching == Touching::Never {
@@ -96,7 +103,7 @@ impl<S: Simd> Knowledge<S> {
     pub fn shortest_afloat(&self) -> Lanes<S> {
         let mut length = self.shape.splat(1);
         for kind in self.kinds.iter().rev() {
-            length = kind.afloat.exceeds(0).select(i16::from(kind.length), length);
+            length = kind.afloat.exceeds(0).select(kind.lengths, length);
         }
         length
     }
@@ -105,7 +112,7 @@ impl<S: Simd> Knowledge<S> {
     pub fn longest_afloat(&self) -> Lanes<S> {
         let mut length = self.shape.splat(1);
         for kind in &self.kinds {
-            length = kind.afloat.exceeds(0).select(i16::from(kind.length), length);
+            length = kind.afloat.exceeds(0).select(kind.lengths, length);
         }
         length
     }

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::weights::{Raise, Weights};
+use super::weights::{Raises, Weights};
 use crate::kernel::lanes::boards::{Boards, Rectangles, Shape};
 use crate::kernel::lanes::knowledge::{Knowledge, Outcomes};
 use crate::kernel::lanes::numbers::{Lanes, Mask};
@@ -14,8 +14,8 @@ pub(in crate::kernel::lanes) struct Bisector<S: Simd> {
     plan: BisectorPlan,
     hits: Boards<S>,
     patience_left: Lanes<S>,
-    /// Scratch space, by orientation: the cells to raise.
-    raised: [Boards<S>; 2],
+    /// Scratch space, by orientation: the centres of the runs of unshot cells.
+    centres: [Boards<S>; 2],
     /// Scratch space: what is left of the vertical runs of unshot cells.
     runs: Boards<S>,
 }
@@ -35,7 +35,7 @@ impl<S: Simd> Bisector<S> {
             plan,
             hits: empty(),
             patience_left: shape.zero(),
-            raised: [empty(), empty()],
+            centres: [empty(), empty()],
             runs: empty(),
         }
     }
@@ -58,25 +58,28 @@ impl<S: Simd> Bisector<S> {
             self.hits[row] |= shape.row_of(hit, row);
         }
 
-        let (extends_line, ends) = self.line_ends(knowledge, outcomes);
-        for row in shape.rows() {
-            self.raised[0][row] = shape.row_of(ends, row);
-            self.raised[1][row] = shape.zero();
-        }
-
         let mut runs_out = self.patience_left.equals(1);
         if self.plan.always_raises_centres {
             runs_out |= self.patience_left.is_zero();
         }
-        self.add_centres(knowledge, is_miss & runs_out);
+        let raises_centres = is_miss & runs_out;
 
+        let (extends_line, line_ends) = self.line_ends(knowledge, outcomes);
         let after_miss = (self.patience_left - is_miss).max(0);
         self.patience_left = extends_line.select(self.plan.patience, after_miss);
-        let gain = is_miss.select(self.plan.centre_gain, self.plan.line_gain);
-        self.weights.record_shots(shape, outcomes, Some(Raise { sets: &self.raised, gain }));
+
+        // Each call is compiled by itself, so that the steps without centres do not pay for them.
+        let BisectorPlan { line_gain, centre_gain, .. } = self.plan;
+        let raises = Raises { line_ends, line_gain, centres: None, centre_gain };
+        if raises_centres.any() {
+            self.find_centres(knowledge, raises_centres);
+            self.weights.record_shots(shape, outcomes, Some(Raises { centres: Some(&self.centres), ..raises }));
+        } else {
+            self.weights.record_shots(shape, outcomes, Some(raises));
+        }
     }
 
-    /// The lanes whose hit is next to another, and the unshot ends of that line. A row goes before a column.
+    /// The lanes whose hit is next to another, and that line's [`Raises::line_ends`]. A row goes before a column.
     #[inline(always)]
     fn line_ends(&self, knowledge: &Knowledge<S>, outcomes: &Outcomes<S>) -> (Mask<S>, Rectangles<S>) {
         let Knowledge { shape, free, .. } = knowledge;
@@ -91,21 +94,21 @@ impl<S: Simd> Bisector<S> {
         let extends_line = is_hit & !(hits & position.beside()).is_zero();
         let possible_ends = if self.plan.jumps_misses { unshot } else { !hits };
         let ends = nearest_on_each_side(possible_ends, position) & unshot & extends_line;
-        (extends_line, Rectangles { rows: is_row.select(bits.rows, ends), columns: is_row.select(ends, bits.columns) })
+        (extends_line, Rectangles { rows: ends & !is_row, columns: ends & is_row })
     }
 
-    /// In the lanes `among`, adds the middle cell of every run of unshot cells to `raised`.
+    /// In the lanes `among`, finds the middle cell of every run of unshot cells.
     #[inline(always)]
-    fn add_centres(&mut self, knowledge: &Knowledge<S>, among: Mask<S>) {
+    fn find_centres(&mut self, knowledge: &Knowledge<S>, among: Mask<S>) {
         let shape = &knowledge.shape;
-        let [in_rows, in_columns] = &mut self.raised;
+        let [in_rows, in_columns] = &mut self.centres;
         let runs = &mut self.runs;
 
         // Each pass takes a cell off both ends of every run. A run of one or two cells starts at its centre.
         for row in shape.rows() {
             let mut cells = knowledge.free[row] & among;
             runs[row] = cells;
-            let mut centres = in_rows[row];
+            let mut centres = shape.zero();
             for _ in 0..shape.columns().end.div_ceil(2) {
                 let not_firsts = cells & cells << 1;
                 let inner = not_firsts & cells >> 1;
@@ -113,6 +116,7 @@ impl<S: Simd> Bisector<S> {
                 cells = inner;
             }
             in_rows[row] = centres;
+            in_columns[row] = shape.zero();
         }
 
         for pass in 0..shape.rows().end.div_ceil(2) {

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use crate::kernel::Weight;
-use crate::kernel::lanes::boards::{Boards, Shape};
+use crate::kernel::lanes::boards::{Boards, Rectangles, Shape};
 use crate::kernel::lanes::knowledge::Outcomes;
 use crate::kernel::lanes::numbers::{Lanes, Mask};
 use crate::kernel::lanes::{MAX_SIDE, WeightsPlan};
@@ -22,11 +22,15 @@ pub(in crate::kernel::lanes) struct Weights<S: Simd> {
     columns: [(Lanes<S>, Mask<S>); MAX_SIDE],
 }
 
-/// A cell's weight rises by `gain` for each of the `sets` that has it.
+/// What `bisector` adds to the weights after a shot.
 #[derive(Clone, Copy)]
-pub(in crate::kernel::lanes) struct Raise<'a, S: Simd> {
-    pub sets: &'a [Boards<S>; 2],
-    pub gain: Lanes<S>,
+pub(in crate::kernel::lanes) struct Raises<'a, S: Simd> {
+    /// The cells that gain `line_gain`: the columns of those in the shot's row, and the rows of those in its column.
+    pub line_ends: Rectangles<S>,
+    pub line_gain: i16,
+    /// A cell gains `centre_gain` for each of these sets that has it. None if they are empty in every lane.
+    pub centres: Option<&'a [Boards<S>; 2]>,
+    pub centre_gain: i16,
 }
 
 /// In the lanes `among`, adds to `targets` the cells whose entry in `scores` is `score`.
@@ -75,9 +79,9 @@ impl<S: Simd> Weights<S> {
         add_cells_with_score(shape, &self.current, self.highest, among, targets);
     }
 
-    /// Takes the shot cells out of play, changes the weights of their rows and columns, and applies `raise`.
+    /// Takes the shot cells out of play, changes the weights of their rows and columns, and applies `raises`.
     #[inline(always)]
-    pub fn record_shots(&mut self, shape: &Shape<S>, outcomes: &Outcomes<S>, raise: Option<Raise<S>>) {
+    pub fn record_shots(&mut self, shape: &Shape<S>, outcomes: &Outcomes<S>, raises: Option<Raises<S>>) {
         let change = outcomes.is_hit.select(self.hit_gain, -self.miss_loss);
         let beyond_reach = shape.splat(self.reach + 1);
 
@@ -85,18 +89,25 @@ impl<S: Simd> Weights<S> {
         for column in 0..columns {
             let steps = (outcomes.cells.column - shape.numbers[column]).abs();
             let is_shot = steps.is_zero();
-            self.columns[column] = (is_shot.select(i16::NONE, change * (beyond_reach - steps).max(0)), is_shot);
+            let mut change_in_row = change * (beyond_reach - steps).max(0);
+            if let Some(Raises { line_ends, line_gain, .. }) = raises {
+                change_in_row += shape.splat(line_gain) & line_ends.columns.has(shape.bits[column]);
+            }
+            self.columns[column] = (is_shot.select(i16::NONE, change_in_row), is_shot);
         }
 
         let mut highest = shape.splat(i16::MIN);
         for row in shape.rows() {
             let steps = (outcomes.cells.row - shape.numbers[row]).abs();
             let is_shot_row = steps.is_zero();
-            let change_in_column = change * ((beyond_reach & !is_shot_row) - steps).max(0);
-            let raised = match raise {
-                Some(Raise { sets, .. }) => [sets[0][row], sets[1][row]],
-                None => [shape.zero(); 2],
-            };
+            let mut change_in_column = change * ((beyond_reach & !is_shot_row) - steps).max(0);
+            let mut centres = None;
+            if let Some(raises) = raises {
+                change_in_column += shape.splat(raises.line_gain) & raises.line_ends.rows.has(shape.bits[row]);
+                if let Some([in_rows, in_columns]) = raises.centres {
+                    centres = Some((in_rows[row], in_columns[row], shape.splat(raises.centre_gain)));
+                }
+            }
 
             let weights = &mut self.current[row * columns..][..columns];
             for ((stored, &(change_in_row, is_shot_column)), &bit) in
@@ -104,9 +115,8 @@ impl<S: Simd> Weights<S> {
             {
                 let mut weight = stored.add_where(is_shot_row, change_in_row);
                 weight = weight.add_where(is_shot_column, change_in_column);
-                if let Some(Raise { gain, .. }) = raise {
-                    weight = weight.add_where(raised[0].has(bit), gain);
-                    weight = weight.add_where(raised[1].has(bit), gain);
+                if let Some((in_row, in_column, gain)) = centres {
+                    weight = weight.add_where(in_row.has(bit), gain).add_where(in_column.has(bit), gain);
                 }
                 *stored = weight;
                 highest = highest.max(weight);
