@@ -6,6 +6,7 @@
 //!
 //! A *berth* is one position of one ship. [`crate::game`] defines the other terms.
 
+mod adaptive;
 mod admiral;
 mod baselines;
 mod berth_count;
@@ -34,6 +35,7 @@ pub(super) fn entries() -> Vec<StrategyEntry> {
         deathflame::entry(),
         ripple::entry(),
         bisector::entry(),
+        adaptive::entry(),
         exact::entry(),
         admiral::entry(),
     ]

@@ -39,20 +39,15 @@ pub(super) fn edges() -> StrategyEntry {
 }
 
 fn entry(name: &str, about: &str, score: LayoutScore) -> StrategyEntry {
-    let tries = Parameter::whole("tries", 20, 1..=100_000).about("how many layouts are drawn");
-    super::entry(name, about, vec![tries], move |settings, preparation| prepare(score, settings, preparation))
+    super::entry(name, about, vec![tries(20)], move |settings, preparation| {
+        let best_of = BestOf::prepare(settings, preparation)?;
+        Ok(StrategyFactory::from_defence(BestByScore { best_of, board: preparation.rules.board, score }))
+    })
 }
 
-fn prepare(score: LayoutScore, settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
-    let sampler = Sampler::prepare(preparation)?;
-    let draws = settings.number("tries") as u64;
-    if sampler.tries_per_layout * draws > MAX_TRIES_PER_GAME {
-        return Err(Error::input(format!("the board is too crowded to sample {draws} uniform layouts a game"))
-            .help("lower `tries`, or use the defence `sequential`"));
-    }
-
-    let board = preparation.rules.board;
-    Ok(StrategyFactory::from_defence(BestOf { sampler, board, draws, score, candidate: Layout::default() }))
+/// The parameter that [`BestOf::prepare`] reads.
+pub(super) fn tries(default: i64) -> Parameter {
+    Parameter::whole("tries", default, 1..=100_000).about("how many layouts are drawn")
 }
 
 /// Every pair of ships, once.
@@ -94,22 +89,50 @@ fn edge_cells(layout: &Layout, board: Board) -> i64 {
 }
 
 #[derive(Clone)]
-struct BestOf {
-    sampler: Arc<Sampler>,
+struct BestByScore {
+    best_of: BestOf,
     board: Board,
-    draws: u64,
     score: LayoutScore,
+}
+
+impl BuiltinDefence for BestByScore {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
+        self.best_of.draw(random, layout, |layout| (self.score)(layout, self.board))
+    }
+}
+
+/// Draws a number of uniform layouts, and keeps the best.
+#[derive(Clone)]
+pub(super) struct BestOf {
+    sampler: Arc<Sampler>,
+    draws: u64,
     /// The layout being scored. It is kept between games to save an allocation.
     candidate: Layout,
 }
 
-impl BuiltinDefence for BestOf {
-    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
-        let mut best_score = i64::MIN;
-        let mut best_placement = Placement::Preferred;
-        for _ in 0..self.draws {
+impl BestOf {
+    pub fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Self> {
+        let sampler = Sampler::prepare(preparation)?;
+        let draws = settings.number("tries") as u64;
+        if sampler.tries_per_layout * draws > MAX_TRIES_PER_GAME {
+            return Err(Error::input(format!("the board is too crowded to sample {draws} uniform layouts a game"))
+                .help("lower `tries`, or use the defence `sequential`"));
+        }
+        Ok(Self { sampler, draws, candidate: Layout::default() })
+    }
+
+    /// Overwrites `layout` with the draw that has the highest score.
+    pub fn draw<S: PartialOrd>(
+        &mut self,
+        random: &mut Random,
+        layout: &mut Layout,
+        score_of: impl Fn(&Layout) -> S,
+    ) -> Placement {
+        let mut best_placement = self.sampler.draw(random, layout);
+        let mut best_score = score_of(layout);
+        for _ in 1..self.draws {
             let placement = self.sampler.draw(random, &mut self.candidate);
-            let score = (self.score)(&self.candidate, self.board);
+            let score = score_of(&self.candidate);
             // The draws are independent, so keeping the first of equal scores breaks ties at random.
             if score > best_score {
                 best_score = score;

@@ -2,6 +2,7 @@
 //!
 //! Most are built on one of two parts. [`sampler`] draws whole layouts, and [`builder`] places one ship at a time.
 
+mod adaptive;
 mod admiral;
 mod best_of;
 mod builder;
@@ -37,6 +38,7 @@ pub(super) fn entries() -> Vec<StrategyEntry> {
         heatmap::entry(),
         heatmap::search_heat(),
         switching::entry(),
+        adaptive::entry(),
         admiral::entry(),
     ]
 }
