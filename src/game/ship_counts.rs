@@ -56,6 +56,12 @@ impl ShipCounts {
         self.by_length[usize::from(length) % TABLE_LENGTH]
     }
 
+    /// The number of ships of all lengths.
+    #[inline(always)]
+    pub fn total(&self) -> usize {
+        self.by_length.iter().map(|&ships| usize::from(ships)).sum()
+    }
+
     /// Each length once, shortest first.
     #[inline(always)]
     pub fn lengths(&self) -> impl Iterator<Item = u8> + use<> {

@@ -153,6 +153,16 @@ impl PaddedGrid {
         2 * kind * self.positions.end + self.positions.start..(2 * kind + 2) * self.positions.end
     }
 
+    /// The number of berths of `kind` that lie wholly within `region`.
+    #[inline(always)]
+    pub fn count_within<B: Bits>(&self, geometry: &Geometry<B>, kind: usize, region: B) -> usize {
+        let mut berths = 0;
+        for plane in self.planes(kind) {
+            berths += plane.starts_within(geometry, region).count();
+        }
+        berths
+    }
+
     /// Sets to `value` the entry of each berth of `kind` that lies wholly within `region`.
     pub fn set_within<B: Bits, T: Copy>(
         &self,

@@ -3,12 +3,11 @@
 //! A berth starts with its prior weight, and drops to 0 once one of its cells is ruled out.
 //! The table is updated incrementally, from the cells that changed since the last shot.
 
-use super::sums::{ByKind, sum};
-use crate::game::{Bits, Knowledge};
+use super::room::Room;
+use super::sums::{ByKind, TINY, sum};
+use super::{AdmiralConfig, Situation};
+use crate::game::{Bits, Geometry, Knowledge};
 use crate::strategy::attack::padded_grid::PaddedGrid;
-
-/// Keeps a normaliser finite when a ship has no berth left.
-const MIN_TOTAL_WEIGHT: f32 = 1e-6;
 
 /// How an opponent is expected to place its ships.
 #[derive(Clone)]
@@ -17,8 +16,6 @@ pub(super) struct Prior {
     pub weights: Vec<f32>,
     /// A berth's weight is multiplied by this if it shares a side with another ship.
     pub contact_factor: f32,
-    /// Whether every possible berth has weight 1 all game, so that a count can replace a sum of weights.
-    pub is_uniform: bool,
 }
 
 impl Prior {
@@ -29,13 +26,15 @@ impl Prior {
                 weights[grid.slot(berth)] = 1.0;
             }
         }
-        Self { weights, contact_factor: 1.0, is_uniform: true }
+        Self { weights, contact_factor: 1.0 }
     }
 }
 
 pub(super) struct BerthWeights<B> {
     /// A berth table: the prior, with 0 for each berth that is not wholly within `available`.
     pub weights: Vec<f32>,
+    room: Option<Room<B>>,
+    /// Whether every possible berth has weight 1, so that a count can replace a sum of weights.
     is_uniform: bool,
     available: B,
     /// The cells of the sunk ships for which [`Prior::contact_factor`] has been applied.
@@ -43,8 +42,14 @@ pub(super) struct BerthWeights<B> {
 }
 
 impl<B: Bits> BerthWeights<B> {
-    pub fn new(grid: &PaddedGrid) -> Self {
-        Self { weights: grid.new_table(), is_uniform: true, available: B::EMPTY, sunk_cells: B::EMPTY }
+    pub fn new(config: &AdmiralConfig, geometry: &Geometry<B>) -> Self {
+        Self {
+            weights: config.grid.new_table(),
+            room: Room::new(&config.grid, geometry, config.rules.touching),
+            is_uniform: true,
+            available: B::EMPTY,
+            sunk_cells: B::EMPTY,
+        }
     }
 
     /// Makes the next [`Self::update`] start from the prior.
@@ -54,11 +59,14 @@ impl<B: Bits> BerthWeights<B> {
 
     /// Brings the weights up to date, given that ships may lie only on the `available` cells.
     #[inline(always)]
-    pub fn update(&mut self, grid: &PaddedGrid, prior: &Prior, knowledge: &Knowledge<B>, available: B) {
-        // Cells come back in a new game, and when an assumption is withdrawn.
-        if !available.is_subset_of(self.available) {
+    pub fn update(&mut self, config: &AdmiralConfig, situation: Situation<B>, available: B) {
+        let (grid, knowledge) = (&config.grid, situation.knowledge);
+        let prior = situation.learned_prior.unwrap_or(&config.uniform_prior);
+
+        // Cells come back in a new game, and when an assumption is withdrawn. The room changes with every shot.
+        if !available.is_subset_of(self.available) || self.room.is_some() {
             self.weights.copy_from_slice(&prior.weights);
-            self.is_uniform = prior.is_uniform;
+            self.is_uniform = situation.learned_prior.is_none() && self.room.is_none();
             self.available = knowledge.geometry.all;
             self.sunk_cells = B::EMPTY;
         }
@@ -75,7 +83,9 @@ impl<B: Bits> BerthWeights<B> {
         }
         self.available = available;
 
-        if prior.contact_factor != 1.0 && self.sunk_cells != knowledge.sunk_cells() {
+        if let Some(room) = &self.room {
+            room.apply(&mut self.weights, situation.candidates, knowledge.afloat.total());
+        } else if prior.contact_factor != 1.0 && self.sunk_cells != knowledge.sunk_cells() {
             self.apply_contact_factor(grid, knowledge, prior.contact_factor);
         }
     }
@@ -96,23 +106,18 @@ impl<B: Bits> BerthWeights<B> {
         self.sunk_cells = knowledge.sunk_cells();
     }
 
-    /// For each kind, the factor that turns a berth's weight into the probability of a ship there.
-    /// It is 0 for a kind with no ship afloat.
+    /// For each kind, the factor that turns a berth's weight into the probability of one of its `ships` there.
     #[inline(always)]
-    pub fn normalisers(&self, grid: &PaddedGrid, knowledge: &Knowledge<B>) -> ByKind {
+    pub fn normalisers(&self, grid: &PaddedGrid, geometry: &Geometry<B>, ships: &ByKind) -> ByKind {
         let mut normalisers = ByKind::default();
         for kind in grid.kinds() {
-            let ships = knowledge.afloat.ships(grid.lengths[kind]);
-            if ships > 0 {
-                let mut total_weight = MIN_TOTAL_WEIGHT;
-                for &plane in grid.planes(kind) {
-                    total_weight += if self.is_uniform {
-                        plane.starts_within(&knowledge.geometry, self.available).count() as f32
-                    } else {
-                        sum(&self.weights[grid.plane_slots(plane)])
-                    };
-                }
-                normalisers[kind] = f32::from(ships) / total_weight;
+            if ships[kind] > 0.0 {
+                let total_weight = if self.is_uniform {
+                    grid.count_within(geometry, kind, self.available) as f32
+                } else {
+                    sum(&self.weights[grid.kind_slots(kind)])
+                };
+                normalisers[kind] = if total_weight > TINY { ships[kind] / total_weight } else { 0.0 };
             }
         }
         normalisers

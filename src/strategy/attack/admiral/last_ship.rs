@@ -4,8 +4,10 @@
 //! the ship's possible berths. The search starts from the best of several greedy plans, and improves it
 //! by simulated annealing.
 
+use super::Situation;
 use super::lattice::is_on_lattice;
 use crate::game::{Bits, Cell, CellIndex, Geometry, Orientation};
+use crate::kernel::Engine;
 use crate::random::Random;
 
 /// A set of berths has one bit for each first cell, which limits the cells of a plan.
@@ -21,6 +23,49 @@ const LATTICE_PREFERENCES: [LatticePreference; 2] =
 const TIE_BREAK_RANGE: usize = 32;
 /// A power of two above every ship's length.
 const LENGTH_BOUND: usize = 32;
+
+/// The planned shots for the last ship, which hold until one of them hits.
+pub(super) struct LastShipPlan<B> {
+    /// The hits at the time of planning. None before that.
+    hits: Option<B>,
+    /// The shots that remain, the next one last. There are none if no plan could be made.
+    shots: Vec<CellIndex>,
+}
+
+impl<B> Default for LastShipPlan<B> {
+    fn default() -> Self {
+        Self { hits: None, shots: Vec::new() }
+    }
+}
+
+impl<B: Bits> LastShipPlan<B> {
+    /// The next shot of the plan, which is made first if need be. None unless just one ship is left to find.
+    #[inline(never)]
+    pub fn next_shot<E: Engine<Bits = B>>(
+        &mut self,
+        engine: E,
+        situation: Situation<B>,
+        random: &mut Random,
+    ) -> Option<CellIndex> {
+        // A plan takes all berths to be equally likely.
+        let Situation { knowledge, candidates, learned_prior } = situation;
+        if knowledge.afloat.total() != 1 || !knowledge.open_hits.is_empty() || learned_prior.is_some() {
+            return None;
+        }
+
+        if self.hits != Some(knowledge.hits) {
+            self.hits = Some(knowledge.hits);
+            self.shots = match LastShipPlanner::new(&knowledge.geometry, candidates, knowledge.afloat.shortest()) {
+                Some(planner) => engine.enter(
+                    #[inline(always)]
+                    || planner.plan(random),
+                ),
+                None => Vec::new(),
+            };
+        }
+        std::iter::from_fn(|| self.shots.pop()).find(|&cell| candidates.contains(cell))
+    }
+}
 
 /// The weights of the cells on and off a lattice.
 struct LatticePreference {
@@ -92,7 +137,7 @@ struct CoverableCell {
 }
 
 /// The search for one ship's plan. It refers to a cell by its number in `cells`.
-pub(super) struct LastShipPlanner {
+struct LastShipPlanner {
     length: u8,
     /// In reading order.
     cells: Vec<CoverableCell>,
@@ -108,7 +153,7 @@ pub(super) struct LastShipPlanner {
 impl LastShipPlanner {
     /// The planner for a ship of `length` within `region`. Returns `None` if the ship may cover no cell
     /// or too many, or has length 1, for which every order is as good.
-    pub fn new<B: Bits>(geometry: &Geometry<B>, region: B, length: u8) -> Option<Self> {
+    fn new<B: Bits>(geometry: &Geometry<B>, region: B, length: u8) -> Option<Self> {
         let coverable = geometry.coverable(region, length);
         if length == 1 || !(1..=MAX_CELLS).contains(&coverable.count()) {
             return None;
@@ -137,7 +182,7 @@ impl LastShipPlanner {
 
     /// The shots of the cheapest plan found, the first one last.
     #[inline(always)]
-    pub fn plan(&self, random: &mut Random) -> Vec<CellIndex> {
+    fn plan(&self, random: &mut Random) -> Vec<CellIndex> {
         let mut current = self.best_greedy_plan(random);
         let mut best = current.clone();
         let mut order = Vec::new();

@@ -6,7 +6,7 @@ use crate::game::{Bits, Cell, Geometry, MAX_SIDE};
 use crate::strategy::attack::padded_grid::PaddedGrid;
 
 /// Longer ships have so many lattices that keeping to one gains nothing.
-const MAX_LENGTH: usize = 4;
+const MAX_LENGTH: usize = 3;
 
 /// Whether `cell` is on lattice number `index` for `length`. The first `length` lattices have rising
 /// diagonals, and the next `length` have falling ones.

@@ -1,33 +1,39 @@
 //! The attack `admiral`: it scores a cell by how much a shot there shortens the whole game.
 //!
-//! Each shot is chosen by the first of these that has an answer:
+//! [`aim`] chooses each shot, from these:
 //!
-//! 1. [`learning`], if the game looks like a repeat of an earlier layout;
-//! 2. [`refinement`], the slow methods: exact counts of layouts, and a plan for the last ship;
-//! 3. [`heuristic`], which treats the ships as independent and always has one.
+//! - [`hunt_scores`]: how much a cell helps to find the ships that have not been hit;
+//! - [`follow_up`]: how likely a cell is to hit a ship again;
+//! - [`last_ship`]: with `effort=max`, a plan for the whole hunt for the last ship.
 //!
-//! In a match, [`learning`] also supplies the [`Prior`] over berths that the other two start from.
+//! These treat the ships as independent, with [`room`] as a correction where they may not touch. Under some rules,
+//! [`counting`] gives exact probabilities instead.
+//!
+//! In a match, [`learning`] supplies the [`Prior`] over berths that they start from. It chooses the shot itself if the
+//! game looks like a repeat of an earlier layout.
 
+mod aim;
 mod berth_weights;
 mod best_cells;
-mod cell_scorer;
-mod heuristic;
-mod hit_odds;
+mod counting;
+mod follow_up;
+mod hunt_scores;
 mod last_ship;
 mod lattice;
 mod learning;
-mod refinement;
+mod room;
 mod sums;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
+use aim::Aim;
 use berth_weights::Prior;
-use heuristic::{Heuristic, HuntScores};
 use learning::OpponentModel;
-use refinement::{Effort, Refinement, RefinementConfig};
+use sums::ByKind;
 
+use super::exact::CountTables;
 use super::padded_grid::PaddedGrid;
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
@@ -38,17 +44,21 @@ use crate::strategy::shot_loop;
 use crate::strategy::sinker::{self, Defaults};
 use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
+/// The hunt scores of `effort=max` are sharper, so they need only this share of the bonuses `lattice` and `scouting`.
+const BONUS_SHARE_WITH_MAX_EFFORT: f32 = 0.65;
+
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
         Parameter::choice("effort", "fast", &["fast", "max"])
             .about("max does more work for each shot, and plans the hunt for the last ship"),
-        Parameter::number("short_bias", 1.1, 0.0..=6.0)
+        Parameter::number("short_bias", 3.2, 0.0..=6.0)
             .about("how much more short ships count: the weight is length^-short_bias"),
-        Parameter::number("lattice", 0.31, 0.0..=4.0)
-            .about("the bonus on the lattice that finds the shortest ship soonest"),
-        Parameter::number("crowding", 2.9, 0.0..=20.0).about("the discount on berths among likely cells"),
-        Parameter::number("scouting", 1.0, 0.0..=4.0)
-            .about("the bonus for a shot beside a hit that also helps the hunt"),
+        Parameter::number("lattice", 0.86, 0.0..=4.0).about("the bonus on the lattice that finds a short ship soonest"),
+        Parameter::number("crowding", 0.2, 0.0..=20.0).about("the discount on berths that later shots would cross"),
+        Parameter::probability("inertia", 0.46).about("how slowly its expectation of those later shots changes"),
+        Parameter::number("scouting", 8.8, 0.0..=40.0)
+            .about("the bonus for a shot at a hit ship that also helps the hunt"),
+        Parameter::probability("detour", 0.43).about("how much of that bonus goes even to an unlikely cell"),
         Parameter::flag("learn", true).about("learn where this opponent puts its ships").only_in_matches(),
     ];
     let about = "fires where a shot shortens the game most, and learns where the opponent places ships";
@@ -60,29 +70,47 @@ pub(super) fn entry() -> StrategyEntry {
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let grid = PaddedGrid::new(&preparation.rules);
     let effort = if settings.is("effort", "max") { Effort::Max } else { Effort::Fast };
+    let bonus_share = if effort == Effort::Max { BONUS_SHARE_WITH_MAX_EFFORT } else { 1.0 };
+    let tuning = Tuning {
+        lattice: bonus_share * settings.number("lattice") as f32,
+        crowding: settings.number("crowding") as f32,
+        inertia: settings.number("inertia") as f32,
+        scouting: bonus_share * settings.number("scouting") as f32,
+        detour: settings.number("detour") as f32,
+    };
+
+    let mut urgency = ByKind::default();
+    for (urgency, &length) in urgency.iter_mut().zip(&grid.lengths) {
+        *urgency = libm::powf(2.0 / f32::from(length), settings.number("short_bias") as f32).min(1.0);
+    }
+
     let config = AdmiralConfig {
         rules: preparation.rules.clone(),
         uniform_prior: Prior::uniform(&grid),
         grid,
-        tuning: Tuning {
-            short_bias: settings.number("short_bias") as f32,
-            lattice: settings.number("lattice") as f32,
-            crowding: settings.number("crowding") as f32,
-            scouting: settings.number("scouting") as f32,
-        },
-        refinement: RefinementConfig::prepare(effort, preparation),
+        effort,
+        tuning,
+        urgency,
+        count_tables: counting::prepare(effort, preparation),
         learns: settings.flag("learn"),
     };
     shot_loop::factory(Arc::new(config), settings, preparation)
 }
 
-/// The numeric parameters, under the names that users type.
-#[derive(Clone, Copy)]
+/// The parameter `effort`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effort {
+    Fast,
+    Max,
+}
+
+/// Numeric parameters, under the names that users type.
 struct Tuning {
-    short_bias: f32,
     lattice: f32,
     crowding: f32,
+    inertia: f32,
     scouting: f32,
+    detour: f32,
 }
 
 /// What all workers share.
@@ -90,8 +118,12 @@ struct AdmiralConfig {
     rules: Rules,
     grid: PaddedGrid,
     uniform_prior: Prior,
+    effort: Effort,
     tuning: Tuning,
-    refinement: Option<RefinementConfig>,
+    /// For each kind, how much it matters to find or to recognise one of its ships. It is 1 for the shortest possible.
+    urgency: ByKind,
+    /// None if layouts are not counted, or the rules are too large for that.
+    count_tables: Option<Arc<CountTables>>,
     learns: bool,
 }
 
@@ -99,17 +131,12 @@ impl HuntConfig for Arc<AdmiralConfig> {
     type Hunt<E: Engine> = Admiral<E::Bits>;
 
     fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> Admiral<E::Bits> {
-        Admiral {
-            heuristic: Heuristic::new(self.clone(), geometry),
-            refinement: self.refinement.as_ref().map(|config| Refinement::new(&self.grid, config)),
-            opponent: None,
-        }
+        Admiral { aim: Aim::new(self.clone(), geometry), opponent: None }
     }
 }
 
 struct Admiral<B> {
-    heuristic: Heuristic<B>,
-    refinement: Option<Refinement<B>>,
+    aim: Aim<B>,
     /// `None` until a game of a match has ended.
     opponent: Option<Box<OpponentModel<B>>>,
 }
@@ -124,34 +151,23 @@ impl<B: Bits> Admiral<B> {
     ) -> B {
         let mut learned_prior = None;
         if let Some(opponent) = &self.opponent {
-            if let Some(cells) = opponent.cells_of_repeated_layout(knowledge, candidates) {
+            if let Some(cells) = opponent.cells_of_repeated_layout(&self.aim.config.grid, knowledge, candidates) {
                 return cells;
             }
             learned_prior = opponent.prior();
         }
 
         let situation = Situation { knowledge, candidates, learned_prior };
-        let mut hunt_scores = HuntScores::Stale;
-        if let Some(refinement) = &mut self.refinement {
-            if let Some(cells) = refinement.best_cells(engine, &mut self.heuristic, situation, random) {
-                return cells;
-            }
-            hunt_scores = HuntScores::Fresh;
-        }
-
         engine.enter(
             #[inline(always)]
-            || self.heuristic.best_cells(situation, hunt_scores),
+            || self.aim.best_cells(engine, situation, random),
         )
     }
 }
 
 impl<E: Engine> Hunt<E> for Admiral<E::Bits> {
     fn begin(&mut self, _: &mut Random) {
-        self.heuristic.reset();
-        if let Some(refinement) = &mut self.refinement {
-            refinement.reset();
-        }
+        self.aim.reset();
     }
 
     #[inline(always)]
@@ -164,10 +180,11 @@ impl<E: Engine> Hunt<E> for Admiral<E::Bits> {
     }
 
     fn learn(&mut self, knowledge: &Knowledge<E::Bits>, shots: &[CellIndex]) {
-        let config = &*self.heuristic.config;
+        let config = &*self.aim.config;
         if config.learns {
-            let opponent = self.opponent.get_or_insert_with(|| Box::new(OpponentModel::new(config)));
-            opponent.learn(&config.grid, knowledge, shots);
+            let opponent =
+                self.opponent.get_or_insert_with(|| Box::new(OpponentModel::new(config, &knowledge.geometry)));
+            opponent.learn(config, knowledge, shots);
         }
     }
 }
@@ -180,27 +197,4 @@ struct Situation<'a, B> {
     candidates: B,
     /// `None` while the opponent seems to place its ships uniformly.
     learned_prior: Option<&'a Prior>,
-}
-
-impl<'a, B: Bits> Situation<'a, B> {
-    #[inline(always)]
-    fn prior(&self, config: &'a AdmiralConfig) -> &'a Prior {
-        self.learned_prior.unwrap_or(&config.uniform_prior)
-    }
-
-    /// The cells that a ship afloat may lie on.
-    #[inline(always)]
-    fn available(&self) -> B {
-        self.candidates | self.knowledge.open_hits
-    }
-
-    #[inline(always)]
-    fn candidates_beside_hits(&self) -> B {
-        self.knowledge.beside_open_hits() & self.candidates
-    }
-}
-
-#[inline(always)]
-fn ships_afloat<B: Bits>(knowledge: &Knowledge<B>) -> u8 {
-    knowledge.fleet.lengths().map(|length| knowledge.afloat.ships(length)).sum()
 }

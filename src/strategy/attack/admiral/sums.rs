@@ -2,7 +2,7 @@
 //!
 //! Each function fixes its order of addition, so the result is the same for vectors of any width.
 
-use crate::game::{MAX_SIDE, Orientation};
+use crate::game::MAX_SIDE;
 use crate::strategy::attack::padded_grid::{BLOCK, BerthPlane, LANES, PaddedGrid, combine, window};
 
 /// The number of positions that a loop handles in one step: as many as the vector registers hold.
@@ -52,26 +52,17 @@ pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
     sum(&lanes)
 }
 
-/// For each cell of the chunk at `position`, the sum of `table` over the berths that cover it and lie in
-/// one of `orientations`. Each kind's berths are multiplied by its factor.
+/// For each cell of the chunk at `position`, the sum of `table` over the berths that cover it. Each kind's berths are
+/// multiplied by its factor.
 #[inline(always)]
-pub(super) fn sum_by_cell(
-    grid: &PaddedGrid,
-    table: &[f32],
-    factors: &ByKind,
-    orientations: &[Orientation],
-    position: usize,
-) -> [f32; CHUNK] {
-    let takes_both = orientations.len() > 1;
+pub(super) fn sum_by_cell(grid: &PaddedGrid, table: &[f32], factors: &ByKind, position: usize) -> [f32; CHUNK] {
     let mut sums = [0.0; CHUNK];
     for kind in grid.kinds() {
         if factors[kind] > 0.0 {
             let mut kind_sums = [0.0; CHUNK];
             for plane in grid.planes(kind) {
-                if takes_both || orientations[0] == plane.orientation {
-                    for slot in plane.slots_covering(position) {
-                        combine(&mut kind_sums, window(table, slot), |sum, weight| sum + weight);
-                    }
+                for slot in plane.slots_covering(position) {
+                    combine(&mut kind_sums, window(table, slot), |sum, weight| sum + weight);
                 }
             }
             combine(&mut sums, &kind_sums, |sum, kind_sum| sum + kind_sum * factors[kind]);

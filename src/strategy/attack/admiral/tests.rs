@@ -70,6 +70,7 @@ fn every_backend_fires_the_same_shots() {
         rules("10x10", "5,4,3,3,2", "allowed", "cells"),
         rules("7x6", "4,2,2,1", "allowed", "flag"),
         rules("12x5", "7,3,3", "corners", "length"),
+        rules("8x8", "3,2,2,1,1", "never", "cells"),
         rules("1x9", "3,2", "never", "none"),
         rules("1x1", "1", "allowed", "cells"),
     ];
@@ -85,7 +86,14 @@ fn every_backend_fires_the_same_shots() {
 
 #[test]
 fn it_learns_each_kind_of_preference() {
-    let cases = [("apart", 42.0), ("clustered", 41.0), ("heatmap", 26.0), ("search-heat", 32.0), ("switching", 21.0)];
+    let cases = [
+        ("apart", 42.0),
+        ("clustered", 41.0),
+        ("heatmap", 26.0),
+        ("search-heat", 32.0),
+        ("switching", 21.0),
+        ("adaptive", 42.0),
+    ];
     for (defence, max_shots) in cases {
         let shots = mean_shots("admiral", defence, 500);
         assert!(shots < max_shots, "{shots} shots against {defence}");

@@ -6,7 +6,9 @@
 
 use super::power;
 use crate::game::{Bits, Knowledge, Rules};
-use crate::strategy::attack::admiral::best_cells::BestCells;
+use crate::strategy::attack::admiral::best_cells::best_cells;
+use crate::strategy::attack::admiral::sums::maximum;
+use crate::strategy::attack::padded_grid::PaddedGrid;
 
 const MAX_STORED_LAYOUTS: usize = 256;
 /// If the ships' numbers of berths multiply to less than this, layouts recur by chance.
@@ -112,7 +114,7 @@ impl<B: Bits> RepeatDetector<B> {
     }
 
     /// The cells to fire at, if this game is likely enough to be a repeat.
-    pub fn best_cells(&self, knowledge: &Knowledge<B>, candidates: B) -> Option<B> {
+    pub fn best_cells(&self, grid: &PaddedGrid, knowledge: &Knowledge<B>, candidates: B) -> Option<B> {
         if self.previous_rate + self.older_rate == 0.0 {
             return None;
         }
@@ -121,7 +123,7 @@ impl<B: Bits> RepeatDetector<B> {
         let current = PartialLayout::of(knowledge);
         let stored_games: f32 = self.layouts.iter().map(|stored| stored.games).sum();
         let mut total_weight = (1.0 - self.previous_rate - self.older_rate).max(MIN_NEW_LAYOUT_PRIOR);
-        let mut weight_by_cell = vec![0.0; knowledge.geometry.board.size()];
+        let mut weight_by_cell = grid.new_plane();
         for (age, stored) in self.layouts.iter().rev().enumerate() {
             if !stored.agrees_with(&current) {
                 continue;
@@ -137,17 +139,13 @@ impl<B: Bits> RepeatDetector<B> {
 
             total_weight += weight;
             for cell in (stored.ships & candidates).iter() {
-                weight_by_cell[cell.index()] += weight;
+                weight_by_cell[grid.position(cell)] += weight;
             }
         }
 
-        let mut best = BestCells::EMPTY;
-        for cell in candidates.iter() {
-            best.offer(cell, weight_by_cell[cell.index()]);
-        }
         let is_hunting = knowledge.beside_open_hits().is_empty();
         let min_probability = if is_hunting { MIN_PROBABILITY_HUNTING } else { MIN_PROBABILITY_SINKING };
-        (best.score > total_weight * min_probability).then_some(best.cells)
+        (maximum(&weight_by_cell) > total_weight * min_probability).then(|| best_cells(grid, &weight_by_cell))
     }
 }
 

@@ -1,0 +1,134 @@
+//! Chooses a shot from the chances of a [`FollowUp`] and the [`HuntScores`].
+//!
+//! While a ship that has been hit is likely to be hit again, the shot goes to one of the cells that it may cover. Those
+//! with a high hunt score are preferred, even some way from the hit: the hunt would have fired there anyway, so a miss
+//! costs little. Otherwise the shot goes to the cell with the highest hunt score.
+
+use std::sync::Arc;
+
+use super::berth_weights::BerthWeights;
+use super::best_cells::best_cells;
+use super::counting::Counting;
+use super::follow_up::FollowUp;
+use super::hunt_scores::{HuntScores, UnfoundShips};
+use super::last_ship::LastShipPlan;
+use super::sums::{CHUNK, TINY, maximum};
+use super::{AdmiralConfig, Effort, Situation};
+use crate::game::{Bits, Geometry, SunkReport, Touching};
+use crate::kernel::Engine;
+use crate::random::Random;
+use crate::strategy::attack::padded_grid::{combine, window, window_mut};
+
+/// The hunt waits while some cell is at least this likely to hit a ship again.
+const MIN_FOLLOW_UP_CHANCE: f32 = 0.15;
+
+pub(super) struct Aim<B> {
+    pub config: Arc<AdmiralConfig>,
+    follow_up: FollowUp<B>,
+    hunt: HuntScores<B>,
+    /// The berths that cover no hit.
+    unhit_berths: BerthWeights<B>,
+    counting: Option<Counting>,
+    last_ship: LastShipPlan<B>,
+    /// Scratch space: a plane.
+    scores: Vec<f32>,
+}
+
+impl<B: Bits> Aim<B> {
+    pub fn new(config: Arc<AdmiralConfig>, geometry: &Geometry<B>) -> Self {
+        Self {
+            follow_up: FollowUp::new(&config, geometry),
+            hunt: HuntScores::new(&config.grid, geometry),
+            unhit_berths: BerthWeights::new(&config, geometry),
+            counting: Counting::new(&config),
+            last_ship: LastShipPlan::default(),
+            scores: config.grid.new_plane(),
+            config,
+        }
+    }
+
+    /// Starts a game.
+    pub fn reset(&mut self) {
+        self.follow_up.reset();
+        self.hunt.reset();
+        self.unhit_berths.reset();
+        self.last_ship = LastShipPlan::default();
+    }
+
+    #[inline(always)]
+    pub fn best_cells<E: Engine<Bits = B>>(&mut self, engine: E, situation: Situation<B>, random: &mut Random) -> B {
+        let config = &*self.config;
+        let (grid, knowledge) = (&config.grid, situation.knowledge);
+        let is_max = config.effort == Effort::Max;
+
+        let counted = self.counting.as_mut().and_then(|counting| counting.probabilities(engine, situation));
+        match counted {
+            Some(probabilities) => self.follow_up.set(config, situation, probabilities),
+            None => self.follow_up.estimate(config, situation),
+        }
+        let follows_up = self.follow_up.highest_chance >= MIN_FOLLOW_UP_CHANCE;
+
+        if is_max
+            && !follows_up
+            && let Some(cell) = self.last_ship.next_shot(engine, situation, random)
+        {
+            return B::single(cell);
+        }
+
+        // `fast` follows up with the hunt scores from before the hit.
+        if is_max || !follows_up {
+            let ships = &self.follow_up.unfound;
+            let unfound = match counted {
+                // The hunt then also looks for the rest of any ship that may only seem to have sunk.
+                Some(weights) if !follows_up => UnfoundShips {
+                    ships,
+                    region: situation.candidates | knowledge.hits,
+                    weights,
+                    normalisers: [1.0; _],
+                },
+                _ => {
+                    self.unhit_berths.update(config, situation, situation.candidates);
+                    let normalisers = self.unhit_berths.normalisers(grid, &knowledge.geometry, ships);
+                    UnfoundShips {
+                        ships,
+                        region: situation.candidates,
+                        weights: &self.unhit_berths.weights,
+                        normalisers,
+                    }
+                }
+            };
+            self.hunt.update(config, situation, unfound);
+        }
+
+        if follows_up {
+            self.score_follow_ups(situation);
+        }
+        best_cells(&self.config.grid, if follows_up { &self.scores } else { &self.hunt.scores })
+    }
+
+    /// Sets `scores` for the cells that a ship that has been hit may cover.
+    #[inline(always)]
+    fn score_follow_ups(&mut self, situation: Situation<B>) {
+        let AdmiralConfig { grid, tuning, urgency, .. } = &*self.config;
+        let FollowUp { urgent_chances, highest_chance, unfound, .. } = &self.follow_up;
+        let knowledge = situation.knowledge;
+
+        // If ships may not touch, the cells around this one will be known to be water anyway.
+        // If sinkings are not announced, the ships that are left to hunt are not known.
+        let mut scouting = 0.0;
+        if knowledge.touching == Touching::Allowed && knowledge.sunk_report != SunkReport::None {
+            let hunt_urgency: f32 = grid.kinds().map(|kind| unfound[kind] * urgency[kind]).sum();
+            scouting = tuning.scouting * hunt_urgency * (1.0 - highest_chance).max(0.0);
+        }
+
+        let scale = 1.0 / maximum(&urgent_chances[grid.positions.clone()]).max(TINY);
+        for position in grid.positions.clone().step_by(CHUNK) {
+            let mut scores: [f32; CHUNK] = *window(urgent_chances, position);
+            combine(&mut scores, window(&self.hunt.scores, position), |chance, hunt_score: f32| {
+                let chance = chance * scale;
+                if chance > 0.0 { chance + scouting * hunt_score * (chance + tuning.detour) } else { 0.0 }
+            });
+            *window_mut(&mut self.scores, position) = scores;
+        }
+    }
+}

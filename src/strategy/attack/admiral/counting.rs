@@ -1,0 +1,65 @@
+//! The probability of each berth from an exact count of layouts, under rules where ships are far from independent.
+
+use std::sync::Arc;
+
+use super::{AdmiralConfig, Effort, Situation};
+use crate::game::{Rules, SunkReport, Touching};
+use crate::kernel::Engine;
+use crate::strategy::Preparation;
+use crate::strategy::attack::exact::{CountTables, LayoutCounter};
+
+/// What a count needs. None if counting would add little under these rules, or they are too large to count.
+pub(super) fn prepare(effort: Effort, preparation: &mut Preparation) -> Option<Arc<CountTables>> {
+    let Rules { sunk, touching, .. } = preparation.rules;
+    let helps = match touching {
+        Touching::Allowed => matches!(sunk, SunkReport::None | SunkReport::Flag),
+        _ => sunk == SunkReport::None || effort == Effort::Max,
+    };
+    if helps { CountTables::prepare(preparation) } else { None }
+}
+
+pub(super) struct Counting {
+    counter: LayoutCounter,
+    /// The limit on the work of one count.
+    max_work: u64,
+    /// A berth table.
+    probabilities: Vec<f32>,
+}
+
+impl Counting {
+    pub fn new(config: &AdmiralConfig) -> Option<Self> {
+        let counter = LayoutCounter::new(config.count_tables.clone()?);
+        let max_work = match (config.effort, config.rules.sunk) {
+            (Effort::Max, _) => 400_000,
+            (Effort::Fast, SunkReport::None) => 50_000,
+            (Effort::Fast, _) => 20_000,
+        };
+        Some(Self { counter, max_work, probabilities: config.grid.new_table() })
+    }
+
+    /// A berth table. None if a count is not wanted for this shot, or is too much work, or if no layout fits.
+    #[inline(never)]
+    pub fn probabilities<E: Engine>(&mut self, engine: E, situation: Situation<E::Bits>) -> Option<&[f32]> {
+        let Situation { knowledge, candidates, learned_prior } = situation;
+
+        // A count takes all layouts to be equally likely. But where no sinking is announced, only a count shows which
+        // hits need no follow-up.
+        if learned_prior.is_some() && knowledge.sunk_report != SunkReport::None {
+            return None;
+        }
+
+        if !self.counter.can_count_within(knowledge, candidates, self.max_work) {
+            return None;
+        }
+        let layouts = self.counter.count(engine, knowledge, candidates);
+        if layouts == 0 {
+            return None;
+        }
+
+        let scale = 1.0 / layouts as f32;
+        for (probability, &count) in self.probabilities.iter_mut().zip(self.counter.layouts_by_berth()) {
+            *probability = count as f32 * scale;
+        }
+        Some(&self.probabilities)
+    }
+}

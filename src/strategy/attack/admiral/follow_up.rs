@@ -1,0 +1,235 @@
+//! The chances of hitting a ship that has been hit before.
+//!
+//! They come from an exact count of layouts, or else from an estimate that treats the ships as independent. That shares
+//! each open hit among the berths through it. A berth counts for much more with each further hit that it covers, since
+//! hits in a line are seldom separate ships.
+
+use super::berth_weights::BerthWeights;
+use super::sums::{ByKind, CHUNK, TINY, maximum, sum, sum_by_cell};
+use super::{AdmiralConfig, Situation};
+use crate::game::{Bits, Geometry, MAX_SIDE, SunkReport};
+use crate::strategy::attack::padded_grid::{PaddedGrid, window_mut};
+
+/// The odds that one more hit on a berth belongs to the same ship and not to another.
+const SAME_SHIP_ODDS: f32 = 50.0;
+/// The limit on those odds, which is also their value for the last ship.
+const MAX_SAME_SHIP_ODDS: f32 = 1000.0;
+/// Further hits add nothing, which keeps the powers of the odds finite.
+const MAX_HITS: usize = 8;
+/// The estimate is rough, so the hunt goes on looking for this share of a ship that seems to have been hit.
+const DOUBT: f32 = 0.2;
+
+/// A sum of the probabilities of berths: plain, and with each times the urgency of its ship.
+#[derive(Clone, Copy, Default)]
+struct Chance {
+    plain: f32,
+    urgent: f32,
+}
+
+impl Chance {
+    #[inline(always)]
+    fn add(&mut self, other: Self) {
+        self.plain += other.plain;
+        self.urgent += other.urgent;
+    }
+}
+
+/// For each direction along a line, the berths through one hit, by how many cells they extend from it.
+type ByExtent = [[Chance; MAX_SIDE]; 2];
+
+pub(super) struct FollowUp<B> {
+    /// A plane of the probability that an unshot cell holds a ship that has been hit.
+    chances: Vec<f32>,
+    /// The same, with each ship weighted by its urgency.
+    pub urgent_chances: Vec<f32>,
+    /// The highest of `chances`. If it is 0, the planes may be out of date.
+    pub highest_chance: f32,
+    /// For each kind, the mean number of ships that have not been hit.
+    pub unfound: ByKind,
+    /// The berths that a ship afloat may lie on, whether or not it has been hit.
+    berths: BerthWeights<B>,
+    /// Scratch space: a plane with 1 on each open hit and 0 elsewhere.
+    is_hit: Vec<u8>,
+    /// Scratch space, for each orientation.
+    by_extent: [ByExtent; 2],
+}
+
+impl<B: Bits> FollowUp<B> {
+    pub fn new(config: &AdmiralConfig, geometry: &Geometry<B>) -> Self {
+        let grid = &config.grid;
+        Self {
+            chances: grid.new_plane(),
+            urgent_chances: grid.new_plane(),
+            highest_chance: 0.0,
+            unfound: ByKind::default(),
+            berths: BerthWeights::new(config, geometry),
+            is_hit: grid.new_plane(),
+            by_extent: Default::default(),
+        }
+    }
+
+    /// Starts a game.
+    pub fn reset(&mut self) {
+        self.berths.reset();
+    }
+
+    /// Takes the chances from a berth table of `probabilities`.
+    #[inline(always)]
+    pub fn set(&mut self, config: &AdmiralConfig, situation: Situation<B>, probabilities: &[f32]) {
+        let (grid, knowledge) = (&config.grid, situation.knowledge);
+        let mut through_hits = probabilities.to_vec();
+        for kind in grid.kinds() {
+            grid.set_within(&mut through_hits, &knowledge.geometry, kind, situation.candidates, 0.0);
+            let slots = || grid.kind_slots(kind);
+            self.unfound[kind] = (sum(&probabilities[slots()]) - sum(&through_hits[slots()])).max(0.0);
+        }
+
+        for position in grid.positions.clone().step_by(CHUNK) {
+            *window_mut(&mut self.chances, position) = sum_by_cell(grid, &through_hits, &[1.0; _], position);
+            *window_mut(&mut self.urgent_chances, position) =
+                sum_by_cell(grid, &through_hits, &config.urgency, position);
+        }
+        self.finish(grid, knowledge.hits);
+    }
+
+    /// Estimates the chances, with the ships treated as independent.
+    #[inline(always)]
+    pub fn estimate(&mut self, config: &AdmiralConfig, situation: Situation<B>) {
+        let (grid, knowledge) = (&config.grid, situation.knowledge);
+        for (ships, &length) in self.unfound.iter_mut().zip(&grid.lengths) {
+            *ships = knowledge.afloat.ships(length).into();
+        }
+        if knowledge.open_hits.is_empty() {
+            self.highest_chance = 0.0;
+            return;
+        }
+
+        self.berths.update(config, situation, situation.candidates | knowledge.open_hits);
+        let normalisers = self.berths.normalisers(grid, &knowledge.geometry, &self.unfound);
+        let likelihoods = Likelihoods::new(situation);
+
+        self.chances[grid.positions.clone()].fill(0.0);
+        self.urgent_chances[grid.positions.clone()].fill(0.0);
+        for hit in knowledge.open_hits.iter() {
+            self.is_hit[grid.position(hit)] = 1;
+        }
+        let mut found = ByKind::default();
+        for hit in knowledge.open_hits.iter() {
+            self.share_hit(config, grid.position(hit), &normalisers, &likelihoods, &mut found);
+        }
+        for kind in grid.kinds() {
+            self.unfound[kind] -= (1.0 - DOUBT) * found[kind].min(self.unfound[kind]);
+        }
+        self.finish(grid, knowledge.open_hits);
+    }
+
+    /// Clears the `hits`, which cannot be fired at, and finds the highest chance.
+    #[inline(always)]
+    fn finish(&mut self, grid: &PaddedGrid, hits: B) {
+        for hit in hits.iter() {
+            let position = grid.position(hit);
+            self.is_hit[position] = 0;
+            self.chances[position] = 0.0;
+            self.urgent_chances[position] = 0.0;
+        }
+        self.highest_chance = maximum(&self.chances[grid.positions.clone()]);
+    }
+
+    /// Adds the berths through the hit at `position` to the chances and to `found`. One that covers several hits adds
+    /// an equal part of its probability for each.
+    #[inline(always)]
+    fn share_hit(
+        &mut self,
+        config: &AdmiralConfig,
+        position: usize,
+        normalisers: &ByKind,
+        likelihoods: &Likelihoods,
+        found: &mut ByKind,
+    ) {
+        let grid = &config.grid;
+        let radius = grid.lengths.last().map_or(0, |&longest| usize::from(longest) - 1);
+        let steps = [1, grid.stride];
+        let lines = [self.hits_in_line(position, steps[0], radius), self.hits_in_line(position, steps[1], radius)];
+
+        let mut total = TINY;
+        let mut by_kind = ByKind::default();
+        for kind in grid.kinds().filter(|&kind| normalisers[kind] > 0.0) {
+            for plane in grid.planes(kind) {
+                let length = usize::from(plane.length);
+                let [back, forward] = &mut self.by_extent[plane.orientation as usize];
+                for (steps_back, slot) in plane.slots_covering(position).enumerate() {
+                    let hits = lines[plane.orientation as usize] >> (radius - steps_back) & ((1 << length) - 1);
+                    let (whole, part) = likelihoods.of(hits.count_ones() as usize, length);
+                    let weight = self.berths.weights[slot] * normalisers[kind];
+                    let chance = Chance { plain: weight * part, urgent: weight * part * config.urgency[kind] };
+
+                    total += weight * whole;
+                    by_kind[kind] += chance.plain;
+                    back[steps_back].add(chance);
+                    forward[length - 1 - steps_back].add(chance);
+                }
+            }
+        }
+
+        let scale = 1.0 / total;
+        for kind in grid.kinds() {
+            found[kind] += by_kind[kind] * scale;
+        }
+        for (by_extent, step) in self.by_extent.iter_mut().zip(steps) {
+            for (by_extent, step) in by_extent.iter_mut().zip([-step.cast_signed(), step.cast_signed()]) {
+                // A cell is covered by the berths that extend at least as far.
+                let mut covering = Chance::default();
+                for extent in (0..=radius).rev() {
+                    covering.add(std::mem::take(&mut by_extent[extent]));
+                    let cell = position.wrapping_add_signed(step * extent.cast_signed());
+                    self.chances[cell] += covering.plain * scale;
+                    self.urgent_chances[cell] += covering.urgent * scale;
+                }
+            }
+        }
+    }
+
+    /// The open hits within `radius` steps of `position`, one bit for each cell. Bit `radius` is `position` itself.
+    #[inline(always)]
+    fn hits_in_line(&self, position: usize, step: usize, radius: usize) -> u64 {
+        let first = position - radius * step;
+        let mut line = 0;
+        for bit in 0..2 * radius + 1 {
+            line |= u64::from(self.is_hit[first + bit * step]) << bit;
+        }
+        line
+    }
+}
+
+/// How well a berth explains the open hits.
+struct Likelihoods {
+    /// By the number of hits that it covers: the likelihood, and that over the number.
+    by_hits: [(f32, f32); MAX_HITS + 1],
+    announces_sinkings: bool,
+}
+
+impl Likelihoods {
+    #[inline(always)]
+    fn new<B: Bits>(situation: Situation<B>) -> Self {
+        let knowledge = situation.knowledge;
+        let mut same_ship_odds = MAX_SAME_SHIP_ODDS;
+        if knowledge.afloat.total() > 1 {
+            let contact_factor = situation.learned_prior.map_or(1.0, |prior| prior.contact_factor);
+            same_ship_odds = same_ship_odds.min(SAME_SHIP_ODDS / contact_factor);
+        }
+
+        let mut by_hits = [(0.0, 0.0); MAX_HITS + 1];
+        let mut likelihood = 1.0;
+        for (hits, entry) in by_hits.iter_mut().enumerate().skip(1) {
+            *entry = (likelihood, likelihood / hits as f32);
+            likelihood *= same_ship_odds;
+        }
+        Self { by_hits, announces_sinkings: knowledge.sunk_report != SunkReport::None }
+    }
+
+    #[inline(always)]
+    fn of(&self, hits: usize, length: usize) -> (f32, f32) {
+        let would_have_sunk = self.announces_sinkings && hits == length;
+        self.by_hits[if would_have_sunk { 0 } else { hits.min(MAX_HITS) }]
+    }
+}
