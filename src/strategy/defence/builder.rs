@@ -48,6 +48,8 @@ pub(super) struct FreeBerths<B> {
     pub horizontal: B,
     /// The top cells of the vertical berths.
     pub vertical: B,
+    /// The cells of the ships that are already placed.
+    pub ships: B,
 }
 
 impl<B: Bits> FreeBerths<B> {
@@ -176,6 +178,7 @@ impl<B: Bits> LayoutBuilder<B> {
             Spacing::Apart => self.touching.max(Touching::Corners),
         };
 
+        let mut ships = B::EMPTY;
         let mut available = self.geometry.all;
         for placed in 0..berths.len() {
             let ship = match preferences.order {
@@ -188,7 +191,7 @@ impl<B: Bits> LayoutBuilder<B> {
             } else {
                 preferences.horizontal_chance.map(|chance| Orientation::horizontal_if(random.chance(chance)))
             };
-            let Some(free) = self.free_berths(available, length, required_orientation) else {
+            let Some(free) = self.free_berths(ships, available, length, required_orientation) else {
                 return false;
             };
 
@@ -196,20 +199,22 @@ impl<B: Bits> LayoutBuilder<B> {
                 Selection::AtRandom => free.draw(&self.geometry, random),
                 Selection::ByDefence => choose(free, random),
             };
-            available &= !self.geometry.exclusion_zone(self.geometry.mask(berths[ship]), touching);
+            let cells = self.geometry.mask(berths[ship]);
+            ships |= cells;
+            available &= !self.geometry.exclusion_zone(cells, touching);
         }
         true
     }
 
     /// The berths of `length` within `available`, if there are any.
     #[inline]
-    fn free_berths(&self, available: B, length: u8, required: Option<Orientation>) -> Option<FreeBerths<B>> {
+    fn free_berths(&self, ships: B, available: B, length: u8, required: Option<Orientation>) -> Option<FreeBerths<B>> {
         let starts = |orientation| match required {
             Some(required) if required != orientation => B::EMPTY,
             _ => self.geometry.starts(available, orientation, length),
         };
         let horizontal = starts(Orientation::Horizontal);
         let vertical = starts(Orientation::Vertical);
-        if (horizontal | vertical).is_empty() { None } else { Some(FreeBerths { length, horizontal, vertical }) }
+        if (horizontal | vertical).is_empty() { None } else { Some(FreeBerths { length, horizontal, vertical, ships }) }
     }
 }

@@ -50,9 +50,9 @@ impl HeatRanking {
         let (horizontal_heat, horizontal) = least_along(Orientation::Horizontal);
         let (vertical_heat, vertical) = least_along(Orientation::Vertical);
         let tied = FreeBerths {
-            length: free.length,
             horizontal: if horizontal_heat <= vertical_heat { horizontal } else { B::EMPTY },
             vertical: if vertical_heat <= horizontal_heat { vertical } else { B::EMPTY },
+            ..free
         };
         self.backend.accelerate(
             #[inline(always)]
@@ -89,6 +89,7 @@ mod tests {
                 length,
                 horizontal: geometry.starts(available, Orientation::Horizontal, length),
                 vertical: geometry.starts(available, Orientation::Vertical, length),
+                ships: Narrow::EMPTY,
             };
 
             for backend in [Backend::Fastest, Backend::Simd256, Backend::Portable] {

@@ -1,0 +1,192 @@
+//! The defence `admiral`: it prefers the berths that cost the opponent most shots.
+//!
+//! [`forecast`] gives each berth's *exposure*: how soon the opponent's hunt will cross it. Many attacks also waste
+//! shots beside a ship that they sink, so a berth gains for the water around it, and loses for touching another ship.
+//! Each ship draws its berth from a softmax over these values.
+//!
+//! A preference is itself a pattern, which an attack that learns can exploit. So the softmax is only as sharp as the
+//! defence's *confidence*, which rises while the chosen berths prove less exposed than the average berth, and falls when
+//! they do not.
+
+mod berths;
+mod forecast;
+
+use std::sync::Arc;
+
+use berths::BerthIndex;
+use forecast::Forecast;
+
+use super::builder::{FreeBerths, LayoutBuilder, Preferences, ShipOrder};
+use super::{BuiltinDefence, Placement};
+use crate::error::Result;
+use crate::game::{Berth, Bits, Layout, Narrow, Orientation, ShotLog, Wide};
+use crate::random::Random;
+use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
+
+/// Even without confidence, the softmax is this sharp on the prior exposures. That puts a ship on every cell about
+/// equally often, which gives an attack that learns less to go by than uniform layouts do.
+const BASE_SHARPNESS: f32 = 3.0;
+
+const INITIAL_CONFIDENCE: f32 = 0.65;
+const CONFIDENCE_LEARNING_RATE: f32 = 0.04;
+/// Confidence settles at 1 if the chosen berths are this much less exposed than the average berth.
+const FULL_CONFIDENCE_ADVANTAGE: f32 = 0.07;
+
+/// What one wasted shot is worth, as exposure.
+const WASTED_SHOT_VALUE: f32 = 0.03;
+/// The exposure of touching another ship, if the opponent fires at every side of the ships that it sinks.
+const CONTACT_EXPOSURE: f32 = 0.3;
+/// The share of the counts of wasted shots that is kept after each game.
+const WASTE_DECAY: f32 = 0.99;
+
+pub(super) fn entry() -> StrategyEntry {
+    let parameters = vec![
+        Parameter::number("boldness", 150.0, 0.0..=1000.0)
+            .about("how strongly, at the most, it prefers berths that are hunted late"),
+        Parameter::probability("decay", 0.998)
+            .about("history across games: 0 keeps the last game only, 1 forgets nothing")
+            .only_in_matches(),
+    ];
+    let about = "hides where the opponent will hunt late, and places more randomly if the opponent adapts";
+    super::entry("admiral", about, parameters, |settings, preparation| {
+        if preparation.rules.board.is_narrow() {
+            prepare::<Narrow>(settings, preparation)
+        } else {
+            prepare::<Wide>(settings, preparation)
+        }
+    })
+    .remembers(|_| true)
+}
+
+fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
+    let builder = LayoutBuilder::<B>::prepare(preparation)?;
+    let index = BerthIndex::new(&preparation.rules);
+
+    Ok(StrategyFactory::from_defence(AdmiralDefence {
+        builder,
+        boldness: settings.number("boldness") as f32,
+        forecast: Forecast::new(&index, settings.number("decay") as f32),
+        index: Arc::new(index),
+        waste: Waste::default(),
+        confidence: INITIAL_CONFIDENCE,
+        last_layout: Layout::default(),
+    }))
+}
+
+/// How much more often the opponent fires at the water beside a ship that it sinks than at other water.
+#[derive(Clone, Copy, Default)]
+struct Waste {
+    /// These are sums over the games, after decay.
+    extra_shots: f32,
+    side_cells: f32,
+}
+
+impl Waste {
+    fn rate(self) -> f32 {
+        self.extra_shots.max(0.0) / (self.side_cells + 1.0)
+    }
+}
+
+#[derive(Clone)]
+struct AdmiralDefence<B> {
+    builder: Arc<LayoutBuilder<B>>,
+    index: Arc<BerthIndex>,
+    boldness: f32,
+    forecast: Forecast,
+    waste: Waste,
+    /// From 0, where the forecast is ignored, to 1, where all of `boldness` applies.
+    confidence: f32,
+    last_layout: Layout,
+}
+
+impl<B: Bits> AdmiralDefence<B> {
+    /// Draws one of the `free` berths.
+    fn choose(&self, free: FreeBerths<B>, random: &mut Random) -> Berth {
+        let geometry = &self.builder.geometry;
+        let sharpness = self.boldness * self.confidence * self.confidence;
+        let waste_rate = self.waste.rate();
+        let beside_ships = geometry.sides(free.ships);
+
+        let mut berths = Vec::new();
+        let mut costs = Vec::new();
+        for orientation in Orientation::BOTH {
+            let first_slot = self.index.first_slot(free.length, orientation);
+            for start in free.starts(orientation).iter() {
+                let berth = Berth::new(geometry.cell(start), orientation, free.length);
+                let cells = geometry.mask(berth);
+                let new_sides = geometry.sides(cells) & !(cells | free.ships | beside_ships);
+                let contact = if cells.intersects(beside_ships) { CONTACT_EXPOSURE } else { 0.0 };
+                let surroundings = waste_rate * (contact - WASTED_SHOT_VALUE * new_sides.count() as f32);
+
+                let slot = first_slot + start.index();
+                berths.push(berth);
+                costs.push(
+                    BASE_SHARPNESS * self.index.prior_exposures[slot]
+                        + sharpness * (self.forecast.exposures[slot] + surroundings),
+                );
+            }
+        }
+        berths[draw_by_softmax(&costs, random)]
+    }
+
+    fn learn_waste(&mut self, incoming: &ShotLog) {
+        let geometry = &self.builder.geometry;
+        let shots = B::of(incoming.shots().iter().copied());
+        let (mut ships, mut sunk_ships) = (B::EMPTY, B::EMPTY);
+        for cells in self.last_layout.berths.iter().map(|&berth| geometry.mask(berth)) {
+            ships |= cells;
+            if cells.is_subset_of(shots) {
+                sunk_ships |= cells;
+            }
+        }
+
+        let sides = geometry.sides(sunk_ships) & !ships;
+        let open_water = geometry.all & !(ships | geometry.sides(ships));
+        let usual_rate = (open_water & shots).count() as f32 / open_water.count().max(1) as f32;
+        let extra_shots = (sides & shots).count() as f32 - usual_rate * sides.count() as f32;
+        self.waste = Waste {
+            extra_shots: WASTE_DECAY * self.waste.extra_shots + extra_shots,
+            side_cells: WASTE_DECAY * self.waste.side_cells + sides.count() as f32,
+        };
+    }
+}
+
+/// Draws an index into `costs`, each with a probability in proportion to exp(−cost).
+fn draw_by_softmax(costs: &[f32], random: &mut Random) -> usize {
+    // Higher costs make no difference to a draw, and would give subnormal numbers.
+    const MAX_EXCESS_COST: f32 = 40.0;
+
+    let lowest = costs.iter().copied().fold(f32::INFINITY, f32::min);
+    let mut total_weight = 0.0;
+    let mut cumulative_weights = Vec::with_capacity(costs.len());
+    for cost in costs {
+        total_weight += libm::expf(-(cost - lowest).min(MAX_EXCESS_COST));
+        cumulative_weights.push(total_weight);
+    }
+
+    // Rounding can take the draw up to the total.
+    let draw = random.fraction() as f32 * total_weight;
+    cumulative_weights.partition_point(|&weight| weight <= draw).min(costs.len() - 1)
+}
+
+impl<B: Bits> BuiltinDefence for AdmiralDefence<B> {
+    fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
+        let preferences = Preferences { order: ShipOrder::ShortestFirst, ..Preferences::default() };
+        let placement = self.builder.build(preferences, random, layout, |free, random| self.choose(free, random));
+        self.last_layout.set(&layout.berths);
+        placement
+    }
+
+    fn forget(&mut self) {
+        self.forecast.forget(&self.index);
+        self.waste = Waste::default();
+        self.confidence = INITIAL_CONFIDENCE;
+    }
+
+    fn learn(&mut self, incoming: &ShotLog) {
+        self.learn_waste(incoming);
+        let advantage = self.forecast.learn(&self.index, &self.last_layout, incoming);
+        let surplus = advantage - FULL_CONFIDENCE_ADVANTAGE * self.confidence;
+        self.confidence = (self.confidence + CONFIDENCE_LEARNING_RATE * surplus).clamp(0.0, 1.0);
+    }
+}
