@@ -54,4 +54,6 @@ sunk-reports means.png
 exploits means.png
 champions cost.png
 admiral means.png
+admiral-defence
+sparring means.png
 END

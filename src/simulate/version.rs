@@ -21,6 +21,7 @@ struct Change {
 const CHANGES: &[Change] = &[
     Change { subject: "an attack that must infer which ship sank", affects: infers_sunk_ships },
     Change { subject: "a defence that samples a tight fleet", affects: samples_tight_fleet },
+    Change { subject: "`admiral`", affects: uses_admiral },
 ];
 
 /// Each side of each row, with the rules that it plays under.
@@ -54,13 +55,19 @@ fn samples_tight_fleet(design: &Design) -> bool {
 fn sampled_rules(defence: &Variant, rules: &Rules) -> Option<Rules> {
     match defence.strategy.as_str() {
         _ if defence.outside => None,
-        "uniform" | "spread" | "clustered" | "aligned" | "edges" | "switching" | "admiral" => Some(rules.clone()),
+        "uniform" | "spread" | "clustered" | "aligned" | "edges" | "switching" | "adaptive" => Some(rules.clone()),
         "apart" => Some(rules.with_gaps()),
         "heatmap" | "search-heat" => {
             (defence.value("gap") == Some("true") && defence.value("warmup") != Some("0")).then(|| rules.with_gaps())
         }
         _ => None,
     }
+}
+
+fn uses_admiral(design: &Design) -> bool {
+    let mut variants =
+        lineups(design).flat_map(|(lineup, _)| [&design.attacks[lineup.attack], &design.defences[lineup.defence]]);
+    variants.any(|variant| variant.strategy == "admiral" && !variant.outside)
 }
 
 /// Why `design` gives other games in simulation version `new` than in `old`, as a clause. None if it gives the same.

@@ -9,8 +9,9 @@ use crate::support::{
     summary_estimates, text_column,
 };
 
-/// The experiments that have a test of their own below.
-const TESTED_SEPARATELY: [&str; 4] = ["admiral", "template", "tournament", "tuning"];
+/// The experiments that have a test of their own, below or in `admiral.rs`.
+const TESTED_SEPARATELY: [&str; 7] =
+    ["admiral", "admiral-defence", "admiral-tuning", "sparring", "template", "tournament", "tuning"];
 
 fn experiment_names() -> Vec<String> {
     let files = file_names(&project("experiments"));
@@ -56,8 +57,8 @@ fn init_writes_every_experiment_with_the_files_it_needs() {
         let advice = sandbox.run(&format!("init {file}")).stdout;
         assert_eq!(sandbox.read(&file), fs::read_to_string(project("experiments").join(&file)).unwrap());
 
-        if name == "tuning" {
-            assert_contains(&advice, &["seatrial tune tuning.toml"]);
+        if name.ends_with("tuning") {
+            assert_contains(&advice, &[&format!("seatrial tune {file}")]);
             continue;
         }
         assert_contains(&advice, &[&format!("seatrial run {file}")]);
@@ -136,8 +137,16 @@ fn the_template_shows_that_terminator_beats_kobayashi() {
 fn admiral_beats_every_opponent() {
     let win_rates = summary_estimates(&load("admiral").matches(2).games(200), "win_rate");
 
-    assert_eq!(win_rates.len(), 18);
+    assert_eq!(win_rates.len(), 20);
     assert!(win_rates.iter().all(|win_rate| win_rate.value > 0.5), "{win_rates:?}");
+}
+
+#[test]
+fn admiral_beats_every_sparring_partner() {
+    let win_rates = summary_estimates(&load("sparring").matches(2).games(300), "win_rate");
+
+    assert_eq!(win_rates.len(), 7);
+    assert!(win_rates.iter().all(|win_rate| win_rate.value > 0.65), "{win_rates:?}");
 }
 
 #[test]
@@ -145,7 +154,7 @@ fn the_tournament_ranks_the_players_in_the_published_tiers() {
     // Players within a tier are too close for a small run to order.
     let tiers: [&[&str]; 4] = [
         &["admiral"],
-        &["deathflame", "density", "exact", "kobayashi", "terminator"],
+        &["adaptive", "deathflame", "density", "exact", "kobayashi", "terminator"],
         &["bisector", "hunt-target", "parity", "ripple"],
         &["random"],
     ];

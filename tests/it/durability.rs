@@ -280,8 +280,16 @@ fn stored_runs_of_format_1_open() {
 #[test]
 fn a_stored_unfinished_run_resumes() {
     let sandbox = Sandbox::new();
-    sandbox.copy("tests/fixtures/format-1/unfinished", "old");
+    sandbox.copy("tests/fixtures/format-1/resumable", "old");
     assert_contains(&sandbox.run("run old/experiment.toml --out old --resume").stderr, &["resuming"]);
     sandbox.run("run old/experiment.toml --out whole --no-adjust");
     sandbox.assert_same_tables_in_format_1("whole", "old");
+}
+
+#[test]
+fn a_stored_run_of_an_earlier_admiral_does_not_resume() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/fixtures/format-1/unfinished", "old");
+    sandbox.fails("run old/experiment.toml --out old --resume", 2, &["admiral"]);
+    assert_contains(&sandbox.run("report old").stdout, &["admiral"]);
 }

@@ -1,5 +1,6 @@
 //! Tests of the program and the library from the outside. One binary, since each would link polars.
 
+mod admiral;
 mod bad_input;
 mod bot_log;
 mod bots;

@@ -61,7 +61,9 @@ fn a_run_resumes_unless_its_own_play_has_changed() {
         ("density --sunk flag --touching never", None),
         ("random hunt-target --sunk flag", None),
         ("density --sunk flag", infers),
-        ("admiral --sunk cells/length", infers),
+        ("exact --board 6x6 --fleet 3,2 --sunk cells/length", infers),
+        ("admiral", Some("`admiral` plays differently")),
+        ("density --defence admiral", Some("`admiral` plays differently")),
         ("density --fleet 4,3,3,2,2,2,1,1,1,1 --touching never", samples),
         ("density --fleet 4,3,3,2,2,2,1,1,1,1 --touching never --defence sequential", None),
     ] {
