@@ -55,7 +55,7 @@ fn samples_tight_fleet(design: &Design) -> bool {
 fn sampled_rules(defence: &Variant, rules: &Rules) -> Option<Rules> {
     match defence.strategy.as_str() {
         _ if defence.outside => None,
-        "uniform" | "spread" | "clustered" | "aligned" | "edges" | "switching" | "adaptive" => Some(rules.clone()),
+        "uniform" | "spread" | "clustered" | "aligned" | "edges" | "switching" => Some(rules.clone()),
         "apart" => Some(rules.with_gaps()),
         "heatmap" | "search-heat" => {
             (defence.value("gap") == Some("true") && defence.value("warmup") != Some("0")).then(|| rules.with_gaps())

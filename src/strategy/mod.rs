@@ -4,6 +4,7 @@ mod attack;
 pub(crate) mod bot;
 pub(crate) mod catalogue;
 pub(crate) mod custom;
+mod decay;
 mod defence;
 mod forfeit;
 mod hunt;

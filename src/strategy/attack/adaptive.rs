@@ -6,11 +6,10 @@ use super::{Hunt, HuntConfig};
 use crate::game::{Berth, Bits, Board, CellIndex, Geometry, Knowledge};
 use crate::kernel::Engine;
 use crate::random::Random;
+use crate::strategy::decay::decayed;
 use crate::strategy::sinker::Defaults;
 use crate::strategy::{Parameter, StrategyEntry, shot_loop};
 
-/// Smaller counts become 0, because arithmetic on subnormal numbers is very slow.
-const MIN_COUNT: f64 = 1e-200;
 /// Scores within this ratio count as equal. Those of symmetric cells differ only by rounding.
 const TIE_RATIO: f64 = 1.0 - 1e-9;
 
@@ -136,14 +135,12 @@ impl<E: Engine> Hunt<E> for Adaptive<E::Bits> {
 
     fn learn(&mut self, knowledge: &Knowledge<E::Bits>, _: &[CellIndex]) {
         let decay = self.config.decay;
-        let decayed = |count: f64| if count < MIN_COUNT { 0.0 } else { count * decay };
-
         for (cell, hits) in self.hits.iter_mut().enumerate() {
-            *hits = decayed(*hits) + f64::from(knowledge.hits.contains(CellIndex::new(cell)));
+            *hits = decayed(*hits, decay) + f64::from(knowledge.hits.contains(CellIndex::new(cell)));
         }
         for counted in &mut self.berths {
             let sank_here = knowledge.sinkings.iter().any(|sinking| sinking.berth == Some(counted.berth));
-            counted.sunk = decayed(counted.sunk) + f64::from(sank_here);
+            counted.sunk = decayed(counted.sunk, decay) + f64::from(sank_here);
         }
         self.update_weights(knowledge.geometry.board);
     }

@@ -4,10 +4,8 @@ use super::best_of::{self, BestOf};
 use super::{BuiltinDefence, Placement};
 use crate::game::{Board, Layout, ShotLog};
 use crate::random::Random;
+use crate::strategy::decay::decayed;
 use crate::strategy::{Parameter, StrategyEntry, StrategyFactory};
-
-/// Less heat than this becomes 0, because arithmetic on subnormal numbers is very slow.
-const MIN_HEAT: f64 = 1e-200;
 
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
@@ -55,7 +53,7 @@ impl BuiltinDefence for Adaptive {
 
     fn learn(&mut self, incoming: &ShotLog) {
         for heat in &mut self.heat {
-            *heat = if *heat < MIN_HEAT { 0.0 } else { *heat * self.decay };
+            *heat = decayed(*heat, self.decay);
         }
         for (number, entry) in incoming.entries().enumerate() {
             if self.counts_all || entry.is_hunting() {

@@ -14,10 +14,8 @@ use crate::error::Result;
 use crate::game::{Bits, CellIndex, Layout, Narrow, ShotLog, Wide};
 use crate::kernel::{Backend, BerthHeat};
 use crate::random::Random;
+use crate::strategy::decay::decayed;
 use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
-
-/// Less heat than this becomes 0, because arithmetic on subnormal numbers is very slow.
-const MIN_HEAT: f64 = 1e-200;
 
 pub(super) fn entry() -> StrategyEntry {
     let about = "places ships where the opponent fired late or not at all in recent games";
@@ -213,7 +211,7 @@ impl<B: Bits> BuiltinDefence for Heatmap<B> {
         self.games_played += 1;
         let decay = self.decay;
         for heat in &mut self.cell_heat {
-            *heat = if *heat < MIN_HEAT { 0.0 } else { *heat * decay };
+            *heat = decayed(*heat, decay);
         }
 
         // The opponent seems to be hunting from the start and from each sinking, until its next hit.
