@@ -7,6 +7,7 @@ use crate::harness::{Bench, medians};
 pub const TERMINATOR_MEAN: f64 = 45.06;
 const PARITY_LINE_MEAN: f64 = 51.39;
 const KOBAYASHI_MEAN: f64 = 50.27;
+const ADMIRAL_MEAN: f64 = 43.77;
 /// The standard error of the known means.
 pub const KNOWN_MEAN_ERROR: f64 = 0.03;
 
@@ -20,6 +21,11 @@ enum Yardstick {
 }
 
 impl Yardstick {
+    fn compile(bench: &Bench) {
+        bench.write("yardstick.rs", include_str!("yardstick.rs"));
+        bench.output("rustc -O --edition 2021 -C target-cpu=native yardstick.rs");
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Terminator => "terminator",
@@ -72,9 +78,7 @@ const ATTACKS: [Attack; 8] = [
 ];
 
 pub fn against_the_yardstick(bench: &Bench) {
-    bench.write("yardstick.rs", include_str!("yardstick.rs"));
-    bench.output("rustc -O --edition 2021 -C target-cpu=native yardstick.rs");
-
+    Yardstick::compile(bench);
     let [terminator_speed, parity_line_speed, speeds @ ..] = medians::<{ 2 + ATTACKS.len() }>(|| {
         let mut speeds =
             vec![Yardstick::Terminator.games_per_second(bench), Yardstick::ParityLine.games_per_second(bench)];
@@ -96,6 +100,19 @@ pub fn against_the_yardstick(bench: &Bench) {
             attack.yardstick.name(),
         );
     }
+}
+
+pub fn admiral_against_the_yardstick(bench: &Bench) {
+    Yardstick::compile(bench);
+    let [yardstick_speed, speed] = medians(|| {
+        let run = bench.seatrial("compare admiral --games 300k --threads 1 --no-adjust");
+        run.assert_near("mean", ADMIRAL_MEAN, KNOWN_MEAN_ERROR);
+        [Yardstick::Terminator.games_per_second(bench), run.games_per_second()]
+    });
+    println!(
+        "admiral: {speed:.0} games/s, {:.3} times the yardstick's terminator ({yardstick_speed:.0})",
+        speed / yardstick_speed
+    );
 }
 
 pub fn widths_of_vector(bench: &Bench) {
@@ -178,12 +195,26 @@ pub fn two_threads_against_one(bench: &Bench) {
     ];
 
     for (name, command) in workloads {
-        let [one_thread_seconds, two_threads_seconds] = medians(|| {
-            let one_thread = bench.seatrial(&format!("{command} --threads 1"));
+        let one_thread_command = format!("{command} --threads 1");
+        let [one_thread_seconds, two_threads_seconds, two_processes_seconds] = medians(|| {
+            let one_thread = bench.seatrial(&one_thread_command);
             let two_threads = bench.seatrial(&format!("{command} --threads 2"));
             assert_eq!(one_thread.summary, two_threads.summary);
-            [one_thread.seconds, two_threads.seconds]
+            [one_thread.seconds, two_threads.seconds, seconds_for_two_at_once(&one_thread_command)]
         });
-        println!("{name}: two threads are {:.2} times as fast as one", one_thread_seconds / two_threads_seconds);
+        println!(
+            "{name}: two threads are {:.2} times as fast as one, and two processes {:.2} times",
+            one_thread_seconds / two_threads_seconds,
+            2.0 * one_thread_seconds / two_processes_seconds
+        );
     }
+}
+
+/// The mean time of two copies of a command that run at once. They share nothing, so they show the hardware's limit.
+fn seconds_for_two_at_once(command: &str) -> f64 {
+    let seconds = || Bench::new().seatrial(command).seconds;
+    std::thread::scope(|scope| {
+        let other = scope.spawn(seconds);
+        (seconds() + other.join().unwrap()) / 2.0
+    })
 }

@@ -21,11 +21,12 @@ struct Section {
     run: fn(&Bench),
 }
 
-const SECTIONS: [Section; 14] = [
+const SECTIONS: [Section; 15] = [
     Section { name: "luck", run: luck::gains_and_times },
     Section { name: "race", run: race::against_measuring_every_row },
     Section { name: "explain", run: explain::seconds_for_recorded_games },
     Section { name: "solo", run: games::against_the_yardstick },
+    Section { name: "admiral", run: games::admiral_against_the_yardstick },
     Section { name: "vectors", run: games::widths_of_vector },
     Section { name: "boards", run: games::board_sizes },
     Section { name: "fleets", run: games::tight_fleets },
