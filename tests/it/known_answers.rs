@@ -164,13 +164,22 @@ fn density_needs_more_shots_the_less_a_sinking_reveals() {
 fn a_wrong_guess_at_which_ship_sank_is_corrected() {
     const MAX_LONG_GAMES_SHARE: f64 = 0.0002;
 
-    let experiment = compare(&["density", "admiral"]).rule("sunk", "flag/length").unwrap().games(50_000);
-    let distribution = play(&experiment).table(Table::Distribution).unwrap();
-    let [rows, shots, games] = ["row", "shots", "games"].map(|name| column(&distribution, name));
+    // Under `flag`, admiral counts layouts, which is slow.
+    for (attack, sunk, games) in [
+        ("density", "flag", 50_000),
+        ("density", "length", 50_000),
+        ("admiral", "flag", 15_000),
+        ("admiral", "length", 50_000),
+    ] {
+        let experiment = compare(&[attack]).rule("sunk", sunk).unwrap().games(games);
+        let distribution = play(&experiment).table(Table::Distribution).unwrap();
+        let [shots, counts] = ["shots", "games"].map(|name| column(&distribution, name));
 
-    for row in 1..=4 {
-        let long_lines = (0..rows.len()).filter(|&line| rows[line] == f64::from(row) && shots[line] > 80.0);
-        let long_games: f64 = long_lines.map(|line| games[line]).sum();
-        assert!(long_games / 50_000.0 < MAX_LONG_GAMES_SHARE, "{long_games} games of row {row} took over 80 shots");
+        let long_games: f64 =
+            shots.iter().zip(counts).filter(|&(&shots, _)| shots > 80.0).map(|(_, count)| count).sum();
+        assert!(
+            long_games / (games as f64) < MAX_LONG_GAMES_SHARE,
+            "{attack}, {sunk}: {long_games} games over 80 shots"
+        );
     }
 }
