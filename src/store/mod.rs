@@ -16,6 +16,8 @@ mod manifest;
 mod merge;
 mod run_data;
 mod shard;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Display;
 use std::io;

@@ -249,11 +249,20 @@ fn a_closed_pipe_causes_no_panic() {
     }
 }
 
-/// The fixtures were written by release 0.1.0. They must never be regenerated.
 #[test]
 fn stored_runs_of_format_1_open() {
+    assert_fixtures_open("tests/fixtures/format-1");
+}
+
+#[test]
+fn stored_runs_of_format_2_open() {
+    assert_fixtures_open("tests/fixtures/format-2");
+}
+
+/// The fixtures were written by the release that introduced their format. They must never be regenerated.
+fn assert_fixtures_open(folder: &str) {
     let sandbox = Sandbox::new();
-    sandbox.copy("tests/fixtures/format-1", "old");
+    sandbox.copy(folder, "old");
     for run in ["finished", "unfinished"] {
         let report = sandbox.run(&format!("report old/{run}")).stdout;
         assert_eq!(report.contains("PARTIAL"), run == "unfinished");
@@ -278,12 +287,22 @@ fn stored_runs_of_format_1_open() {
 
 /// This also pins the games themselves, whose play has not changed since.
 #[test]
-fn a_stored_unfinished_run_resumes() {
+fn a_stored_run_of_format_1_resumes() {
     let sandbox = Sandbox::new();
     sandbox.copy("tests/fixtures/format-1/resumable", "old");
     assert_contains(&sandbox.run("run old/experiment.toml --out old --resume").stderr, &["resuming"]);
     sandbox.run("run old/experiment.toml --out whole --no-adjust");
     sandbox.assert_same_tables_in_format_1("whole", "old");
+}
+
+/// This also pins the luck, and the looks of a race.
+#[test]
+fn a_stored_run_of_format_2_resumes() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/fixtures/format-2/unfinished", "old");
+    assert_contains(&sandbox.run("run old/experiment.toml --out old --resume").stderr, &["resuming"]);
+    sandbox.run("run old/experiment.toml --out whole");
+    sandbox.assert_same_tables("whole", "old");
 }
 
 #[test]

@@ -7,8 +7,6 @@
 mod checkpoint;
 mod manifest;
 mod records;
-#[cfg(test)]
-mod tests;
 
 pub(super) use checkpoint::{decode_row, encode_row};
 pub(super) use manifest::{decode_manifest, encode_manifest, experiment_id};

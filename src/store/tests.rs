@@ -1,13 +1,13 @@
-//! Runs that release 0.1.0 stored must survive a round trip, byte for byte.
+//! Runs that a release stored must survive a round trip, byte for byte.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::store::{Checkpointer, Folder, Journal, RunData};
 
-fn fixtures() -> [PathBuf; 2] {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
-    [root.join("finished"), root.join("unfinished")]
+fn fixtures() -> [PathBuf; 4] {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    ["format-1/finished", "format-1/unfinished", "format-2/finished", "format-2/unfinished"].map(|run| root.join(run))
 }
 
 #[test]
@@ -34,12 +34,13 @@ fn a_recorded_game_is_written_back_unchanged() {
     for fixture in fixtures() {
         let run = RunData::open(&fixture).unwrap();
         let sides = if run.design().is_match() { 2 } else { 1 };
+        let write_game = run.manifest.format.game_encoder();
         assert!(run.rows.iter().any(|row| !row.blocks.is_empty()));
 
         for (row, state) in run.rows.iter().enumerate() {
             for block in &state.blocks {
                 let mut written = Vec::new();
-                run.visit_games(row, block, |_, game| super::write_game(game, sides, &mut written)).unwrap();
+                run.visit_games(row, block, |_, game| write_game(game, sides, &mut written)).unwrap();
                 assert_eq!(written, run.journal.read(block).unwrap());
             }
         }
@@ -50,6 +51,6 @@ fn a_recorded_game_is_written_back_unchanged() {
 fn an_experiment_keeps_its_id() {
     for fixture in fixtures() {
         let run = RunData::open(&fixture).unwrap();
-        assert_eq!(super::experiment_id(run.design()), run.manifest.id);
+        assert_eq!(run.manifest.format.experiment_id(run.design()), run.manifest.id);
     }
 }
