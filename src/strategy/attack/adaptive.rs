@@ -3,7 +3,7 @@
 //! With the defence of the same name, it is the plain form of a player that learns on both sides.
 
 use super::{Hunt, HuntConfig};
-use crate::game::{Berth, Bits, Board, CellIndex, Geometry, Knowledge};
+use crate::game::{Berth, Bits, Board, CellIndex, Geometry, Knowledge, ShipCounts};
 use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::decay::decayed;
@@ -29,7 +29,8 @@ pub(super) fn entry() -> StrategyEntry {
             counted: if settings.is("by", "cells") { Counted::Cells } else { Counted::Berths },
             decay: settings.number("decay"),
             prior_games: settings.number("prior"),
-            fleet: preparation.rules.fleet().to_vec(),
+            fleet: ShipCounts::of(preparation.rules.fleet()),
+            ship_cells: preparation.rules.ship_cells() as f64,
         };
         shot_loop::factory(config, settings, preparation)
     })
@@ -49,7 +50,8 @@ struct AdaptiveConfig {
     counted: Counted,
     decay: f64,
     prior_games: f64,
-    fleet: Vec<u8>,
+    fleet: ShipCounts,
+    ship_cells: f64,
 }
 
 impl HuntConfig for AdaptiveConfig {
@@ -57,9 +59,7 @@ impl HuntConfig for AdaptiveConfig {
 
     fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> Adaptive<E::Bits> {
         let board = geometry.board;
-        let mut lengths = self.fleet.clone();
-        lengths.dedup();
-        let berths = lengths.into_iter().flat_map(|length| board.berths(length));
+        let berths = self.fleet.lengths_longest_first().flat_map(|length| board.berths(length));
         let berths = berths.map(|berth| CountedBerth { berth, cells: geometry.mask(berth), sunk: 0.0, weight: 1.0 });
         Adaptive { config: self.clone(), berths: berths.collect(), hits: vec![0.0; board.size()] }
     }
@@ -84,15 +84,12 @@ struct Adaptive<B> {
 
 impl<B: Bits> Adaptive<B> {
     fn update_weights(&mut self, board: Board) {
-        let AdaptiveConfig { counted, prior_games, fleet, .. } = &self.config;
-        let ship_cells: f64 = fleet.iter().map(|&length| f64::from(length)).sum();
-
+        let AdaptiveConfig { counted, prior_games, fleet, ship_cells, .. } = &self.config;
         for berths in self.berths.chunk_by_mut(|one, other| one.berth.length() == other.berth.length()) {
             let length = berths[0].berth.length();
-            let ships = fleet.iter().filter(|&&other| other == length).count();
             let even_count_per_game = match counted {
                 Counted::Cells => f64::from(length) * ship_cells / board.size() as f64,
-                Counted::Berths => ships as f64 / berths.len() as f64,
+                Counted::Berths => f64::from(fleet.ships(length)) / berths.len() as f64,
             };
 
             for berth in berths {

@@ -1,6 +1,6 @@
 //! Every berth of the fleet, with its place in a table and the exposure that is expected of it before any game.
 
-use crate::game::{Berth, Board, Cell, Orientation, Rules};
+use crate::game::{Berth, Board, Cell, Orientation, Rules, ShipCounts};
 
 /// The prior probability that the hunt fires at a corner cell.
 const CORNER_SHOT_PROBABILITY: f32 = 0.12;
@@ -27,8 +27,7 @@ pub(super) struct IndexedBerth {
 impl BerthIndex {
     pub fn new(rules: &Rules) -> Self {
         let board = rules.board;
-        let mut lengths = rules.fleet().to_vec();
-        lengths.dedup();
+        let lengths: Vec<u8> = ShipCounts::of(rules.fleet()).lengths_longest_first().collect();
         let prior_exposures = vec![0.0; 2 * lengths.len() * board.size()];
         let mut index = Self { board, lengths: lengths.clone(), berths: Vec::new(), prior_exposures };
 
