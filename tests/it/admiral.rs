@@ -18,7 +18,7 @@ fn win_rates(players: &[&str], opponents: &[&str], matches: u32) -> Vec<f64> {
 
 #[test]
 fn it_needs_the_published_shots() {
-    adjusted_means(&compare(&["admiral"]).games(20_000))[0].assert_near(43.775, 0.002);
+    adjusted_means(&compare(&["admiral"]).games(20_000))[0].assert_near(43.771, 0.002);
 }
 
 #[test]

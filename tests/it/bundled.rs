@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use polars::prelude::DataFrame;
 use seatrial::{Catalogue, Experiment, Table};
 
 use crate::support::{
@@ -9,7 +10,7 @@ use crate::support::{
     summary_estimates, text_column,
 };
 
-/// The experiments that have a test of their own, below or in `admiral.rs`.
+/// The experiments that have a test of their own below.
 const TESTED_SEPARATELY: [&str; 7] =
     ["admiral", "admiral-defence", "admiral-tuning", "sparring", "template", "tournament", "tuning"];
 
@@ -29,14 +30,18 @@ pub fn published_summary(name: &str) -> Lines {
     parse_csv(&fs::read_to_string(project(&format!("reports/examples/{name}/summary.csv"))).unwrap())
 }
 
+fn assert_same_rows(name: &str, summary: &DataFrame, published: &Lines, label_columns: [&str; 2]) {
+    for label_column in label_columns {
+        let expected: Vec<&str> = published.iter().map(|line| line[label_column].as_str()).collect();
+        assert_eq!(text_column(summary, label_column), expected, "{name}");
+    }
+}
+
 /// Asserts that `experiment` has the `published` rows, and that each estimate is near the published one.
 fn assert_agrees(name: &str, experiment: &Experiment, published: &Lines, label_columns: [&str; 2], measure: &str) {
     let summary = play(experiment).table(Table::Summary).unwrap();
 
-    for label_column in label_columns {
-        let expected: Vec<&str> = published.iter().map(|line| line[label_column].as_str()).collect();
-        assert_eq!(text_column(&summary, label_column), expected, "{name}");
-    }
+    assert_same_rows(name, &summary, published, label_columns);
     for (actual, line) in estimates(&summary, measure, "").into_iter().zip(published) {
         let expected = Estimate::from_line(line, measure);
         assert!(
@@ -147,6 +152,25 @@ fn admiral_beats_every_sparring_partner() {
 
     assert_eq!(win_rates.len(), 7);
     assert!(win_rates.iter().all(|win_rate| win_rate.value > 0.65), "{win_rates:?}");
+}
+
+#[test]
+fn the_defences_of_admiral_have_the_published_rows() {
+    let summary = play(&load("admiral-defence").matches(1).games(3)).table(Table::Summary).unwrap();
+    let published = published_summary("admiral-defence");
+
+    assert_same_rows("admiral-defence", &summary, &published, ["player", "opponent"]);
+}
+
+#[test]
+fn tuning_admiral_searches_its_six_numbers() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init admiral-tuning");
+
+    let outcome = sandbox.run("tune admiral-tuning.toml --budget 50k");
+    assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
+    let start = &sandbox.csv("reports/admiral-tuning/summary.csv")[0];
+    assert_contains(&start["label"], &["crowding=", "detour=", "inertia=", "lattice=", "scouting=", "short_bias="]);
 }
 
 #[test]
