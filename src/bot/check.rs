@@ -55,7 +55,7 @@ impl Checker<'_> {
                 .help(format!("give --games from 1 to {}", with_commas(MAX_GAMES))));
         }
 
-        for role in [Role::Attack, Role::Defence] {
+        for role in Role::BOTH {
             if self.roles.includes(role) {
                 self.check_role(role, report)?;
             }

@@ -10,7 +10,7 @@ use super::terminal::{self, Format};
 use super::typed_command::quoted;
 use crate::error::{Error, Result};
 use crate::export::{self, Verdict};
-use crate::results::Diff;
+use crate::results::{Diff, Explanation};
 use crate::run::{self, GameChoice, Redrawn, ReplayRequest, ReplaySource, Results};
 use crate::strategy::{Catalogue, Effort};
 
@@ -65,7 +65,9 @@ pub(super) fn diff(arguments: &DiffArguments) -> Result<ExitCode> {
 pub(super) fn explain(arguments: &ExplainArguments) -> Result<()> {
     let session = Session::new(&arguments.execution)?;
     let results = Results::open(&arguments.folder)?;
-    let explanation = run::explain(&results, arguments.row.choice(), arguments.against, &session.options())?;
+    let (shooter, other) = arguments.row.choice().find(results.run.design(), arguments.against)?;
+    let options = session.options();
+    let explanation = options.pool()?.install(|| Explanation::new(&results.run, shooter, other, &options.halt))?;
 
     if let Some(partial) = Verdict::of(results.analysis()).partial {
         terminal::eprint(&partial);

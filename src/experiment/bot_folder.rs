@@ -80,8 +80,7 @@ impl Experiment {
 
     /// The name of `file` without its extension, unless that is taken by a strategy or by one of `all` the others.
     fn name_for(&self, file: &ProgramFile, all: &[ProgramFile]) -> String {
-        let is_free =
-            |name: &str| [Role::Attack, Role::Defence].iter().all(|&role| self.catalogue.find(role, name).is_err());
+        let is_free = |name: &str| Role::BOTH.iter().all(|&role| self.catalogue.find(role, name).is_err());
         let stem = file.stem();
         let namesakes = all.iter().filter(|other| normalise(&other.stem()) == normalise(&stem)).count();
         if namesakes == 1 && !stem.is_empty() && is_free(&stem) {

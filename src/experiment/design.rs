@@ -89,6 +89,11 @@ impl Row {
             Side::Opponent => self.opponent,
         }
     }
+
+    /// The lineup that has the strategies of `side`. In a solo row, both sides are in one.
+    pub fn lineup_with(self, side: Side) -> Lineup {
+        self.lineup(side).unwrap_or(self.player)
+    }
 }
 
 impl Design {
@@ -117,8 +122,7 @@ impl Design {
 
     /// The attack and the defence of each side of `row`.
     pub fn variants_in(&self, row: usize) -> impl Iterator<Item = &Variant> {
-        let lineups = Side::BOTH.into_iter().filter_map(move |side| self.rows[row].lineup(side));
-        lineups.flat_map(|lineup| [&self.attacks[lineup.attack], &self.defences[lineup.defence]])
+        Side::BOTH.into_iter().flat_map(move |side| self.variants_on(row, side))
     }
 
     /// The names of the outside bots in `row`, once for each role that they play.
@@ -128,14 +132,7 @@ impl Design {
 
     /// What plays on one `side` of `row`: an attack and a defence in a match, and only one of them in a solo row.
     pub fn variants_on(&self, row: usize, side: Side) -> impl Iterator<Item = &Variant> {
-        let Row { player, opponent, .. } = self.rows[row];
-        let (lineup, roles): (_, &[Role]) = match (side, opponent) {
-            (Side::Player, None) => (player, &[Role::Attack]),
-            (Side::Opponent, None) => (player, &[Role::Defence]),
-            (Side::Player, Some(_)) => (player, &[Role::Attack, Role::Defence]),
-            (Side::Opponent, Some(opponent)) => (opponent, &[Role::Attack, Role::Defence]),
-        };
-        roles.iter().map(move |&role| self.variant(lineup, role))
+        side.roles(self.mode()).iter().map(move |&role| self.variant(self.rows[row].lineup_with(side), role))
     }
 
     /// Whether an outside bot plays on this `side` of `row`.
@@ -145,7 +142,7 @@ impl Design {
 
     /// The label `attack@defence`.
     pub fn player_label(&self, lineup: Lineup) -> String {
-        format!("{}@{}", self.attacks[lineup.attack], self.defences[lineup.defence])
+        side_label(Role::BOTH.map(|role| self.variant(lineup, role)))
     }
 
     /// The label of one side of `row`: a player in a match, and an attack or a defence in a solo row.
@@ -166,10 +163,7 @@ impl Design {
 
     /// [`Self::label`] for people to read; see [`Self::player_name`].
     pub fn name(&self, row: usize, side: Side) -> String {
-        match self.rows[row].lineup(side) {
-            Some(lineup) if self.is_match() => self.player_name(lineup),
-            _ => self.label(row, side),
-        }
+        if self.is_match() { self.player_name(self.rows[row].lineup_with(side)) } else { self.label(row, side) }
     }
 
     /// [`Self::name`] for each of [`Side::BOTH`].

@@ -35,7 +35,7 @@ pub(crate) use definition::{BotFolder, Record};
 pub(crate) use design::{Design, Lineup, Row, Seating};
 pub(crate) use factor::Factor;
 pub(crate) use plan::Plan;
-pub(crate) use rows::{PlayerVariants, PreparedRow, RowBuilder};
+pub(crate) use rows::{PlayerVariants, PreparedPlayer, PreparedRow, RowBuilder};
 pub(crate) use seating::Seats;
 pub(crate) use size::{GamePosition, Size};
 pub(crate) use spec::{PlayerSpec, Spec};

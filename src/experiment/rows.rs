@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Variant, typography};
 use crate::error::{Error, Location, Result};
-use crate::game::{Layout, Role, Rules, Side};
+use crate::game::{Layout, Mode, Role, Rules, Side};
 use crate::input::Inputs;
 use crate::luck::{Odds, Pilot};
 use crate::random::Seed;
@@ -22,8 +22,8 @@ pub(crate) struct PreparedRow {
     pub player: PreparedPlayer,
     /// `None` in a solo row.
     pub opponent: Option<PreparedPlayer>,
-    /// 1 in a solo row.
-    pub games_per_match: u64,
+    /// A unit of work is a solo game or a whole match.
+    pub games_per_unit: u64,
     /// Whether a batch holds whole matches, as it must when a game may depend on the earlier games of its match.
     pub batches_by_match: bool,
     /// How many games, from the first, are recorded shot by shot.
@@ -39,14 +39,18 @@ pub(crate) struct PreparedPlayer {
 }
 
 impl PreparedRow {
-    /// A unit of work is a solo game or a whole match.
-    pub fn games_per_unit(&self) -> u64 {
-        self.games_per_match
+    pub fn mode(&self) -> Mode {
+        if self.opponent.is_some() { Mode::Match } else { Mode::Solo }
+    }
+
+    /// The player that has the strategies of `side`. In a solo row, both sides are in one.
+    pub fn player_with(&self, side: Side) -> &PreparedPlayer {
+        self.opponent.as_ref().filter(|_| side == Side::Opponent).unwrap_or(&self.player)
     }
 
     /// How many consecutive games go into the same batch.
     pub fn games_per_batch_unit(&self) -> u64 {
-        if self.batches_by_match { self.games_per_match } else { 1 }
+        if self.batches_by_match { self.games_per_unit } else { 1 }
     }
 
     /// Whether a game may depend on the earlier games of its match.
@@ -121,7 +125,7 @@ impl RowBuilder {
             first_seat: Side::Player,
             player: self.player(rules, player)?,
             opponent: None,
-            games_per_match: 1,
+            games_per_unit: 1,
             batches_by_match: true,
             recorded_games: 0,
             pilot: None,
@@ -137,7 +141,7 @@ impl RowBuilder {
         games_per_match: u64,
     ) -> Result<PreparedRow> {
         let row = self.solo_row(rules, player)?;
-        Ok(PreparedRow { opponent: Some(self.player(rules, opponent)?), games_per_match, ..row })
+        Ok(PreparedRow { opponent: Some(self.player(rules, opponent)?), games_per_unit: games_per_match, ..row })
     }
 
     fn player(&mut self, rules: &Rules, player: PlayerVariants) -> Result<PreparedPlayer> {

@@ -35,7 +35,7 @@ pub(crate) use verdict::Verdict;
 
 use crate::error::Result;
 use crate::halt::Halt;
-use crate::results::{Analysis, RecordedTable, RunAnalysis, SearchAnalysis, Table};
+use crate::results::{Analysis, RunAnalysis, SearchAnalysis, Table};
 use crate::store::Folder;
 
 /// Writes every file of the report, on the threads of the current pool.
@@ -55,9 +55,9 @@ pub(crate) fn write(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<
 
 fn write_run_tables(run: &RunAnalysis, folder: &Folder, halt: &Halt) -> Result<()> {
     let tables = Table::ALL.par_iter().filter(|&&table| run.has_table(table));
-    tables.try_for_each(|&table| match RecordedTable::of(table) {
-        Some(recorded) => parquet::write(run, recorded, table.file_name(), folder, halt),
-        None => csv::write(run, table, folder, halt),
+    tables.try_for_each(|&table| match table {
+        Table::Shots | Table::Games => parquet::write(run, table, folder, halt),
+        _ => csv::write(run, table, folder, halt),
     })
 }
 

@@ -14,7 +14,7 @@ use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::error::{Error, Result};
 use crate::halt::Halt;
-use crate::results::{RecordedBlock, RecordedTable, RunAnalysis};
+use crate::results::{RecordedBlock, RunAnalysis, Table};
 use crate::store::Folder;
 
 /// The journal's bytes that make one row group. A recorded shot takes about a byte and a half there.
@@ -102,12 +102,12 @@ fn encode(frame: &DataFrame, types: &[ParquetType]) -> PolarsResult<EncodedGroup
     Ok(EncodedGroup { lines: frame.height() as u64, pages_by_column })
 }
 
-pub(super) fn write(run: &RunAnalysis, table: RecordedTable, name: &str, folder: &Folder, halt: &Halt) -> Result<()> {
-    let failed = |cause: PolarsError| Error::io("write", &folder.path().join(name), cause);
-    let frame_of = |blocks: &[RecordedBlock]| signed(&table.frame(run, blocks)?).map_err(failed);
+pub(super) fn write(run: &RunAnalysis, table: Table, folder: &Folder, halt: &Halt) -> Result<()> {
+    let failed = |cause: PolarsError| Error::io("write", &folder.path().join(table.file_name()), cause);
+    let frame_of = |blocks: &[RecordedBlock]| signed(&run.recorded_table(table, blocks)?).map_err(failed);
     let empty = frame_of(&[])?;
 
-    folder.write_with(name, |file| {
+    folder.write_with(table.file_name(), |file| {
         let writer = ParquetWriter::new(file).with_key_value_metadata(Some(arrow_metadata(&empty)));
         let mut writer = writer.batched(empty.schema()).map_err(failed)?;
         let types = writer.parquet_schema().fields().to_vec();

@@ -20,13 +20,15 @@ impl Mode {
 }
 
 /// The part of a game that a strategy plays: shooting, or placing ships.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Role {
     Attack,
     Defence,
 }
 
 impl Role {
+    pub const BOTH: [Self; 2] = [Self::Attack, Self::Defence];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Attack => "attack",
@@ -62,13 +64,21 @@ impl Side {
         }
     }
 
+    /// The roles that it plays.
+    pub fn roles(self, mode: Mode) -> &'static [Role] {
+        match (mode, self) {
+            (Mode::Solo, Self::Player) => &[Role::Attack],
+            (Mode::Solo, Self::Opponent) => &[Role::Defence],
+            (Mode::Match, _) => &Role::BOTH,
+        }
+    }
+
     /// Its name in tables and messages.
     pub fn name(self, mode: Mode) -> &'static str {
-        match (mode, self) {
-            (Mode::Solo, Self::Player) => "attack",
-            (Mode::Solo, Self::Opponent) => "defence",
-            (Mode::Match, Self::Player) => "player",
-            (Mode::Match, Self::Opponent) => "opponent",
+        match (self.roles(mode), self) {
+            ([role], _) => role.name(),
+            (_, Self::Player) => "player",
+            (_, Self::Opponent) => "opponent",
         }
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Group, GroupKind, RunAnalysis, Winner};
 use crate::experiment::{Varies, group_by};
 use crate::simulate::{Batches, ShotTally};
-use crate::stats::{self, Adjustable, Difference, Estimate, Histogram, RowEstimates, Samples, SoloGames};
+use crate::stats::{self, Adjustable, Difference, Estimate, Histogram, Samples, SoloGames};
 
 impl RunAnalysis {
     /// [`Self::estimate`], or the average that `row` stands for if `group` is over all opponents.
@@ -70,7 +70,7 @@ impl RunAnalysis {
             && shared_units < self.tally(row).done.count()
             && let Some(subtotal) = self.data.rows[row].tally_at(shared_units)
         {
-            return RowEstimates::new(subtotal, self.design(), row, self.alpha).samples.map(Cow::Owned);
+            return Samples::of_row(subtotal, self.design(), row).map(Cow::Owned);
         }
         self.samples(row).map(Cow::Borrowed)
     }

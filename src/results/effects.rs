@@ -9,8 +9,6 @@ use crate::game::{Role, Side};
 use crate::input::as_number;
 use crate::stats::{self, Alpha, Combination, Estimate, Levels, Term};
 
-const ROLES: [Role; 2] = [Role::Attack, Role::Defence];
-
 /// The effects within the variants of one swept strategy. If a run has one attack and one defence and sweeps both,
 /// they count as one.
 ///
@@ -81,17 +79,17 @@ impl SweptStrategy {
             return Vec::new();
         }
         let strategy = |entry: &Entry, role: Role| design.variant(entry.lineup, role).strategy.as_str();
-        let [attacks, defences] = ROLES.map(|role| swept_strategies(design, role));
+        let [attacks, defences] = Role::BOTH.map(|role| swept_strategies(design, role));
 
-        let [attack, defence] = ROLES.map(|role| strategy(&entries[0], role));
-        let is_one_pair = entries.iter().all(|entry| ROLES.map(|role| strategy(entry, role)) == [attack, defence]);
+        let [attack, defence] = Role::BOTH.map(|role| strategy(&entries[0], role));
+        let is_one_pair = entries.iter().all(|entry| Role::BOTH.map(|role| strategy(entry, role)) == [attack, defence]);
         if is_one_pair && !attacks.is_empty() && !defences.is_empty() {
             let name = [attack, defence].join(if design.is_match() { "@" } else { " vs " });
-            return Vec::from_iter(Self::new(design, results, stops.alpha, name, &ROLES, entries));
+            return Vec::from_iter(Self::new(design, results, stops.alpha, name, &Role::BOTH, entries));
         }
 
         let mut sweeps = Vec::new();
-        for (role, swept) in ROLES.into_iter().zip([attacks, defences]) {
+        for (role, swept) in Role::BOTH.into_iter().zip([attacks, defences]) {
             let entries = entries.iter().copied().filter(|entry| swept.contains(strategy(entry, role)));
             for entries in group_by(entries, |entry| strategy(entry, role)) {
                 let name = strategy(&entries[0], role).into();
@@ -112,7 +110,7 @@ impl SweptStrategy {
     ) -> Option<Self> {
         let rows = entries.iter().map(|entry| entry.row).collect();
         let indices = |entry: &Entry, is_swept: bool| -> Vec<usize> {
-            let roles = ROLES.into_iter().filter(|role| roles.contains(role) == is_swept);
+            let roles = Role::BOTH.into_iter().filter(|role| roles.contains(role) == is_swept);
             roles.map(|role| entry.lineup.index(role)).collect()
         };
         let variants = group_by(entries, |entry| indices(entry, true));

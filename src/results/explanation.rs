@@ -67,9 +67,9 @@ fn worse_first(a: Badness, b: Badness) -> Ordering {
 }
 
 impl<'a> Explanation<'a> {
-    /// Judges games on the threads of the current pool. Without an `other`, [`natural_other`] chooses one.
-    pub fn new(run: &'a RunAnalysis, shooter: Shooter, other: Option<Shooter>, halt: &Halt) -> Result<Self> {
-        for Shooter { row, .. } in [Some(shooter), other].into_iter().flatten() {
+    /// Judges games on the threads of the current pool. Without an `other` row, [`natural_other`] chooses one.
+    pub fn new(run: &'a RunAnalysis, shooter: Shooter, other: Option<usize>, halt: &Halt) -> Result<Self> {
+        for row in [shooter.row].into_iter().chain(other) {
             if run.is_disqualified(row) {
                 return Err(Error::input(format!(
                     "row {} has no games, since one of its sides is disqualified",
@@ -105,7 +105,8 @@ impl<'a> Explanation<'a> {
         for game in &games {
             totals.add(&game.totals);
         }
-        let comparison = other.or_else(|| natural_other(run, shooter)).map(|other| compare(run, shooter, other));
+        let other = other.map(Shooter::player).or_else(|| natural_other(run, shooter));
+        let comparison = other.map(|other| compare(run, shooter, other));
         Ok(Self { run, shooter, comparison, totals, worst_decisions: worst_decisions(&mut judge, &games) })
     }
 }

@@ -125,7 +125,7 @@ pub(crate) fn differences(design: &Design, rows: &[usize], skipped: &[&Factor]) 
         short_names(&variants, &skipped_keys, show)
     };
     let by_role = |side: Side, show: ShowStrategy| -> Vec<Vec<String>> {
-        [Role::Attack, Role::Defence].into_iter().filter_map(|role| names_of(side, role, show)).collect()
+        Role::BOTH.into_iter().filter_map(|role| names_of(side, role, show)).collect()
     };
 
     // Where several of a row's strategies differ, a parameter alone would not say whose it is.

@@ -34,8 +34,8 @@ use polars::frame::DataFrame;
 pub(crate) use run::RunAnalysis;
 pub(crate) use search::{Confirmation, FoundLayouts, SearchAnalysis, SearchHistory, UnmeasuredLuck, summary_lines};
 pub(crate) use standings::{Standings, StandingsLine, Status, Totals};
+pub(crate) use tables::RecordedBlock;
 pub use tables::Table;
-pub(crate) use tables::{RecordedBlock, RecordedTable};
 pub(crate) use winner::Winner;
 
 use crate::random::Seed;

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::game::Side;
 use crate::simulate::PhaseTally;
-use crate::stats::{Adjustable, Alpha, Estimate, RowEstimates, Samples, Unadjusted};
+use crate::stats::{Adjustable, Alpha, Estimate, Samples, Unadjusted, row_estimate};
 use crate::store::RunData;
 
 pub(super) struct RowResult {
@@ -20,13 +20,18 @@ pub(super) struct RowResult {
 impl RowResult {
     pub fn new(data: &RunData, row: usize, alpha: Alpha) -> Result<Self> {
         let tally = data.tally(row);
-        let RowEstimates { estimate, samples } = RowEstimates::new(tally, data.design(), row, alpha);
+        let samples = Samples::of_row(tally, data.design(), row);
         let equivalent_games = samples.as_ref().and_then(|samples| match samples.why_unadjusted() {
             Some(Unadjusted::NoGain) => Some(tally.games()),
             _ => samples.equivalent_games(),
         });
         let recounted_phases = if tally.phases.is_empty() { Some(recount_phases(data, row)?) } else { None };
-        Ok(Self { estimate, samples, equivalent_games, recounted_phases })
+        Ok(Self {
+            estimate: row_estimate(tally, data.design(), row, alpha),
+            samples,
+            equivalent_games,
+            recounted_phases,
+        })
     }
 
     /// The estimate, with the luck taken out where that helps.

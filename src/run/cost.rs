@@ -197,7 +197,7 @@ impl TimedRow {
     /// Plays new games for about `duration`, and replaces the figures with theirs.
     fn time(&mut self, duration: Duration, runtime: &RuntimeOptions) {
         let mut row = PreparedRow { recorded_games: 0, ..self.row.clone() };
-        row.games_per_match = row.games_per_match.min(MAX_GAMES_PER_SAMPLED_MATCH);
+        row.games_per_unit = row.games_per_unit.min(MAX_GAMES_PER_SAMPLED_MATCH);
         let started = Instant::now();
         let mut simulator = Simulator::new(&row, runtime, None);
         self.setup_seconds = started.elapsed().as_secs_f64();
@@ -233,5 +233,5 @@ impl TimedRow {
 }
 
 fn shooting_sides(row: &PreparedRow) -> f64 {
-    if row.opponent.is_some() { 2.0 } else { 1.0 }
+    Side::shooting_in(row.mode()).len() as f64
 }

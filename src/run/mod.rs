@@ -1,7 +1,6 @@
 //! Taking an experiment through the pipeline: plan, schedule, results, export.
 
 mod cost;
-mod explain;
 mod forecast;
 mod options;
 mod play;
@@ -15,7 +14,6 @@ mod row_choice;
 use std::path::{Path, PathBuf};
 
 pub(crate) use cost::Cost;
-pub(crate) use explain::explain;
 pub use options::{Event, Options};
 pub(crate) use replay::{GameChoice, ReplayRequest, ReplaySource, replay};
 pub(crate) use report::{Redrawn, merge, redraw};

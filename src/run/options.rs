@@ -205,7 +205,7 @@ impl Options {
         }
     }
 
-    pub(super) fn pool(&self) -> Result<ThreadPool> {
+    pub(crate) fn pool(&self) -> Result<ThreadPool> {
         let builder = ThreadPoolBuilder::new().num_threads(self.thread_count()?);
         builder.build().map_err(|cause| {
             Error::failure(format!("cannot start threads: {cause}")).help("ask for fewer with --threads")

@@ -44,7 +44,7 @@ pub(super) fn play(
     let states = std::mem::take(&mut data.rows);
     let manifest = &data.manifest;
     let design = &manifest.experiment;
-    let total = FixedSize::of(design, manifest.shard).total_units() * design.size.games_per_unit();
+    let total = FixedSize::of(manifest).total_units() * design.size.games_per_unit();
     let mut schedule = schedule::for_run(manifest, &states);
     let workload = Workload::new(rows, states, &data.journal, OnFailure::Disqualify(design));
 

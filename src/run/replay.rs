@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Options;
-use super::row_choice::{RowChoice, other_row, to_index};
+use super::row_choice::{RowChoice, to_index};
 use crate::bot::Program;
 use crate::error::{Error, Result};
 use crate::experiment::{Design, Plan, RowBuilder};
@@ -13,7 +13,7 @@ use crate::kernel::Backend;
 use crate::luck::{Luck, Meter};
 use crate::results::Shooter;
 use crate::simulate::{Extremes, GameRecord, Simulator};
-use crate::store::RunData;
+use crate::store::{Change, Condition, RunData};
 use crate::strategy::{Catalogue, RuntimeOptions};
 
 /// The game that a user asks for. Its numbers count from 1.
@@ -43,8 +43,7 @@ pub(crate) enum ReplaySource {
 pub(crate) fn replay(request: &ReplayRequest, catalogue: &Catalogue, options: &Options) -> Result<Replay> {
     let data = RunData::open(request.folder)?;
     let design = data.design();
-    let Shooter { row, side } = request.row.find(design)?;
-    let other = request.against.map(|number| other_row(design, number, row)).transpose()?;
+    let (Shooter { row, side }, other) = request.row.find(design, request.against)?;
     let number = game_number(&data, row, side, request.game)?;
 
     let runtime = options.runtime()?;
@@ -93,11 +92,19 @@ fn replay_row(
         return show(game.clone(), evidence);
     }
 
+    let (revised, changes_to_bots): (Vec<_>, Vec<_>) = changes_since_run(data, row, catalogue)?
+        .into_iter()
+        .partition(|change| change.condition == Condition::Revision);
+    if let Some(Change { clause, .. }) = revised.first() {
+        let version = &data.manifest.program_version;
+        return Err(Error::input(format!("that game cannot be played again: {clause}"))
+            .help(format!("only recorded games can be shown; seatrial {version} plays the others")));
+    }
     let plan = plan_of_row(data, row, request.folder, catalogue)?;
     let play = || Simulator::new(&plan.rows[0], runtime, None).replay(number);
     let (game, evidence) = play()?;
 
-    let mut doubts = changes_to_bots(data, row)?;
+    let mut doubts: Vec<String> = changes_to_bots.into_iter().map(|change| change.clause).collect();
     doubts.extend(match &recorded {
         Some(recorded) => (!recorded.has_same_moves(&game)).then(|| "it differs from the recorded one".into()),
         None => conflict_with_tally(data, row, number, &game),
@@ -158,16 +165,20 @@ fn conflict_with_tally(data: &RunData, row: usize, number: u64, game: &GameRecor
     }
 }
 
-/// A clause for each file of the bots of `row` that has changed since the run.
-fn changes_to_bots(data: &RunData, row: usize) -> Result<Vec<String>> {
+/// How the strategies of `row` have changed since the run: in their revisions, or in the files of their bots.
+fn changes_since_run(data: &RunData, row: usize, catalogue: &Catalogue) -> Result<Vec<Change>> {
     let design = data.design();
     let mut now = data.manifest.clone();
     for (name, command) in design.bots.iter().filter(|(name, _)| design.bots_in(row).any(|bot| bot == *name)) {
         let program = Program::new(name, command.clone(), data.manifest.folder_of(name).into())?;
         now.bot_files.insert(name.clone(), program.file_checksums());
     }
-    let changes = now.identities()(row).changes_from(&data.manifest.identities()(row));
-    Ok(changes.into_iter().map(|change| change.clause).collect())
+    for (role, variants) in Role::BOTH.into_iter().zip([&mut now.experiment.attacks, &mut now.experiment.defences]) {
+        for variant in variants.iter_mut().filter(|variant| !variant.outside) {
+            variant.revision = catalogue.find(role, &variant.strategy).map_or(variant.revision, |entry| entry.revision);
+        }
+    }
+    Ok(now.identities()(row).changes_from(&data.manifest.identities()(row)))
 }
 
 /// The game's position in `row`, from 0, counted on through the matches. Best and worst are those of `side`.
@@ -196,16 +207,6 @@ fn not_played(row: usize) -> Error {
 fn plan_of_row(data: &RunData, row: usize, folder: &Path, catalogue: &Catalogue) -> Result<Plan> {
     let manifest = &data.manifest;
     let design = Design { rows: vec![data.design().rows[row]], ..data.design().clone() };
-    for (variant, role) in design.variants_in(0).zip([Role::Attack, Role::Defence].into_iter().cycle()) {
-        let revision = catalogue.find(role, &variant.strategy).map_or(variant.revision, |entry| entry.revision);
-        if revision != variant.revision && !variant.outside {
-            let help =
-                format!("only recorded games can be shown; seatrial {} plays the others", manifest.program_version);
-            let change =
-                format!("the revision of {} changed from {} to {revision}", variant.strategy, variant.revision);
-            return Err(Error::input(format!("that game cannot be played again: {change}")).help(help));
-        }
-    }
     if design.past_seats(0).is_none() {
         return Err(Error::input("that game cannot be played again: the run's shards were seated in two ways")
             .help("only recorded games can be shown; the shard that has it can play it again"));

@@ -15,25 +15,20 @@ pub(crate) enum RowChoice<'a> {
 }
 
 impl RowChoice<'_> {
-    /// The row, and in a match the side that was named first.
-    pub(super) fn find(self, design: &Design) -> Result<Shooter> {
-        match self {
-            Self::Number(number) => {
-                Ok(Shooter::player(to_index("row", "row", number, design.rows.len() as u64)? as usize))
-            }
-            Self::Players(first, second) => by_players(design, first, second),
+    /// The row, with the side of a match that was named first, and the other row that `--against` gives.
+    pub fn find(self, design: &Design, against: Option<u64>) -> Result<(Shooter, Option<usize>)> {
+        let row_of = |flag, number| Ok::<_, Error>(to_index("row", flag, number, design.rows.len() as u64)? as usize);
+        let shooter = match self {
+            Self::Number(number) => Shooter::player(row_of("row", number)?),
+            Self::Players(first, second) => by_players(design, first, second)?,
+        };
+        let other = against.map(|number| row_of("against", number)).transpose()?;
+        if other == Some(shooter.row) {
+            return Err(Error::input(format!("row {} cannot be compared with itself", shooter.row + 1))
+                .help("give --against another row than --row"));
         }
+        Ok((shooter, other))
     }
-}
-
-/// The index of the row that `--against` gives, which must not be `row` itself.
-pub(super) fn other_row(design: &Design, number: u64, row: usize) -> Result<usize> {
-    let other = to_index("row", "against", number, design.rows.len() as u64)? as usize;
-    if other == row {
-        return Err(Error::input(format!("row {number} cannot be compared with itself"))
-            .help("give --against another row than --row"));
-    }
-    Ok(other)
 }
 
 /// `number` counted from 0, if it is among the `count` `things` that there are. `flag` is how the user gave it.

@@ -25,7 +25,7 @@ pub(crate) struct Finalists<'a> {
 impl<'a> Finalists<'a> {
     /// There must be at least one of `candidates`, and no more than the `budget` gives a game or a match.
     pub fn new(objective: Objective, candidates: &'a [Candidate], winners: usize, budget: u64) -> Self {
-        let games_per_unit = candidates[0].rows[0].games_per_unit();
+        let games_per_unit = candidates[0].rows[0].games_per_unit;
         let affordable = budget / FIRST_INTERIM_SHARE / candidates.len() as u64;
         let first_interim = (BATCHES as u64).div_ceil(games_per_unit).min(affordable).max(1);
 

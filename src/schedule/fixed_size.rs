@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::{Round, RowProgress, Schedule};
 use crate::error::Result;
-use crate::experiment::Design;
-use crate::store::Shard;
+use crate::store::Manifest;
 
 pub(crate) struct FixedSize {
     /// For each row, its solo games or matches.
@@ -18,14 +17,9 @@ impl FixedSize {
         Self { units: vec![0..units; rows] }
     }
 
-    /// All the games of `design`, or one shard's share of them.
-    pub fn of(design: &Design, shard: Option<Shard>) -> Self {
-        let rows = design.rows.len();
-        let units = design.size.units();
-        match shard {
-            Some(shard) => Self { units: (0..rows).map(|row| shard.share(row, units)).collect() },
-            None => Self::each(rows, units),
-        }
+    /// All the games of a run, or one shard's share of them.
+    pub fn of(manifest: &Manifest) -> Self {
+        Self { units: (0..manifest.experiment.rows.len()).map(|row| manifest.share(row)).collect() }
     }
 
     /// The solo games or matches of all rows together.

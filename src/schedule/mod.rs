@@ -60,6 +60,6 @@ impl Round {
 pub(crate) fn for_run<'a>(manifest: &'a Manifest, rows: &[RowState]) -> Box<dyn Schedule + 'a> {
     match Sequential::of(manifest, &Vec::from_iter(rows)) {
         Some(sequential) => Box::new(sequential),
-        None => Box::new(FixedSize::of(&manifest.experiment, manifest.shard)),
+        None => Box::new(FixedSize::of(manifest)),
     }
 }

@@ -56,7 +56,7 @@ impl Backlog {
             turn_end: 0,
             time_in_turn: Duration::ZERO,
             min_turn: if is_match_with_bots { MIN_TURN_IN_MATCHES_WITH_BOTS } else { Duration::ZERO },
-            first_turn: FIRST_TURN_GAMES.div_ceil(row.games_per_unit()),
+            first_turn: FIRST_TURN_GAMES.div_ceil(row.games_per_unit),
             turn_growth: if row.has_outside_bot() { TURN_GROWTH_WITH_BOTS } else { TURN_GROWTH },
             is_queued: false,
         }

@@ -67,7 +67,7 @@ impl Candidate {
 
     /// The games that it takes to give each of its rows one solo game or match.
     pub fn games_per_unit(&self) -> u64 {
-        self.rows.iter().map(PreparedRow::games_per_unit).sum()
+        self.rows.iter().map(|row| row.games_per_unit).sum()
     }
 
     /// The rows of all `candidates` in order, with one seed, so that they play the same games.

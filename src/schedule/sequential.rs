@@ -9,7 +9,7 @@ use super::race::{Decision, Prospect, Race};
 use super::{Round, RowProgress, Schedule};
 use crate::error::Result;
 use crate::experiment::Design;
-use crate::stats::{Adjustable, Alpha, EVEN_WIN_RATE, Estimate, RowEstimates};
+use crate::stats::{Adjustable, Alpha, EVEN_WIN_RATE, Estimate, Samples, row_estimate};
 use crate::store::{Manifest, RowState};
 
 /// Why a row has no more games.
@@ -145,11 +145,9 @@ impl<'a> Sequential<'a> {
         };
         let mut targets: Vec<Target> = rows.iter().enumerate().map(unraced).collect();
 
-        let alpha = self.alpha();
         for GroupRace { rows: group, race } in &mut self.races {
-            race.advance(|entrant, interim| {
-                let row = group[entrant];
-                RowEstimates::new(rows[row].tally_at(interim)?, self.design, row, alpha).samples
+            race.advance(|entrant, size| {
+                Samples::of_row(rows[group[entrant]].tally_at(size)?, self.design, group[entrant])
             });
 
             for (&row, entrant) in group.iter().zip(&race.entrants) {
@@ -201,7 +199,7 @@ impl<'a> Sequential<'a> {
         alpha: Alpha,
         judge: impl Fn(Estimate) -> Progress,
     ) -> Target {
-        let estimate_of = |tally| RowEstimates::new(tally, self.design, row, alpha).estimate.map(Adjustable::preferred);
+        let estimate_of = |tally| row_estimate(tally, self.design, row, alpha).map(Adjustable::preferred);
         let expected_after = |interim, estimate| match judge(estimate) {
             Progress::Narrow { from, to } => self.interims.to_narrow(interim, from, to),
             Progress::Stop(_) => interim,

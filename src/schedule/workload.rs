@@ -4,6 +4,8 @@ use std::ops::{Deref, Range};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::queue::Backlog;
 use super::{Round, Schedule, Workers};
 use crate::agent::Forfeit;
@@ -96,7 +98,7 @@ impl<'a> Workload<'a> {
 
         while let Some(round) = self.next_round(schedule)? {
             self.prepare(&round);
-            let expected = round.expected_units.map(|units| units.saturating_mul(self.rows[0].games_per_unit()));
+            let expected = round.expected_units.map(|units| units.saturating_mul(self.rows[0].games_per_unit));
             workers.play(self, &round, &mut |played| heartbeat(GameCounts { played, expected }))?;
         }
         Ok(())
@@ -168,7 +170,7 @@ impl<'a> Workload<'a> {
 
     /// Adds a `chunk` of games of `row`, which took `time` to play. Returns the rows that can take no more games.
     pub(super) fn add(&self, row: usize, mut chunk: ChunkResult, time: Duration) -> Result<Vec<usize>> {
-        let first_game = chunk.played.start * self.rows[row].games_per_unit();
+        let first_game = chunk.played.start * self.rows[row].games_per_unit;
         let block = match chunk.recorded {
             0 => None,
             games => Some(self.journal.append(first_game, games, &chunk.records)?),
@@ -219,9 +221,10 @@ impl<'a> Workload<'a> {
             (_, stop) => return Err(stop.into()),
         };
 
-        lock(&self.disqualified).add(design, Disqualification { row, side, reason, evidence });
-        let competitor = design.competitor(row, side);
-        let ended: Vec<usize> = (0..self.rows.len()).filter(|&row| design.plays_in(competitor, row)).collect();
+        let mut disqualified = lock(&self.disqualified);
+        disqualified.add(design, Disqualification { row, side, reason, evidence });
+        let ended: Vec<usize> = disqualified.by_row(design).into_iter().positions(|has_ended| has_ended).collect();
+        drop(disqualified);
         for &row in &ended {
             lock(&self.progress[row]).is_disqualified = true;
         }

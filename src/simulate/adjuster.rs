@@ -8,7 +8,7 @@ use super::batches::Batches;
 use super::chunk::ChunkResult;
 use super::driver::Driver;
 use super::record::{GameRecord, PlayedGame};
-use super::stop::{MAX_FORFEIT_STREAK, Stop};
+use super::stop::{Stop, Streak};
 use crate::experiment::PreparedRow;
 use crate::game::{Rules, Side};
 use crate::halt::Halt;
@@ -81,17 +81,13 @@ impl Adjuster {
 
     /// The stage of game `number`. Earlier games that its fit lacks are played here, and not counted.
     fn stage_of(&mut self, number: u64, driver: &mut Driver) -> Result<Stage, Stop> {
-        let mut streak = 0;
+        let mut streak = Streak::default();
         self.pilot.stage_of(number, &mut self.meter, |earlier| {
             self.halt.check()?;
             let played = &mut driver.play(earlier..earlier + 1, 0)?[0];
 
-            let failure = played.forfeit.take().filter(|game| game.forfeit.reason.is_failure());
-            streak = if failure.is_some() { streak + 1 } else { 0 };
-            match failure {
-                Some(last_game) if streak == MAX_FORFEIT_STREAK => Err(Stop::Streak(last_game)),
-                _ => Ok(pilot_game(&played.record)),
-            }
+            streak.add(played.forfeit.take())?;
+            Ok(pilot_game(&played.record))
         })
     }
 }

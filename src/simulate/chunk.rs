@@ -11,6 +11,7 @@ use crate::experiment::PreparedRow;
 use crate::game::Side;
 
 /// What a chunk gave.
+#[derive(Default)]
 pub(crate) struct ChunkResult {
     /// The units that were played. They may end sooner than was asked.
     pub played: Range<u64>,
@@ -26,14 +27,7 @@ pub(crate) struct ChunkResult {
 
 impl ChunkResult {
     fn empty(row: &PreparedRow, first_unit: u64) -> Self {
-        Self {
-            played: first_unit..first_unit,
-            tally: Tally::new(row),
-            records: Vec::new(),
-            recorded: 0,
-            time_on_luck: Duration::ZERO,
-            stop: None,
-        }
+        Self { played: first_unit..first_unit, tally: Tally::new(row), ..Self::default() }
     }
 }
 
@@ -88,8 +82,8 @@ impl<'a> Chunk<'a> {
         if game.number < self.row.recorded_games {
             game.record.write(2, &mut open.records);
         }
-        if game_index + 1 == self.row.games_per_unit() {
-            matches.add_match(std::mem::take(&mut open.wins), self.row.games_per_unit());
+        if game_index + 1 == self.row.games_per_unit {
+            matches.add_match(std::mem::take(&mut open.wins), self.row.games_per_unit);
             self.result.records.append(&mut open.records);
             self.result.played.end += 1;
         }

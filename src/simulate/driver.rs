@@ -53,8 +53,8 @@ impl Driver {
         let agents = || seats.iter().flat_map(|seat| &seat.0).map(|seated| &seated.agent);
         Self {
             rules: row.rules.clone(),
-            mode: if row.opponent.is_some() { Mode::Match } else { Mode::Solo },
-            games_per_unit: row.games_per_unit(),
+            mode: row.mode(),
+            games_per_unit: row.games_per_unit,
             opening: TurnOrder::opening(row.first_seat, row.rules.turns),
             max_slots: agents().map(|agent| agent.max_slots()).min().unwrap_or(1),
             takes_turns: agents().any(|agent| agent.takes_turns()),

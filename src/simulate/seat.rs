@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::agent::Agent;
 use crate::bot::Roles;
-use crate::experiment::PreparedRow;
-use crate::game::Side;
+use crate::experiment::{PreparedPlayer, PreparedRow};
+use crate::game::{Role, Side};
 use crate::random::{Purpose, Random, Streams};
 use crate::strategy::{PreparedStrategy, RuntimeOptions, StrategyFactory};
 
@@ -74,16 +74,13 @@ impl Seat {
 }
 
 fn strategies_of(row: &PreparedRow, side: Side) -> Vec<(&Arc<PreparedStrategy>, Roles)> {
-    let player = match (&row.opponent, side) {
-        (None, Side::Player) => return vec![(&row.player.attack, Roles::Attack)],
-        (None, Side::Opponent) => return vec![(&row.player.defence, Roles::Defence)],
-        (Some(_), Side::Player) => &row.player,
-        (Some(opponent), Side::Opponent) => opponent,
-    };
-    match (&player.attack.factory, &player.defence.factory) {
-        (StrategyFactory::Outside(one), StrategyFactory::Outside(other)) if one == other => {
-            vec![(&player.attack, Roles::Both)]
+    let PreparedPlayer { attack, defence } = row.player_with(side);
+    match (side.roles(row.mode()), &attack.factory, &defence.factory) {
+        ([Role::Attack], ..) => vec![(attack, Roles::Attack)],
+        ([Role::Defence], ..) => vec![(defence, Roles::Defence)],
+        (_, StrategyFactory::Outside(one), StrategyFactory::Outside(other)) if one == other => {
+            vec![(attack, Roles::Both)]
         }
-        _ => vec![(&player.attack, Roles::Attack), (&player.defence, Roles::Defence)],
+        _ => vec![(attack, Roles::Attack), (defence, Roles::Defence)],
     }
 }

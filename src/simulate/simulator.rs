@@ -7,7 +7,7 @@ use super::chunk::{Chunk, ChunkResult};
 use super::counter::MAX_GAMES;
 use super::driver::Driver;
 use super::record::{GameRecord, PlayedGame};
-use super::stop::{MAX_FORFEIT_STREAK, Stop};
+use super::stop::{Stop, Streak};
 use crate::error::Result;
 use crate::experiment::PreparedRow;
 use crate::halt::Halt;
@@ -36,7 +36,7 @@ impl Simulator {
     /// Plays `units` in order: at least one, and no more once `should_pause` returns true.
     pub fn play(&mut self, mut units: Range<u64>, should_pause: impl Fn() -> bool) -> ChunkResult {
         let mut chunk = Chunk::new(&self.row, units.start);
-        units.end = units.end.min(units.start.saturating_add(MAX_GAMES / self.row.games_per_unit()));
+        units.end = units.end.min(units.start.saturating_add(MAX_GAMES / self.row.games_per_unit));
         if let Some(adjuster) = &mut self.adjuster {
             match adjuster.begin_chunk(units.start, &mut self.driver) {
                 Ok(end) => units.end = units.end.min(end),
@@ -47,7 +47,7 @@ impl Simulator {
         let is_solo = self.row.opponent.is_none();
         let max_slots = self.driver.max_slots as u64;
         let mut play_together = |units: Range<u64>| -> Result<(), Stop> {
-            for game_index in 0..self.row.games_per_unit() {
+            for game_index in 0..self.row.games_per_unit {
                 // A match can be long, so a halt does not wait for its end.
                 if game_index > 0 {
                     self.halt.check()?;
@@ -88,13 +88,11 @@ impl Simulator {
 
     /// Plays until a game is finished without a failure. The row's units must be single games. Nothing is counted.
     pub fn check(mut self) -> Result<(), Stop> {
-        let mut number = 0;
+        let mut failures = Streak::default();
         loop {
-            let forfeit = self.play_alone(number)?.forfeit;
-            let Some(failure) = forfeit.filter(|game| game.forfeit.reason.is_failure()) else { return Ok(()) };
-            number += 1;
-            if number == MAX_FORFEIT_STREAK as u64 {
-                return Err(Stop::Streak(failure));
+            failures.add(self.play_alone(failures.0 as u64)?.forfeit)?;
+            if failures.0 == 0 {
+                return Ok(());
             }
         }
     }
@@ -107,8 +105,8 @@ impl Simulator {
 
     /// Plays the row's game `number`, after the earlier games of its match.
     fn play_alone(&mut self, number: u64) -> Result<PlayedGame, Stop> {
-        let unit = number / self.row.games_per_unit();
-        let game_index = number % self.row.games_per_unit();
+        let unit = number / self.row.games_per_unit;
+        let game_index = number % self.row.games_per_unit;
         for earlier in 0..game_index {
             self.halt.check()?;
             self.driver.play(unit..unit + 1, earlier)?;

@@ -31,6 +31,19 @@ impl From<Stop> for Error {
     }
 }
 
+/// Counts the failures in a row of games that are played one at a time, and go into no tally.
+#[derive(Default)]
+pub(super) struct Streak(pub usize);
+
+impl Streak {
+    /// Adds the next game, by its forfeit if it has one.
+    pub fn add(&mut self, forfeit: Option<ForfeitedGame>) -> Result<(), Stop> {
+        let failure = forfeit.filter(|game| game.forfeit.reason.is_failure());
+        self.0 = if failure.is_some() { self.0 + 1 } else { 0 };
+        failure.filter(|_| self.0 == MAX_FORFEIT_STREAK).map_or(Ok(()), |last_game| Err(Stop::Streak(last_game)))
+    }
+}
+
 /// The game that completes the first streak among `forfeits`, which are in the order of their games.
 pub(super) fn end_of_streak<'a>(forfeits: impl IntoIterator<Item = &'a ForfeitedGame>) -> Option<&'a ForfeitedGame> {
     let failures: Vec<&ForfeitedGame> = forfeits.into_iter().filter(|game| game.forfeit.reason.is_failure()).collect();

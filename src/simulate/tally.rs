@@ -172,7 +172,7 @@ impl Tally {
     pub(super) fn new(row: &PreparedRow) -> Self {
         let mut tally = Self { batches: Batches::new(), sides: vec![ShotTally::new(&row.rules)], ..Self::default() };
         if row.opponent.is_some() {
-            tally.matches.wins_by_game = vec![0; row.games_per_unit() as usize];
+            tally.matches.wins_by_game = vec![0; row.games_per_unit as usize];
             tally.matches.moving_first = Some(Wins::default());
             tally.sides.push(ShotTally::new(&row.rules));
         } else {

@@ -129,7 +129,7 @@ fn check_contract(row: &PreparedRow, strategy: &str) {
     let whole = play(row, 0..3);
     let games = recorded_games(row, &whole);
     assert!(whole.stop.is_none(), "{context}");
-    assert_eq!(games.len() as u64, 3 * row.games_per_unit(), "{context}");
+    assert_eq!(games.len() as u64, 3 * row.games_per_unit, "{context}");
 
     let sides = &Side::BOTH[..whole.tally.sides.len()];
     for game in &games {

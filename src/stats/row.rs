@@ -4,23 +4,23 @@ use super::{Adjustable, Alpha, Estimate, Histogram, Sample, Samples, match_win_r
 use crate::experiment::Design;
 use crate::simulate::Tally;
 
-/// Each is None if the row has no games.
-pub(crate) struct RowEstimates {
-    pub estimate: Option<Adjustable<Estimate>>,
-    pub samples: Option<Samples>,
+impl Samples {
+    /// None if the row has no games.
+    pub fn of_row(tally: &Tally, design: &Design, row: usize) -> Option<Self> {
+        if design.is_match() {
+            Sample::of_matches(tally, design, row).map(Self::unadjusted)
+        } else {
+            Self::of_solo_games(tally, design.rules_of(row))
+        }
+    }
 }
 
-impl RowEstimates {
-    pub fn new(tally: &Tally, design: &Design, row: usize, alpha: Alpha) -> Self {
-        let rules = design.rules_of(row);
-        let (plain, samples) = if design.is_match() {
-            let win_rate = match_win_rate(tally, design.rows[row].remembers, alpha);
-            (win_rate, Sample::of_matches(tally, design, row).map(Samples::unadjusted))
-        } else {
-            let mean = Histogram::new(&tally.game_lengths).map(|lengths| lengths.mean(possible_shots(rules), alpha));
-            (mean, Samples::of_solo_games(tally, rules))
-        };
-        let adjusted = samples.as_ref().and_then(|samples| samples.estimate(alpha).adjusted);
-        Self { estimate: plain.map(|plain| Adjustable { plain, adjusted }), samples }
-    }
+/// None if the row has no games.
+pub(crate) fn row_estimate(tally: &Tally, design: &Design, row: usize, alpha: Alpha) -> Option<Adjustable<Estimate>> {
+    let plain = if design.is_match() {
+        match_win_rate(tally, design.rows[row].remembers, alpha)?
+    } else {
+        Histogram::new(&tally.game_lengths)?.mean(possible_shots(design.rules_of(row)), alpha)
+    };
+    Some(Adjustable { plain, adjusted: Samples::of_row(tally, design, row)?.estimate(alpha).adjusted })
 }

@@ -25,12 +25,12 @@ pub(crate) struct Disqualification {
 pub(crate) struct Disqualifications(Vec<Disqualification>);
 
 impl Disqualifications {
-    /// Returns false if the competitor was disqualified already.
-    pub fn add(&mut self, design: &Design, new: Disqualification) -> bool {
+    /// A competitor that is disqualified already keeps its first reason.
+    pub fn add(&mut self, design: &Design, new: Disqualification) {
         let competitor = |entry: &Disqualification| design.competitor(entry.row, entry.side);
-        let Err(position) = self.0.binary_search_by_key(&competitor(&new), competitor) else { return false };
-        self.0.insert(position, new);
-        true
+        if let Err(position) = self.0.binary_search_by_key(&competitor(&new), competitor) {
+            self.0.insert(position, new);
+        }
     }
 
     pub fn as_slice(&self) -> &[Disqualification] {

@@ -38,8 +38,7 @@ fn may_know_better_odds(explanation: &Explanation) -> bool {
 
 pub(super) fn faces_uniform(explanation: &Explanation) -> bool {
     let Explanation { run, shooter, .. } = explanation;
-    let row = run.design().rows[shooter.row];
-    let defender = row.lineup(shooter.side.other()).unwrap_or(row.player);
+    let defender = run.design().rows[shooter.row].lineup_with(shooter.side.other());
     run.design().variant(defender, Role::Defence).is_uniform()
 }
 

@@ -13,12 +13,9 @@ use crate::words::{listed, with_commas};
 struct Setting<'a> {
     row: usize,
     value: &'a str,
-    /// Everything else about the row's strategies. Only rows that agree on it are compared.
-    context: Context<'a>,
+    /// Everything else about the row. Only rows that agree on it are compared.
+    context: Vec<String>,
 }
-
-/// Each strategy's name, and the keys and values that the user set.
-type Context<'a> = Vec<(&'a str, Vec<(&'a String, &'a String)>)>;
 
 /// Two rows that differ in the parameter alone.
 #[derive(Clone, Copy)]
@@ -57,16 +54,8 @@ impl GroupVerdict<'_> {
         }
         let design = self.run.design();
         let setting = |&row: &usize| {
-            let swept = design.variant_of(row, factor)?;
-            let value = swept.set.get(factor.key())?;
-
-            let mut context = Context::new();
-            let player = design.variants(design.rows[row].player);
-            for variant in [player.attack, player.defence] {
-                let is_swept = |key: &str| std::ptr::eq(variant, swept) && key == factor.key();
-                context.push((&variant.strategy, variant.set.iter().filter(|(key, _)| !is_swept(key)).collect()));
-            }
-            Some(Setting { row, value, context })
+            let value = design.variant_of(row, factor)?.set.get(factor.key())?;
+            Some(Setting { row, value, context: design.settings_without(row, factor) })
         };
         self.group.rows.iter().filter_map(setting).collect()
     }
@@ -120,7 +109,7 @@ impl GroupVerdict<'_> {
 /// A case for each context that has both values.
 fn cases(settings: &[Setting], leading: &str, second: &str) -> Vec<RowPair> {
     let with_value = |value| settings.iter().filter(move |setting| setting.value == value);
-    let second_rows: HashMap<&Context, usize> =
+    let second_rows: HashMap<&Vec<String>, usize> =
         with_value(second).map(|setting| (&setting.context, setting.row)).collect();
     let case = |setting: &Setting| Some(RowPair { leading: setting.row, second: *second_rows.get(&setting.context)? });
     with_value(leading).filter_map(case).collect()

@@ -13,7 +13,7 @@ mod sweeps;
 use std::ops::Range;
 
 use polars::frame::DataFrame;
-pub(crate) use recorded::{RecordedBlock, RecordedTable};
+pub(crate) use recorded::RecordedBlock;
 
 use super::RunAnalysis;
 use crate::error::{Error, Result};
@@ -161,8 +161,7 @@ impl RunAnalysis {
             Table::Phases => phases::phases(self, rows),
             Table::Ships => phases::ships(self, rows),
             Table::Forfeits => details::forfeits(self, rows),
-            Table::Shots => RecordedTable::Shots.frame(self, &self.recorded_blocks(rows)),
-            Table::Games => RecordedTable::Games.frame(self, &self.recorded_blocks(rows)),
+            Table::Shots | Table::Games => self.recorded_table(table, &self.recorded_blocks(rows)),
         }
     }
 }

@@ -13,12 +13,6 @@ use crate::results::{FrameBuilder, RunAnalysis};
 use crate::simulate::{GameRecord, TurnOrder};
 use crate::store::Block;
 
-#[derive(Clone, Copy)]
-pub(crate) enum RecordedTable {
-    Shots,
-    Games,
-}
-
 /// Consecutive recorded games, and the row that they are of.
 #[derive(Clone, Copy)]
 pub(crate) struct RecordedBlock {
@@ -44,23 +38,10 @@ impl RunAnalysis {
     pub fn recorded_blocks(&self, rows: Range<usize>) -> Vec<RecordedBlock> {
         rows.flat_map(|row| self.data.rows[row].blocks.iter().map(move |&block| RecordedBlock { row, block })).collect()
     }
-}
 
-impl RecordedTable {
-    pub fn of(table: Table) -> Option<Self> {
-        match table {
-            Table::Shots => Some(Self::Shots),
-            Table::Games => Some(Self::Games),
-            _ => None,
-        }
-    }
-
-    /// The lines of this table for the games in `blocks`.
-    pub fn frame(self, run: &RunAnalysis, blocks: &[RecordedBlock]) -> Result<DataFrame> {
-        match self {
-            Self::Shots => shots(run, blocks),
-            Self::Games => games(run, blocks),
-        }
+    /// The lines of `table` for the games in `blocks`. It is [`Table::Shots`] or [`Table::Games`].
+    pub fn recorded_table(&self, table: Table, blocks: &[RecordedBlock]) -> Result<DataFrame> {
+        if table == Table::Shots { shots(self, blocks) } else { games(self, blocks) }
     }
 }
 

@@ -3,6 +3,8 @@
 
 use std::hint::select_unpredictable;
 
+use itertools::Itertools;
+
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
 use crate::game::{Bits, Board, Cell, CellIndex, Geometry, Knowledge, Wide};
@@ -79,14 +81,11 @@ impl Pattern {
     }
 }
 
-fn cells_where(board: Board, test: impl Fn(Cell) -> bool) -> Wide {
-    Wide::of(board.cells().filter(|&cell| test(cell)).map(|cell| board.index_of(cell)))
-}
-
 /// The pattern on the cells where row + column is even.
 fn checkerboard_pattern(board: Board, is_primary: impl Fn(Cell) -> bool) -> Pattern {
-    let even = cells_where(board, |cell| (cell.row() + cell.column()) % 2 == 0);
-    let primary = even & cells_where(board, is_primary);
+    let geometry = Geometry::<Wide>::new(board);
+    let even = geometry.select(|cell| (cell.row() + cell.column()) % 2 == 0);
+    let primary = even & geometry.select(is_primary);
     Pattern { primary, secondary: even & !primary }
 }
 
@@ -120,10 +119,9 @@ fn read_pattern(settings: &Settings, preparation: &mut Preparation) -> Result<Pa
         check: |number| (![0.0, 1.0, 2.0].contains(&number)).then_some("is not 1, 2, . or 0"),
         help: "write 1 for a primary cell, 2 for a secondary one, and 0 or `.` for the others",
     };
-    let board = preparation.rules.board;
-    let numbers = grid::numbers(&source, board.shape(), &allowed, &mut preparation.warnings)?;
+    let numbers = grid::numbers(&source, preparation.rules.board.shape(), &allowed, &mut preparation.warnings)?;
 
-    let cells_with = |number: f64| cells_where(board, |cell| numbers[board.index_of(cell).index()] == number);
+    let cells_with = |number: f64| Wide::of(numbers.iter().positions(|&own| own == number).map(CellIndex::new));
     Ok(Pattern { primary: cells_with(1.0), secondary: cells_with(2.0) })
 }
 
