@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::Program;
 use crate::agent::{Fault, ForfeitReason};
 use crate::error::shorten;
@@ -96,7 +98,7 @@ pub(super) fn greeting(program: &Program, rules: &Rules, roles: Roles) -> String
     let rows = rules.rows();
     let touching = rules.touching.name();
     let sunk = rules.sunk.name();
-    let fleet = rules.fleet().iter().map(u8::to_string).collect::<Vec<_>>().join(" ");
+    let fleet = rules.fleet().iter().join(" ");
 
     let mut lines = format!("rules {columns} {rows} {touching} {sunk} {fleet}\n");
     if rules.shows(Rule::Turns) {

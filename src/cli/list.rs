@@ -159,12 +159,7 @@ fn parameter_table<'a>(parameters: impl IntoIterator<Item = &'a Parameter>, styl
 
 /// The table for CSV and JSON, with one line per parameter of each strategy.
 fn parameter_frame(entries: &[&StrategyEntry]) -> Result<DataFrame> {
-    let mut lines = Vec::new();
-    for &entry in entries {
-        for parameter in &entry.parameters {
-            lines.push((entry, parameter));
-        }
-    }
+    let lines = entries.iter().flat_map(|&entry| entry.parameters.iter().map(move |parameter| (entry, parameter)));
 
     FrameBuilder::new(lines)
         .text("role", |(entry, _)| entry.role.name())

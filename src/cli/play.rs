@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::arguments::{AdHocFlags, CompareArguments, MatchArguments, RunArguments};
 use super::dry_run::dry_run;
 use super::experiments::{default_folder_for, from_flags, with_contest, with_overrides, with_stopping};
@@ -92,10 +94,8 @@ fn play(experiment: &Experiment, options: &Options, session: &Session, format: F
 /// The reasons have been given as warnings, so the error only says what to do.
 fn check_none_is_disqualified(results: &Results, options: &Options) -> Result<()> {
     let disqualified = results.run.manifest().disqualified.as_slice();
-    let mut names: Vec<String> =
-        disqualified.iter().map(|entry| results.run.design().name(entry.row, entry.side)).collect();
-    names.sort();
-    names.dedup();
+    let names = disqualified.iter().map(|entry| results.run.design().name(entry.row, entry.side));
+    let names: Vec<String> = names.sorted().dedup().collect();
     let verb = match names.len() {
         0 => return Ok(()),
         1 => "was",

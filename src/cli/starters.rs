@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::arguments::CheckArguments;
 use super::experiments::from_flags;
 use super::session::Session;
@@ -158,8 +160,7 @@ fn command_words(arguments: &[String]) -> Result<Vec<String>> {
 fn comparison_command(program: &Program, roles: Roles) -> String {
     let strategies =
         if roles.includes(Role::Attack) { "mine terminator" } else { "terminator --defence mine --defence uniform" };
-    let words: Vec<_> = program.command.iter().map(|word| quoted(word)).collect();
-    let bot = quoted(&format!("mine={}", words.join(" ")));
+    let bot = quoted(&format!("mine={}", program.command.iter().map(|word| quoted(word)).join(" ")));
 
     format!("seatrial compare {strategies} --bot {bot}")
 }

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::Renderer;
 use clap::ValueEnum;
+use itertools::Itertools;
 use polars::frame::DataFrame;
 
 use crate::error::{Error, Result};
@@ -79,7 +80,7 @@ pub(super) fn print_blocks(blocks: &[TextBlock]) -> Result<()> {
         TextBlock::Table(table) => table.render(TextStyle::Plain),
         TextBlock::Verbatim(lines) => lines.clone(),
     };
-    print(blocks.iter().map(text).collect::<Vec<_>>().join("\n"))
+    print(blocks.iter().map(text).join("\n"))
 }
 
 /// `sentences` as lines that fit a terminal. In a pipe they stay on one line, for `grep`.
@@ -90,17 +91,8 @@ fn paragraph(sentences: String) -> String {
 
 /// `sentence` broken at spaces into lines of at most `width` characters. A longer word stays whole.
 fn wrapped(sentence: &str, width: usize) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in sentence.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + 1 + word.chars().count() <= width => {
-                line.push(' ');
-                line.push_str(word);
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines.join("\n")
+    let options = textwrap::Options::new(width).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(sentence, options)
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use itertools::Itertools;
+
 use super::pairing::Pairings;
 use super::rule_sweep::RuleBlock;
 use super::{Design, Experiment, Factor, Plan, PlayerSpec, Record, Row, RowBuilder, Seating, Size, Spec, Stopping};
@@ -130,12 +132,8 @@ impl Experiment {
 
     /// The design, apart from what [`Plan::build`] fills in.
     fn design(&self, size: Size, stopping: Stopping, rule_sets: Vec<Rules>, pairings: Pairings) -> Design {
-        let mut rows = Vec::new();
-        for rules in 0..rule_sets.len() {
-            for &(player, opponent) in &pairings.list {
-                rows.push(Row { rules, player, opponent, remembers: false });
-            }
-        }
+        let row = |(rules, (player, opponent))| Row { rules, player, opponent, remembers: false };
+        let rows: Vec<Row> = (0..rule_sets.len()).cartesian_product(pairings.list).map(row).collect();
 
         let default_title = match self.mode {
             Mode::Solo => "Solo games",
@@ -183,9 +181,7 @@ impl Experiment {
         }
         factors.extend(self.rule_blocks.iter().flat_map(|block| block.swept_rules(rule_sets)).map(Factor::Rule));
 
-        let mut seen = HashSet::new();
-        factors.retain(|factor| seen.insert(factor.clone()));
-        factors
+        factors.into_iter().unique().collect()
     }
 }
 

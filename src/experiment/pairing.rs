@@ -1,7 +1,9 @@
 //! Working out who plays whom, so that variants that play identically are played only once.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::slice;
+
+use itertools::Itertools;
 
 use super::{Experiment, Lineup, PlayerSpec, Spec, Variant};
 use crate::error::{Error, Location, Result};
@@ -83,13 +85,7 @@ impl Pairings {
         let attacks = self.add_specs(attacks, mode);
         let defences = self.add_specs(defences, mode);
 
-        let mut lineups = Vec::new();
-        for &attack in &attacks {
-            for &defence in &defences {
-                lineups.push(Lineup { attack, defence });
-            }
-        }
-        lineups
+        attacks.into_iter().cartesian_product(defences).map(|(attack, defence)| Lineup { attack, defence }).collect()
     }
 
     /// Lists the variants of `specs`, and returns their indices.
@@ -137,8 +133,7 @@ impl Pairings {
             attack: self.attacks.first_equivalents[lineup.attack],
             defence: self.defences.first_equivalents[lineup.defence],
         };
-        let mut seen = HashSet::new();
-        lineups.iter().copied().filter(|lineup| seen.insert(first_equivalent(lineup))).collect()
+        lineups.iter().copied().unique_by(first_equivalent).collect()
     }
 }
 

@@ -1,5 +1,7 @@
 //! The values that an experiment gives to each rule, and the sets of rules that they make.
 
+use itertools::Itertools;
+
 use super::typography;
 use crate::error::{Error, Location, Result, Source};
 use crate::game::{Rule, Rules};
@@ -76,7 +78,7 @@ impl RuleBlock {
 
     /// The rules that get a column: those that this block sweeps, or that it sets and that differ between `sets`.
     pub(super) fn swept_rules(&self, sets: &[Rules]) -> impl Iterator<Item = Rule> {
-        let differs = |rule| sets.iter().any(|rules| rules.value(rule) != sets[0].value(rule));
+        let differs = |rule| !sets.iter().map(|rules| rules.value(rule)).all_equal();
         self.0.iter().filter(move |sweep| sweep.is_swept || differs(sweep.rule)).map(|sweep| sweep.rule)
     }
 }

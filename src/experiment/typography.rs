@@ -4,6 +4,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use crate::error::Error;
 
 /// A character that is easily mistaken for an ASCII one, or for nothing.
@@ -44,13 +46,8 @@ pub(super) fn find(text: &str) -> Option<Lookalike> {
 
 /// A line of help for each kind of lookalike in `text`.
 pub(super) fn help_lines(text: &str) -> Vec<String> {
-    let mut found: Vec<Lookalike> = Vec::new();
-    for lookalike in text.chars().filter_map(Lookalike::new) {
-        if found.iter().all(|earlier| earlier.name != lookalike.name) {
-            found.push(lookalike);
-        }
-    }
-    found.iter().map(|lookalike| format!("this contains {lookalike}: {}", lookalike.remedy)).collect()
+    let found = text.chars().filter_map(Lookalike::new).unique_by(|lookalike| lookalike.name);
+    found.map(|lookalike| format!("this contains {lookalike}: {}", lookalike.remedy)).collect()
 }
 
 /// Adds help about any lookalikes in the text that `error` points at.

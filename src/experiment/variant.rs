@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::sweep::parses_as_itself;
@@ -11,7 +12,7 @@ use crate::game::{Mode, Role};
 use crate::strategy::{Catalogue, Settings, StrategyEntry};
 
 /// An attack or a defence with every parameter fixed. It displays as its label.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Variant {
     pub strategy: String,
     /// The parameters that the user set, each value in its canonical spelling.
@@ -27,7 +28,7 @@ pub(crate) struct Variant {
 
 /// The label of a side: `attack@defence`, or that of its one strategy.
 pub(crate) fn side_label<'a>(side: impl IntoIterator<Item = &'a Variant>) -> String {
-    side.into_iter().map(Variant::to_string).collect::<Vec<_>>().join("@")
+    side.into_iter().join("@")
 }
 
 impl Variant {

@@ -1,7 +1,8 @@
 //! Which rows differ in one thing only, and so can be compared.
 
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use indexmap::IndexMap;
 
 use super::{Design, Lineup, Row};
 use crate::error::{Error, Result};
@@ -86,14 +87,9 @@ impl Design {
 
 /// `items` in lists of those that have the same `key`. The lists, and the items in each, keep their order.
 pub(crate) fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
-    let mut lists: Vec<Vec<T>> = Vec::new();
-    let mut list_by_key = HashMap::new();
+    let mut lists: IndexMap<K, Vec<T>> = IndexMap::new();
     for item in items {
-        let index = *list_by_key.entry(key(&item)).or_insert(lists.len());
-        if index == lists.len() {
-            lists.push(Vec::new());
-        }
-        lists[index].push(item);
+        lists.entry(key(&item)).or_default().push(item);
     }
-    lists
+    lists.into_values().collect()
 }

@@ -1,5 +1,7 @@
 //! The standings and the cross table of a tournament as people read them, in the terminal and on the page.
 
+use itertools::Itertools;
+
 use super::TextTable;
 use super::numbers::{chance, fixed, percent, places};
 use crate::results::{Analysis, League, RunAnalysis, Standings, StandingsLine, Status, Totals, Winner};
@@ -115,8 +117,8 @@ fn standings_table(run: &RunAnalysis, standings: &Standings, max_players: usize)
 
 /// Such as `12 crash, 3 timeout`.
 pub(super) fn forfeits_by_reason(totals: &Totals) -> String {
-    let counts = totals.forfeits.iter().map(|(reason, &count)| format!("{} {}", with_commas(count), reason.name()));
-    counts.collect::<Vec<_>>().join(", ")
+    let mut counts = totals.forfeits.iter().map(|(reason, &count)| format!("{} {}", with_commas(count), reason.name()));
+    counts.join(", ")
 }
 
 pub(super) fn about_first_mover(share: Estimate) -> String {

@@ -37,9 +37,6 @@ pub(crate) trait Bits:
     /// Removes and returns the first cell in reading order.
     fn pop(&mut self) -> Option<CellIndex>;
 
-    /// Visits the cells in reading order. For a large set, this is faster than a loop over [`Self::iter`].
-    fn for_each(self, visit: impl FnMut(CellIndex));
-
     /// The cell with `rank` cells before it. `rank` must be less than the set's size.
     fn nth(self, rank: usize) -> CellIndex;
 
@@ -79,9 +76,24 @@ pub(crate) trait Bits:
         if self.is_empty() { other } else { self }
     }
 
+    /// The cells, in reading order.
     #[inline(always)]
-    fn iter(self) -> BitsIter<Self> {
-        BitsIter(self)
+    fn iter(mut self) -> impl Iterator<Item = CellIndex> + Clone {
+        std::iter::from_fn(
+            #[inline(always)]
+            move || self.pop(),
+        )
+    }
+
+    /// Visits the cells in reading order. For a large set, this is faster than a loop over [`Self::iter`].
+    #[inline(always)]
+    fn for_each(self, mut visit: impl FnMut(CellIndex)) {
+        for (index, mut word) in self.words()[..Self::WORDS].iter().copied().enumerate() {
+            while word != 0 {
+                visit(CellIndex::new(index * 64 + word.trailing_zeros() as usize));
+                word &= word - 1;
+            }
+        }
     }
 
     fn of(cells: impl IntoIterator<Item = CellIndex>) -> Self {
@@ -94,19 +106,6 @@ pub(crate) trait Bits:
 pub(crate) struct Shot<B> {
     pub cell: CellIndex,
     pub mask: B,
-}
-
-/// The cells of a set, in reading order.
-#[derive(Clone)]
-pub(crate) struct BitsIter<B>(B);
-
-impl<B: Bits> Iterator for BitsIter<B> {
-    type Item = CellIndex;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<CellIndex> {
-        self.0.pop()
-    }
 }
 
 /// The position of the set bit with `rank` set bits below it, by a binary search without branches.
@@ -129,16 +128,6 @@ fn nth_bit(mut word: u64, mut rank: usize) -> usize {
         word >>= width * skip;
     }
     position
-}
-
-#[inline(always)]
-fn for_each_bit(words: &[u64], mut visit: impl FnMut(CellIndex)) {
-    for (index, mut word) in words.iter().copied().enumerate() {
-        while word != 0 {
-            visit(CellIndex::new(index * 64 + word.trailing_zeros() as usize));
-            word &= word - 1;
-        }
-    }
 }
 
 /// The bitboard for the boards that [`Board::is_narrow`](super::Board::is_narrow) accepts.
@@ -172,11 +161,6 @@ impl Bits for Narrow {
         let first = CellIndex::new(self.trailing_zeros() as usize);
         *self &= *self - 1;
         Some(first)
-    }
-
-    #[inline(always)]
-    fn for_each(self, visit: impl FnMut(CellIndex)) {
-        for_each_bit(&[self as u64, (self >> 64) as u64], visit);
     }
 
     #[inline(always)]
@@ -275,11 +259,6 @@ impl<const N: usize> Bits for Words<N> {
         let first = CellIndex::new(index * 64 + word.trailing_zeros() as usize);
         *word &= *word - 1;
         Some(first)
-    }
-
-    #[inline(always)]
-    fn for_each(self, visit: impl FnMut(CellIndex)) {
-        for_each_bit(&self.0, visit);
     }
 
     #[inline(always)]

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::rules::Conflict;
 use super::{Berth, Cell, Rules};
 use crate::error::{Error, Result};
@@ -24,7 +26,9 @@ impl Layout {
     /// The layout of `berths`, sorted longest first. It is an error if `rules` forbid it.
     pub fn checked(mut berths: Vec<Berth>, rules: &Rules) -> Result<Self> {
         berths.sort_by_key(|berth| Reverse(berth.length()));
-        check_lengths(&berths, rules)?;
+        if !berths.iter().map(|berth| berth.length()).eq(rules.fleet().iter().copied()) {
+            return Err(wrong_fleet(&berths, rules));
+        }
 
         for (index, &berth) in berths.iter().enumerate() {
             check_on_board(berth, rules)?;
@@ -52,20 +56,11 @@ pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split('"').flat_map(list_items)
 }
 
-/// `berths` must be sorted, longest first.
-fn check_lengths(berths: &[Berth], rules: &Rules) -> Result<()> {
-    let lengths = berths.iter().map(|berth| berth.length());
-    if lengths.clone().eq(rules.fleet().iter().copied()) {
-        return Ok(());
-    }
-
-    let found = if berths.is_empty() {
-        "no ships".to_owned()
-    } else {
-        let lengths: Vec<String> = lengths.map(|length| length.to_string()).collect();
-        format!("ships of {}", lengths.join(","))
-    };
-    Err(Error::input(format!("the layout has {found}, but the fleet is {}", rules.fleet)))
+/// The error for `berths` whose lengths are not those of the fleet.
+pub(super) fn wrong_fleet(berths: &[Berth], rules: &Rules) -> Error {
+    let lengths = berths.iter().map(|berth| berth.length()).sorted().rev().join(",");
+    let found = if berths.is_empty() { "no ships".into() } else { format!("ships of {lengths}") };
+    Error::input(format!("the layout has {found}, but the fleet is {}", rules.fleet))
 }
 
 fn check_on_board(berth: Berth, rules: &Rules) -> Result<()> {
@@ -88,12 +83,6 @@ fn check_distance(earlier: Berth, berth: Berth, rules: &Rules) -> Result<()> {
 
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, berth) in self.berths.iter().enumerate() {
-            if index > 0 {
-                f.write_str(" ")?;
-            }
-            write!(f, "{berth}")?;
-        }
-        Ok(())
+        write!(f, "{}", self.berths.iter().format(" "))
     }
 }

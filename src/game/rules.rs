@@ -1,9 +1,11 @@
 //! The rules of a game, and how they are written.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Berth, Board, Cell, Layout, MAX_SIDE, Turns};
 use crate::error::{Error, Result};
@@ -27,8 +29,7 @@ pub(crate) const MAX_SHIPS: usize = 32;
 /// assert_eq!(Rules::default().to_string(), "board=10x10 fleet=5,4,3,3,2 touching=allowed sunk=cells");
 /// # Ok::<(), seatrial::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "SerializedRules", try_from = "SerializedRules")]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Rules {
     pub(crate) board: Board,
     pub(crate) fleet: Fleet,
@@ -169,8 +170,7 @@ impl FromStr for Rules {
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shown = Rule::ALL.into_iter().filter(|&rule| self.shows(rule));
-        let words: Vec<String> = shown.map(|rule| format!("{}={}", rule.name(), self.value(rule))).collect();
-        f.write_str(&words.join(" "))
+        f.write_str(&shown.map(|rule| format!("{}={}", rule.name(), self.value(rule))).join(" "))
     }
 }
 
@@ -351,45 +351,23 @@ impl FromStr for Fleet {
 
 impl fmt::Display for Fleet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lengths: Vec<String> = self.0.iter().map(u8::to_string).collect();
-        f.write_str(&lengths.join(","))
+        f.write_str(&self.0.iter().join(","))
     }
 }
 
-/// The serde form of [`Rules`]: each value as text, so that reading it checks it.
-#[derive(Serialize, Deserialize)]
-struct SerializedRules {
-    board: String,
-    fleet: String,
-    touching: String,
-    sunk: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    turns: Option<String>,
-}
-
-impl From<Rules> for SerializedRules {
-    fn from(rules: Rules) -> Self {
-        Self {
-            board: rules.value(Rule::Board),
-            fleet: rules.value(Rule::Fleet),
-            touching: rules.value(Rule::Touching),
-            sunk: rules.value(Rule::Sunk),
-            turns: rules.shows(Rule::Turns).then(|| rules.value(Rule::Turns)),
-        }
+// Each value is stored as text, so that reading it checks it.
+impl Serialize for Rules {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let shown = Rule::ALL.into_iter().filter(|&rule| self.shows(rule));
+        to.collect_map(shown.map(|rule| (rule.name(), self.value(rule))))
     }
 }
 
-impl TryFrom<SerializedRules> for Rules {
-    type Error = Error;
-
-    fn try_from(serialized: SerializedRules) -> Result<Self> {
+impl<'de> Deserialize<'de> for Rules {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let mut rules = Self::default();
-        rules.set(Rule::Board, &serialized.board)?;
-        rules.set(Rule::Fleet, &serialized.fleet)?;
-        rules.set(Rule::Touching, &serialized.touching)?;
-        rules.set(Rule::Sunk, &serialized.sunk)?;
-        if let Some(turns) = &serialized.turns {
-            rules.set(Rule::Turns, turns)?;
+        for (key, value) in BTreeMap::<String, String>::deserialize(from)? {
+            key.parse().and_then(|rule| rules.set(rule, &value)).map_err(serde::de::Error::custom)?;
         }
         Ok(rules)
     }

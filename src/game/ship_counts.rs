@@ -1,6 +1,6 @@
 //! A fleet, or a part of one, as a count of ships by length.
 
-use super::Bits;
+use super::set_bits;
 
 /// A power of two above the longest ship. Indexing modulo this needs no bounds check.
 const TABLE_LENGTH: usize = 32;
@@ -65,7 +65,7 @@ impl ShipCounts {
     /// Each length once, shortest first.
     #[inline(always)]
     pub fn lengths(&self) -> impl Iterator<Item = u8> + use<> {
-        u128::from(self.length_bits).iter().map(|bit| bit.index() as u8)
+        set_bits(self.length_bits).map(|length| length as u8)
     }
 
     /// Each length once, longest first.

@@ -8,22 +8,13 @@ pub(crate) fn low_bits(count: u32) -> u32 {
 
 /// The positions of the bits of `word`, from the lowest.
 #[inline(always)]
-pub(crate) fn set_bits(word: u32) -> SetBits {
-    SetBits(word)
-}
-
-pub(crate) struct SetBits(u32);
-
-impl Iterator for SetBits {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        if self.0 == 0 {
-            return None;
-        }
-        let position = self.0.trailing_zeros() as usize;
-        self.0 &= self.0 - 1;
-        Some(position)
-    }
+pub(crate) fn set_bits(mut word: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let position = (word != 0).then_some(word.trailing_zeros() as usize)?;
+            word &= word - 1;
+            Some(position)
+        },
+    )
 }

@@ -2,6 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use indexmap::IndexSet;
+use itertools::Itertools;
+
 use super::row::RowResult;
 use super::stopping::Stops;
 use crate::experiment::{Design, Factor, Lineup, Variant, Varies, group_by};
@@ -43,7 +46,7 @@ pub(crate) struct LevelEffect {
 impl Effect {
     /// Such as `attack.reach`, or `attack.reach x attack.start`.
     pub fn term(&self) -> String {
-        self.factors.iter().map(Factor::to_string).collect::<Vec<_>>().join(" x ")
+        self.factors.iter().join(" x ")
     }
 
     pub fn is_main(&self) -> bool {
@@ -209,19 +212,14 @@ impl<'a> VariedParameter<'a> {
     }
 
     fn levels(&self) -> Levels {
-        let mut indices = HashMap::new();
-        let mut index_of = |value| {
-            let next = indices.len();
-            *indices.entry(value).or_insert(next)
-        };
-        self.values.iter().map(|value| value.map(&mut index_of)).collect()
+        let mut distinct = IndexSet::new();
+        self.values.iter().map(|&value| Some(distinct.insert_full(value?).0)).collect()
     }
 }
 
 fn effect(design: &Design, parameters: &[VariedParameter], term: Term) -> Effect {
     let parameters: Vec<&VariedParameter> = term.parameters.iter().map(|&index| &parameters[index]).collect();
-    let name =
-        |cell: usize| parameters.iter().filter_map(|parameter| parameter.values[cell]).collect::<Vec<_>>().join(" x ");
+    let name = |cell: usize| parameters.iter().filter_map(|parameter| parameter.values[cell]).join(" x ");
     let mut levels: Vec<LevelEffect> =
         term.levels.iter().map(|level| LevelEffect { name: name(level.cell), effect: level.effect }).collect();
     let position = |level: &LevelEffect| as_number(&level.name).unwrap_or(f64::INFINITY);

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::row::{RowResult, best_first};
 use super::stopping::Stops;
 use crate::experiment::{Design, Varies, group_by};
@@ -129,10 +131,6 @@ impl Group {
             rows.retain(|&row| row != self.best());
             return rows.into_iter().map(|row| (row, self.best())).collect();
         }
-        let mut pairs = Vec::new();
-        for (index, &row) in rows.iter().enumerate() {
-            pairs.extend(rows[index + 1..].iter().map(|&other| (row, other)));
-        }
-        pairs
+        rows.into_iter().tuple_combinations().collect()
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
+
 use crate::experiment::{Design, Factor, Lineup, Variant};
 use crate::game::{Role, Rule, Rules, Side};
 
@@ -100,11 +102,7 @@ fn rule_names(sets: &[&Rules], skipped: &[&Factor]) -> Vec<String> {
     let shown: Vec<Rule> =
         Rule::ALL.into_iter().filter(|&rule| !skipped.contains(&&Factor::Rule(rule)) && differs(rule)).collect();
 
-    let name = |rules: &Rules| {
-        let settings: Vec<String> =
-            shown.iter().map(|&rule| format!("{}={}", rule.name(), rules.value(rule))).collect();
-        settings.join(" ")
-    };
+    let name = |rules: &Rules| shown.iter().map(|&rule| format!("{}={}", rule.name(), rules.value(rule))).join(" ");
     sets.iter().map(|rules| name(rules)).collect()
 }
 
@@ -138,7 +136,7 @@ pub(crate) fn differences(design: &Design, rows: &[usize], skipped: &[&Factor]) 
             ([attacks, defences], Some(player)) if design.is_match() => {
                 joined(design, player, attacks[index].clone(), &defences[index])
             }
-            _ => roles.iter().map(|names| names[index].as_str()).collect::<Vec<_>>().join(" vs "),
+            _ => roles.iter().map(|names| names[index].as_str()).join(" vs "),
         };
         (0..rows.len()).map(name).collect()
     };
@@ -152,8 +150,7 @@ pub(crate) fn differences(design: &Design, rows: &[usize], skipped: &[&Factor]) 
             "" => players[index].clone(),
             opponent => format!("{} vs {opponent}", players[index]),
         };
-        let parts: Vec<&str> = [sides.trim(), &rules[index]].into_iter().filter(|part| !part.is_empty()).collect();
-        parts.join(", ")
+        [sides.trim(), &rules[index]].into_iter().filter(|part| !part.is_empty()).join(", ")
     };
     (0..rows.len()).map(name).collect()
 }

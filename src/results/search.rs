@@ -1,7 +1,8 @@
 //! The results of a search: for the best parameters, or for the layouts that last longest.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use polars::frame::DataFrame;
 
 use super::{FrameBuilder, Header, Measure, Winner};
@@ -191,9 +192,8 @@ impl FoundLayouts {
         }
 
         self.forfeiting.sort_by(|a, b| b.share.total_cmp(&a.share));
-        let mut seen = HashSet::new();
-        self.forfeiting.retain(|forfeiting| seen.insert(forfeiting.layout.clone()));
-        self.forfeiting.truncate(MAX_FORFEITING_LAYOUTS);
+        let distinct = self.forfeiting.drain(..).unique_by(|forfeiting| forfeiting.layout.clone());
+        self.forfeiting = distinct.take(MAX_FORFEITING_LAYOUTS).collect();
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::{League, RunAnalysis};
 use crate::agent::ForfeitReason;
 use crate::experiment::{Lineup, Seating};
@@ -92,11 +94,11 @@ impl StandingsLine<'_> {
     /// The ranks that it cannot be told from, such as `1–3, 5`. A spreadsheet would take a hyphen for a date.
     pub fn level_with(&self) -> String {
         let Status::Ranked { level_with, .. } = &self.status else { return String::new() };
-        let ranges = level_with.chunk_by(|rank, next| next - rank <= 1).map(|ranks| match *ranks {
+        let mut ranges = level_with.chunk_by(|rank, next| next - rank <= 1).map(|ranks| match *ranks {
             [first, .., last] if first < last => format!("{first}–{last}"),
             _ => ranks[0].to_string(),
         });
-        ranges.collect::<Vec<_>>().join(", ")
+        ranges.join(", ")
     }
 }
 

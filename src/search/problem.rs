@@ -1,5 +1,7 @@
 //! What an experiment asks `tune` to do: the objective, the spaces to search, and the other side.
 
+use itertools::Itertools;
+
 use super::run_only_warnings;
 use super::space::{Base, Space};
 use crate::error::{Error, Result};
@@ -56,11 +58,8 @@ fn solo_sides(bases: Vec<Base>) -> Vec<Space> {
 
 /// One side of a match for each attack with each defence.
 fn match_sides<'a>(attacks: &[Base<'a>], defences: &[Base<'a>]) -> Vec<Space<'a>> {
-    let mut spaces = Vec::new();
-    for attack in attacks {
-        spaces.extend(defences.iter().map(|defence| Space::new(vec![attack.clone(), defence.clone()])));
-    }
-    spaces
+    let pairs = attacks.iter().cartesian_product(defences);
+    pairs.map(|(attack, defence)| Space::new(vec![attack.clone(), defence.clone()])).collect()
 }
 
 fn player_sides(players: &[PlayerSpec]) -> Vec<Space<'_>> {

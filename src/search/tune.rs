@@ -6,6 +6,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::choose_budget;
 use super::evaluator::Evaluator;
 use super::evolution::Evolution;
@@ -265,13 +267,7 @@ impl ParameterSearch<'_, '_> {
         let snap = |&position: &f64| if (position - 0.5).abs() > NEAR_AN_END { position.round() } else { position };
         let snapped: Coordinates = mean.iter().map(snap).collect();
 
-        let mut finalists = Vec::new();
-        for side in [self.space.start(), self.space.at(&snapped), self.space.at(mean)].into_iter().chain(leaders) {
-            if !finalists.contains(&side) {
-                finalists.push(side);
-            }
-        }
-        finalists.truncate(MAX_FINALISTS);
-        finalists
+        let guesses = [self.space.start(), self.space.at(&snapped), self.space.at(mean)];
+        guesses.into_iter().chain(leaders).unique().take(MAX_FINALISTS).collect()
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::counter::ShotCounter;
+use super::ranges::Ranges;
 use super::record::PlayedGame;
 use super::stop::Stop;
 use super::tally::{Tally, Wins};
@@ -120,7 +121,7 @@ impl<'a> Chunk<'a> {
         for (counter, side) in self.counters.iter().zip(&mut result.tally.sides) {
             counter.write_to(side);
         }
-        result.tally.done.insert(result.played.clone());
+        result.tally.done = Ranges::of([result.played.clone()]);
         result
     }
 

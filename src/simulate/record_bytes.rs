@@ -2,14 +2,20 @@
 //!
 //! A record holds the layouts and the cells that were shot. Reading it fires the shots again to get their results.
 
+use serde::de::DeserializeOwned;
+
 use super::record::GameRecord;
 use crate::game::{Attempt, Berth, Cell, CellIndex, Orientation, Referee, Rules, Side};
 use crate::luck::Luck;
 
 /// The byte that comes before a game's luck. It differs from the code of every winner, with which a game starts.
 const LUCK_TAG: u8 = 3;
-/// The bit of a LEB128 byte that says that another byte follows.
-const CONTINUATION_BIT: u8 = 0x80;
+/// One side's attempt, as postcard encodes it: the column, row, orientation and length of each berth, and then the
+/// cells that were shot.
+type StoredAttempt = (Vec<[u8; 4]>, Vec<u16>);
+
+/// The winner and the side that forfeited are each stored as their index here.
+const SIDES: [Option<Side>; 3] = [None, Some(Side::Player), Some(Side::Opponent)];
 
 impl GameRecord {
     /// Appends this game to `bytes`, with the attempts of the first `sides` sides.
@@ -18,19 +24,15 @@ impl GameRecord {
             bytes.push(LUCK_TAG);
             bytes.extend(units.to_le_bytes());
         }
-        bytes.extend([side_code(self.winner), side_code(self.forfeited)]);
+        bytes.extend([self.winner, self.forfeited].map(|side| side.map_or(0, |side| side as u8 + 1)));
 
         for Attempt { target, log } in &self.attempts[..sides] {
-            bytes.push(target.berths.len() as u8);
-            for berth in &target.berths {
-                let orientation = u8::from(berth.orientation() == Orientation::Vertical);
-                bytes.extend([berth.start().column(), berth.start().row(), orientation, berth.length()]);
-            }
-
-            write_number(log.len(), bytes);
-            for cell in log.shots() {
-                write_number(cell.index(), bytes);
-            }
+            let berth = |berth: &Berth| {
+                [berth.start().column(), berth.start().row(), berth.orientation() as u8, berth.length()]
+            };
+            let shots = log.shots().iter().map(|cell| cell.index() as u16).collect();
+            let stored: StoredAttempt = (target.berths.iter().map(berth).collect(), shots);
+            *bytes = postcard::to_extend(&stored, std::mem::take(bytes)).expect("a vector takes any bytes");
         }
     }
 }
@@ -39,103 +41,56 @@ impl GameRecord {
 ///
 /// Each has the attempts of `sides` sides. Returns `None` if the bytes are not exactly that many games under `rules`.
 pub(crate) fn read_records(
-    bytes: &[u8],
+    mut bytes: &[u8],
     count: u64,
     sides: usize,
     rules: &Rules,
     mut visit: impl FnMut(u64, &GameRecord),
 ) -> Option<()> {
-    let mut reader = RecordReader { bytes, rules, referee: Referee::new(rules) };
+    let mut referee = Referee::new(rules);
     let mut game = GameRecord::default();
     for index in 0..count {
-        game.luck = reader.read_luck();
-        game.winner = reader.read_side()?;
-        game.forfeited = reader.read_side()?;
+        game.luck = None;
+        if let Some(rest) = bytes.strip_prefix(&[LUCK_TAG]) {
+            bytes = rest;
+            game.luck = Some(Luck(i32::from_le_bytes(take(&mut bytes).ok()?)));
+        }
+        let [winner, forfeited]: [u8; 2] = take(&mut bytes).ok()?;
+        game.winner = *SIDES.get(usize::from(winner))?;
+        game.forfeited = *SIDES.get(usize::from(forfeited))?;
         for attempt in &mut game.attempts[..sides] {
-            reader.read_attempt(attempt)?;
+            restore(attempt, take(&mut bytes).ok()?, rules, &mut referee)?;
         }
         visit(index, &game);
     }
-    reader.bytes.is_empty().then_some(())
+    bytes.is_empty().then_some(())
 }
 
-fn side_code(side: Option<Side>) -> u8 {
-    match side {
-        None => 0,
-        Some(Side::Player) => 1,
-        Some(Side::Opponent) => 2,
-    }
+/// Decodes the postcard value at the start of `bytes`, and advances `bytes` past it.
+pub(crate) fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> postcard::Result<T> {
+    let (value, rest) = postcard::take_from_bytes(bytes)?;
+    *bytes = rest;
+    Ok(value)
 }
 
-/// Writes `number` as LEB128. It is at most the size of a board, so two bytes are enough.
-fn write_number(number: usize, bytes: &mut Vec<u8>) {
-    if number < usize::from(CONTINUATION_BIT) {
-        bytes.push(number as u8);
-    } else {
-        bytes.extend([number as u8 | CONTINUATION_BIT, (number >> 7) as u8]);
-    }
-}
+/// Overwrites `attempt` by firing the stored shots again. Returns `None` if they or the ships do not fit the `rules`.
+fn restore(attempt: &mut Attempt, (berths, shots): StoredAttempt, rules: &Rules, referee: &mut Referee) -> Option<()> {
+    let berth = |[column, row, vertical, length]: [u8; 4]| {
+        Berth::new(Cell::new(column, row), Orientation::horizontal_if(vertical == 0), length)
+    };
+    attempt.target.berths = berths.into_iter().map(berth).collect();
 
-/// Each method returns `None` if the bytes end too soon or make no sense.
-struct RecordReader<'a> {
-    /// What is left to read.
-    bytes: &'a [u8],
-    rules: &'a Rules,
-    referee: Referee,
-}
-
-impl RecordReader<'_> {
-    /// None if the next game has no luck.
-    fn read_luck(&mut self) -> Option<Luck> {
-        let (units, rest) = self.bytes.strip_prefix(&[LUCK_TAG])?.split_first_chunk()?;
-        self.bytes = rest;
-        Some(Luck(i32::from_le_bytes(*units)))
+    let board = rules.board;
+    let ships_fit =
+        attempt.target.berths.len() <= rules.fleet().len() && attempt.target.cells().all(|cell| board.contains(cell));
+    let shots_fit = shots.len() <= board.size() && shots.iter().all(|&cell| usize::from(cell) < board.size());
+    if !(ships_fit && shots_fit) {
+        return None;
     }
 
-    fn read_side(&mut self) -> Option<Option<Side>> {
-        let code = self.read_byte()?;
-        [None, Some(Side::Player), Some(Side::Opponent)].into_iter().find(|&side| side_code(side) == code)
+    referee.begin(&attempt.target, &mut attempt.log);
+    for cell in shots {
+        referee.fire(CellIndex::new(cell.into()), &mut attempt.log);
     }
-
-    fn read_attempt(&mut self, attempt: &mut Attempt) -> Option<()> {
-        let board = self.rules.board;
-        attempt.target.berths.clear();
-
-        let ships = usize::from(self.read_byte()?);
-        for _ in 0..ships {
-            attempt.target.berths.push(self.read_berth()?);
-        }
-        if ships > self.rules.fleet().len() || !attempt.target.cells().all(|cell| board.contains(cell)) {
-            return None;
-        }
-
-        self.referee.begin(&attempt.target, &mut attempt.log);
-        let shots = self.read_number().filter(|&shots| shots <= board.size())?;
-        for _ in 0..shots {
-            let index = self.read_number().filter(|&index| index < board.size())?;
-            self.referee.fire(CellIndex::new(index), &mut attempt.log);
-        }
-        Some(())
-    }
-
-    fn read_berth(&mut self) -> Option<Berth> {
-        let column = self.read_byte()?;
-        let row = self.read_byte()?;
-        let orientation = if self.read_byte()? == 0 { Orientation::Horizontal } else { Orientation::Vertical };
-        let length = self.read_byte()?;
-        Some(Berth::new(Cell::new(column, row), orientation, length))
-    }
-
-    fn read_number(&mut self) -> Option<usize> {
-        let low = self.read_byte()?;
-        if low < CONTINUATION_BIT {
-            return Some(low.into());
-        }
-        let high = self.read_byte()?;
-        Some(usize::from(low - CONTINUATION_BIT) | usize::from(high) << 7)
-    }
-
-    fn read_byte(&mut self) -> Option<u8> {
-        self.bytes.split_off_first().copied()
-    }
+    Some(())
 }

@@ -243,7 +243,7 @@ impl Tally {
             fallback_layouts,
             adjusted,
         } = other;
-        self.done.extend(&done);
+        self.done.extend(done);
         add_elementwise(&mut self.game_lengths, &game_lengths);
         self.batches.merge(&batches);
         self.matches.merge(&matches);

@@ -6,6 +6,7 @@
 //! the residuals is what noise alone would give. That is subtracted from each effect, and tests it. This
 //! use of the residuals is our own, and rests on the method of batch means.
 
+use itertools::Itertools;
 use nalgebra::SVector;
 use statrs::function::beta::beta_reg;
 
@@ -100,27 +101,26 @@ pub(crate) fn effects(cells: &[Combination], parameters: &[Levels], alpha: Alpha
             levels: main.levels(&additive.effects[index], folds, alpha),
         });
     }
-    for first in 0..parameters.len() {
-        for second in first + 1..parameters.len() {
-            let pairs = || parameters[first].iter().zip(&parameters[second]).map(|(a, b)| a.zip(*b));
-            let pair = Partition::new(pairs());
+    for (first, second) in (0..parameters.len()).tuple_combinations() {
+        let pairs = || parameters[first].iter().zip(&parameters[second]).map(|(a, b)| a.zip(*b));
+        let pair = Partition::new(pairs());
 
-            // If one is on in only some cells, the other's effect in those cells is an interaction with the switch.
-            let firsts = Partition::new(pairs().map(|levels| Some(levels?.0)));
-            let seconds = Partition::new(pairs().map(|levels| Some(levels?.1)));
-            let mut terms = [&[&firsts, &seconds], &all_mains[..]].concat();
-            let without_pair = AdditiveModel::new(&additive.residuals, &terms);
-            terms.insert(0, &pair);
-            let with_pair = AdditiveModel::new(&without_pair.residuals, &terms);
+        // If one is on in only some cells, the other's effect in those cells is an interaction with the switch.
+        let firsts = Partition::new(pairs().map(|levels| Some(levels?.0)));
+        let seconds = Partition::new(pairs().map(|levels| Some(levels?.1)));
+        let mut terms = [&[&firsts, &seconds], &all_mains[..]].concat();
+        let without_pair = AdditiveModel::new(&additive.residuals, &terms);
+        terms.insert(0, &pair);
+        let with_pair = AdditiveModel::new(&without_pair.residuals, &terms);
 
-            drafts.push(Draft {
-                parameters: vec![first, second],
-                own: Squares::between(&without_pair.residuals, &with_pair.residuals, folds),
-                shared: None,
-                levels: pair.levels(&pair.effects(&centred), folds, alpha),
-            });
-        }
+        drafts.push(Draft {
+            parameters: vec![first, second],
+            own: Squares::between(&without_pair.residuals, &with_pair.residuals, folds),
+            shared: None,
+            levels: pair.levels(&pair.effects(&centred), folds, alpha),
+        });
     }
+
     Some(with_shares(drafts, &Squares::of(&centred, folds), alpha))
 }
 

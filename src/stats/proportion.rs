@@ -124,12 +124,12 @@ mod tests {
     use proptest::prelude::{prop_assert, proptest};
 
     use super::*;
-    use crate::simulate::Batches;
+    use crate::simulate::{Batches, Ranges};
 
     /// The win rate of a player that learns, and won `wins` in each of its matches of `games` games.
     fn win_rate(wins: &[u64], games: u64) -> Estimate {
         let mut tally = Tally { batches: Batches::new(), ..Tally::default() };
-        tally.done.insert(0..wins.len() as u64);
+        tally.done = Ranges::of(std::iter::once(0..wins.len() as u64));
         for (batch, &wins) in wins.iter().enumerate() {
             tally.batches.sums[batch] = wins;
             tally.batches.games[batch] = games;

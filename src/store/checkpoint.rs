@@ -9,6 +9,7 @@ use super::{
     read_if_present,
 };
 use crate::error::{Error, Result};
+use crate::simulate::take;
 
 pub(super) const FILE_NAME: &str = "checkpoint.bin";
 /// The checkpoint of a run whose rows are changing, until run.json has changed too.
@@ -17,63 +18,37 @@ const MAGIC: &[u8; 8] = b"seatrial";
 /// The magic bytes and four integers.
 const HEADER_BYTES: usize = 24;
 
+/// Tells a checkpoint from those of other experiments and other shards: the run's id, and the shard's index and count.
+/// The last two are 0 for a run that is not a shard.
+type RunId = [u32; 3];
+
+fn run_id(manifest: &Manifest) -> RunId {
+    let (index, count) = manifest.shard.map_or((0, 0), |shard| (shard.index, shard.count));
+    [manifest.id, index, count]
+}
+
 /// The start of the file, which is laid out alike in every format.
-struct FileHeader {
-    format_version: u32,
-    run: RunId,
+fn encode_header(manifest: &Manifest) -> Vec<u8> {
+    let numbers = [FORMAT_VERSION].into_iter().chain(run_id(manifest));
+    MAGIC.iter().copied().chain(numbers.flat_map(u32::to_le_bytes)).collect()
 }
 
-/// Tells a checkpoint from those of other experiments and other shards.
-#[derive(PartialEq, Eq)]
-struct RunId {
-    experiment: u32,
-    /// This and `shard_count` are 0 for a run that is not a shard.
-    shard_index: u32,
-    shard_count: u32,
-}
-
-impl FileHeader {
-    fn new(manifest: &Manifest) -> Self {
-        let run = RunId {
-            experiment: manifest.id,
-            shard_index: manifest.shard.map_or(0, |shard| shard.index),
-            shard_count: manifest.shard.map_or(0, |shard| shard.count),
-        };
-        Self { format_version: FORMAT_VERSION, run }
-    }
-
-    fn encode(&self) -> Vec<u8> {
-        let mut bytes = MAGIC.to_vec();
-        for number in [self.format_version, self.run.experiment, self.run.shard_index, self.run.shard_count] {
-            bytes.extend(number.to_le_bytes());
-        }
-        bytes
-    }
-
-    /// Decodes the header at the start of `bytes`, and advances `bytes` past it.
-    fn decode(bytes: &mut &[u8]) -> Option<Self> {
-        *bytes = bytes.strip_prefix(MAGIC)?;
-        let format_version = take_u32(bytes)?;
-        let run = RunId { experiment: take_u32(bytes)?, shard_index: take_u32(bytes)?, shard_count: take_u32(bytes)? };
-        Some(Self { format_version, run })
-    }
+/// The format version and the run in the header at the start of `bytes`. It advances `bytes` past them.
+fn decode_header(bytes: &mut &[u8]) -> Option<(u32, RunId)> {
+    *bytes = bytes.strip_prefix(MAGIC)?;
+    let [format_version, run @ ..] = take::<[[u8; 4]; 4]>(bytes).ok()?.map(u32::from_le_bytes);
+    Some((format_version, run))
 }
 
 /// Whether `file` starts like a checkpoint of any format. Text that starts with the magic word has no small version.
 pub(super) fn has_header(file: &mut dyn Read) -> bool {
     let mut bytes = [0; HEADER_BYTES];
     file.read_exact(&mut bytes).is_ok()
-        && FileHeader::decode(&mut bytes.as_slice()).is_some_and(|header| header.format_version <= u8::MAX.into())
+        && decode_header(&mut bytes.as_slice()).is_some_and(|(format_version, _)| format_version <= u8::MAX.into())
 }
 
 fn belongs_to(mut checkpoint: &[u8], manifest: &Manifest) -> bool {
-    FileHeader::decode(&mut checkpoint).is_some_and(|header| header.run == FileHeader::new(manifest).run)
-}
-
-fn take_u32(bytes: &mut &[u8]) -> Option<u32> {
-    let (number, rest) = bytes.split_first_chunk()?;
-    *bytes = rest;
-    Some(u32::from_le_bytes(*number))
+    decode_header(&mut checkpoint).is_some_and(|(_, run)| run == run_id(manifest))
 }
 
 /// Writes the successive checkpoints of one run.
@@ -140,7 +115,7 @@ impl Checkpointer {
             }
         }
 
-        let header = FileHeader::new(manifest).encode();
+        let header = encode_header(manifest);
         let mut parts = vec![header.as_slice()];
         parts.extend(self.cache.iter().flatten().map(|row| row.bytes.as_slice()));
 
@@ -177,20 +152,20 @@ fn decode(bytes: &[u8], manifest: &Manifest, path: &Path) -> Result<Vec<RowState
     let no_header = || corrupted(path, "it has no checkpoint header");
     let (body, checksum) = bytes.split_last_chunk().ok_or_else(no_header)?;
     let mut unread = body;
-    let header = FileHeader::decode(&mut unread).ok_or_else(no_header)?;
+    let (format_version, run) = decode_header(&mut unread).ok_or_else(no_header)?;
 
-    check_format(header.format_version.into(), path)?;
+    check_format(format_version.into(), path)?;
     if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
         return Err(corrupted(path, "its checksum does not match"));
     }
-    if header.run != FileHeader::new(manifest).run {
+    if run != run_id(manifest) {
         return Err(corrupted(path, "it belongs to another run"));
     }
 
     let row_count = manifest.experiment.rows.len();
     let mut rows = Vec::with_capacity(row_count);
     for index in 0..row_count {
-        let row: RowState = match header.format_version {
+        let row: RowState = match format_version {
             FORMAT_VERSION => ciborium::from_reader(&mut unread).map_err(|cause| corrupted(path, cause))?,
             version => earlier::decode_row(&mut unread, version).map_err(|cause| corrupted(path, cause))?,
         };

@@ -2,6 +2,8 @@
 
 use std::fmt::{Debug, Display};
 
+use itertools::Itertools;
+
 use super::Manifest;
 use crate::experiment::Variant;
 use crate::words::with_commas;
@@ -67,13 +69,11 @@ impl RowIdentity {
                     Condition::InputFile | Condition::Bot | Condition::Seats => format!("{subject} changed"),
                     _ => format!("{subject} changed from {} to {value}", before.value),
                 };
-                // A bot that has both roles is in the row twice.
-                if changes.iter().all(|change: &Change| change.clause != clause) {
-                    changes.push(Change { condition: *condition, clause });
-                }
+                changes.push(Change { condition: *condition, clause });
             }
         }
-        changes
+        // A bot that has both roles is in the row twice.
+        changes.into_iter().unique_by(|change| change.clause.clone()).collect()
     }
 }
 
@@ -144,11 +144,7 @@ impl Manifest {
             let found = identity(row).changes_from(&old_identity(row));
             let is_other_row =
                 found.iter().any(|change| matches!(change.condition, Condition::Labels | Condition::Rules));
-            for Change { clause, .. } in found {
-                if !changes.contains(&clause) {
-                    changes.push(clause);
-                }
-            }
+            changes.extend(found.into_iter().map(|change| change.clause));
             if is_other_row {
                 break;
             }
@@ -172,7 +168,7 @@ impl Manifest {
         if changes.is_empty() && before != after {
             changes.push("the sweeps or the pairing of the players changed".into());
         }
-        changes
+        changes.into_iter().unique().collect()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Where the shots go: the misses in each phase, and when each ship is found.
 
+use itertools::Itertools;
+
 use super::common::{BARS, Note, at_most, row_curves, row_labels, run_chart};
 use crate::export::draw::{Body, Chart, CurvePoint, Curves, Dot, DotGroup, Dots, XScale};
 use crate::game::{Phase, Side};
@@ -55,9 +57,8 @@ pub(super) fn ships(run: &RunAnalysis) -> Option<Chart> {
     note.add("ships.csv also says when it sinks, and how often it is found last.");
     add_limits(&mut note, run, rows);
 
-    let mut lengths: Vec<u8> = rows.iter().flat_map(|&row| run.design().rules_of(row).fleet()).copied().collect();
-    lengths.sort_unstable();
-    lengths.dedup();
+    let fleets = rows.iter().flat_map(|&row| run.design().rules_of(row).fleet());
+    let lengths: Vec<u8> = fleets.copied().sorted().dedup().collect();
     let curves = row_curves(run, &mut note, "length of the ship", "shot that finds it", |row| {
         let point = |(position, &length): (usize, &u8)| {
             let found_at = run.phases(Shooter::player(row))?.ships.get(usize::from(length))?.found.mean()?;

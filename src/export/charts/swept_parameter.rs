@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
+
 use crate::experiment::{Design, Factor};
 use crate::input::as_number;
 use crate::results::RunAnalysis;
@@ -18,17 +20,9 @@ pub(super) struct Categories {
 impl Categories {
     /// Takes each row with its name.
     pub fn new(named_rows: impl IntoIterator<Item = (usize, String)>) -> Self {
-        let mut names = Vec::new();
-        let mut indices = HashMap::new();
-        let mut indices_by_name = HashMap::new();
-        for (row, name) in named_rows {
-            let index = *indices_by_name.entry(name.clone()).or_insert(names.len());
-            if index == names.len() {
-                names.push(name);
-            }
-            indices.insert(row, index);
-        }
-        Self { names, indices }
+        let mut names = IndexSet::new();
+        let indices = named_rows.into_iter().map(|(row, name)| (row, names.insert_full(name).0)).collect();
+        Self { names: names.into_iter().collect(), indices }
     }
 
     pub fn contains(&self, row: usize) -> bool {

@@ -2,9 +2,12 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::common::{EVEN_PERCENT, Note, at_most, row_labels, run_chart};
 use crate::experiment::{Lineup, Varies};
 use crate::export::draw::{Body, Chart, ColourKey, ColourScale, GridPanel, Grids, Tile, TileShape};
+use crate::game::Side;
 use crate::results::labels::player_names;
 use crate::results::{League, RunAnalysis};
 use crate::stats::Estimate;
@@ -17,14 +20,14 @@ type WinRates = Vec<Option<Estimate>>;
 pub(super) fn win_rates(run: &RunAnalysis) -> Option<Chart> {
     match run.leagues.first() {
         Some(league) => Some(of_league(run, league)),
-        None if run.design().is_match() => of_opponents(run),
+        None if run.design().is_match() => Some(of_opponents(run)),
         None => of_solo_games(run),
     }
 }
 
 /// `win_rate` of each player against each opponent, in percent and in the reading order of the matrix.
 fn tabulate(players: usize, opponents: usize, win_rate: impl Fn(usize, usize) -> Option<Estimate>) -> WinRates {
-    let pairs = (0..players).flat_map(|player| (0..opponents).map(move |opponent| (player, opponent)));
+    let pairs = (0..players).cartesian_product(0..opponents);
     pairs.map(|(player, opponent)| Some(win_rate(player, opponent)?.scaled(100.0))).collect()
 }
 
@@ -62,22 +65,18 @@ fn of_league(run: &RunAnalysis, league: &League) -> Chart {
 }
 
 /// The matches that were played under the rules of the best row.
-fn of_opponents(run: &RunAnalysis) -> Option<Chart> {
+fn of_opponents(run: &RunAnalysis) -> Chart {
     let design = run.design();
     let rules = design.rows[run.ranking[0]].rules;
 
-    let mut players = Vec::new();
-    let mut opponents = Vec::new();
-    let mut rows_by_pair = HashMap::new();
-    for &row in run.ranking.iter().filter(|&&row| design.rows[row].rules == rules) {
-        let player = design.rows[row].player;
-        let opponent = design.rows[row].opponent?;
-        rows_by_pair.insert((player, opponent), row);
-        add_if_new(&mut players, player);
-        add_if_new(&mut opponents, opponent);
-    }
+    let rows = run.ranking.iter().copied().filter(|&row| design.rows[row].rules == rules);
+    let pair_in = |row: usize| Side::BOTH.map(|side| design.rows[row].lineup_with(side));
+    let rows_by_pair: HashMap<[Lineup; 2], usize> = rows.clone().map(|row| (pair_in(row), row)).collect();
+    let best_on = |side: Side| rows.clone().map(|row| pair_in(row)[side as usize]).unique().take(MAX_PLAYERS).collect();
+    let [players, opponents]: [Vec<Lineup>; 2] = Side::BOTH.map(best_on);
+
     let win_rates = tabulate(players.len(), opponents.len(), |own, other| {
-        let &row = rows_by_pair.get(&(players[own], opponents[other]))?;
+        let &row = rows_by_pair.get(&[players[own], opponents[other]])?;
         run.try_estimate(row)
     });
 
@@ -88,7 +87,7 @@ fn of_opponents(run: &RunAnalysis) -> Option<Chart> {
     for (letter, opponent) in ('A'..).zip(opponents) {
         chart.notes.push(format!("{letter}: {}", design.player_name(opponent)));
     }
-    Some(chart)
+    chart
 }
 
 /// A matrix in which the opponents are the `players` themselves. Each one's name ends with the letter of its column.
@@ -113,11 +112,4 @@ fn matrix(players: Vec<String>, opponents: usize, win_rates: &[Option<Estimate>]
         tile_shape: TileShape::Wide,
         key: ColourKey::ColourBar { title: "games that the player wins (%)".into(), scale },
     })
-}
-
-/// Adds `lineup` unless the list has it already, or is full.
-fn add_if_new(lineups: &mut Vec<Lineup>, lineup: Lineup) {
-    if lineups.len() < MAX_PLAYERS && !lineups.contains(&lineup) {
-        lineups.push(lineup);
-    }
 }

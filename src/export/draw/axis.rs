@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
 use plotters::coord::types::{RangedCoordf64, RangedCoordi64};
 use plotters::prelude::{Cartesian2d, ChartBuilder, ChartContext, Color, LineSeries, Ranged, SVGBackend, TRANSPARENT};
@@ -55,15 +56,8 @@ pub(super) enum TickValues {
 
 /// The range of the finite `values`, extended at each end by `padding` times its length.
 pub(super) fn range_of(values: impl IntoIterator<Item = f64>, padding: f64) -> Range<f64> {
-    let mut low = f64::INFINITY;
-    let mut high = f64::NEG_INFINITY;
-    for value in values.into_iter().filter(|value| value.abs() < MAX_MAGNITUDE) {
-        low = low.min(value);
-        high = high.max(value);
-    }
-    if low > high {
-        return 0.0..1.0;
-    }
+    let finite = values.into_iter().filter(|value| value.abs() < MAX_MAGNITUDE);
+    let Some((low, high)) = finite.minmax().into_option() else { return 0.0..1.0 };
 
     let is_one_value = high - low <= 1e-9 * high.abs().max(1e-3);
     let extension = if is_one_value { (high.abs() * 0.05).max(1.0) } else { (high - low) * padding };

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::{TextBlock, name};
 use crate::export::TextTable;
 use crate::export::numbers::{chance, fixed, percent, plus_minus};
@@ -53,11 +55,8 @@ fn compare(run: &RunAnalysis, shooter: Shooter, comparison: &Comparison) -> Stri
 /// Which games and shots the phases of `shooters` count.
 fn about_games(run: &RunAnalysis, shooters: &[Shooter]) -> String {
     let is_recounted = shooters.iter().any(|shooter| run.has_recounted_phases(shooter.row));
-    let mut counts: Vec<u64> =
-        shooters.iter().map(|&shooter| run.phases(shooter).map_or(0, |phases| phases.games())).collect();
-    counts.dedup();
-    let games =
-        listed(counts.iter().map(|&count| count_of(count, if is_recounted { "recorded game" } else { "game" })));
+    let counts = shooters.iter().map(|&shooter| run.phases(shooter).map_or(0, PhaseTally::games)).dedup();
+    let games = listed(counts.map(|count| count_of(count, if is_recounted { "recorded game" } else { "game" })));
 
     let mut text = format!("The phases cover {games}");
     if is_recounted {

@@ -3,6 +3,7 @@
 use askama::Template;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use itertools::Itertools;
 
 use super::charts::{Figure, Section};
 use super::draw::FONT_FACES;
@@ -100,14 +101,7 @@ fn facts(analysis: Analysis) -> Vec<(&'static str, String)> {
 
 /// The different values that `rule` takes in `run`.
 fn values_of(run: &RunAnalysis, rule: Rule) -> String {
-    let mut values = Vec::new();
-    for rules in &run.design().rules {
-        let value = rules.value(rule);
-        if !values.contains(&value) {
-            values.push(value);
-        }
-    }
-    values.join(" / ")
+    run.design().rules.iter().map(|rules| rules.value(rule)).unique().join(" / ")
 }
 
 impl Page<'_> {

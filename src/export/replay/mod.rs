@@ -5,6 +5,8 @@ mod picture;
 mod text;
 mod viewer;
 
+use itertools::Itertools;
+
 use super::board::TitledBoard;
 use super::explanation::shots::about_method;
 use crate::experiment::{Design, GamePosition};
@@ -88,14 +90,13 @@ impl Replay {
 
     /// How the game ended, for each row.
     pub fn outcome(&self) -> String {
-        self.games.iter().map(|game| game.outcome.as_str()).collect::<Vec<_>>().join(" ")
+        self.games.iter().map(|game| game.outcome.as_str()).join(" ")
     }
 
     /// The rules and the seed.
     fn settings(&self) -> String {
-        let mut rules: Vec<String> = self.games.iter().map(|game| game.rules.to_string()).collect();
-        rules.dedup();
-        format!("{}  ·  seed {}", rules.join(", against "), self.seed)
+        let rules = self.games.iter().map(|game| &game.rules).dedup().join(", against ");
+        format!("{rules}  ·  seed {}", self.seed)
     }
 
     /// What the odds are, and how they were found.

@@ -1,5 +1,7 @@
 //! A game as text.
 
+use itertools::Itertools;
+
 use super::Replay;
 use crate::export::board::{TitledBoard, text_board};
 use crate::export::explanation::flaws::place_of;
@@ -67,5 +69,5 @@ pub(super) fn remarks(shot: &JudgedShot) -> String {
         shot.passes_certain_hit().then_some("passes over a certain hit"),
         (!shot.chances.is_exact).then_some("estimated"),
     ];
-    remarks.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    remarks.into_iter().flatten().join("; ")
 }

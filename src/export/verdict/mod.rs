@@ -16,6 +16,8 @@ mod sample_size;
 mod search;
 mod stopping;
 
+use itertools::Itertools;
+
 use crate::results::Analysis;
 
 pub(crate) struct Verdict {
@@ -47,6 +49,6 @@ impl Verdict {
     }
 
     pub fn text(&self) -> String {
-        self.lines().collect::<Vec<_>>().join("\n")
+        self.lines().join("\n")
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
+
 use crate::experiment::Design;
 use crate::results::labels::row_names;
 use crate::words::{count_of, listed, with_commas};
@@ -31,10 +33,8 @@ impl<'a> Names<'a> {
         let settings_of_leader = self.of(leader).matches('=').count();
 
         if let Some(changes) = changes.filter(|changes| changes.iter().all(|own| own.len() < settings_of_leader)) {
-            let settings = |own: &Vec<ChangedSetting>| {
-                own.iter().map(|change| change.setting.as_str()).collect::<Vec<_>>().join(",")
-            };
-            let list = changes.iter().map(settings).collect::<Vec<_>>().join(" or ");
+            let settings = |own: &Vec<ChangedSetting>| own.iter().map(|change| change.setting.as_str()).join(",");
+            let list = changes.iter().map(settings).join(" or ");
             let keys = keys_of(&changes);
             if rows.len() == 1 || list.len() <= MAX_LIST_LENGTH {
                 return format!("the same with {list}");

@@ -1,5 +1,7 @@
 //! Paragraphs that can be shortened, so that a verdict stays within a few lines.
 
+use itertools::Itertools;
+
 use crate::results::Table;
 use crate::words::count_of;
 
@@ -30,7 +32,7 @@ impl Paragraph {
     }
 
     pub fn text(&self) -> String {
-        [&self.main].into_iter().chain(&self.details).map(String::as_str).collect::<Vec<_>>().join(" ")
+        [&self.main].into_iter().chain(&self.details).map(String::as_str).join(" ")
     }
 }
 

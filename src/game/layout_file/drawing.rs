@@ -1,11 +1,13 @@
 //! A layout that is drawn as a grid, with any marks for water and for ships.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::FORMS_HELP;
 use crate::error::{Error, Result, Source};
+use crate::game::layout::wrong_fleet;
 use crate::game::{Berth, Cell, Layout, Orientation, Rules, ShipCounts};
 use crate::input::grid;
 use crate::words::count_of;
@@ -43,10 +45,7 @@ fn is_blank(mark: &str) -> bool {
 /// The mark that stands for water, besides the blank ones: the one that leaves as many cells as the fleet has, or
 /// else the commonest.
 fn water_mark<'a>(marks: &[&'a str], rules: &Rules) -> Option<&'a str> {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for &mark in marks.iter().filter(|mark| !is_blank(mark)) {
-        *counts.entry(mark).or_default() += 1;
-    }
+    let counts = marks.iter().copied().filter(|mark| !is_blank(mark)).counts();
     let marked: usize = counts.values().sum();
     if marked == rules.ship_cells() {
         return None;
@@ -166,9 +165,7 @@ fn why_no_fleet(source: &Arc<Source>, mut cells: MarkedCells, rules: &Rules) -> 
             .help(OWN_MARKS_HELP);
     }
 
-    ships.sort_by_key(|(berth, _)| Reverse(berth.length()));
-    let lengths: Vec<String> = ships.iter().map(|(berth, _)| berth.length().to_string()).collect();
-    let drawn = if ships.is_empty() { "no ships".into() } else { format!("ships of {}", lengths.join(",")) };
-    Error::input(format!("the layout has {drawn}, but the fleet is {}", rules.fleet))
+    let berths: Vec<Berth> = ships.into_iter().map(|(berth, _)| berth).collect();
+    wrong_fleet(&berths, rules)
         .help(format!("the commonest mark is taken for water, which leaves {cell_count} for the ships"))
 }

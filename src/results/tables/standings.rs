@@ -1,5 +1,6 @@
 //! standings.csv.
 
+use itertools::Itertools;
 use polars::frame::DataFrame;
 
 use crate::error::Result;
@@ -38,6 +39,6 @@ pub(super) fn standings(run: &RunAnalysis) -> Result<DataFrame> {
 
 /// The reason and its evidence, with bars for line breaks, so that the file has one line for each player.
 fn on_one_line(entry: &Disqualification) -> String {
-    let lines = entry.reason.lines().chain(entry.evidence.lines()).map(str::trim).filter(|line| !line.is_empty());
-    lines.collect::<Vec<_>>().join(" | ")
+    let mut lines = entry.reason.lines().chain(entry.evidence.lines()).map(str::trim).filter(|line| !line.is_empty());
+    lines.join(" | ")
 }

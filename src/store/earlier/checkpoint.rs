@@ -6,14 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use crate::agent::{Forfeit, ForfeitReason};
 use crate::game::Side;
 use crate::luck::Fit;
 use crate::simulate::{
-    AdjustedTally, Batches, CellCounts, Extreme, Extremes, ForfeitedGame, MatchCounts, PhaseCounts, PhaseTally,
-    ShipTimes, ShotCounts, ShotNumbers, ShotTally, Tally, Wins,
+    AdjustedTally, Batches, CellCounts, Extreme, Extremes, ForfeitedGame, MatchCounts, PhaseCounts, PhaseTally, Ranges,
+    ShipTimes, ShotCounts, ShotNumbers, ShotTally, Tally, Wins, take,
 };
 use crate::store::{Block, RowState};
 
@@ -81,7 +80,7 @@ pub(in crate::store) fn decode_row(bytes: &mut &[u8], version: u32) -> postcard:
     };
     let extreme = |(merit, number)| Extreme { merit, number };
     let tally = Tally {
-        done: row.done.into_iter().collect(),
+        done: Ranges::of(row.done),
         game_lengths: row.game_lengths,
         batches: batches(row.batches),
         matches: MatchCounts {
@@ -106,12 +105,6 @@ pub(in crate::store) fn decode_row(bytes: &mut &[u8], version: u32) -> postcard:
         time: row.time,
         subtotals: convert(added.subtotals, subtotal),
     })
-}
-
-fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> postcard::Result<T> {
-    let (value, rest) = postcard::take_from_bytes(bytes)?;
-    *bytes = rest;
-    Ok(value)
 }
 
 fn convert<T, U>(items: Vec<T>, convert_one: impl FnMut(T) -> U) -> Vec<U> {
@@ -145,7 +138,7 @@ fn phases(Phases(batches, ships): Phases) -> PhaseTally {
 
 fn subtotal(stored: Subtotal) -> Tally {
     Tally {
-        done: std::iter::once(0..stored.units).collect(),
+        done: Ranges::of(std::iter::once(0..stored.units)),
         game_lengths: stored.game_lengths,
         batches: batches(stored.batches),
         matches: MatchCounts { squared_wins: stored.squared_wins, ..MatchCounts::default() },
