@@ -10,30 +10,13 @@ use super::{Berth, Bits, Board, CellIndex, Geometry, Orientation, Touching};
 pub(crate) struct BerthTable<B> {
     pub length: u8,
     /// In the order of [`Board::berths`].
-    pub berths: Box<[TabledBerth<B>]>,
+    pub berths: Vec<Berth>,
+    /// By [`Touching`] and number. Each rule has its own array, so that the one in use stays in the processor's cache.
+    zones: [Vec<B>; 3],
     /// By cell, the numbers of the berths that cover it, in order.
     by_cell: Vec<Vec<u16>>,
     /// By orientation and first cell.
     numbers: [Vec<u16>; 2],
-}
-
-pub(crate) struct TabledBerth<B> {
-    pub berth: Berth,
-    /// Indexed by [`Touching`].
-    zones: [B; 3],
-}
-
-impl<B: Bits> TabledBerth<B> {
-    #[inline(always)]
-    pub fn cells(&self) -> B {
-        self.zone(Touching::Allowed)
-    }
-
-    /// Its cells, and those that `touching` closes to other ships.
-    #[inline(always)]
-    pub fn zone(&self, touching: Touching) -> B {
-        self.zones[touching as usize]
-    }
 }
 
 type SharedTables = HashMap<(TypeId, Board, u8), Weak<dyn Any + Send + Sync>>;
@@ -55,18 +38,30 @@ impl<B: Bits> BerthTable<B> {
 
     fn new(board: Board, length: u8) -> Self {
         let geometry = Geometry::<B>::new(board);
-        let mut berths = Vec::new();
+        let berths: Vec<Berth> = board.berths(length).collect();
+        let zones_under =
+            |touching| berths.iter().map(|&berth| geometry.exclusion_zone(geometry.mask(berth), touching)).collect();
         let mut by_cell = vec![Vec::new(); board.size()];
         let mut numbers = [vec![0; board.size()], vec![0; board.size()]];
-        for (number, berth) in (0..).zip(board.berths(length)) {
-            let zones = Touching::ALL.map(|touching| geometry.exclusion_zone(geometry.mask(berth), touching));
-            berths.push(TabledBerth { berth, zones });
+        for (number, &berth) in (0..).zip(&berths) {
             numbers[berth.orientation() as usize][board.index_of(berth.start()).index()] = number;
             for cell in board.indices_of(berth) {
                 by_cell[cell.index()].push(number);
             }
         }
-        Self { length, berths: berths.into(), by_cell, numbers }
+        Self { length, zones: Touching::ALL.map(zones_under), berths, by_cell, numbers }
+    }
+
+    /// The cells of each berth.
+    #[inline(always)]
+    pub fn cells(&self) -> &[B] {
+        self.zones(Touching::Allowed)
+    }
+
+    /// The cells of each berth, with those that `touching` closes to other ships.
+    #[inline(always)]
+    pub fn zones(&self, touching: Touching) -> &[B] {
+        &self.zones[touching as usize]
     }
 
     /// The number of the berth that runs along `orientation` from `start`. It must fit the board.

@@ -115,8 +115,10 @@ impl ShotLog {
 
     /// Keeps only the first `shots` shots. The later ones came after the game's end.
     pub fn truncate(&mut self, shots: usize) {
-        self.shot_count = self.shot_count.min(shots);
-        self.hit_count = self.hits_among(shots);
+        if shots < self.shot_count {
+            self.shot_count = shots;
+            self.hit_count = self.hits_among(shots);
+        }
     }
 
     #[inline(always)]
@@ -146,7 +148,7 @@ impl ShotLog {
 
     /// How many of the first `shots` shots hit.
     pub fn hits_among(&self, shots: usize) -> usize {
-        self.hits().partition_point(|hit| usize::from(hit.shot) < shots)
+        self.hits().iter().filter(|hit| usize::from(hit.shot) < shots).count()
     }
 
     /// The number of the shot that first hit `ship`, from 0. None if no shot did.

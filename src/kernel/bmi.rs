@@ -9,6 +9,8 @@
 //!
 //! They take one word at a time. Every word is worked on, since a branch to the right one could not be predicted.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::Avx2;
 
 use crate::game::{Bits, CellIndex, Shot, WORDS};
@@ -36,7 +38,7 @@ pub(super) fn nth<B: Bits>(isa: Avx2, set: B, rank: usize) -> Shot<B> {
     let mut earlier_cells = 0;
     for (index, &word) in set.words()[..B::WORDS].iter().enumerate() {
         let rank_in_word = rank.wrapping_sub(earlier_cells);
-        mask[index] = pdep(isa, u64::from(rank_in_word < 64) << (rank_in_word % 64), word);
+        mask[index] = select_unpredictable(rank_in_word < 64, pdep(isa, 1 << (rank_in_word % 64), word), 0);
         found |= mask[index];
         earlier_words += usize::from(index > 0 && rank >= earlier_cells);
         earlier_cells += word.count_ones() as usize;

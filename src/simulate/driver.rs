@@ -73,7 +73,9 @@ impl Driver {
     #[inline]
     pub fn play(&mut self, units: Range<u64>, game_index: u64) -> Result<&mut [PlayedGame], Stop> {
         let slots = (units.end - units.start) as usize;
-        self.make_room(slots);
+        while self.played.len() < slots {
+            self.add_slot();
+        }
 
         for (slot, unit) in units.enumerate() {
             let played = &mut self.played[slot];
@@ -101,15 +103,13 @@ impl Driver {
         Ok(&mut self.played[..slots])
     }
 
-    #[inline(always)]
-    fn make_room(&mut self, slots: usize) {
-        while self.played.len() < slots {
-            self.played.push(PlayedGame::default());
-            self.seats.iter_mut().for_each(Seat::add_slot);
-            self.duels.push(Duel { order: self.opening, shooter: Side::Player, shots_counted: [0; 2] });
-            for &side in Side::shooting_in(self.mode) {
-                self.games[side as usize].push(Game::without_fleet(&self.rules));
-            }
+    #[cold]
+    fn add_slot(&mut self) {
+        self.played.push(PlayedGame::default());
+        self.seats.iter_mut().for_each(Seat::add_slot);
+        self.duels.push(Duel { order: self.opening, shooter: Side::Player, shots_counted: [0; 2] });
+        for &side in Side::shooting_in(self.mode) {
+            self.games[side as usize].push(Game::without_fleet(&self.rules));
         }
     }
 
@@ -127,6 +127,7 @@ impl Driver {
         Ok(())
     }
 
+    #[inline(always)]
     fn begin_duel(&mut self, slot: usize, match_index: u64, game_index: u64) -> Result<(), Stop> {
         let order = self.opening.in_game(match_index, game_index);
         self.duels[slot] = Duel { order, shooter: order.first(), shots_counted: [0; 2] };

@@ -49,6 +49,7 @@ impl TurnOrder {
 
     /// The winner of a duel whose sides fired separately, and how many shots of each had their turn. The arrays are
     /// indexed by [`Side`]. The first side must have sunk the fleet, and the second too if it could in fewer shots.
+    #[inline(always)]
     pub(super) fn settle(self, logs: [&ShotLog; 2]) -> (Side, [usize; 2]) {
         // Both sides need the same hits, so under either rule for turns the second wins only with fewer shots.
         let [first, second] = [self.first, self.second()].map(|side| logs[side as usize]);
@@ -64,6 +65,7 @@ impl TurnOrder {
     /// `logs` is indexed by [`Side`].
     ///
     /// It must agree with [`Self::after`].
+    #[inline]
     pub fn opposing_shots(self, shooter: Side, shot: usize, logs: [&ShotLog; 2]) -> usize {
         let head_start = usize::from(shooter != self.first);
         match self.turns {

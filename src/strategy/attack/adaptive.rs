@@ -60,7 +60,8 @@ impl HuntConfig for AdaptiveConfig {
             LearnedBerths { table, sunk: vec![0.0; count], weights: vec![1.0; count], scores: vec![0.0; count] }
         };
         let lengths = self.fleet.lengths_longest_first().map(berths_of).collect();
-        AdaptiveHunt { config: *self, lengths, hits: vec![0.0; geometry.board.size()] }
+        let hits = vec![0.0; geometry.board.size()];
+        AdaptiveHunt { config: *self, lengths, cell_scores: hits.clone(), hits }
     }
 }
 
@@ -80,20 +81,23 @@ struct AdaptiveHunt<B> {
     lengths: Vec<LearnedBerths<B>>,
     /// How often each cell was hit, after decay.
     hits: Vec<f64>,
+    /// Scratch space: the score of each cell for the current shot.
+    cell_scores: Vec<f64>,
 }
 
 impl<E: Engine> Hunt<E> for AdaptiveHunt<E::Bits> {
     #[inline(always)]
     fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
         let available = candidates | knowledge.open_hits;
-        let mut cell_scores = vec![0.0; knowledge.geometry.board.size()];
+        let cell_scores = self.cell_scores.as_mut_slice();
+        cell_scores.fill(0.0);
         for LearnedBerths { table, weights, scores, .. } in &mut self.lengths {
             let ships = f64::from(knowledge.afloat.ships(table.length));
             if ships == 0.0 {
                 continue;
             }
-            for ((score, weight), berth) in scores.iter_mut().zip(&*weights).zip(&table.berths) {
-                *score = ships * weight * f64::from(berth.cells().is_subset_of(available));
+            for ((score, weight), cells) in scores.iter_mut().zip(&*weights).zip(table.cells()) {
+                *score = ships * weight * f64::from(cells.is_subset_of(available));
             }
             candidates.for_each(|cell| {
                 let total = &mut cell_scores[cell.index()];
@@ -125,10 +129,10 @@ impl<E: Engine> Hunt<E> for AdaptiveHunt<E::Bits> {
             } else {
                 f64::from(fleet.ships(table.length)) / table.berths.len() as f64
             };
-            for ((sunk, weight), tabled) in sunk.iter_mut().zip(weights).zip(&table.berths) {
-                let sank_here = knowledge.sinkings.iter().any(|sinking| sinking.berth == Some(tabled.berth));
+            for (sunk, weight, &berth, cells) in itertools::izip!(sunk, weights, &table.berths, table.cells()) {
+                let sank_here = knowledge.sinkings.iter().any(|sinking| sinking.berth == Some(berth));
                 *sunk = decayed(*sunk, decay) + f64::from(sank_here);
-                let hits = tabled.cells().iter().map(|cell| self.hits[cell.index()]);
+                let hits = cells.iter().map(|cell| self.hits[cell.index()]);
                 let count = if counts_cells { hits.sum() } else { *sunk };
                 *weight = 1.0 + count / (prior_games * even_count_per_game);
             }

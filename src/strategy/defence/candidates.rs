@@ -21,12 +21,12 @@ pub(super) fn try_once<B: Bits>(
 ) -> bool {
     let mut excluded = B::EMPTY;
     for (ship, (candidates, berth)) in ships.iter().zip(berths).enumerate() {
-        let candidate = &candidates.berths[choose(ship, candidates.berths.len())];
-        if candidate.cells().intersects(excluded) {
+        let number = choose(ship, candidates.cells().len());
+        if candidates.cells()[number].intersects(excluded) {
             return false;
         }
-        excluded |= candidate.zone(touching);
-        *berth = candidate.berth;
+        excluded |= candidates.zones(touching)[number];
+        *berth = candidates.berths[number];
     }
     true
 }

@@ -52,10 +52,9 @@ impl<B: Bits> PrefixLister<'_, B> {
         };
 
         let radix = candidates.berths.len() as u32;
-        for (digit, candidate) in (0..).zip(candidates.berths.iter()) {
-            if !candidate.cells().intersects(excluded) {
-                let excluded = excluded | candidate.zone(self.touching);
-                self.list(next_ships, excluded, prefix + digit * place_value, place_value * radix)?;
+        for (digit, (cells, &zone)) in (0..).zip(candidates.cells().iter().zip(candidates.zones(self.touching))) {
+            if !cells.intersects(excluded) {
+                self.list(next_ships, excluded | zone, prefix + digit * place_value, place_value * radix)?;
             }
         }
         Some(())
@@ -118,10 +117,10 @@ impl<B: Bits> TightSampler<B> {
         let mut excluded = B::EMPTY;
         for (candidates, berth) in self.ships[..self.prefix_ships].iter().zip(berths) {
             let radix = candidates.berths.len() as u32;
-            let candidate = &candidates.berths[(prefix % radix) as usize];
+            let number = (prefix % radix) as usize;
             prefix /= radix;
-            excluded |= candidate.zone(self.touching);
-            *berth = candidate.berth;
+            excluded |= candidates.zones(self.touching)[number];
+            *berth = candidates.berths[number];
         }
         excluded
     }
@@ -149,7 +148,7 @@ impl<B: Bits> TightSampler<B> {
         // The prefix has a weight above 0, so it leaves each ship a berth.
         let mut draw_beside_prefix = |ship: usize, berth_count| loop {
             let drawn = random.below(berth_count);
-            if !later_ships[ship].berths[drawn].cells().intersects(excluded_by_prefix) {
+            if !later_ships[ship].cells()[drawn].intersects(excluded_by_prefix) {
                 break drawn;
             }
         };

@@ -55,6 +55,8 @@ pub(super) fn remembers(settings: &Settings) -> bool {
 }
 
 /// Finishes ships that have been hit. It is asked for every shot, and the hunt fires only if it has none.
+// A plain tag is quicker to read than one that the compiler hides in a field.
+#[repr(u8)]
 pub(super) enum Sinker<B> {
     None,
     Neighbours(Neighbours),

@@ -51,7 +51,7 @@ impl Neighbours {
         while self.stack_len > 0 {
             self.stack_len -= 1;
             let shot = knowledge.geometry.shot(self.stack[self.stack_len]);
-            if knowledge.free.contains(shot.cell) {
+            if knowledge.free.intersects(shot.mask) {
                 return Some(shot);
             }
         }

@@ -27,7 +27,7 @@ impl<B: Bits> Room<B> {
         let mut zones = Vec::new();
         for &length in &grid.lengths {
             let table = BerthTable::<B>::of(grid.board, length);
-            zones.extend(table.berths.iter().map(|one| (grid.slot(one.berth), one.zone(touching))));
+            zones.extend(table.berths.iter().map(|&berth| grid.slot(berth)).zip(table.zones(touching).iter().copied()));
         }
         let largest_zone = zones.iter().map(|(_, zone)| zone.count()).max().unwrap_or(0);
         Some(Self { zones, largest_zone })

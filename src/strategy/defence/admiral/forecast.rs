@@ -80,7 +80,7 @@ impl<B: Bits> Forecast<B> {
     pub fn new(rules: &Rules, decay: f32) -> Self {
         let before_any_game = |length| {
             let table = BerthTable::of(rules.board, length);
-            let prior: Vec<f32> = table.berths.iter().map(|one| prior_exposure(rules.board, one.berth)).collect();
+            let prior: Vec<f32> = table.berths.iter().map(|&berth| prior_exposure(rules.board, berth)).collect();
             let predictors = prior.iter().map(|&exposure| Predictors::new(exposure, 0.0, 0.0)).collect();
             LengthForecast { table, exposures: prior.clone(), prior, predictors }
         };
@@ -147,8 +147,8 @@ impl<B: Bits> Forecast<B> {
 
         let mut total_exposure = 0.0;
         let mut moments = Moments::default();
-        for (tabled, predictors) in table.berths.iter().zip(predictors) {
-            let (berth, before) = (tabled.berth, *predictors);
+        for (&berth, predictors) in table.berths.iter().zip(predictors) {
+            let before = *predictors;
             let (long_mean, recent_mean) = (before[0], before[0] + before[1]);
 
             // Where a sinking shot came first, the hunt never had its chance, and the mean stands in for it.

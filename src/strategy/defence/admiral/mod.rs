@@ -102,12 +102,12 @@ impl<B: Bits> AdmiralDefence<B> {
         for orientation in Orientation::BOTH {
             for start in free.starts(orientation).iter() {
                 let number = table.number(start, orientation);
-                let cells = table.berths[number].cells();
+                let cells = table.cells()[number];
                 let new_sides = geometry.sides(cells) & !(cells | free.ships | beside_ships);
                 let contact = if cells.intersects(beside_ships) { CONTACT_EXPOSURE } else { 0.0 };
                 let surroundings = waste_rate * (contact - WASTED_SHOT_VALUE * new_sides.count() as f32);
 
-                berths.push(table.berths[number].berth);
+                berths.push(table.berths[number]);
                 costs.push(BASE_SHARPNESS * prior[number] + sharpness * (exposures[number] + surroundings));
             }
         }
