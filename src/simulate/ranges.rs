@@ -69,6 +69,7 @@ mod tests {
 
             let missing: Vec<u64> = ranges.missing(from..to).into_iter().flatten().collect();
             let expected: Vec<u64> = (from..to).filter(|unit| !units.contains(unit)).collect();
+            prop_assert_eq!(ranges.missing(from..to).is_empty(), expected.is_empty());
             prop_assert_eq!(missing, expected);
             prop_assert!(ranges.iter().zip(ranges.iter().skip(1)).all(|(range, next)| range.end < next.start));
             prop_assert_eq!(ranges.count() as usize, (0..30).filter(|unit| units.contains(unit)).count());
