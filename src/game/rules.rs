@@ -142,6 +142,11 @@ impl Rules {
     pub(crate) fn shows(&self, rule: Rule) -> bool {
         rule != Rule::Turns || self.turns != Turns::Alternate
     }
+
+    /// The values of `rules`, as in `board=8x8 sunk=flag`.
+    pub(crate) fn describe(&self, rules: impl Iterator<Item = Rule>) -> String {
+        rules.map(|rule| format!("{}={}", rule.name(), self.value(rule))).join(" ")
+    }
 }
 
 impl FromStr for Rules {
@@ -170,7 +175,7 @@ impl FromStr for Rules {
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shown = Rule::ALL.into_iter().filter(|&rule| self.shows(rule));
-        f.write_str(&shown.map(|rule| format!("{}={}", rule.name(), self.value(rule))).join(" "))
+        f.write_str(&self.describe(shown))
     }
 }
 

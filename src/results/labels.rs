@@ -102,8 +102,7 @@ fn rule_names(sets: &[&Rules], skipped: &[&Factor]) -> Vec<String> {
     let shown: Vec<Rule> =
         Rule::ALL.into_iter().filter(|&rule| !skipped.contains(&&Factor::Rule(rule)) && differs(rule)).collect();
 
-    let name = |rules: &Rules| shown.iter().map(|&rule| format!("{}={}", rule.name(), rules.value(rule))).join(" ");
-    sets.iter().map(|rules| name(rules)).collect()
+    sets.iter().map(|rules| rules.describe(shown.iter().copied())).collect()
 }
 
 /// A name for each set of rules of `design`. It is empty where there is only one.

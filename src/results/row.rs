@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::game::Side;
 use crate::simulate::PhaseTally;
-use crate::stats::{Adjustable, Alpha, Estimate, Samples, Unadjusted, row_estimate};
+use crate::stats::{Adjustable, Alpha, Estimate, Samples, Unadjusted};
 use crate::store::RunData;
 
 pub(super) struct RowResult {
@@ -25,13 +25,9 @@ impl RowResult {
             Some(Unadjusted::NoGain) => Some(tally.games()),
             _ => samples.equivalent_games(),
         });
+        let estimate = samples.as_ref().and_then(|samples| samples.row_estimate(tally, data.design(), row, alpha));
         let recounted_phases = if tally.phases.is_empty() { Some(recount_phases(data, row)?) } else { None };
-        Ok(Self {
-            estimate: row_estimate(tally, data.design(), row, alpha),
-            samples,
-            equivalent_games,
-            recounted_phases,
-        })
+        Ok(Self { estimate, samples, equivalent_games, recounted_phases })
     }
 
     /// The estimate, with the luck taken out where that helps.

@@ -9,7 +9,7 @@ use super::race::{Decision, Prospect, Race};
 use super::{Round, RowProgress, Schedule};
 use crate::error::Result;
 use crate::experiment::Design;
-use crate::stats::{Adjustable, Alpha, EVEN_WIN_RATE, Estimate, Samples, row_estimate};
+use crate::stats::{Alpha, EVEN_WIN_RATE, Estimate, Samples};
 use crate::store::{Manifest, RowState};
 
 /// Why a row has no more games.
@@ -199,7 +199,10 @@ impl<'a> Sequential<'a> {
         alpha: Alpha,
         judge: impl Fn(Estimate) -> Progress,
     ) -> Target {
-        let estimate_of = |tally| row_estimate(tally, self.design, row, alpha).map(Adjustable::preferred);
+        let estimate_of = |tally| {
+            let samples = Samples::of_row(tally, self.design, row)?;
+            Some(samples.row_estimate(tally, self.design, row, alpha)?.preferred())
+        };
         let expected_after = |interim, estimate| match judge(estimate) {
             Progress::Narrow { from, to } => self.interims.to_narrow(interim, from, to),
             Progress::Stop(_) => interim,

@@ -20,4 +20,3 @@ pub(crate) use histogram::Histogram;
 pub(crate) use paired::{Difference, Sample, possible_shots};
 pub(crate) use proportion::{EVEN_WIN_RATE, SoloGames, match_win_rate, solo_win_rate, wilson};
 pub(crate) use ratings::{PairResult, PairStreams, Rating, ratings};
-pub(crate) use row::row_estimate;

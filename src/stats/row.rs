@@ -13,14 +13,20 @@ impl Samples {
             Self::of_solo_games(tally, design.rules_of(row))
         }
     }
-}
 
-/// None if the row has no games.
-pub(crate) fn row_estimate(tally: &Tally, design: &Design, row: usize, alpha: Alpha) -> Option<Adjustable<Estimate>> {
-    let plain = if design.is_match() {
-        match_win_rate(tally, design.rows[row].remembers, alpha)?
-    } else {
-        Histogram::new(&tally.game_lengths)?.mean(possible_shots(design.rules_of(row)), alpha)
-    };
-    Some(Adjustable { plain, adjusted: Samples::of_row(tally, design, row)?.estimate(alpha).adjusted })
+    /// The mean shots or the win rate of the row that these are the samples of. None if it has no games.
+    pub fn row_estimate(
+        &self,
+        tally: &Tally,
+        design: &Design,
+        row: usize,
+        alpha: Alpha,
+    ) -> Option<Adjustable<Estimate>> {
+        let plain = if design.is_match() {
+            match_win_rate(tally, design.rows[row].remembers, alpha)?
+        } else {
+            Histogram::new(&tally.game_lengths)?.mean(possible_shots(design.rules_of(row)), alpha)
+        };
+        Some(Adjustable { plain, adjusted: self.estimate(alpha).adjusted })
+    }
 }

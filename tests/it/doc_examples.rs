@@ -6,7 +6,7 @@ use std::fs;
 use crate::support::{Sandbox, file_names, project};
 
 /// The name and the text of each page.
-fn pages() -> Vec<(String, String)> {
+pub fn pages() -> Vec<(String, String)> {
     let mut names = vec!["README.md".to_owned(), "CHANGELOG.md".to_owned()];
     names.extend(file_names(&project("docs")).iter().map(|name| format!("docs/{name}")));
     names.into_iter().map(|name| (name.clone(), fs::read_to_string(project(&name)).unwrap())).collect()

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use crate::doc_examples::pages;
 use crate::support::{Sandbox, assert_contains, file_names, project};
 
 fn read(path: impl AsRef<Path>) -> String {
@@ -40,14 +41,10 @@ fn heading_anchors(markdown: &str) -> Vec<String> {
 
 #[test]
 fn links_lead_to_existing_files_and_headings() {
-    let mut pages = vec![project("README.md"), project("CHANGELOG.md")];
-    for name in file_names(&project("docs")) {
-        pages.push(project("docs").join(name));
-    }
-
     let mut broken = Vec::new();
-    for page in pages {
-        for link in local_links(&read(&page)) {
+    for (name, markdown) in pages() {
+        let page = project(&name);
+        for link in local_links(&markdown) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.parent().unwrap().join(file) };
 

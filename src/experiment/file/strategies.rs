@@ -111,10 +111,7 @@ fn read_range(parameter: &Parameter, node: &Node) -> Result<Sweep> {
         return Sweep::range(parameter, from, to, step);
     }
 
-    let log = match get("log") {
-        Some(node) => Parameter::flag("log", false).canonical(&node.text()?)? == "true",
-        None => false,
-    };
+    let log = get("log").map_or(Ok(false), Node::flag)?;
 
     // An outside bot declares no types, so its parameter is an integer if its range is written in integers.
     let is_in_integers = fields.iter().all(|(key, value)| *key == "log" || value.toml.is_integer());
