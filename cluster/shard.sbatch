@@ -8,7 +8,8 @@ set -eu
 file=$1
 out=$2
 shards=$3
-shift 3
+shard=$(($4 + SLURM_ARRAY_TASK_ID)) # $4 is the number of shards in the earlier arrays
+shift 4
 
-exec "${SEATRIAL:-seatrial}" run "$file" --shard "$SLURM_ARRAY_TASK_ID/$shards" --resume \
-    --out "$out.shard-$SLURM_ARRAY_TASK_ID-of-$shards" --threads "${SLURM_CPUS_PER_TASK:-1}" "$@"
+exec "${SEATRIAL:-seatrial}" run "$file" --shard "$shard/$shards" --resume \
+    --out "$out.shard-$shard-of-$shards" --threads "${SLURM_CPUS_PER_TASK:-1}" "$@"

@@ -44,9 +44,25 @@ out=${out%/}
 "${SEATRIAL:-seatrial}" run "$file" --dry-run --shard "1/$shards" --resume \
     --out "$out.shard-1-of-$shards" --threads "$cpus" "$@" >/dev/null
 
-array=$(sbatch --parsable --array="1-$shards" --cpus-per-task="$cpus" "$here/shard.sbatch" "$file" "$out" "$shards" "$@")
+# The tasks of an array are numbered below MaxArraySize, so more shards than that take several arrays.
+limit=$(scontrol show config 2>/dev/null | sed -n 's/^MaxArraySize *= *//p')
+most=$((${limit:-1001} - 1))
+if [ "$most" -lt 1 ]; then
+    echo "$0: this cluster does not allow job arrays" >&2
+    exit 1
+fi
+
+arrays=
+queued=0
+while [ "$queued" -lt "$shards" ]; do
+    tasks=$((shards - queued < most ? shards - queued : most))
+    array=$(sbatch --parsable --array="1-$tasks" --cpus-per-task="$cpus" "$here/shard.sbatch" \
+        "$file" "$out" "$shards" "$queued" "$@")
+    arrays=$arrays:${array%%;*}
+    queued=$((queued + tasks))
+done
 
 # With afterok, a task that failed once would block the merge even after a successful requeue.
 # afterany is safe, because the merge refuses an unfinished shard.
-merge=$(sbatch --parsable --dependency="afterany:${array%%;*}" --cpus-per-task="$cpus" "$here/merge.sbatch" "$out" "$shards")
-echo "array $array, merge $merge; the report will be in $out"
+merge=$(sbatch --parsable --dependency="afterany$arrays" --cpus-per-task="$cpus" "$here/merge.sbatch" "$out" "$shards")
+echo "array ${arrays#:}, merge $merge; the report will be in $out"

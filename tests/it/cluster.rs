@@ -7,7 +7,7 @@ set -eu
 tasks=1
 while [ "${1#--}" != "$1" ]; do
     case $1 in
-    --array=1-*) tasks=${1#*=1-} ;;
+    --array=1-*) tasks=${1#*=1-} && [ "$tasks" -lt 3 ] || exit 1 ;;
     --cpus-per-task=*) export SLURM_CPUS_PER_TASK="${1#*=}" && echo "$1" >>cpus ;;
     esac
     shift
@@ -20,9 +20,11 @@ echo 7
 fn submit_takes_the_flags_that_each_task_sets_itself() {
     let sandbox = Sandbox::with("x.toml", "games = 10\nattack = 'parity'");
     sandbox.write("bin/sbatch", SBATCH);
+    // The three shards take two arrays.
+    sandbox.write("bin/scontrol", "#!/bin/sh\necho 'MaxArraySize            = 3'");
     let submit = |flags: &str| {
         let script = project("cluster/submit.sh");
-        sandbox.shell(&format!("chmod +x bin/sbatch && PATH=$PWD/bin:$PATH '{}' x.toml 3 {flags}", script.display()))
+        sandbox.shell(&format!("chmod +x bin/* && PATH=$PWD/bin:$PATH '{}' x.toml 3 {flags}", script.display()))
     };
 
     let outcome = submit("--resume --threads 2 --games 40 --out 'my run/' --seed=5");
