@@ -12,6 +12,7 @@ from pathlib import Path
 
 PAGE = Path(__file__).parent.parent / "docs" / "reports.md"
 EXPECTED_RECIPES = 3
+LONG_SWEEP = "compare kobayashi:primary_bias=0/0.5/1,salt=1..100/1 --games 2 --out r --quiet"
 
 
 def main() -> None:
@@ -29,6 +30,10 @@ def main() -> None:
             expected = recipe.rsplit("# ", 1)[1].strip()
             if printed != expected:
                 sys.exit(f"this recipe prints {printed}:\n{recipe}")
+
+        # polars guesses a column's type from its first hundred lines.
+        subprocess.run([program, *shlex.split(LONG_SWEEP)], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([sys.executable, "-c", recipes[0]], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
 if __name__ == "__main__":

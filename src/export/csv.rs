@@ -5,7 +5,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use polars::prelude::{Column, CsvSerializer, DataFrame, SerializeOptions, csv_header};
+use polars::prelude::{Column, CsvSerializer, DataFrame, QuoteStyle, SerializeOptions, csv_header};
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::error::{Error, Result};
@@ -30,15 +30,28 @@ fn escape_formula(text: &str) -> Cow<'_, str> {
     if looks_like_formula && text.parse::<Decimal>().is_err() { format!("'{text}").into() } else { text.into() }
 }
 
+/// A cell of a text column. It is quoted if it holds anything that a spreadsheet may split cells at, or if a reader
+/// that guesses a column's type from its first lines would take it for a number or a flag.
+fn text_cell(text: &str) -> String {
+    let text = escape_formula(text);
+    let looks_typed = text.parse::<f64>().is_ok() || text.to_lowercase().parse::<bool>().is_ok();
+    if text.is_empty() || looks_typed || text.contains([',', ';', '\t', '"', '\n', '\r']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text.into()
+    }
+}
+
 /// `column` with its cells spelled as they should be in the file.
 fn spelled(column: &Column) -> Column {
-    let cells: Vec<Option<Cow<str>>> = if let Ok(texts) = column.str() {
-        texts.iter().map(|text| text.map(escape_formula)).collect()
+    let cells: Vec<Option<String>> = if let Ok(texts) = column.str() {
+        texts.iter().map(|text| text.map(text_cell)).collect()
     } else if let Ok(numbers) = column.f64()
         && column.name().parse::<Factor>().is_ok()
+        && numbers.iter().flatten().all(|number| number.fract() == 0.0 && number.abs() < i64::MAX as f64)
     {
-        // A swept number is spelled as in its label: 1, and not 1.0.
-        numbers.iter().map(|number| Some(number?.to_string().into())).collect()
+        // A sweep of whole numbers is spelled as in its labels: 1, and not 1.0.
+        numbers.iter().map(|number| Some(number?.to_string())).collect()
     } else {
         return column.clone();
     };
@@ -51,7 +64,7 @@ fn encode(frame: &DataFrame, header: HeaderLine) -> Result<Vec<u8>> {
     let frame = DataFrame::new_infer_height(columns.collect()).map_err(failed)?;
 
     // polars' `CsvWriter` would start a thread pool of its own, which --threads does not bound.
-    let options = Arc::new(SerializeOptions::default());
+    let options = Arc::new(SerializeOptions { quote_style: QuoteStyle::Never, ..SerializeOptions::default() });
     let mut bytes = Vec::new();
     if header == HeaderLine::Included {
         let names: Vec<&str> = frame.columns().iter().map(|column| column.name().as_str()).collect();
@@ -92,5 +105,11 @@ mod tests {
     fn formulas_are_escaped_and_numbers_are_not() {
         let shown = ["=1+1", " @SUM(A1)", "-2+3", "-2.5", "26+24"].map(super::escape_formula);
         assert_eq!(shown, ["'=1+1", "' @SUM(A1)", "'-2+3", "-2.5", "26+24"]);
+    }
+
+    #[test]
+    fn text_is_quoted_where_it_could_be_split_or_taken_for_a_number() {
+        let shown = ["a;=2+2;b", "a\tb", "say \"a\"", "3", "True", "B7"].map(super::text_cell);
+        assert_eq!(shown, ["\"a;=2+2;b\"", "\"a\tb\"", "\"say \"\"a\"\"\"", "\"3\"", "\"True\"", "B7"]);
     }
 }

@@ -24,9 +24,15 @@ pub(crate) enum TextStyle {
 impl TextStyle {
     /// `text` with nothing in it that this style would take for markup.
     pub fn escape(self, text: &str) -> String {
+        if self == Self::Plain {
+            return text.into();
+        }
         let mut escaped = String::new();
-        for c in text.chars() {
-            if self == Self::Markdown && "|*<>[]`\\".contains(c) {
+        for (offset, c) in text.char_indices() {
+            let (before, after) = (&text[..offset], &text[offset + c.len_utf8()..]);
+            let is_in_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+            let starts_block = after.starts_with([' ', '#']) && before.bytes().all(|byte| byte.is_ascii_digit());
+            if "|*<>[]`\\~&$".contains(c) || (c == '_' && !is_in_word) || (starts_block && "#-+.)".contains(c)) {
                 escaped.push('\\');
             }
             escaped.push(c);
@@ -101,5 +107,17 @@ impl TextTable {
             text += &format!("\n{}\n", style.escape(note));
         }
         text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::TextStyle;
+
+    #[test]
+    fn no_markdown_is_left_active() {
+        let escaped = ["_a_ ~~b~~ &amp; $c$", "__init__", "1. ada", "## x", "hit_gain=-1.5"]
+            .map(|text| TextStyle::Markdown.escape(text));
+        assert_eq!(escaped, [r"\_a\_ \~\~b\~\~ \&amp; \$c\$", r"\_\_init\_\_", r"1\. ada", r"\## x", "hit_gain=-1.5"]);
     }
 }
