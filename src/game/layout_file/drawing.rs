@@ -72,9 +72,11 @@ fn split_into_fleet(cells: &MarkedCells, rules: &Rules) -> Result<Option<Vec<Ber
         splits = Splitter::splits(cells.keys().map(|&cell| (cell, "")).collect(), rules);
     }
 
+    // The marks decide the order of ships of one length, which the tables show.
+    let order = |berth: &Berth| (cells[&berth.start()], berth.start().row(), berth.start().column());
     match splits.as_deref() {
         Some([]) => Ok(None),
-        Some([berths]) => Ok(Some(in_order_of_marks(berths.clone(), cells))),
+        Some([berths]) => Ok(Some(berths.iter().copied().sorted_by_key(order).collect())),
         Some([first, second, ..]) => {
             let [first, second] = [first, second].map(|berths| Layout { berths: berths.clone() });
             let message = format!("ships that touch can be told apart in more than one way: {first}, or {second}");
@@ -82,12 +84,6 @@ fn split_into_fleet(cells: &MarkedCells, rules: &Rules) -> Result<Option<Vec<Ber
         }
         None => Err(Error::input("too many ships touch to tell them apart").help(OWN_MARKS_HELP)),
     }
-}
-
-/// The marks decide the order of ships of one length, which the tables show.
-fn in_order_of_marks(mut berths: Vec<Berth>, cells: &MarkedCells) -> Vec<Berth> {
-    berths.sort_by_key(|berth| (cells[&berth.start()], berth.start().row(), berth.start().column()));
-    berths
 }
 
 /// A backtracking search for the ways to cover some cells with a fleet. The cells of one ship have one mark.
@@ -153,12 +149,9 @@ fn why_no_fleet(source: &Arc<Source>, mut cells: MarkedCells, rules: &Rules) -> 
     }
 
     // Where each ship has a mark of its own, the one that is not a line is the mistake.
-    let mut pieces_by_mark: BTreeMap<&str, usize> = BTreeMap::new();
-    for &(_, mark) in &ships {
-        *pieces_by_mark.entry(mark).or_default() += 1;
-    }
+    let pieces_by_mark = ships.iter().map(|&(_, mark)| mark).counts();
     if pieces_by_mark.len() == rules.fleet().len()
-        && let Some((mark, _)) = pieces_by_mark.into_iter().find(|&(_, pieces)| pieces > 1)
+        && let Some((_, mark)) = ships.iter().find(|(_, mark)| pieces_by_mark[mark] > 1)
     {
         return Error::input(format!("the cells marked `{mark}` are not one straight, unbroken ship"))
             .at(&source.location_of(mark))

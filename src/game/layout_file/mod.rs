@@ -7,6 +7,8 @@ mod tests;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::layout::words;
 use super::{Berth, Layout, Rules};
 use crate::error::{Error, Result, Source};
@@ -16,23 +18,20 @@ use crate::input::grid::{self, Hash};
 const MAX_HEADINGS: usize = 2;
 
 const FORMS_HELP: &str = "write each layout as a line of ship positions, such as `A1h5 C3v4 ...`, \
-                          or draw it as a grid with `.` for water";
+                          or draw it as a grid with `.` for water\n\
+                          positions in numbers are not read, since a number may be a row or a column, from 0 or from 1";
 
 /// The berths of every layout in `source`, one fleet after another.
 pub(crate) fn read(source: &Arc<Source>, rules: &Rules, warnings: &mut Vec<String>) -> Result<Vec<Berth>> {
     // `#` starts a comment, unless the file makes sense only with it as a ship.
-    let mut outcome = read_with(Hash::Comment, source, rules, warnings);
-    if outcome.is_err() && draws_with_hashes(&source.text, rules) {
-        outcome = read_with(Hash::Mark, source, rules, warnings);
-    }
-
-    outcome.map_err(|error| {
-        if !draws_water_as_spaces(&source.text, rules) {
-            return error;
+    match read_with(Hash::Comment, source, rules, warnings) {
+        Err(_) if draws_water_as_spaces(&source.text, rules) => {
+            let message = format!("{} draws water as spaces, which do not show where the board ends", source.name);
+            Err(Error::input(message).help(FORMS_HELP))
         }
-        Error::input(format!("{} draws water as spaces, which do not show where the board ends", source.name))
-            .help("draw each cell of water as `.`, such as `aaa..` for a row")
-    })
+        Err(_) if draws_with_hashes(&source.text, rules) => read_with(Hash::Mark, source, rules, warnings),
+        outcome => outcome,
+    }
 }
 
 fn read_with(hash: Hash, source: &Arc<Source>, rules: &Rules, warnings: &mut Vec<String>) -> Result<Vec<Berth>> {
@@ -40,7 +39,8 @@ fn read_with(hash: Hash, source: &Arc<Source>, rules: &Rules, warnings: &mut Vec
 
     // A blank line may separate a title from its layout, but a layout must then follow.
     let mut pending_title = None;
-    let mut blocks = grid::blocks(&source.text, hash).peekable();
+    let unfold = |block: Vec<_>| block.into_iter().flat_map(|line| unfolded(line, rules)).collect_vec();
+    let mut blocks = grid::blocks(&source.text, hash).map(unfold).peekable();
     while let Some(block) = blocks.next() {
         if let Some(mut lines) = ship_list::lines(&block, rules) {
             // A blank line ends a list only once its fleet is complete.
@@ -51,7 +51,10 @@ fn read_with(hash: Hash, source: &Arc<Source>, rules: &Rules, warnings: &mut Vec
                 blocks.next();
             }
             berths.extend(ship_list::read(source, &lines, rules)?);
-        } else if pending_title.is_none() && is_title(&block, rules) {
+        } else if pending_title.is_none()
+            && block.len() < rules.rows().into()
+            && block.iter().all(|line| is_prose(line))
+        {
             pending_title = Some(block[0]);
             continue;
         } else if let Some(lines) = berth_lines(&block) {
@@ -74,6 +77,14 @@ fn read_with(hash: Hash, source: &Arc<Source>, rules: &Rules, warnings: &mut Vec
         return Err(Error::input(format!("{} holds no layout", source.name)).help(FORMS_HELP));
     }
     Ok(berths)
+}
+
+/// The rows of a `line` that is one word with a mark for every cell, and then an empty row. Any other line stays.
+fn unfolded<'a>(line: &'a str, rules: &Rules) -> Vec<&'a str> {
+    let (size, columns) = (rules.board.size(), usize::from(rules.columns()));
+    let is_board = |word: &&str| word.is_ascii() && word.len() == size && size > columns && !is_berth(word);
+    let Some(word) = words(line).exactly_one().ok().filter(is_board) else { return vec![line] };
+    (0..=size).step_by(columns).map(|start| &word[start..size.min(start + columns)]).collect()
 }
 
 /// Whether lines as wide as the board hold enough `#` for half a fleet. Comments seldom do.
@@ -104,10 +115,6 @@ fn is_empty_row(line: &str) -> bool {
 fn is_prose(line: &str) -> bool {
     let letters = |word: &str| word.chars().filter(|character| character.is_alphabetic()).count();
     words(line).any(|word| letters(word) >= 3 && !word.contains("..")) && !words(line).any(is_berth)
-}
-
-fn is_title(block: &[&str], rules: &Rules) -> bool {
-    block.len() < rules.rows().into() && block.iter().all(|line| is_prose(line))
 }
 
 /// The block without its title, or `None` if no line starts with a berth.

@@ -25,7 +25,8 @@ pub(super) fn remove_extra_rows(
     is_cell: fn(&str) -> bool,
 ) -> Result<()> {
     let extra = rows.len().saturating_sub(shape.rows);
-    let mut top = rows[..extra].iter().take_while(|row| is_heading(row, shape, is_cell)).count();
+    let is_heading = |row: &&GridLine| row.is_empty() || is_column_labels(row, shape) || is_title(row, shape, is_cell);
+    let mut top = rows[..extra].iter().take_while(is_heading).count();
 
     // With empty rows at both ends, only column labels can show where the grid starts.
     let headings = &rows[..top];
@@ -39,8 +40,8 @@ pub(super) fn remove_extra_rows(
         }
     }
 
-    if let Some(heading) = rows[..top].last()
-        && lacks_one_column(heading, &rows[top..], shape)
+    if let Some((heading, below)) = rows[top.saturating_sub(1)..].split_first()
+        && lacks_one_column(heading, below, shape)
     {
         let message = format!("the grid has {} labelled columns, but the board has {shape}", shape.columns - 1);
         return Err(Error::input(message).at(&source.location_of(heading.line)));
@@ -53,50 +54,30 @@ pub(super) fn remove_extra_rows(
     Ok(())
 }
 
-/// Removes the row labels, and the empty columns to the left or right of the grid.
+/// Removes the row labels, the empty columns to the left or right of the grid, and any remarks after its rows.
 ///
 /// Returns whether the rows were labelled with letters.
 pub(super) fn remove_extra_columns(source: &Arc<Source>, rows: &mut [GridLine], shape: Shape) -> Result<bool> {
-    let mut has_lettered_rows = false;
-    if count_extra_columns(rows, shape) > 0 {
-        let first_column: Vec<&str> = rows.iter().map(|row| row.cells[0]).collect();
-        if are_labels(&first_column) {
-            has_lettered_rows = is_letter(first_column[0], 0);
-            remove_first_columns(rows, 1);
-        }
-    }
+    let extra = rows.iter().map(|row| row.cells.len()).min().unwrap_or(0).saturating_sub(shape.columns);
+    let first_column: Vec<&str> = rows.iter().filter_map(|row| row.cells.first().copied()).collect();
+    let labels = usize::from(extra > 0 && are_labels(&first_column));
 
     let is_empty_column = |column: &usize| rows.iter().all(|row| row.cells[*column].is_empty());
-    let empty_on_left = (0..count_extra_columns(rows, shape)).take_while(is_empty_column).count();
+    let empty_on_left = (labels..extra).take_while(is_empty_column).count();
     if empty_on_left > 0 && rows.iter().all(|row| row.cells.last() == Some(&"")) {
         return Err(Error::input("the grid has empty columns on both sides, so it is unclear where it starts")
             .at(&source.location_of(rows[0].line))
             .help("remove the extra columns, or write `.` in empty cells"));
     }
-    remove_first_columns(rows, empty_on_left);
 
+    let is_remark = |cell: &&str| cell.is_empty() || cell.matches(char::is_alphabetic).count() > 1;
     for row in rows {
-        while row.cells.len() > shape.columns && row.cells.last() == Some(&"") {
+        row.cells.drain(..labels + empty_on_left);
+        while row.cells.len() > shape.columns && row.cells.last().is_some_and(is_remark) {
             row.cells.pop();
         }
     }
-    Ok(has_lettered_rows)
-}
-
-/// The number of cells that every row has beyond the board's width.
-fn count_extra_columns(rows: &[GridLine], shape: Shape) -> usize {
-    let narrowest = rows.iter().map(|row| row.cells.len()).min().unwrap_or(0);
-    narrowest.saturating_sub(shape.columns)
-}
-
-fn remove_first_columns(rows: &mut [GridLine], count: usize) {
-    for row in rows {
-        row.cells.drain(..count);
-    }
-}
-
-fn is_heading(row: &GridLine, shape: Shape, is_cell: fn(&str) -> bool) -> bool {
-    row.is_empty() || is_column_labels(row, shape) || is_title(row, shape, is_cell)
+    Ok(labels > 0 && is_letter(first_column[0], 0))
 }
 
 fn is_column_labels(row: &GridLine, shape: Shape) -> bool {
@@ -109,16 +90,12 @@ fn is_column_labels(row: &GridLine, shape: Shape) -> bool {
 
 /// Whether the grid is labelled and one column short. Its row labels would then be read as the first column.
 fn lacks_one_column(heading: &GridLine, rows: &[GridLine], shape: Shape) -> bool {
-    // A title may end in a letter or a number, so one label alone proves nothing.
-    if shape.columns < 3 || is_column_labels(heading, shape) {
-        return false;
-    }
-
     let narrower = Shape { columns: shape.columns - 1, ..shape };
     let filled_rows = || rows.iter().filter(|row| !row.is_empty());
     let first_column: Vec<&str> = filled_rows().map(|row| row.cells[0]).collect();
-    is_column_labels(heading, narrower)
-        && are_labels(&first_column)
+    // A title may end in a letter or a number, so one label alone proves nothing.
+    (narrower.columns > 1 && is_column_labels(heading, narrower) && !is_column_labels(heading, shape))
+        && (!first_column.is_empty() && are_labels(&first_column))
         && filled_rows().all(|row| row.cells.len() == shape.columns)
 }
 

@@ -11,7 +11,7 @@ mod split;
 use std::sync::Arc;
 
 pub(crate) use lines::{Hash, blocks};
-pub(crate) use numbers::{Values, numbers};
+pub(crate) use numbers::numbers;
 pub(crate) use split::Shape;
 use split::{GridLine, Separator};
 
@@ -44,24 +44,20 @@ pub(crate) fn cells<'a>(
         return Err(Error::input(message).at(&location));
     }
 
-    let has_lettered_rows = margins::remove_extra_columns(source, &mut rows, shape)?;
-    if has_lettered_rows {
-        let warning = format!(
-            "{} has letters for its rows. It is read as drawn, but here letters name columns, so its A2 is called B1",
-            source.name
-        );
-        if !warnings.contains(&warning) {
-            warnings.push(warning);
-        }
+    if margins::remove_extra_columns(source, &mut rows, shape)? {
+        let reading = "It is read as drawn, but here letters name columns, so its A2 is called B1";
+        let warning = format!("{} has letters for its rows. {reading}", source.name);
+        warnings.extend((!warnings.contains(&warning)).then_some(warning));
     }
-    if let Some(row) = rows.iter().find(|row| row.cells.len() != shape.columns) {
-        let message = format!("this row has {}, but the board has {shape}", count_of(row.cells.len() as u64, "cell"));
-        let error = Error::input(message).at(&source.location_of(row.line));
-        if separator == Separator::Character(',') && row.cells.len() > shape.columns {
-            return Err(error.help("with decimal commas, separate the cells by semicolons"));
-        }
-        return Err(error);
+    if let Some(GridLine { line, cells }) = rows.iter().find(|row| row.cells.len() != shape.columns) {
+        let message = format!("this row has {}, but the board has {shape}", count_of(cells.len() as u64, "cell"));
+        let error = Error::input(message).at(&source.location_of(cells.get(shape.columns).unwrap_or(line)));
+        let may_have_decimals = separator == Separator::Character(',') && cells.len() > shape.columns + 1;
+        return Err(if may_have_decimals {
+            error.help("with decimal commas, separate the cells by semicolons")
+        } else {
+            error
+        });
     }
-
     Ok(rows.into_iter().flat_map(|row| row.cells).collect())
 }

@@ -2,76 +2,69 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{Hash, Shape, blocks, cells};
 use crate::error::{Error, Result, Source};
 
-/// The numbers that a grid may hold.
-pub(crate) struct Values {
-    /// Says what is wrong with a number, if anything.
-    pub check: fn(f64) -> Option<&'static str>,
-    /// Says what to write in a cell.
-    pub help: &'static str,
-}
-
-/// The one grid of numbers in a file, in reading order.
+/// The one grid of numbers in a file, in reading order. `help` says in words which numbers are allowed.
 pub(crate) fn numbers(
     source: &Arc<Source>,
     shape: Shape,
-    allowed: &Values,
+    is_allowed: fn(f64) -> bool,
+    help: &str,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<f64>> {
     let lines: Vec<&str> = blocks(&source.text, Hash::Comment).flatten().collect();
     let cells = cells(source, &lines, shape, |cell| parse_cell(cell).is_some(), warnings)?;
-    check_commas(source, &cells)?;
+    let refuse = |cell, message: String, help| Error::input(message).at(&source.location_of(cell)).help(help);
 
-    let mut values = Vec::with_capacity(cells.len());
-    for cell in cells {
-        let error = |problem: &str| {
-            Error::input(format!("`{cell}` {problem}")).at(&source.location_of(cell)).help(allowed.help)
-        };
-        let Some(value) = parse_cell(cell) else {
-            return Err(error("is not a number"));
-        };
-        if let Some(problem) = (allowed.check)(value) {
-            return Err(error(problem));
-        }
-        values.push(value);
+    if let Some(cell) = ambiguous_cell(&cells) {
+        let help = "write thousands with no mark, or decimals with one more place";
+        return Err(refuse(cell, format!("in `{cell}` the mark may be for decimals or thousands"), help));
     }
-    Ok(values)
+    if let Some((index, line)) = line_without_values(&cells, shape) {
+        return Err(refuse(cells[index], format!("{line} has no values"), "write 0 if that is meant"));
+    }
+    let value_of = |cell| match parse_cell(cell) {
+        Some(value) if is_allowed(value) => Ok(value),
+        Some(_) => Err(refuse(cell, format!("`{cell}` is not allowed here"), help)),
+        None => Err(refuse(cell, format!("`{cell}` is not a number"), help)),
+    };
+    cells.into_iter().map(value_of).collect()
 }
 
 fn parse_cell(cell: &str) -> Option<f64> {
     if matches!(cell, "" | ".") {
         return Some(0.0);
     }
-    let number: f64 = digits_of(cell).replace(',', ".").parse().ok()?;
-    let scale = if cell.ends_with('%') { 100.0 } else { 1.0 };
+    let (digits, scale) = cell.strip_suffix('%').map_or((cell, 1.0), |digits| (digits.trim_end(), 100.0));
+    let number: f64 = digits.replace(',', ".").parse().ok()?;
     number.is_finite().then_some(number / scale)
 }
 
-/// `cell` without a percent sign.
-fn digits_of(cell: &str) -> &str {
-    cell.strip_suffix('%').map_or(cell, str::trim_end)
+/// A cell such as `1,234` or `1.234`, which may be 1234. It is clear if another mark can only be for decimals, as in
+/// `0,987` or `1.5`, and harmless if no whole number stands beside it, since the grid then keeps its proportions.
+fn ambiguous_cell<'a>(cells: &[&'a str]) -> Option<&'a str> {
+    let numbers = cells.iter().copied().filter(|cell| parse_cell(cell).is_some() && !matches!(*cell, "" | "." | "0"));
+    let (marked, whole): (Vec<&str>, Vec<&str>) = numbers.partition(|cell| cell.contains([',', '.']));
+    let may_be_thousands = |cell: &&str| {
+        let (before, after) = cell.split_once([',', '.']).unwrap_or_default();
+        matches!(before.parse(), Ok(1..1_000)) && after.len() == 3 && after.parse::<u32>().is_ok()
+    };
+    marked.first().copied().filter(|_| !whole.is_empty() && marked.iter().all(may_be_thousands))
 }
 
-/// Refuses a grid in which every comma could be a thousands separator.
-///
-/// `1,234` may be 1234 or 1.234. A cell such as `0,987` shows that the grid uses decimal commas.
-fn check_commas(source: &Arc<Source>, cells: &[&str]) -> Result<()> {
-    let with_commas: Vec<&str> = cells.iter().copied().filter(|cell| cell.contains(',')).collect();
-    if let Some(first) = with_commas.first()
-        && with_commas.iter().all(|cell| may_have_thousands_separator(cell))
-    {
-        return Err(Error::input(format!("in `{first}` the comma may mark decimals or thousands"))
-            .at(&source.location_of(first))
-            .help("write decimals with a point, and thousands with no separator"));
+/// An empty cell is 0. But if only whole columns are empty, or only whole rows, their values have been left out.
+/// Returns the index of the first such cell, and the name of its column or row.
+fn line_without_values(cells: &[&str], shape: Shape) -> Option<(usize, String)> {
+    let empty: Vec<usize> = cells.iter().positions(|cell| cell.is_empty()).collect();
+    let first = *empty.first()?;
+    if empty.iter().unique_by(|&index| index % shape.columns).count() * shape.rows == empty.len() {
+        return Some((first, format!("column {}", char::from(b'A' + first as u8))));
     }
-    Ok(())
-}
-
-fn may_have_thousands_separator(cell: &str) -> bool {
-    let Some((before, after)) = digits_of(cell).split_once(',') else { return false };
-    before.len() <= 3 && !before.starts_with('0') && after.len() == 3
+    let fills_rows = empty.iter().unique_by(|&index| index / shape.columns).count() * shape.columns == empty.len();
+    fills_rows.then(|| (first, format!("row {}", first / shape.columns + 1)))
 }
 
 #[cfg(test)]
@@ -83,7 +76,7 @@ mod tests {
     const SHAPE: Shape = Shape { columns: 3, rows: 2 };
 
     fn read(text: &str) -> Result<Vec<f64>> {
-        numbers(&Source::new("grid", text), SHAPE, &Values { check: |_| None, help: "" }, &mut Vec::new())
+        numbers(&Source::new("grid", text), SHAPE, |_| true, "", &mut Vec::new())
     }
 
     #[test]
@@ -105,6 +98,8 @@ mod tests {
             "1,,2\r\n,3,\r\n\r\n",
             "[[1, 0, 2],\n [0, 3, 0]]\n",
             "[[1,0,2],[0,3,0]]",
+            "[[1. 0.\n  2.]\n [0. 3.\n  0.]]",
+            "[1 0\n 2]\n[0 3\n 0]",
             "weights = [\n  [1.0 0. 2.0],\n  [0. 3.0 0.],\n];\n",
             "100%;0%;200,0 %\n0%;300%;0%\n",
             "| A | B | C |\n|---|--:|---|\n| 1 |   | 2 |\n|   | 3 |   |\n",
@@ -131,6 +126,7 @@ mod tests {
             ("#DIV/0!,2,3\n4,5,6", "`#DIV/0!` is not a number"),
             ("row,A,B\n1,5,6\n2,7,8", "2 labelled columns"),
             (",A,B\n1,5,6\n2,7,8", "2 labelled columns"),
+            ("1,2,3\n,,", "row 2 has no values"),
         ] {
             let error = read(text).unwrap_err();
             assert!(error.message().contains(cause), "{text}: {error}");

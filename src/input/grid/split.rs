@@ -48,19 +48,19 @@ pub(super) enum Separator {
 impl Separator {
     /// The separator that most of `lines` use. The comma is tried last, since it may be a decimal comma.
     pub fn detect(lines: &[&str], shape: Shape) -> Self {
-        let separators_per_row = (shape.columns - 1).max(1);
-        for character in [';', '\t'] {
-            if is_true_of_most(lines, |line| line.matches(character).count() >= separators_per_row) {
-                return Self::Character(character);
-            }
+        let most = |test: &dyn Fn(&str) -> bool| 2 * lines.iter().filter(|line| test(line)).count() > lines.len();
+        let fills_rows =
+            |&separator: &char| most(&|line| line.matches(separator).count() >= (shape.columns - 1).max(1));
+        if let Some(separator) = [';', '\t'].into_iter().find(fills_rows) {
+            return Self::Character(separator);
         }
 
         // A bar may also be a ship's cell, but then it is not in every line.
         if lines.len() > 1 && lines.iter().all(|line| line.contains('|')) {
             Self::Bars
-        } else if is_true_of_most(lines, |line| line.contains(';')) {
+        } else if most(&|line| line.contains(';')) {
             Self::Character(';')
-        } else if is_true_of_most(lines, |line| line.contains(',') && !is_space_separated(line, shape)) {
+        } else if most(&|line| line.contains(',') && !is_space_separated(line, shape)) {
             Self::Character(',')
         } else {
             Self::Space
@@ -79,10 +79,6 @@ impl Separator {
             Self::Bars => split_at_spaces(line.split('|').flat_map(str::split_whitespace).collect(), shape),
         }
     }
-}
-
-fn is_true_of_most(lines: &[&str], test: impl Fn(&str) -> bool) -> bool {
-    2 * lines.iter().filter(|line| test(line)).count() > lines.len()
 }
 
 /// Whether spaces alone give a full row, with any commas inside its cells.

@@ -115,11 +115,9 @@ fn pattern_30_20(board: Board) -> Pattern {
 
 fn read_pattern(settings: &Settings, preparation: &mut Preparation) -> Result<Pattern> {
     let source = preparation.file(settings, "pattern_file", MEGABYTE)?;
-    let allowed = grid::Values {
-        check: |number| (![0.0, 1.0, 2.0].contains(&number)).then_some("is not 1, 2, . or 0"),
-        help: "write 1 for a primary cell, 2 for a secondary one, and 0 or `.` for the others",
-    };
-    let numbers = grid::numbers(&source, preparation.rules.board.shape(), &allowed, &mut preparation.warnings)?;
+    let is_allowed = |number| [0.0, 1.0, 2.0].contains(&number);
+    let help = "write 1 for a primary cell, 2 for a secondary one, and 0 or `.` for the others";
+    let numbers = grid::numbers(&source, preparation.rules.board.shape(), is_allowed, help, &mut preparation.warnings)?;
 
     let cells_with = |number: f64| Wide::of(numbers.iter().positions(|&own| own == number).map(CellIndex::new));
     Ok(Pattern { primary: cells_with(1.0), secondary: cells_with(2.0) })

@@ -65,6 +65,20 @@ pub(super) fn fit(name: &str, weights: &[f64], preparation: &mut Preparation) ->
     Ok(defence)
 }
 
+/// Refuses `weights` that no layouts can have, since they ask for more than one ship on some cell.
+pub(super) fn check_shares(name: &str, weights: &[f64], rules: &Rules) -> Result<()> {
+    let shares = rules.board.cells().zip(target_occupancy(rules, weights));
+    match shares.max_by(|(_, a), (_, b)| a.total_cmp(b)) {
+        Some((cell, share)) if share > 1.0 + TOLERANCE => {
+            let message = format!("{name} asks {cell} to hold a ship in {:.0}% of the layouts", 100.0 * share);
+            let cells = rules.ship_cells();
+            Err(Error::input(message)
+                .help(format!("the fleet has {cells} cells, so no weight may be over 1/{cells} of their sum")))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// `weights`, scaled to add up to the number of cells in the fleet.
 fn target_occupancy(rules: &Rules, weights: &[f64]) -> Vec<f64> {
     let scale = rules.ship_cells() as f64 / weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);

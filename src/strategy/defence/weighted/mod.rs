@@ -28,11 +28,10 @@ pub(super) fn human() -> StrategyEntry {
 
 fn prepare_from_file(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let source = preparation.file(settings, "file", MEGABYTE)?;
-    let allowed = grid::Values {
-        check: |number| (number < 0.0).then_some("is negative"),
-        help: "a cell is a number of 0 or more, a percentage, `.` or empty",
-    };
-    let weights = grid::numbers(&source, preparation.rules.board.shape(), &allowed, &mut preparation.warnings)?;
+    let help = "a cell is a number of 0 or more, a percentage, `.` or empty";
+    let shape = preparation.rules.board.shape();
+    let weights = grid::numbers(&source, shape, |weight| weight >= 0.0, help, &mut preparation.warnings)?;
+    fit::check_shares(&source.name, &weights, &preparation.rules)?;
 
     let defence = preparation.once(&source.name, |preparation| fit::fit(&source.name, &weights, preparation))?;
     Ok(StrategyFactory::from_defence(defence))
