@@ -26,7 +26,7 @@ pub(super) fn write(run: &RunAnalysis, folder: &Folder) -> Result<Vec<GameLink>>
         let Some(game) = run.recorded_game(row, number)? else { continue };
         let forfeit = run.tally(row).forfeit_in(number).map(|forfeited| forfeited.forfeit.detail.clone());
         let mut replay = Replay::new(run.design(), row, number, game, forfeit);
-        replay.judge(Effort::Quick);
+        replay.judge(Effort::Moderate);
 
         let file_name = format!("game_{}.html", links.len() + 1);
         folder.write(&file_name, replay.html()?.as_bytes())?;

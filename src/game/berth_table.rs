@@ -1,10 +1,8 @@
 //! Every berth of one length on one board, with its masks. All rules and threads with that board share one table.
 
-use std::any::{Any, TypeId};
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::Arc;
 
-use super::{Berth, Bits, Board, CellIndex, Geometry, Orientation, Touching};
+use super::{Berth, Bits, Board, CellIndex, Geometry, Orientation, Touching, shared};
 
 /// A berth's *number* is its index in [`Self::berths`].
 pub(crate) struct BerthTable<B> {
@@ -19,21 +17,10 @@ pub(crate) struct BerthTable<B> {
     numbers: [Vec<u16>; 2],
 }
 
-type SharedTables = HashMap<(TypeId, Board, u8), Weak<dyn Any + Send + Sync>>;
-
 impl<B: Bits> BerthTable<B> {
     /// The table of ships of `length`. It is built only if nothing holds it already.
     pub fn of(board: Board, length: u8) -> Arc<Self> {
-        static TABLES: LazyLock<Mutex<SharedTables>> = LazyLock::new(Mutex::default);
-
-        let key = (TypeId::of::<B>(), board, length);
-        let mut tables = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
-        let shared = tables.get(&key).and_then(Weak::upgrade).and_then(|table| table.downcast().ok());
-        shared.unwrap_or_else(|| {
-            let table = Arc::new(Self::new(board, length));
-            tables.insert(key, Arc::downgrade(&table) as Weak<_>);
-            table
-        })
+        shared(board, &[length], None, || Self::new(board, length))
     }
 
     fn new(board: Board, length: u8) -> Self {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::game::{Bits, ByWidth, CellIndex, Game, Knowledge, Layout, Phase, Rules, ShotLog, SunkReport};
 use crate::kernel::Backend;
-use crate::strategy::{ChanceCounter, Chances, Effort};
+use crate::strategy::{Accuracy, ChanceCounter, Chances, Effort};
 
 /// Why a shot could not hit any ship.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +38,11 @@ impl JudgedShot {
         self.chances.at(self.cell)
     }
 
+    /// Whether its chance and the best one are known well enough to show, and to judge by.
+    pub fn has_odds(&self) -> bool {
+        self.chances.accuracy != Accuracy::Unknown
+    }
+
     /// The shot's own cell if none was likelier.
     pub fn likeliest_cell(&self) -> CellIndex {
         if self.chance() == self.best_chance { self.cell } else { self.chances.likeliest() }
@@ -48,6 +53,7 @@ impl JudgedShot {
     }
 
     /// The share of the best chance that the shot gave up: 0 for the likeliest cell, and 1 for an impossible one.
+    /// Unless it [has odds](Self::has_odds), this is only good for choosing the shots to look at more closely.
     pub fn shortfall(&self) -> f64 {
         if self.best_chance > 0.0 { 1.0 - self.chance() / self.best_chance } else { 0.0 }
     }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::{Impossible, Judge, JudgedShot};
 use crate::game::{Cell, CellIndex, Layout, Referee, Rules, ShotLog};
-use crate::strategy::Effort;
+use crate::strategy::{Accuracy, Effort};
 use crate::testing::{all_layouts, rules, seeded};
 
 /// The log of firing at `cells`, up to the end of the game.
@@ -96,7 +96,7 @@ proptest! {
         let mut ship_cells: Vec<CellIndex> = target.cells().map(|cell| rules.board.index_of(cell)).collect();
 
         let shots = Judge::new(&rules).game(&target, &log, Effort::Quick);
-        prop_assert!(!shots[0].chances.is_exact);
+        prop_assert_ne!(shots[0].chances.accuracy, Accuracy::Exact);
         for shot in shots {
             for (cell, &chance) in shot.chances.by_cell.iter().enumerate() {
                 let holds_ship = ship_cells.contains(&CellIndex::new(cell));
@@ -119,7 +119,7 @@ fn quick_chances_are_close_to_the_exact_ones() {
     for (quick, exact) in
         judge.game(&target, &log, Effort::Quick).iter().zip(judge.game(&target, &log, Effort::Thorough))
     {
-        assert!(exact.chances.is_exact && !quick.chances.is_exact);
+        assert_eq!([exact.chances.accuracy, quick.chances.accuracy], [Accuracy::Exact, Accuracy::Estimated]);
         for (estimate, chance) in quick.chances.by_cell.iter().zip(&exact.chances.by_cell) {
             assert!((estimate - chance).abs() < 0.03, "{estimate} is far from {chance}");
         }

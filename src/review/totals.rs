@@ -61,8 +61,8 @@ impl Flaw {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ShotTotals {
     pub games: u64,
-    /// The number of shots whose chances were counted exactly.
-    pub exact: u64,
+    /// The number of shots, indexed by the [`Accuracy`](crate::strategy::Accuracy) of their chances.
+    pub by_accuracy: [u64; 3],
     /// Indexed by [`Impossible`](super::Impossible).
     pub impossible: [u64; 3],
     pub left_wounded_ship: u64,
@@ -76,15 +76,24 @@ pub(crate) struct ShotTotals {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct PhaseTotals {
     pub shots: u64,
-    pub chance: f64,
-    pub best_chance: f64,
+    /// The shots that have odds, over which the chances are summed.
+    with_odds: u64,
+    chance: f64,
+    best_chance: f64,
+}
+
+impl PhaseTotals {
+    /// The mean chance of the shots that have odds, and the mean of the best chances that they had.
+    pub fn mean_chances(self) -> Option<[f64; 2]> {
+        (self.with_odds > 0).then(|| [self.chance, self.best_chance].map(|sum| sum / self.with_odds as f64))
+    }
 }
 
 impl ShotTotals {
     pub fn of_game(shots: &[JudgedShot]) -> Self {
         let mut totals = Self { games: 1, ..Self::default() };
         for shot in shots {
-            totals.exact += u64::from(shot.chances.is_exact);
+            totals.by_accuracy[shot.chances.accuracy as usize] += 1;
             totals.left_wounded_ship += u64::from(shot.leaves_wounded_ship);
             totals.passed_certain_hit += u64::from(shot.passes_certain_hit());
             if let Some(kind) = shot.impossible {
@@ -93,18 +102,25 @@ impl ShotTotals {
 
             let phase = &mut totals.phases[shot.phase as usize];
             phase.shots += 1;
-            phase.chance += shot.chance();
-            phase.best_chance += shot.best_chance;
+            if shot.has_odds() {
+                phase.with_odds += 1;
+                phase.chance += shot.chance();
+                phase.best_chance += shot.best_chance;
+            }
 
             let flaw = Flaw::of(shot);
-            totals.flaw_weights[flaw.index()] += flaw.weight(shot);
+            if shot.has_odds() || !matches!(flaw, Flaw::UnlikelyCells(_)) {
+                totals.flaw_weights[flaw.index()] += flaw.weight(shot);
+            }
         }
         totals
     }
 
     pub fn add(&mut self, other: &Self) {
         self.games += other.games;
-        self.exact += other.exact;
+        for (count, other) in self.by_accuracy.iter_mut().zip(other.by_accuracy) {
+            *count += other;
+        }
         self.left_wounded_ship += other.left_wounded_ship;
         self.passed_certain_hit += other.passed_certain_hit;
         for (count, other) in self.impossible.iter_mut().zip(other.impossible) {
@@ -112,6 +128,7 @@ impl ShotTotals {
         }
         for (phase, other) in self.phases.iter_mut().zip(other.phases) {
             phase.shots += other.shots;
+            phase.with_odds += other.with_odds;
             phase.chance += other.chance;
             phase.best_chance += other.best_chance;
         }

@@ -13,7 +13,7 @@ mod runtime;
 mod shot_loop;
 mod sinker;
 
-pub(crate) use attack::{ChanceCounter, Chances, Effort};
+pub(crate) use attack::{Accuracy, ChanceCounter, Chances, Effort};
 pub use catalogue::Catalogue;
 pub(crate) use catalogue::StrategyEntry;
 pub use custom::{Attack, Defence};

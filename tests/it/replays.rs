@@ -35,3 +35,26 @@ fn a_page_replaces_only_a_page() {
     assert_eq!(sandbox.read("notes.txt"), "mine");
     sandbox.fails("replay r --html nowhere/g.html", 1, &["nowhere/g.html"]);
 }
+
+/// The odds before each shot of the page with this `name`, in thousandths.
+fn odds_on_page(sandbox: &Sandbox, name: &str) -> Vec<Vec<i32>> {
+    let page = sandbox.read(name);
+    let lists = page.split("odds&#34;:[").skip(1).map(|rest| rest.split_once(']').unwrap().0);
+    lists.map(|list| list.split_terminator(',').map(|number| number.parse().unwrap()).collect()).collect()
+}
+
+#[test]
+fn a_reports_game_page_shows_no_odds_that_are_far_out() {
+    for (rules, min_shown) in [("", 0.9), ("--board 7x7 --touching corners", 0.5)] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("compare random --games 100 --out r {rules}"));
+        sandbox.run("replay r --game 1 --html exact.html");
+
+        let [shown, exact] = ["r/game_1.html", "exact.html"].map(|name| odds_on_page(&sandbox, name));
+        let cells_shown = shown.iter().flatten().count();
+        assert!(cells_shown as f64 > min_shown * exact.iter().flatten().count() as f64 && !exact.is_empty());
+        for (shown, exact) in shown.iter().zip(&exact) {
+            assert!(shown.iter().zip(exact).all(|(shown, exact)| (shown - exact).abs() < 50), "{shown:?}\n{exact:?}");
+        }
+    }
+}

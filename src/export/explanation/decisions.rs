@@ -5,6 +5,7 @@ use super::flaws::place_of;
 use crate::export::board::position_board;
 use crate::export::numbers::chance;
 use crate::results::{Explanation, PoorShot};
+use crate::strategy::Accuracy;
 use crate::words::count_of;
 
 pub(super) fn blocks(explanation: &Explanation, folder: &str) -> Vec<TextBlock> {
@@ -51,7 +52,7 @@ fn describe(explanation: &Explanation, decision: &PoorShot, folder: &str) -> [Te
         rules.board.cell(shot.cell),
         rules.board.cell(likeliest),
         chance(shot.best_chance),
-        if shot.chances.is_exact { "" } else { ", counting each ship alone" }
+        if shot.chances.accuracy == Accuracy::Exact { "" } else { ", counting each ship alone" }
     );
 
     let board = position_board(rules, &before.log, &[(shot.cell, '!'), (likeliest, '*')]);

@@ -66,8 +66,7 @@ fn describe(flaw: Flaw, totals: &ShotTotals) -> String {
             format!("leaves wounded ships, and fires {shots} shots a game elsewhere while one is afloat")
         }
         Flaw::UnlikelyCells(phase) => {
-            let sums = totals.phases[phase as usize];
-            let [own, best] = [sums.chance, sums.best_chance].map(|sum| chance(sum / sums.shots as f64));
+            let [own, best] = totals.phases[phase as usize].mean_chances().unwrap_or_default().map(chance);
             format!(
                 "picks unlikely cells when {}, with a mean chance of {own} where the best had {best}",
                 phase.activity()

@@ -20,7 +20,7 @@ pub(super) fn blocks(explanation: &Explanation) -> Vec<TextBlock> {
         "The {} of {} are judged by what it could know. {}",
         count_of(totals.shots(), "shot"),
         count_of(totals.games, "recorded game"),
-        about_method(totals.exact, totals.shots())
+        about_method(totals.by_accuracy)
     );
     if !faces_uniform(explanation) {
         method += " They take all legal layouts to be equally likely, which this defence may not make them.";
@@ -29,20 +29,26 @@ pub(super) fn blocks(explanation: &Explanation) -> Vec<TextBlock> {
     vec![TextBlock::Paragraph(method), TextBlock::Table(habits(totals, rules)), TextBlock::Table(chances(totals))]
 }
 
-/// Which odds were used, where `exact` of all the `shots` had their layouts counted.
-pub(in crate::export) fn about_method(exact: u64, shots: u64) -> String {
-    if exact == shots {
-        "The odds are exact: they count whole layouts.".into()
-    } else if exact == 0 {
-        "The odds count each ship alone, since there are too many layouts to count them whole.".into()
-    } else {
-        format!(
-            "The odds are exact for {} of the shots. For the other {}, with too many layouts to count in time, they \
-             count each ship alone.",
+/// Which odds were used, from the number of shots of each [`Accuracy`](crate::strategy::Accuracy).
+pub(in crate::export) fn about_method([exact, estimated, unknown]: [u64; 3]) -> String {
+    let mut text = match (exact, estimated) {
+        (0, 0) => {
+            return "No odds are given: there are too many layouts to count, and an estimate could be far out.".into();
+        }
+        (_, 0) => "The odds are exact: they count whole layouts.".into(),
+        (0, _) => "The odds count each ship alone, since there are too many layouts to count them whole.".into(),
+        _ => format!(
+            "The odds are exact for {} of the shots. For {}, with too many layouts to count in time, they count each \
+             ship alone.",
             with_commas(exact),
-            with_commas(shots - exact)
-        )
+            with_commas(estimated)
+        ),
+    };
+    if unknown > 0 {
+        let shots = count_of(unknown, "shot");
+        text += &format!(" There are none for {shots}, where an estimate could be far out.");
     }
+    text
 }
 
 fn habits(totals: &ShotTotals, rules: &Rules) -> TextTable {
@@ -69,7 +75,7 @@ fn chances(totals: &ShotTotals) -> TextTable {
     TextTable::of(lines)
         .text("phase", |(phase, _)| phase.activity().into())
         .number("shots a game", |(_, sums)| Some(per_game(sums.shots, totals.games)))
-        .number("mean chance of a hit", |(_, sums)| Some(chance(sums.chance / sums.shots as f64)))
-        .number("best available", |(_, sums)| Some(chance(sums.best_chance / sums.shots as f64)))
+        .number("mean chance of a hit", |(_, sums)| Some(chance(sums.mean_chances()?[0])))
+        .number("best available", |(_, sums)| Some(chance(sums.mean_chances()?[1])))
         .build()
 }

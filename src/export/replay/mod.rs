@@ -101,8 +101,11 @@ impl Replay {
 
     /// What the odds are, and how they were found.
     fn about_odds(&self) -> String {
-        let shots = || self.games.iter().flat_map(|game| &game.judged).flatten();
-        let method = about_method(shots().filter(|shot| shot.chances.is_exact).count() as u64, shots().count() as u64);
+        let mut by_accuracy = [0; 3];
+        for shot in self.games.iter().flat_map(|game| &game.judged).flatten() {
+            by_accuracy[shot.chances.accuracy as usize] += 1;
+        }
+        let method = about_method(by_accuracy);
         format!("A chance goes by what the shooter could know, with all legal layouts equally likely. {method}")
     }
 }

@@ -9,6 +9,7 @@ use crate::export::numbers::chance;
 use crate::export::{TextStyle, TextTable};
 use crate::game::{Board, ShotLog};
 use crate::review::JudgedShot;
+use crate::strategy::Accuracy;
 
 const SHOTS_PER_LINE: usize = 6;
 
@@ -55,9 +56,14 @@ fn odds_table(board: Board, log: &ShotLog, shots: &[JudgedShot]) -> TextTable {
         .number("shot", |(number, _): &(u32, _)| Some(number.to_string()))
         .text("cell", |(_, (_, shot))| board.cell(shot.cell).to_string())
         .text("result", |(_, (logged, _))| logged.result().into())
-        .number("chance", |(_, (_, shot))| Some(chance(shot.chance())))
-        .number("best", |(_, (_, shot))| Some(chance(shot.best_chance)))
-        .text("at", |(_, (_, shot))| board.cell(shot.likeliest_cell()).to_string())
+        .number("chance", |(_, (_, shot))| shot.has_odds().then(|| chance(shot.chance())))
+        .number("best", |(_, (_, shot))| shot.has_odds().then(|| chance(shot.best_chance)))
+        .text(
+            "at",
+            |(_, (_, shot))| {
+                if shot.has_odds() { board.cell(shot.likeliest_cell()).to_string() } else { String::new() }
+            },
+        )
         .text("remarks", |(_, (_, shot))| remarks(shot))
         .build()
 }
@@ -67,7 +73,7 @@ pub(super) fn remarks(shot: &JudgedShot) -> String {
         shot.impossible.map(place_of),
         shot.leaves_wounded_ship.then_some("leaves a wounded ship"),
         shot.passes_certain_hit().then_some("passes over a certain hit"),
-        (!shot.chances.is_exact).then_some("estimated"),
+        (shot.chances.accuracy == Accuracy::Estimated).then_some("estimated"),
     ];
     remarks.into_iter().flatten().join("; ")
 }

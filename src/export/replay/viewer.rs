@@ -46,7 +46,8 @@ struct ViewerShot {
     cell: usize,
     result: &'static str,
     caption: String,
-    /// The chance of each cell before it, in thousandths. Only a certainty is 0 or 1,000.
+    /// The chance of each cell before it, in thousandths. Only a certainty is 0 or 1,000. It is empty if they are
+    /// not known.
     odds: Vec<u16>,
 }
 
@@ -93,7 +94,7 @@ fn viewer_boards(game: &RowGame) -> Vec<ViewerBoard<'_>> {
                     logged.result(),
                     about_chance(board, shot)
                 ),
-                odds: shot.chances.by_cell.iter().copied().map(thousandths).collect(),
+                odds: shot.chances.by_cell.iter().copied().filter(|_| shot.has_odds()).map(thousandths).collect(),
             });
         }
 
@@ -108,9 +109,14 @@ fn about_chance(board: Board, shot: &JudgedShot) -> String {
         cell if cell == shot.cell => "the best there was".into(),
         cell => format!("and {} had {}", board.cell(cell), chance(shot.best_chance)),
     };
+    let odds = if shot.has_odds() {
+        format!("Its chance was {}, {best}", chance(shot.chance()))
+    } else {
+        "Its chance is not known: there are too many layouts to count, and an estimate could be far out".into()
+    };
     match remarks(shot).as_str() {
-        "" => format!("Its chance was {}, {best}.", chance(shot.chance())),
-        remarks => format!("Its chance was {}, {best} ({remarks}).", chance(shot.chance())),
+        "" => format!("{odds}."),
+        remarks => format!("{odds} ({remarks})."),
     }
 }
 

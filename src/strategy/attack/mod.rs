@@ -18,7 +18,7 @@ mod padded_grid;
 mod ripple;
 mod weight_grid;
 
-pub(crate) use exact::{ChanceCounter, Chances, Effort};
+pub(crate) use exact::{Accuracy, ChanceCounter, Chances, Effort};
 
 use super::hunt::{Hunt, HuntConfig};
 use super::{Parameter, ParameterKind, Preparation, Settings, StrategyEntry, StrategyFactory, sinker};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::agent::Placement;
 use crate::error::Result;
-use crate::game::{Berth, Bits, Geometry, Layout, Orientation, Touching};
+use crate::game::{Berth, Bits, Geometry, Layout, Orientation, Touching, shared};
 use crate::random::Random;
 use crate::strategy::Preparation;
 
@@ -70,7 +70,7 @@ impl<B: Bits> FreeBerths<B> {
 
 /// Places the ships of one fleet on one board.
 pub(super) struct LayoutBuilder<B> {
-    pub geometry: Geometry<B>,
+    pub geometry: Arc<Geometry<B>>,
     touching: Touching,
     /// A legal layout, which is used if every attempt fails.
     fallback: Layout,
@@ -82,7 +82,8 @@ impl<B: Bits> LayoutBuilder<B> {
         preparation.once("", |preparation| {
             let fallback = preparation.some_layout()?;
             let rules = &preparation.rules;
-            Ok(Arc::new(Self { geometry: Geometry::new(rules.board), touching: rules.touching, fallback }))
+            let geometry = shared(rules.board, &[], None, || Geometry::new(rules.board));
+            Ok(Arc::new(Self { geometry, touching: rules.touching, fallback }))
         })
     }
 

@@ -1,21 +1,17 @@
 //! The probability of each berth from an exact count of layouts, under rules where ships are far from independent.
 
-use std::sync::Arc;
-
 use super::{AdmiralConfig, Situation};
 use crate::game::{Bits, Rules, SunkReport, Touching};
 use crate::kernel::Backend;
-use crate::strategy::Preparation;
 use crate::strategy::attack::exact::{CountTables, LayoutCounter};
 
-/// What a count needs. None if counting would add little under these rules, or they are too large to count.
-pub(super) fn prepare(has_max_effort: bool, preparation: &mut Preparation) -> Option<Arc<CountTables>> {
-    let Rules { sunk, touching, .. } = preparation.rules;
-    let helps = match touching {
+/// Whether counting adds enough under the rules of `config`.
+fn helps(config: &AdmiralConfig) -> bool {
+    let Rules { sunk, touching, .. } = config.rules;
+    match touching {
         Touching::Allowed => matches!(sunk, SunkReport::None | SunkReport::Flag),
-        _ => sunk == SunkReport::None || has_max_effort,
-    };
-    if helps { CountTables::prepare(preparation) } else { None }
+        _ => sunk == SunkReport::None || config.has_max_effort,
+    }
 }
 
 pub(super) struct Counting {
@@ -27,8 +23,12 @@ pub(super) struct Counting {
 }
 
 impl Counting {
+    /// None if counting would add little under these rules, or they are too large to count.
     pub fn new(config: &AdmiralConfig) -> Option<Self> {
-        let counter = LayoutCounter::new(config.count_tables.clone()?);
+        if !helps(config) {
+            return None;
+        }
+        let counter = LayoutCounter::new(CountTables::of(&config.rules)?);
         let max_work = match config.rules.sunk {
             _ if config.has_max_effort => 400_000,
             SunkReport::None => 50_000,

@@ -33,7 +33,6 @@ use berth_weights::Prior;
 use learning::OpponentModel;
 use sums::ByKind;
 
-use super::exact::CountTables;
 use super::padded_grid::PaddedGrid;
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
@@ -88,7 +87,6 @@ fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Strateg
         scouting: bonus_share * settings.number("scouting") as f32,
         detour: settings.number("detour") as f32,
         urgency,
-        count_tables: counting::prepare(has_max_effort, preparation),
         learns: settings.flag("learn"),
     };
     shot_loop::factory(Arc::new(config), settings, preparation)
@@ -108,8 +106,6 @@ struct AdmiralConfig {
     detour: f32,
     /// For each kind, how much it matters to find or to recognise one of its ships. It is 1 for the shortest possible.
     urgency: ByKind,
-    /// None if layouts are not counted, or the rules are too large for that.
-    count_tables: Option<Arc<CountTables>>,
     learns: bool,
 }
 

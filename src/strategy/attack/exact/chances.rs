@@ -1,7 +1,5 @@
 //! The chance of a hit on each cell, if all the layouts that fit what a shooter has seen are equally likely.
 
-use std::sync::Arc;
-
 use super::estimate::{self, Hits};
 use super::{CountTables, LayoutCounter, assignments};
 use crate::game::{Bits, Board, CellIndex, Knowledge, Rules};
@@ -11,8 +9,18 @@ use crate::kernel::Backend;
 pub(crate) struct Chances {
     /// In reading order. A cell that has been shot has 0.
     pub by_cell: Vec<f64>,
-    /// Whether whole layouts were counted. If not, each ship was counted alone.
-    pub is_exact: bool,
+    pub accuracy: Accuracy,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Accuracy {
+    /// Whole layouts were counted.
+    Exact,
+    /// Each way to explain the hits was tried, with the other ships each counted alone.
+    Estimated,
+    /// The hits have too many explanations, or the ships too little room to be counted alone.
+    /// Only the chances of 0 and 1 mean anything: the others may be far out.
+    Unknown,
 }
 
 impl Chances {
@@ -32,6 +40,8 @@ impl Chances {
 pub(crate) enum Effort {
     /// Little enough for a thousand games in a few seconds.
     Quick,
+    /// Little enough for the few games of a report, and enough for most ways to explain scattered hits.
+    Moderate,
     /// Enough for the empty board of the default rules.
     Thorough,
 }
@@ -42,7 +52,12 @@ struct Limits {
     exact_assignments: u64,
     /// With more ways than this, the estimate takes the hits one by one.
     estimated_assignments: u64,
+    /// An estimate is not trusted above this [`estimate::crowding`].
+    crowding: f64,
 }
+
+/// Up to this crowding, estimates stay within a few points of the exact odds.
+const MAX_SHOWN_CROWDING: f64 = 0.25;
 
 impl Effort {
     fn limits(self, board: Board) -> Limits {
@@ -53,10 +68,21 @@ impl Effort {
                 exact_work: 5_000_000_000 / cells.pow(2),
                 exact_assignments: 120,
                 estimated_assignments: 60_000 / cells,
+                // These are never shown, but only averaged over many shots.
+                crowding: f64::INFINITY,
             },
-            Self::Thorough => {
-                Limits { exact_work: 1_000_000_000, exact_assignments: 50_000, estimated_assignments: 200_000 }
-            }
+            Self::Moderate => Limits {
+                exact_work: 50_000_000_000 / cells.pow(2),
+                exact_assignments: 50_000,
+                estimated_assignments: 2_000_000 / cells,
+                crowding: MAX_SHOWN_CROWDING,
+            },
+            Self::Thorough => Limits {
+                exact_work: 1_000_000_000,
+                exact_assignments: 50_000,
+                estimated_assignments: 200_000,
+                crowding: MAX_SHOWN_CROWDING,
+            },
         }
     }
 }
@@ -70,7 +96,7 @@ pub(crate) struct ChanceCounter {
 
 impl ChanceCounter {
     pub fn new(rules: &Rules) -> Self {
-        Self { layouts: CountTables::new(rules).map(|tables| LayoutCounter::new(Arc::new(tables))) }
+        Self { layouts: CountTables::of(rules).map(LayoutCounter::new) }
     }
 
     pub fn chances<B: Bits>(&mut self, backend: Backend, knowledge: &Knowledge<B>, effort: Effort) -> Chances {
@@ -82,13 +108,17 @@ impl ChanceCounter {
                 && counter.can_count_within(knowledge, free, limits.exact_work)
         };
         let Some(counter) = self.layouts.as_mut().filter(is_affordable) else {
-            let method = if assignments.is_some() { Hits::Together } else { Hits::OneByOne };
-            return Chances { by_cell: estimate::chances(knowledge, method), is_exact: false };
+            let (method, accuracy) = match assignments {
+                Some(_) if estimate::crowding(knowledge) <= limits.crowding => (Hits::Together, Accuracy::Estimated),
+                Some(_) => (Hits::Together, Accuracy::Unknown),
+                None => (Hits::OneByOne, Accuracy::Unknown),
+            };
+            return Chances { by_cell: estimate::chances(knowledge, method), accuracy };
         };
 
         let layouts = counter.count(backend, knowledge, free).max(1);
         let mut by_cell = vec![0.0; knowledge.geometry.board.size()];
         free.for_each(|cell| by_cell[cell.index()] = counter.layouts_covering(cell) as f64 / layouts as f64);
-        Chances { by_cell, is_exact: true }
+        Chances { by_cell, accuracy: Accuracy::Exact }
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 
 use super::assignments;
-use crate::game::{Berth, Bits, Geometry, Knowledge, MAX_SIDE, SunkReport};
+use crate::game::{Berth, Bits, Geometry, Knowledge, MAX_SIDE, SunkReport, Touching};
 
 /// The bounds on a chance that is not certain.
 const MIN_POSSIBLE: f64 = 1e-6;
@@ -29,6 +29,19 @@ pub(super) enum Hits {
     Together,
     /// Each without regard to the others, which is rougher but always quick.
     OneByOne,
+}
+
+/// The share of the open water that the ships afloat take up, with the cells that each closes to the others. The more
+/// it is, the more conflicts an estimate ignores.
+pub(super) fn crowding<B: Bits>(knowledge: &Knowledge<B>) -> f64 {
+    let cells_of = |length: usize| match knowledge.touching {
+        Touching::Allowed => length,
+        Touching::Corners => 3 * length + 2,
+        Touching::Never => 3 * length + 6,
+    };
+    let afloat = &knowledge.afloat;
+    let taken: usize = afloat.lengths().map(|length| usize::from(afloat.ships(length)) * cells_of(length.into())).sum();
+    taken as f64 / (knowledge.free | knowledge.open_hits).count() as f64
 }
 
 /// The chances in reading order.

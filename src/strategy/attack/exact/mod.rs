@@ -18,13 +18,13 @@ mod unhit_ships;
 use std::sync::Arc;
 
 use cache::BestCellCache;
-pub(crate) use chances::{ChanceCounter, Chances, Effort};
+pub(crate) use chances::{Accuracy, ChanceCounter, Chances, Effort};
 pub(super) use counter::LayoutCounter;
 pub(super) use tables::CountTables;
 
 use super::{Hunt, HuntConfig};
 use crate::error::{Error, Result};
-use crate::game::{Bits, Geometry, Knowledge, ShipCounts};
+use crate::game::{Bits, Geometry, Knowledge, Rules, ShipCounts};
 use crate::kernel::{Backend, Engine, best_of};
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
@@ -44,27 +44,36 @@ pub(super) fn entry() -> StrategyEntry {
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let fleet = ShipCounts::of(preparation.rules.fleet());
     let max_work = MAX_GAME_WORK / preparation.rules.board.size() as u64;
-    let Some(tables) = CountTables::prepare(preparation).filter(|tables| tables.work(&fleet) <= max_work) else {
+    let can_count = |preparation: &mut Preparation| {
+        CountTables::of(&preparation.rules).is_some_and(|tables| tables.work(&fleet) <= max_work)
+    };
+    if !preparation.once("exact", can_count) {
         return Err(Error::input(format!("there are too many layouts to count exactly: {}", preparation.rules))
             .help("use the attack `density` or `admiral`, or fewer or shorter ships, or a smaller board"));
-    };
+    }
 
     let cache = preparation.once("", |preparation| Arc::new(BestCellCache::new(preparation.rules.board)));
-    shot_loop::factory(Exact { counter: LayoutCounter::new(tables), cache }, settings, preparation)
+    shot_loop::factory(ExactConfig { rules: preparation.rules.clone(), cache }, settings, preparation)
 }
 
-/// Each worker plays with a clone, which shares the counter's tables and the cache.
+struct ExactConfig {
+    rules: Rules,
+    cache: Arc<BestCellCache>,
+}
+
+/// The workers share the counter's tables and the cache.
 #[derive(Clone)]
 struct Exact {
     counter: LayoutCounter,
     cache: Arc<BestCellCache>,
 }
 
-impl HuntConfig for Exact {
-    type Hunt<E: Engine> = Self;
+impl HuntConfig for ExactConfig {
+    type Hunt<E: Engine> = Exact;
 
-    fn build<E: Engine>(&self, _: E, _: &Geometry<E::Bits>) -> Self {
-        self.clone()
+    fn build<E: Engine>(&self, _: E, _: &Geometry<E::Bits>) -> Exact {
+        let tables = CountTables::of(&self.rules).expect("the rules were checked");
+        Exact { counter: LayoutCounter::new(tables), cache: Arc::clone(&self.cache) }
     }
 }
 

@@ -6,8 +6,7 @@
 use std::sync::Arc;
 
 use super::conflicts::{self, Conflicts, MAX_JOINT_SHIPS};
-use crate::game::{Berth, Rules, ShipCounts};
-use crate::strategy::Preparation;
+use crate::game::{Berth, Rules, ShipCounts, try_shared};
 use crate::strategy::attack::padded_grid::{BLOCK, PaddedGrid};
 
 /// The work charged for one step of the search for hit assignments, and for counting up to two ships.
@@ -23,13 +22,14 @@ pub(in crate::strategy::attack) struct CountTables {
 }
 
 impl CountTables {
-    /// [`Self::new`], built once for all the variants that play under these rules.
-    pub fn prepare(preparation: &mut Preparation) -> Option<Arc<Self>> {
-        preparation.once("", |preparation| Self::new(&preparation.rules).map(Arc::new))
+    /// The tables of `rules`. None if they would be too large, or a count could overflow.
+    ///
+    /// They are large, so only an attack that is playing holds them, and not every row that may come to play.
+    pub fn of(rules: &Rules) -> Option<Arc<Self>> {
+        try_shared(rules.board, rules.fleet(), Some(rules.touching), || Self::new(rules))
     }
 
-    /// Returns `None` if the tables would be too large, or a count could overflow.
-    pub(super) fn new(rules: &Rules) -> Option<Self> {
+    fn new(rules: &Rules) -> Option<Self> {
         let fleet = rules.fleet();
         let berths_of = |&length: &u8| rules.berths(length).count() as u64;
 

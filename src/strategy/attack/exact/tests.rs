@@ -1,7 +1,5 @@
 //! Checks the counts against brute force and against known totals.
 
-use std::sync::Arc;
-
 use super::{CountTables, LayoutCounter};
 use crate::game::{Bits, CellIndex, Knowledge, Layout, Narrow, Outcome, Referee, Rules, ShotLog};
 use crate::input::Inputs;
@@ -11,7 +9,7 @@ use crate::strategy::Preparation;
 use crate::testing::{all_layouts, random_layout, rules};
 
 fn new_counter(rules: &Rules) -> LayoutCounter {
-    LayoutCounter::new(Arc::new(CountTables::new(rules).unwrap()))
+    LayoutCounter::new(CountTables::of(rules).unwrap())
 }
 
 /// Fires `shots` at `layout`, and returns the outcome of the last.
