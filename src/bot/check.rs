@@ -155,13 +155,13 @@ impl Checker<'_> {
         random.word();
 
         let mut layout = Layout::default();
-        if bot.roles.includes(Role::Defence) {
+        if bot.roles().includes(Role::Defence) {
             bot.place(0, &mut random, &mut layout)?;
         }
 
         let mut game = Game::without_fleet(self.rules);
         let mut has_resigned = false;
-        if bot.roles.includes(Role::Attack) {
+        if bot.roles().includes(Role::Attack) {
             self.opponent.place(0, &mut random, &mut game.attempt.target)?;
             game.begin();
 

@@ -1,20 +1,54 @@
-//! Checksums of the files that a bot's command names, which show whether the bot has been edited.
+//! The files that a bot's command names, which show whether the bot has been edited.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::Program;
 
 /// The CRC-32 of each file, by its path as the command has it.
 pub(crate) type FileChecksums = BTreeMap<String, u32>;
 
+/// A file that a bot's command names, as it was when it was read.
+#[derive(Debug, Clone)]
+pub(crate) struct BotFile {
+    /// Its path as the command has it.
+    pub name: String,
+    path: PathBuf,
+    stamp: Stamp,
+    checksum: u32,
+}
+
+/// A file's length and the time of its last change.
+type Stamp = (u64, SystemTime);
+
+fn stamp(path: &Path) -> io::Result<Stamp> {
+    let metadata = fs::metadata(path)?;
+    Ok((metadata.len(), metadata.modified()?))
+}
+
+impl BotFile {
+    /// Whether it has been written or removed since, even if it holds the same again.
+    pub fn is_touched(&self) -> bool {
+        !stamp(&self.path).is_ok_and(|stamp| stamp == self.stamp)
+    }
+
+    pub(super) fn has_changed(&self) -> io::Result<bool> {
+        Ok(self.is_touched() && (!self.path.exists() || checksum(&self.path)? != self.checksum))
+    }
+}
+
 impl Program {
-    /// The checksums of the files that the command names.
+    pub fn file_checksums(&self) -> FileChecksums {
+        self.files().into_iter().map(|file| (file.name, file.checksum)).collect()
+    }
+
+    /// The files that the command names.
     ///
     /// A word of the command counts if it, or its part after `=`, is the path of a file that can be read.
-    pub fn file_checksums(&self) -> FileChecksums {
+    pub fn files(&self) -> Vec<BotFile> {
         let mut files = Vec::new();
         for word in &self.command {
             let after_equals = word.split_once('=').map(|(_, value)| value);
@@ -31,7 +65,10 @@ impl Program {
         }
 
         files.retain(|(_, file)| file.is_file());
-        files.into_iter().filter_map(|(path, file)| Some((path.to_owned(), checksum(&file).ok()?))).collect()
+        let read = |(name, path): (&str, PathBuf)| {
+            Some(BotFile { name: name.into(), stamp: stamp(&path).ok()?, checksum: checksum(&path).ok()?, path })
+        };
+        files.into_iter().filter_map(read).collect()
     }
 }
 

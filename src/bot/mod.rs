@@ -3,6 +3,7 @@
 mod check;
 mod deadline;
 mod files;
+mod host;
 mod log_files;
 mod options;
 mod process;
@@ -15,7 +16,7 @@ mod starter;
 mod transcript;
 
 pub(crate) use check::{Checker, Finding};
-pub(crate) use files::FileChecksums;
+pub(crate) use files::{BotFile, FileChecksums};
 pub(crate) use log_files::LogFolder;
 pub(crate) use options::{BotOptions, TimeLimits};
 pub(crate) use program::{Program, check_retries};

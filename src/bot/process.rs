@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::Program;
 use super::deadline::Deadline;
 use super::process_log::{ProcessLog, Stream};
 use super::protocol::printable;
+use super::{Program, host};
 use crate::agent::{Fault, ForfeitReason};
 use crate::halt::Halt;
 
@@ -54,6 +54,8 @@ pub(super) struct Process {
     log: Option<ProcessLog>,
     /// How it crashed, or else how the bot's previous process did.
     pub last_crash: Option<ExitStatus>,
+    /// [`host::kills_for_memory`] when it started.
+    earlier_kills: Option<u64>,
 }
 
 impl Process {
@@ -63,6 +65,7 @@ impl Process {
         let name = &program.command[0];
         let executable = if name.contains('/') { folder.join(name) } else { name.into() };
 
+        let earlier_kills = host::kills_for_memory();
         let mut child = Command::new(executable)
             .args(&program.command[1..])
             .current_dir(folder)
@@ -83,6 +86,7 @@ impl Process {
             was_fast: false,
             log,
             last_crash: None,
+            earlier_kills,
         };
 
         // These two are used without a `poll` first, so they must not block.
@@ -288,8 +292,13 @@ impl Process {
     /// bot, so this first waits a moment for `halt`.
     fn crash(&mut self, halt: &Halt) -> Fault {
         let status = self.wait_for_exit();
+        let is_killed = status.is_some_and(|status| is_from_signal(status, &[Signal::KILL]));
+        if is_killed && self.earlier_kills.is_some_and(|earlier| host::kills_for_memory() > Some(earlier)) {
+            return host::shortage("it ran out of memory, and killed one of them");
+        }
+
         let wait = match status {
-            Some(status) if is_from_stop_signal(status) => HALT_WAIT_AFTER_SIGNAL,
+            Some(status) if is_from_signal(status, &STOP_SIGNALS) => HALT_WAIT_AFTER_SIGNAL,
             // A bot that dies in many of its games would otherwise hold up the whole run.
             Some(_) if status == self.last_crash => Duration::ZERO,
             _ => HALT_WAIT_AFTER_EXIT,
@@ -332,9 +341,9 @@ impl Process {
     }
 }
 
-fn is_from_stop_signal(status: ExitStatus) -> bool {
+fn is_from_signal(status: ExitStatus, signals: &[Signal]) -> bool {
     let number = status.signal().or(status.code().map(|code| code - SIGNAL_STATUS_BASE));
-    STOP_SIGNALS.iter().any(|signal| Some(signal.as_raw()) == number)
+    signals.iter().any(|signal| Some(signal.as_raw()) == number)
 }
 
 impl Drop for Process {

@@ -8,6 +8,7 @@ use super::Program;
 use crate::agent::{Fault, ForfeitReason};
 use crate::error::shorten;
 use crate::game::{Berth, Cell, Layout, Outcome, Role, Rule, Rules};
+use crate::input::is_hidden;
 
 /// The last line of the greeting, with the protocol's version.
 pub(super) const HELLO: &str = "hello 1";
@@ -149,7 +150,7 @@ pub(super) fn parse_layout(answer: &str, rules: &Rules) -> Result<Layout, Fault>
 
 /// A bot's `text`, made safe for a terminal and cut to `max_chars` characters.
 pub(super) fn printable(text: &str, max_chars: usize) -> String {
-    shorten(text, max_chars).replace(|c: char| c.is_control() && c != '\n', " ")
+    shorten(text, max_chars).replace(|c: char| is_hidden(c) && c != '\n', " ")
 }
 
 /// Advice for the author of a bot that forfeited for `reason`. `answered` is its last question and answer, if any.

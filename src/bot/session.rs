@@ -24,7 +24,6 @@ const MAX_UNSENT_BYTES: usize = 1 << 16;
 pub(crate) struct Bot {
     launcher: Launcher,
     rules: Rules,
-    pub(super) roles: Roles,
     process: Option<Process>,
     /// Lines that need no answer. They go out with the next question, in the same write.
     unsent: String,
@@ -42,9 +41,14 @@ impl Bot {
     pub fn new(program: &Arc<Program>, rules: &Rules, roles: Roles, options: &BotOptions, halt: &Halt) -> Self {
         let greeting = protocol::greeting(program, rules, roles);
         Self {
-            launcher: Launcher { program: Arc::clone(program), greeting, options: options.clone(), halt: halt.clone() },
+            launcher: Launcher {
+                program: Arc::clone(program),
+                roles,
+                greeting,
+                options: options.clone(),
+                halt: halt.clone(),
+            },
             rules: rules.clone(),
-            roles,
             process: None,
             unsent: String::new(),
             transcript: Transcript::default(),
@@ -52,6 +56,10 @@ impl Bot {
             time_in_game: Duration::ZERO,
             last_crash: None,
         }
+    }
+
+    pub(super) fn roles(&self) -> Roles {
+        self.launcher.roles
     }
 
     /// Asks for a shot, fires it, and tells the bot the result.
@@ -189,7 +197,12 @@ impl Agent for Bot {
     }
 
     fn place(&mut self, _: usize, _: &mut Random, layout: &mut Layout) -> Result<Placement, Fault> {
-        *layout = self.ask(&Message::Place, protocol::parse_layout)?;
+        *layout = self.ask(&Message::Place, protocol::parse_layout).map_err(|mut fault| {
+            if let (Fault::Forfeit(forfeit), Some(advice)) = (&mut fault, self.launcher.advice_on_placing()) {
+                forfeit.detail += &format!("\n{advice}");
+            }
+            fault
+        })?;
         Ok(Placement::Preferred)
     }
 

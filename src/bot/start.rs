@@ -4,13 +4,15 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::deadline::Deadline;
 use super::process::Process;
 use super::process_log::ProcessLog;
 use super::protocol::{HELLO, MAX_QUOTED_ANSWER, Message, UNFINISHED_LINE, advice, parse_refusal, printable};
-use super::{BotOptions, Program};
+use super::{BotOptions, Program, Roles, host};
 use crate::agent::{Fault, Forfeit, ForfeitReason, StartFailure};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::halt::Halt;
 
 /// A bot has this long to start, on top of twice the move timeout.
@@ -23,6 +25,8 @@ const MAX_ATTEMPTS_WITH_TIMEOUT: u32 = 2;
 const PAUSE: Duration = Duration::from_millis(50);
 
 const CRASH_ADVICE: &str = "run the command by itself: it should wait for input, and not end";
+const CHANGE_ADVICE: &str =
+    "its games so far are those of the earlier file; they count if that is put back, and are otherwise played again";
 const COMMAND_ADVICE: &str = "no shell is involved: name the program first, as in `python3 my_bot.py` or `./my_bot`";
 const INTERPRETER_ADVICE: &str =
     "the file is there, so its interpreter is missing: check its #! line, which must not have a Windows line ending";
@@ -30,6 +34,7 @@ const INTERPRETER_ADVICE: &str =
 /// Starts the processes of one bot.
 pub(super) struct Launcher {
     pub program: Arc<Program>,
+    pub roles: Roles,
     pub greeting: String,
     pub options: BotOptions,
     pub halt: Halt,
@@ -48,13 +53,27 @@ impl Launcher {
         loop {
             attempts += 1;
             let log = self.options.log.as_ref().map(|folder| ProcessLog::new(folder, &self.program)).transpose()?;
-            match self.attempt(log) {
+            let attempt = self.attempt(log);
+            // The files are looked at once the process has read them. A half-built program may be why it failed.
+            self.check_files()?;
+            match attempt {
                 Ok(process) => return Ok(process),
                 Err(failed) if attempts >= failed.max_attempts.min(allowed_attempts) => return Err(failed.fault),
                 Err(_) => std::thread::sleep(PAUSE * attempts),
             }
             self.halt.check()?;
         }
+    }
+
+    /// A new build must not add its games to those of the old one.
+    fn check_files(&self) -> Result<(), Fault> {
+        for file in self.options.watched_files.get(&self.program.name).into_iter().flatten() {
+            if file.has_changed().map_err(|cause| Error::io("read", file.name.as_ref(), cause))? {
+                let reason = format!("changed during the run: the file {} is not as it was at the start", file.name);
+                return Err(self.failed(reason, CHANGE_ADVICE.into(), 1).fault);
+            }
+        }
+        Ok(())
     }
 
     fn attempt(&self, log: Option<ProcessLog>) -> Result<Process, FailedStart> {
@@ -70,6 +89,9 @@ impl Launcher {
     }
 
     fn cannot_run(&self, cause: &io::Error) -> FailedStart {
+        if host::is_shortage(cause) {
+            return FailedStart { fault: host::shortage(cause), max_attempts: MAX_ATTEMPTS };
+        }
         let executable = &self.program.command[0];
         let is_there = executable.contains('/') && self.program.folder.join(executable).is_file();
         let (advice, max_attempts) = match cause.kind() {
@@ -92,7 +114,8 @@ impl Launcher {
                 (reason, advice(ForfeitReason::Nonsense, None))
             }
         };
-        self.failed(reason, self.evidence(advice, process), 1)
+        let advice = [advice.to_owned()].into_iter().chain(self.advice_on_placing()).join("\n");
+        self.failed(reason, self.evidence(&advice, process), 1)
     }
 
     fn no_answer(&self, forfeit: &Forfeit, process: &mut Process) -> FailedStart {
@@ -103,6 +126,12 @@ impl Launcher {
         let advice = if forfeit.reason == ForfeitReason::Crash { CRASH_ADVICE } else { advice(forfeit.reason, None) };
         let reason = format!("cannot start: {} after `{HELLO}`{cause}", forfeit.detail);
         self.failed(reason, self.evidence(advice, process), max_attempts)
+    }
+
+    /// What to do for a bot that was given both roles, if it only shoots.
+    pub fn advice_on_placing(&self) -> Option<String> {
+        let name = &self.program.name;
+        (self.roles == Roles::Both).then(|| format!("a bot that cannot place its ships can play as `{name}@uniform`"))
     }
 
     fn evidence(&self, advice: &str, process: &mut Process) -> String {

@@ -79,6 +79,9 @@ pub(super) enum Command {
         /// The folder to write the merged run into
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
+        /// Exit with status 0 even if a bot is disqualified
+        #[arg(long)]
+        keep_going: bool,
         #[command(flatten)]
         output: OutputFlags,
         #[command(flatten)]
@@ -289,7 +292,7 @@ pub(super) struct ReplayArguments {
     /// Show the attack's longest game, or the player's clearest loss
     #[arg(long, conflicts_with_all = ["game", "match_number"])]
     pub worst: bool,
-    /// Play the game again even if it was recorded. This starts the run's outside bots
+    /// Play the game again even if it was recorded. Only with this are the run's outside bots started
     #[arg(long)]
     pub again: bool,
     /// Also show how this row played the same layout

@@ -65,7 +65,9 @@ fn dispatch(command: Command, catalogue: &Catalogue) -> Result<ExitCode> {
         Command::Explain(arguments) => stored::explain(&arguments),
         Command::Replay(arguments) => stored::replay(&arguments, catalogue),
         Command::Report { folder, output, execution } => stored::report(&folder, output.format, &execution),
-        Command::Merge { shards, out, output, execution } => stored::merge(&shards, &out, output.format, &execution),
+        Command::Merge { shards, out, keep_going, output, execution } => {
+            stored::merge(&shards, &out, keep_going, output.format, &execution)
+        }
         Command::List { name, output } => list::list(name.as_deref(), output.format, catalogue),
         Command::Init { name } => starters::init(name.as_deref()),
         Command::Bot(BotCommand::New { language }) => starters::new_bot(&language),

@@ -88,11 +88,18 @@ fn play(experiment: &Experiment, options: &Options, session: &Session, format: F
     let results = outcome.map_err(|error| say_what_is_kept(error, options, session))?;
 
     print(&results, options, session, format)?;
-    if experiment.keep_going { Ok(()) } else { check_none_is_disqualified(&results, options) }
+    // A shard has done its part, and leaves it to `merge` to fail.
+    if experiment.keep_going || options.shard.is_some() {
+        return Ok(());
+    }
+    check_none_is_disqualified(&results).map_err(|error| match options.out {
+        Some(_) => error.more_help(&format!("after a mend, play only what is missing with:\n  {}", resuming_command())),
+        None => error,
+    })
 }
 
-/// The reasons have been given as warnings, so the error only says what to do.
-fn check_none_is_disqualified(results: &Results, options: &Options) -> Result<()> {
+/// The reasons have been printed, so the error only says what to do.
+pub(super) fn check_none_is_disqualified(results: &Results) -> Result<()> {
     let disqualified = results.run.manifest().disqualified.as_slice();
     let names = disqualified.iter().map(|entry| results.run.design().name(entry.row, entry.side));
     let names: Vec<String> = names.sorted().dedup().collect();
@@ -102,12 +109,8 @@ fn check_none_is_disqualified(results: &Results, options: &Options) -> Result<()
         _ => "were",
     };
 
-    let mut error = Error::failure(format!("{} {verb} disqualified", listed(names)))
-        .help("`seatrial bot check COMMAND` tests a bot step by step, and --keep-going makes this no error");
-    if options.out.is_some() {
-        error = error.more_help(&format!("after a mend, play only what is missing with:\n  {}", resuming_command()));
-    }
-    Err(error)
+    Err(Error::failure(format!("{} {verb} disqualified", listed(names)))
+        .help("`seatrial bot check COMMAND` tests a bot step by step, and --keep-going makes this no error"))
 }
 
 fn print(results: &Results, options: &Options, session: &Session, format: Format) -> Result<()> {

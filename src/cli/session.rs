@@ -90,11 +90,13 @@ impl Session {
                 if self.bar.length().is_some() { self.bar.suspend(print) } else { print() }
             }
             Event::Note(note) => self.note(note),
+            Event::Checking => self.begin_play(),
             Event::Progress { played, total, expected } => {
+                let is_first = self.bar.length().is_none();
                 self.bar.set_length(expected);
                 self.bar.set_position(played);
                 self.bar.set_message(if expected < total { "about " } else { "" });
-                if !self.has_begun_play() {
+                if is_first {
                     self.begin_play();
                     // Games from before a resume say nothing of the speed.
                     self.bar.reset_eta();
@@ -109,7 +111,7 @@ impl Session {
     }
 
     pub fn clear_progress(&self) {
-        if self.has_begun_play() {
+        if self.bar.length().is_some() {
             self.bar.finish_and_clear();
         }
     }

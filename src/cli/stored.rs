@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::arguments::{DiffArguments, ExecutionFlags, ExplainArguments, ReplayArguments};
+use super::play::check_none_is_disqualified;
 use super::session::Session;
 use super::terminal::{self, Format};
 use super::typed_command::quoted;
@@ -35,12 +36,18 @@ pub(super) fn report(folder: &Path, format: Format, execution: &ExecutionFlags) 
     }
 }
 
-pub(super) fn merge(shards: &[PathBuf], out: &Path, format: Format, execution: &ExecutionFlags) -> Result<()> {
+pub(super) fn merge(
+    shards: &[PathBuf],
+    out: &Path,
+    keep_going: bool,
+    format: Format,
+    execution: &ExecutionFlags,
+) -> Result<()> {
     let session = Session::new(execution)?;
     let results = run::merge(shards, out, &session.options())?;
     session.print_results(results.analysis(), format)?;
     session.note_report(out, "");
-    Ok(())
+    if keep_going || results.run.manifest().keep_going { Ok(()) } else { check_none_is_disqualified(&results) }
 }
 
 pub(super) fn diff(arguments: &DiffArguments) -> Result<ExitCode> {

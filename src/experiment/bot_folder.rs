@@ -9,7 +9,7 @@ use super::{BotFolder, Experiment, PlayerSpec, Spec};
 use crate::bot::Program;
 use crate::error::{Error, Location, Result, Source};
 use crate::game::{Mode, Role};
-use crate::input::normalise;
+use crate::input::{is_hidden, normalise, visible};
 
 /// The words that come before a script, by its extension.
 const INTERPRETERS: [(&str, &[&str]); 2] = [("py", &["python3", "-c", RUN_PYTHON_SCRIPT]), ("js", &["node"])];
@@ -67,10 +67,9 @@ impl Experiment {
             self.add_program(Program::new(&name, file.command.clone(), path.into())?)?;
 
             let attack = Spec::named(&self.catalogue, Role::Attack, &name, location)?;
-            let defence = Spec::named(&self.catalogue, Role::Defence, &name, location)?;
             match self.mode {
                 Mode::Solo => self.attacks.push(attack),
-                Mode::Match => self.players.push(PlayerSpec { attack, defence, has_default_defence: false }),
+                Mode::Match => self.players.push(PlayerSpec::at_home(attack, &self.catalogue)?),
             }
             names.push(name);
         }
@@ -106,7 +105,7 @@ impl ProgramFile {
 
 /// `text` without the characters that have a meaning in a label, or that a terminal would act on.
 fn as_name(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || "@:,\"".contains(c), "_").trim().into()
+    text.replace(|c: char| is_hidden(c) || "@:,\"".contains(c), "_").trim().into()
 }
 
 /// The programs in `folder`, and the names of its other entries. Both are in alphabetical order.
@@ -119,7 +118,7 @@ fn read_folder(folder: &Path) -> io::Result<(Vec<ProgramFile>, Vec<String>)> {
     for entry in entries {
         match entry.to_str().and_then(|name| program_file(folder, name)) {
             Some(program) => programs.push(program),
-            None => skipped.push(entry.to_string_lossy().replace(char::is_control, "_")),
+            None => skipped.push(visible(&entry.to_string_lossy())),
         }
     }
     Ok((programs, skipped))

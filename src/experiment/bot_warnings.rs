@@ -1,7 +1,5 @@
 //! Warnings about the outside bots of an experiment, and about its house rules.
 
-use std::collections::BTreeSet;
-
 use super::{Experiment, typography};
 use crate::game::{Mode, Rule};
 
@@ -33,24 +31,6 @@ impl Experiment {
                     .push(format!("the command of the bot `{name}` contains {character}, which is passed on as is"));
             }
         }
-
-        for name in self.bots_named_alone() {
-            warnings.push(format!(
-                "the bot `{name}` is named alone, so `uniform` places its ships; \
-                 write {name}@{name} for its own placing, or {name}@uniform if this is meant"
-            ));
-        }
         warnings
-    }
-
-    /// The bots that attack in a match, and were given no defence.
-    fn bots_named_alone(&self) -> BTreeSet<&str> {
-        let players = self.players.iter().chain(&self.opponents);
-        let mut attacks: Vec<_> =
-            players.filter(|player| player.has_default_defence).map(|player| &player.attack).collect();
-        if self.mode == Mode::Match && self.defences.is_empty() {
-            attacks.extend(&self.attacks);
-        }
-        attacks.into_iter().filter(|attack| attack.entry.is_bot).map(|attack| attack.entry.name.as_str()).collect()
     }
 }

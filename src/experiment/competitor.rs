@@ -14,7 +14,7 @@ use crate::strategy::Catalogue;
 /// One side of a row, under that row's rules.
 ///
 /// A bot may fail with one value of a parameter, or under one set of rules, and still play with the others.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Competitor {
     /// An index into [`Design::rules`].
     rules: usize,
@@ -29,9 +29,16 @@ impl Design {
         Competitor { rules: self.rows[row].rules, strategies }
     }
 
-    /// Each competitor with an outside bot in `rows`, as the first row and side that it has.
-    pub fn bot_competitors(&self, rows: impl Iterator<Item = usize>) -> impl Iterator<Item = (usize, Side)> {
-        let sides = rows.cartesian_product(Side::BOTH).filter(|&(row, side)| self.side_has_bot(row, side));
+    /// Names a competitor in a way that holds across runs, such as `attack mine under 10x10, fleet 5,4,3,3,2`.
+    pub fn competitor_key(&self, row: usize, side: Side) -> String {
+        let role = if self.is_match() { Side::Player } else { side }.name(self.mode());
+        format!("{role} {} under {}", self.label(row, side), self.rules_of(row))
+    }
+
+    /// Each competitor with an outside bot, as the first row and side that it has.
+    pub fn bot_competitors(&self) -> impl Iterator<Item = (usize, Side)> {
+        let sides =
+            (0..self.rows.len()).cartesian_product(Side::BOTH).filter(|&(row, side)| self.side_has_bot(row, side));
         sides.unique_by(|&(row, side)| self.competitor(row, side))
     }
 }
@@ -44,24 +51,28 @@ pub(crate) struct CheckRows {
 }
 
 impl CheckRows {
-    pub fn new(seed: Seed) -> Result<Self> {
+    /// Their seed is not the run's, so that any two runs can compare how a bot played them.
+    pub fn new() -> Result<Self> {
         // An experiment's own catalogue may hide these two. Unlike `uniform`, `sequential` places any fleet that fits.
         let catalogue = Catalogue::default();
         Ok(Self {
-            builder: RowBuilder::new(&catalogue, seed.derive(Purpose::Checking, 0), Inputs::default()),
+            builder: RowBuilder::new(&catalogue, Seed(0).derive(Purpose::Checking, 0), Inputs::default()),
             attack: Variant::new(catalogue.find(Role::Attack, "random")?, [].into()),
             defence: Variant::new(catalogue.find(Role::Defence, "sequential")?, [].into()),
         })
     }
 
-    /// A row of single games for this `side` of `row`.
+    /// A row for this `side` of `row`: of solo games, or of matches that are just long enough to learn in.
     pub fn for_side(&mut self, row: &PreparedRow, side: Side) -> Result<PreparedRow> {
         let built_in = PlayerVariants { attack: &self.attack, defence: &self.defence };
         let mut check = self.builder.solo_row(&row.rules, built_in)?;
         match side.roles(row.mode()) {
             [Role::Attack] => check.player.attack = Arc::clone(&row.player.attack),
             [Role::Defence] => check.player.defence = Arc::clone(&row.player.defence),
-            _ => check.opponent = Some(std::mem::replace(&mut check.player, row.player_with(side).clone())),
+            _ => {
+                check.opponent = Some(std::mem::replace(&mut check.player, row.player_with(side).clone()));
+                check.games_per_unit = 2;
+            }
         }
         Ok(check)
     }

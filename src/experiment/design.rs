@@ -200,8 +200,11 @@ impl Design {
 
         let skipped = self.variant_of(row, factor);
         for variant in self.variants_in(row) {
-            let is_skipped =
-                |key: &str| key == factor.key() && skipped.is_some_and(|other| std::ptr::eq(variant, other));
+            let is_skipped = |key: &str| {
+                key == factor.key()
+                    && skipped
+                        .is_some_and(|other| std::ptr::eq(variant, other) || (variant.outside && variant == other))
+            };
             let keys: BTreeSet<&String> = variant.set.keys().chain(variant.defaults.keys()).collect();
             settings.push(variant.strategy.clone());
             settings.extend(keys.into_iter().filter(|key| !is_skipped(key)).map(|key| variant.setting(key)));

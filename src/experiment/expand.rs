@@ -71,6 +71,7 @@ impl Experiment {
 
     /// Counts the requested rows without building them. It is an error if there are none or too many.
     pub(crate) fn count_rows(&self) -> Result<u128> {
+        self.check_no_defence_needs_matches()?;
         let attacks = saturating_sum(self.attacks.iter().map(Spec::count));
         let defences = saturating_sum(self.defences.iter().map(Spec::count)).max(1);
         let listed_players = saturating_sum(self.players.iter().map(PlayerSpec::count));
@@ -119,6 +120,17 @@ impl Experiment {
             }
         }
         Ok(sets)
+    }
+
+    fn check_no_defence_needs_matches(&self) -> Result<()> {
+        let defence = self.defences.iter().find(|defence| self.mode == Mode::Solo && defence.entry.needs_match);
+        let Some((defence, attack)) = defence.zip(self.attacks.first()) else { return Ok(()) };
+        let [attack, name] = [attack, defence].map(|spec| &spec.entry.name);
+        Err(Error::input(format!("{name} depends on earlier games, and a solo game has none"))
+            .help(format!(
+                "play matches, as in `seatrial match {attack}@{name} {attack}@uniform`, or put `matches` in the file"
+            ))
+            .at(&defence.location))
     }
 
     fn check_no_search_ranges(&self) -> Result<()> {

@@ -41,14 +41,14 @@ impl Label<'_> {
         let parts = self.split(&self.source.text, '@')?;
         let attack = self.spec(parts[0], Role::Attack)?;
         let defence = match parts[1..] {
-            [] => attack.home_defence(self.catalogue)?,
+            [] => return PlayerSpec::at_home(attack, self.catalogue),
             [part] => self.spec(part, Role::Defence)?,
             [_, extra, ..] => {
                 let error = Error::input("a player has only one `@`: attack@defence").help(QUOTING_HELP);
                 return Err(error.at(&self.locate(extra)));
             }
         };
-        Ok(PlayerSpec { attack, defence, has_default_defence: parts.len() == 1 })
+        Ok(PlayerSpec { attack, defence, is_one_bot: false })
     }
 
     /// Parses `part`, which is `name` or `name:key=value,key=value`.

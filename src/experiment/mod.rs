@@ -29,7 +29,7 @@ mod typography;
 mod variant;
 mod varies;
 
-pub(crate) use competitor::CheckRows;
+pub(crate) use competitor::{CheckRows, Competitor};
 pub use definition::Experiment;
 pub(crate) use definition::{BotFolder, Record};
 pub(crate) use design::{Design, Lineup, Row, Seating};

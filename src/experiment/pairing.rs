@@ -74,8 +74,15 @@ impl Pairings {
     /// Lists the variants of `players`, and returns their lineups.
     fn add_players(&mut self, players: &[PlayerSpec], mode: Mode) -> Vec<Lineup> {
         let mut lineups = Vec::new();
-        for PlayerSpec { attack, defence, .. } in players {
-            lineups.extend(self.add_combinations(slice::from_ref(attack), slice::from_ref(defence), mode));
+        for PlayerSpec { attack, defence, is_one_bot } in players {
+            if !is_one_bot {
+                lineups.extend(self.add_combinations(slice::from_ref(attack), slice::from_ref(defence), mode));
+                continue;
+            }
+            for index in self.add_specs(slice::from_ref(attack), mode) {
+                let variant = self.attacks.variants[index].clone();
+                lineups.push(Lineup { attack: index, defence: self.add_variant(defence, variant, mode) });
+            }
         }
         lineups
     }
@@ -142,12 +149,12 @@ impl Experiment {
     pub(crate) fn with_default_defences(&self) -> Result<Vec<PlayerSpec>> {
         let mut players = Vec::new();
         for attack in &self.attacks {
-            let defence = if self.mode == Mode::Match {
-                attack.home_defence(&self.catalogue)?
+            players.push(if self.mode == Mode::Match {
+                PlayerSpec::at_home(attack.clone(), &self.catalogue)?
             } else {
-                Spec::named(&self.catalogue, Role::Defence, "uniform", &attack.location)?
-            };
-            players.push(PlayerSpec { attack: attack.clone(), defence, has_default_defence: true });
+                let defence = Spec::named(&self.catalogue, Role::Defence, "uniform", &attack.location)?;
+                PlayerSpec { attack: attack.clone(), defence, is_one_bot: false }
+            });
         }
         Ok(players)
     }

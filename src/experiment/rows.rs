@@ -59,7 +59,23 @@ impl PreparedRow {
     }
 
     pub fn has_outside_bot(&self) -> bool {
-        self.strategies().any(|strategy| matches!(strategy.factory, StrategyFactory::Outside(_)))
+        Side::BOTH.into_iter().any(|side| self.side_has_bot(side))
+    }
+
+    pub fn side_has_bot(&self, side: Side) -> bool {
+        self.factories_on(side).any(|factory| matches!(factory, StrategyFactory::Outside(_)))
+    }
+
+    /// Whether all that plays on this `side` comes with seatrial.
+    pub fn is_built_in(&self, side: Side) -> bool {
+        self.factories_on(side).all(|factory| matches!(factory, StrategyFactory::Builtin(_)))
+    }
+
+    fn factories_on(&self, side: Side) -> impl Iterator<Item = &StrategyFactory> {
+        let PreparedPlayer { attack, defence } = self.player_with(side);
+        side.roles(self.mode())
+            .iter()
+            .map(|&role| if role == Role::Attack { &attack.factory } else { &defence.factory })
     }
 
     /// The odds that the luck of its games can be measured with. None if it cannot be.

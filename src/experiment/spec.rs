@@ -23,8 +23,8 @@ pub(crate) struct Spec {
 pub(crate) struct PlayerSpec {
     pub attack: Spec,
     pub defence: Spec,
-    /// Whether the user named only the attack.
-    pub has_default_defence: bool,
+    /// Whether an outside bot has both roles, so that each variant of its attack is its defence too.
+    pub is_one_bot: bool,
 }
 
 impl fmt::Debug for Spec {
@@ -35,6 +35,14 @@ impl fmt::Debug for Spec {
 }
 
 impl PlayerSpec {
+    /// The player that `attack` is in a match when no defence is named. An outside bot places its own ships.
+    pub(super) fn at_home(attack: Spec, catalogue: &Catalogue) -> Result<Self> {
+        let is_one_bot = attack.entry.is_bot;
+        let name = if is_one_bot { &attack.entry.name } else { attack.entry.home_defence };
+        let defence = Spec::named(catalogue, Role::Defence, name, &attack.location)?;
+        Ok(Self { attack, defence, is_one_bot })
+    }
+
     pub(super) fn specs(&self) -> [&Spec; 2] {
         [&self.attack, &self.defence]
     }
@@ -50,11 +58,6 @@ impl Spec {
     pub(super) fn named(catalogue: &Catalogue, role: Role, name: &str, location: &Location) -> Result<Self> {
         let entry = catalogue.find(role, name).map_err(|error| error.at(location))?;
         Ok(Self { entry: entry.clone(), location: location.clone(), assignments: Vec::new() })
-    }
-
-    /// The defence that this attack uses in a match when none is named.
-    pub(super) fn home_defence(&self, catalogue: &Catalogue) -> Result<Self> {
-        Self::named(catalogue, Role::Defence, self.entry.home_defence, &self.location)
     }
 
     pub(super) fn set(&mut self, parameter: &Parameter, sweep: Sweep, location: &Location) -> Result<()> {
@@ -119,12 +122,6 @@ impl Spec {
             {
                 warn(format!("{name}: `{}` has no effect here; it needs {requirement}", parameter.name));
             }
-        }
-
-        if mode == Mode::Solo && self.entry.needs_match {
-            warn(format!(
-                "{name} depends on earlier games, and a solo game has none; use `match`, or put `matches` in the file"
-            ));
         }
 
         if !variant.outside {

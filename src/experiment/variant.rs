@@ -47,6 +47,12 @@ impl Variant {
         self.set.get(key).or(self.defaults.get(key)).map(String::as_str)
     }
 
+    /// Whether both are one strategy, and agree on every parameter that either sets.
+    pub fn has_settings_of(&self, other: &Self) -> bool {
+        let mut keys = self.set.keys().chain(other.set.keys());
+        self.strategy == other.strategy && keys.all(|key| self.value(key) == other.value(key))
+    }
+
     /// Whether its other settings leave the parameter `key` without effect. Only built-in strategies do that.
     pub fn is_switched_off(&self, key: &str) -> bool {
         static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(Catalogue::default);

@@ -52,7 +52,10 @@ pub(crate) fn sentences(diff: &Diff, allowed: Option<f64>) -> Vec<String> {
 fn about_change(diff: &Diff, change: &RowDiff) -> String {
     let subject = format!("The new {}", change.subject.name(diff.new.design().mode()));
     let Some(loss) = change.loss else {
-        return "One of the runs has no games yet.".into();
+        return format!(
+            "{subject} cannot be compared with the old: {}.",
+            change.obstacle.as_deref().unwrap_or_default()
+        );
     };
     let amount = format!("{} {}", plus_minus(loss.abs()), diff.measure().difference_unit());
     match change.assessment {
@@ -60,15 +63,18 @@ fn about_change(diff: &Diff, change: &RowDiff) -> String {
             format!("{subject} is {} than the old, by {amount}.", change.assessment.name())
         }
         Assessment::Identical => format!("{subject} is identical to the old: every game came out the same."),
-        Assessment::Unclear => format!("{subject} cannot be told apart from the old: they differ by {amount}."),
+        Assessment::Unclear | Assessment::Incomparable => {
+            format!("{subject} cannot be told apart from the old: they differ by {amount}.")
+        }
     }
 }
 
 fn about_assessments(diff: &Diff) -> String {
     let mut parts = Vec::new();
-    for assessment in [Assessment::Worse, Assessment::Better, Assessment::Identical, Assessment::Unclear] {
+    use Assessment::*;
+    for assessment in [Worse, Better, Identical, Unclear, Incomparable] {
         let count = diff.changes.iter().filter(|change| change.assessment == assessment).count();
-        let state = if assessment == Assessment::Unclear { "not known to differ" } else { assessment.name() };
+        let state = if assessment == Unclear { "not known to differ" } else { assessment.name() };
         if count > 0 {
             parts.push(format!("{} {} {state}", with_commas(count), if count == 1 { "is" } else { "are" }));
         }
@@ -110,11 +116,12 @@ fn about_gate(diff: &Diff, allowed: f64) -> String {
     if !worse.is_empty() {
         return format!("FAILED: {} worse by more than {limit}.", subject(&worse));
     }
-    let is_disqualified =
-        |change: &&RowDiff| diff.old.is_disqualified(change.old_row) || diff.new.is_disqualified(change.new_row);
-    let why = if unclear.iter().any(is_disqualified) {
-        "a disqualified bot has no games to compare"
-    } else if unclear.iter().all(|change| change.assessment == Assessment::Identical) {
+    if let Some(obstacle) = unclear.iter().find_map(|change| change.obstacle.as_ref()) {
+        let alike: Vec<&RowDiff> =
+            unclear.iter().copied().filter(|change| change.obstacle.as_ref() == Some(obstacle)).collect();
+        return format!("FAILED: {} not comparable with the old run: {obstacle}.", subject(&alike));
+    }
+    let why = if unclear.iter().all(|change| change.assessment == Assessment::Identical) {
         "the program has changed, and so few games may have missed a rare difference"
     } else {
         "more games may settle it"

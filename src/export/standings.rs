@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::TextTable;
 use super::numbers::{chance, fixed, percent, places};
+use super::verdict::sample_size::SampleSize;
 use crate::results::{Analysis, League, RunAnalysis, Standings, StandingsLine, Status, Totals, Winner};
 use crate::stats::{Estimate, Interval};
 use crate::words::{count_of, with_commas};
@@ -75,6 +76,10 @@ fn standings_table(run: &RunAnalysis, standings: &Standings, max_players: usize)
     let intervals = || lines.iter().filter_map(StandingsLine::elo).filter(|elo| elo.interval.is_some());
     let places = intervals().map(places).min().unwrap_or(0);
 
+    // A few matches leave most pairs open, however lopsided they were, and that does not make them level.
+    let rows = run.played().filter(|&row| run.design().rows[row].rules == standings.rules);
+    let too_few = rows.map(|row| SampleSize::of_row(run, row)).find(|size| size.is_too_small());
+
     let mut table = TextTable::of(lines)
         .number("rank", |line| Some(line.rank()?.to_string()))
         .text("player", |line| run.design().player_name(line.player))
@@ -89,7 +94,7 @@ fn standings_table(run: &RunAnalysis, standings: &Standings, max_players: usize)
                 .interval
                 .map(|Interval { low, high }| format!("{} to {}", fixed(low, places), fixed(high, places))),
         })
-        .text("level with", |line| match &line.status {
+        .text(if too_few.is_some() { "undecided against" } else { "level with" }, |line| match &line.status {
             Status::Ranked { level_with, .. } if rivals > 1 && level_with.len() == rivals => "all".into(),
             _ => line.level_with(),
         })
@@ -109,7 +114,11 @@ fn standings_table(run: &RunAnalysis, standings: &Standings, max_players: usize)
             .push(format!("The first {max_players} of {} players; standings.csv has them all.", standings.lines.len()));
     }
     if standings.league.is_some() {
-        notes.push("Ratings are in Elo points. A player is level with the ranks that it cannot be told from.".into());
+        notes.push("Ratings are in Elo points, and every opponent counts alike in them and in the games won.".into());
+        notes.push(match too_few {
+            Some(size) => format!("{} to tell who is level.", size.too_few()),
+            None => "A player is level with the ranks that it is not known to beat or to lose to.".into(),
+        });
     }
     notes.extend(standings.first_mover.map(about_first_mover));
     table.build().with_notes(&notes)

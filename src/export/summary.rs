@@ -53,6 +53,10 @@ fn run_table(run: &RunAnalysis, max_rows: usize) -> TextTable {
     if design.is_match() {
         notes.push("Win rates are plain: luck is taken out of solo games only.".into());
     }
+    if design.is_tournament && all_rows > 1 {
+        notes
+            .push("Each interval here holds by itself. Who beats whom goes by wider ones, which hold together.".into());
+    }
     if all_rows == 1 {
         notes.extend(run.first_mover(&[0]).map(about_first_mover));
     }

@@ -11,7 +11,7 @@ pub(crate) use count::parse_count;
 pub(crate) use decimal::Decimal;
 pub(crate) use files::{InputFile, Inputs};
 pub(crate) use names::{choose, choose_by, normalise, unknown};
-pub(crate) use text::{MEGABYTE, decode, read_bytes};
+pub(crate) use text::{MEGABYTE, decode, is_hidden, read_bytes, visible};
 
 /// The value of a parameter as a number, if it is one.
 pub(crate) fn as_number(value: &str) -> Option<f64> {

@@ -36,6 +36,19 @@ pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<String> {
     Ok(text.into_owned())
 }
 
+/// Whether `character` is not seen itself, and can hide, move or reorder the text around it.
+pub(crate) fn is_hidden(character: char) -> bool {
+    let is_direction_mark =
+        matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_break_or_gap = matches!(character, '\u{2028}' | '\u{2029}' | '\u{200b}' | '\u{2060}' | '\u{feff}');
+    character.is_control() || is_direction_mark || is_break_or_gap
+}
+
+/// `text` with an escape, such as `\u{202e}`, for each [hidden](is_hidden) character.
+pub(crate) fn visible(text: &str) -> String {
+    text.chars().map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

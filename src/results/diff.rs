@@ -6,7 +6,7 @@ use polars::frame::DataFrame;
 
 use super::{FrameBuilder, Measure, RunAnalysis};
 use crate::error::{Error, Result};
-use crate::experiment::Design;
+use crate::experiment::{Design, group_by};
 use crate::game::Side;
 use crate::stats::{Alpha, Estimate};
 use crate::store::{self, Condition};
@@ -32,9 +32,11 @@ pub(crate) struct RowDiff {
     pub difference: Option<Estimate>,
     /// Whether the two played the same games, on the same random numbers, which makes the difference sharper.
     pub is_paired: bool,
-    /// By how much the subject is worse in the new run, in shots or percentage points.
+    /// By how much the subject is worse in the new run, in shots or percentage points. None if there is an obstacle.
     pub loss: Option<Estimate>,
     pub assessment: Assessment,
+    /// Why the difference says nothing of the subject, if it does not. It is a clause, such as `the rules changed`.
+    pub obstacle: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +46,8 @@ pub(crate) enum Assessment {
     /// Every game came out the same.
     Identical,
     Unclear,
+    /// See [`RowDiff::obstacle`].
+    Incomparable,
 }
 
 impl Assessment {
@@ -53,6 +57,7 @@ impl Assessment {
             Self::Worse => "worse",
             Self::Identical => "identical",
             Self::Unclear => "unclear",
+            Self::Incomparable => "incomparable",
         }
     }
 }
@@ -83,7 +88,8 @@ impl<'a> Diff<'a> {
         let mut diff = Self { old, new, changes: Vec::new(), warnings: Vec::new(), is_mirrored };
         let [old_identity, new_identity] = [old, new].map(|run| run.manifest().identities());
         for (old_row, new_row) in pairs {
-            let changes = new_identity(new_row).changes_from(&old_identity(old_row));
+            let before = if is_mirrored { old_identity(old_row).mirrored() } else { old_identity(old_row) };
+            let changes = new_identity(new_row).changes_from(&before);
             diff.changes.push(diff.change(old_row, new_row, &changes, alpha));
         }
         diff.warnings = diff.find_warnings();
@@ -96,7 +102,11 @@ impl<'a> Diff<'a> {
 
     /// The label that `side` has in the old run, with the sides as in the new one.
     pub fn old_label(&self, old_row: usize, side: Side) -> String {
-        self.old.design().label(old_row, if self.is_mirrored { side.other() } else { side })
+        self.old.design().label(old_row, self.old_side(side))
+    }
+
+    fn old_side(&self, side: Side) -> Side {
+        if self.is_mirrored { side.other() } else { side }
     }
 
     /// The old run's mean or win rate, with the sides as in the new one.
@@ -126,32 +136,75 @@ impl<'a> Diff<'a> {
                 .preferred()
                 .estimate
         });
-        if is_identical && !has_changed(&[Labels, Default, Revision, Bot]) {
+        if is_identical && !has_changed(&[Labels, Default, Revision, InputFile, Bot]) {
             difference = difference.and(Some(Estimate::around(0.0, 0.0)));
         }
 
-        let subject = self.subject(old_row, new_row);
+        let subject = self.subject(old_row, new_row, changes);
+        let obstacle = self.obstacle(old_row, new_row, subject, changes);
         let wants_more = (self.measure() == Measure::WinRate) == (subject == Side::Player);
         let sign = if wants_more { -1.0 } else { 1.0 };
-        let loss = difference.map(|difference| self.measure().shown(difference).scaled(sign));
+        let loss =
+            difference.filter(|_| obstacle.is_none()).map(|difference| self.measure().shown(difference).scaled(sign));
         let assessment = match loss {
+            None => Assessment::Incomparable,
             Some(_) if is_identical => Assessment::Identical,
             Some(loss) if loss.is_above(0.0) => Assessment::Worse,
             Some(loss) if loss.is_below(0.0) => Assessment::Better,
             _ => Assessment::Unclear,
         };
-        RowDiff { old_row, new_row, subject, difference, is_paired, loss, assessment }
+        RowDiff { old_row, new_row, subject, difference, is_paired, loss, assessment, obstacle }
     }
 
-    /// The side that has an outside bot, or else the one whose label has changed. In doubt it is the player.
-    fn subject(&self, old_row: usize, new_row: usize) -> Side {
-        let design = self.new.design();
-        let is_renamed = Side::BOTH.map(|side| self.old_label(old_row, side) != design.label(new_row, side));
-        let has_bot = Side::BOTH.map(|side| design.side_has_bot(new_row, side));
-        match (has_bot, is_renamed) {
+    /// Whether `side` has other strategies or other settings in the two rows.
+    fn is_replaced(&self, old_row: usize, new_row: usize, side: Side) -> bool {
+        let before = self.old.design().variants_on(old_row, self.old_side(side));
+        !before.zip(self.new.design().variants_on(new_row, side)).all(|(before, after)| before.has_settings_of(after))
+    }
+
+    /// The side that has an outside bot, or else the one with another label or another bot. In doubt it is the player.
+    fn subject(&self, old_row: usize, new_row: usize, changes: &[store::Change]) -> Side {
+        let is_new = Side::BOTH.map(|side| {
+            let has_new_bot =
+                changes.iter().any(|change| (change.condition, change.side) == (Condition::Bot, Some(side)));
+            has_new_bot || self.is_replaced(old_row, new_row, side)
+        });
+        let has_bot = Side::BOTH.map(|side| self.new.design().side_has_bot(new_row, side));
+        match (has_bot, is_new) {
             ([false, true], _) | ([false, false] | [true, true], [false, true]) => Side::Opponent,
             _ => Side::Player,
         }
+    }
+
+    /// See [`RowDiff::obstacle`].
+    fn obstacle(&self, old_row: usize, new_row: usize, subject: Side, changes: &[store::Change]) -> Option<String> {
+        for (name, run, row) in [("old", self.old, old_row), ("new", self.new, new_row)] {
+            let problem = match run.samples(row) {
+                Some(_) => continue,
+                None if run.is_suspect(row) => "its luck does not average out",
+                None if run.is_disqualified(row) => "one of its sides is disqualified",
+                None => "it has no games yet",
+            };
+            return Some(format!("{problem} in the {name} run"));
+        }
+
+        let remembers = self.old.design().rows[old_row].remembers || self.new.design().rows[new_row].remembers;
+        let matters = |change: &&store::Change| {
+            use Condition::*;
+            match change.condition {
+                Seed | Seats | BatchUnit | Adjust | Labels => false,
+                GamesPerMatch => remembers,
+                Rules | TimeLimit | Retries => true,
+                Default | Revision | InputFile | Bot => change.side != Some(subject),
+            }
+        };
+        let other = subject.other();
+        if self.is_replaced(old_row, new_row, other) {
+            let name = other.name(self.new.design().mode());
+            let label = self.new.design().label(new_row, other);
+            return Some(format!("the {name} changed from {} to {label}", self.old_label(old_row, other)));
+        }
+        changes.iter().find(matters).map(|change| change.clause.clone())
     }
 
     /// Whether every row of the old run is known to have a loss of at most `allowed` in the new one.
@@ -187,14 +240,11 @@ impl<'a> Diff<'a> {
             }
         }
 
-        let has_other_rules = |change: &&RowDiff| {
-            self.old.design().rules_of(change.old_row) != self.new.design().rules_of(change.new_row)
-        };
-        let rows: Vec<String> =
-            self.changes.iter().filter(has_other_rules).map(|change| (change.new_row + 1).to_string()).collect();
-        if !rows.is_empty() {
+        let obstacles = self.changes.iter().filter_map(|change| Some((change.new_row, change.obstacle.as_ref()?)));
+        for rows in group_by(obstacles, |&(_, obstacle)| obstacle) {
             let noun = if rows.len() == 1 { "row" } else { "rows" };
-            warnings.push(format!("the two runs have different rules in {noun} {}", listed(rows)));
+            let numbers = listed(rows.iter().map(|(row, _)| (row + 1).to_string()));
+            warnings.push(format!("{noun} {numbers} cannot be judged: {}", rows[0].1));
         }
         warnings
     }

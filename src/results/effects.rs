@@ -77,7 +77,7 @@ struct Entry {
 impl SweptStrategy {
     pub(super) fn all(design: &Design, results: &[RowResult], stops: &Stops) -> Vec<Self> {
         let mut entries = entries(design);
-        entries.retain(|entry| !stops.is_disqualified(entry.row));
+        entries.retain(|entry| !stops.is_disqualified(entry.row) && !results[entry.row].is_suspect());
         if entries.is_empty() {
             return Vec::new();
         }
@@ -114,7 +114,9 @@ impl SweptStrategy {
         let rows = entries.iter().map(|entry| entry.row).collect();
         let indices = |entry: &Entry, is_swept: bool| -> Vec<usize> {
             let roles = Role::BOTH.into_iter().filter(|role| roles.contains(role) == is_swept);
-            roles.map(|role| entry.lineup.index(role)).collect()
+            // A bot that has both roles has no partner.
+            let is_alone = !is_swept && design.is_match() && design.is_one_bot(entry.lineup);
+            roles.filter(|_| !is_alone).map(|role| entry.lineup.index(role)).collect()
         };
         let variants = group_by(entries, |entry| indices(entry, true));
         let partners = |entries: &[Entry]| -> BTreeSet<_> {

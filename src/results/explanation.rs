@@ -21,7 +21,7 @@ const WORST_DECISIONS: usize = 5;
 pub(crate) struct Explanation<'a> {
     pub run: &'a RunAnalysis,
     pub shooter: Shooter,
-    /// None if there is nobody to compare with.
+    /// None if there is nobody to compare with, or if either row is suspect.
     pub comparison: Option<Comparison>,
     /// The sums over the recorded games that were judged.
     pub totals: ShotTotals,
@@ -35,6 +35,8 @@ pub(crate) struct Comparison {
     pub extra_misses: Option<[Estimate; 3]>,
     /// The difference in mean shots, with the luck taken out where it can be. None for matches.
     pub extra_shots: Option<Estimate>,
+    /// Whether every game of the two came out the same.
+    pub is_identical: bool,
 }
 
 /// One shot of a recorded game.
@@ -106,6 +108,7 @@ impl<'a> Explanation<'a> {
             totals.add(&game.totals);
         }
         let other = other.map(Shooter::player).or_else(|| natural_other(run, shooter));
+        let other = other.filter(|other| !run.is_suspect(shooter.row) && !run.is_suspect(other.row));
         let comparison = other.map(|other| compare(run, shooter, other));
         Ok(Self { run, shooter, comparison, totals, worst_decisions: worst_decisions(&mut judge, &games) })
     }
@@ -129,7 +132,7 @@ fn worst_decisions(judge: &mut Judge, games: &[JudgedGame]) -> Vec<PoorShot> {
         let mut before = game.attempt.clone();
         let shots = judge.shots(&before.target, &before.log, index..index + 1, Effort::Thorough);
         before.log.truncate(index);
-        let shot = shots.into_iter().find(|shot| shot.shortfall() > 0.0);
+        let shot = shots.into_iter().find(|shot| shot.has_odds() && shot.shortfall() > 0.0);
         decisions.extend(shot.map(|shot| PoorShot { game: game.number, before, shot }));
     }
     decisions.sort_by(|a, b| worse_first(badness(&a.shot), badness(&b.shot)));
@@ -159,5 +162,6 @@ fn compare(run: &RunAnalysis, shooter: Shooter, other: Shooter) -> Comparison {
             .zip(run.samples(other.row))
             .map(|(own, other)| own.minus(other, alpha).preferred().estimate),
     };
-    Comparison { other, extra_misses: run.extra_misses(&[shooter], &[other], alpha), extra_shots }
+    let is_identical = shooter.side == other.side && run.counters(shooter.row) == run.counters(other.row);
+    Comparison { other, extra_misses: run.extra_misses(&[shooter], &[other], alpha), extra_shots, is_identical }
 }

@@ -12,7 +12,7 @@ use crate::stats::{Alpha, Samples};
 /// In a larger group each row is compared with the best, and not with every other.
 const MAX_ROWS_FOR_ALL_PAIRS: usize = 20;
 
-/// Rows that have games. There are at least two, except in a group over all opponents.
+/// Rows that have games, and are not suspect. There are at least two, except in a group over all opponents.
 pub(crate) struct Group {
     pub varies: Varies,
     /// The best first.
@@ -44,6 +44,7 @@ impl Group {
             for rows in design.groups(varies) {
                 let is_race = raced_by == Some(varies);
                 let mut rows = best_first(results, rows, varies.sign(design.mode()));
+                rows.retain(|&row| !results[row].is_suspect());
                 if is_race {
                     stops.sort_by_standing(&mut rows);
                 }
@@ -83,9 +84,14 @@ impl Group {
             )
         };
 
+        let mut variants = group_by(rows.iter().copied(), variant_of);
+        if varies == Varies::Attack {
+            variants.retain(|rows| rows.iter().all(|&row| !results[row].is_suspect()));
+        }
+
         let mut first_rows = Vec::new();
         let mut averages = HashMap::new();
-        for rows in group_by(rows.iter().copied(), variant_of) {
+        for rows in variants {
             if rows.len() < 2 {
                 return None;
             }
@@ -98,7 +104,12 @@ impl Group {
         let cost = |row: &usize| -varies.sign(design.mode()) * averages[row].samples.mean();
         first_rows.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
         let alpha = alpha.shared_by_pairs(first_rows.len());
-        Some(Self { varies, rows: first_rows, alpha, kind: GroupKind::AllOpponents(averages) })
+        (!first_rows.is_empty()).then_some(Self {
+            varies,
+            rows: first_rows,
+            alpha,
+            kind: GroupKind::AllOpponents(averages),
+        })
     }
 
     pub fn best(&self) -> usize {

@@ -117,7 +117,11 @@ pub(crate) fn differences(design: &Design, rows: &[usize], skipped: &[&Factor]) 
     let names_of = |side: Side, role: Role, show: ShowStrategy| {
         let lineups = rows.iter().filter_map(|&row| design.rows[row].lineup(side));
         let variants: Vec<&Variant> = lineups.map(|lineup| design.variant(lineup, role)).collect();
-        let own_factors = skipped.iter().filter(|factor| factor.is_of(side, role));
+        // A bot that has both roles has its attack's parameters in both.
+        let has_one_bot =
+            rows.iter().filter_map(|&row| design.rows[row].lineup(side)).any(|lineup| design.is_one_bot(lineup));
+        let is_own = |factor: &&&Factor| factor.is_of(side, role) || (has_one_bot && factor.is_of(side, Role::Attack));
+        let own_factors = skipped.iter().filter(is_own);
         let skipped_keys: Vec<&str> = own_factors.map(|factor| factor.key()).collect();
         short_names(&variants, &skipped_keys, show)
     };

@@ -27,15 +27,12 @@ pub(crate) struct Standing {
     pub row: usize,
     /// Ranks count from 1, and players with the same rating share one.
     pub rank: usize,
-    /// The index by which [`Rating::known_above`] refers to this player.
-    index: usize,
 }
 
 struct HeadToHead {
     row: usize,
+    /// Its interval allows for the number of pairs. Every claim about who beats whom in the league rests on it.
     win_rate: Estimate,
-    /// This is decided at a stricter level than `win_rate` has, which allows for the number of pairs.
-    winner: Winner,
 }
 
 impl League {
@@ -61,13 +58,10 @@ impl League {
         for &row in rows {
             let player = places[&design.rows[row].player];
             let opponent = places[&design.rows[row].opponent?];
-            let win_rate_at = |alpha| stats::match_win_rate(data.tally(row), design.rows[row].remembers, alpha);
-            let win_rate = win_rate_at(alpha)?;
-            let among_pairs = win_rate_at(alpha.shared_by(rows.len()))?;
-
-            records.insert((player, opponent), HeadToHead { row, win_rate, winner: Winner::by_win_rate(among_pairs) });
-            let winner = Winner::by_win_rate(among_pairs.complement());
-            records.insert((opponent, player), HeadToHead { row, win_rate: win_rate.complement(), winner });
+            let win_rate =
+                stats::match_win_rate(data.tally(row), design.rows[row].remembers, alpha.shared_by(rows.len()))?;
+            records.insert((player, opponent), HeadToHead { row, win_rate });
+            records.insert((opponent, player), HeadToHead { row, win_rate: win_rate.complement() });
         }
         Some(Self { rules: design.rows[rows[0]].rules, standings, records })
     }
@@ -89,28 +83,12 @@ impl League {
 
     /// Which of the players in `place` and in `other` wins their matches.
     pub fn winner(&self, place: usize, other: usize) -> Winner {
-        self.records.get(&(place, other)).map_or(Winner::NotKnown, |record| record.winner)
+        self.records.get(&(place, other)).map_or(Winner::NotKnown, |record| Winner::by_win_rate(record.win_rate))
     }
 
     /// The places of the opponents against which [`Self::winner`] gives this `winner`, with `place` as the first.
     pub fn opponents_by_winner(&self, place: usize, winner: Winner) -> Vec<usize> {
         (0..self.standings.len()).filter(|&other| other != place && self.winner(place, other) == winner).collect()
-    }
-
-    /// The places of the players that cannot be told from the one in `place`.
-    pub fn level_with(&self, place: usize) -> impl Iterator<Item = usize> {
-        let is_level = move |&other: &usize| other != place && !self.is_known_ahead(place.min(other), place.max(other));
-        (0..self.standings.len()).filter(is_level)
-    }
-
-    /// Whether `place` is known to be ahead of `other`: by their ratings, or by their own games if a rating is rough.
-    fn is_known_ahead(&self, place: usize, other: usize) -> bool {
-        let [ahead, behind] = [place, other].map(|place| &self.standings[place]);
-        if ahead.rating.is_rough || behind.rating.is_rough {
-            self.winner(place, other) == Winner::First
-        } else {
-            ahead.rating.known_above.contains(&behind.index)
-        }
     }
 
     /// Three players of whom each is known to beat the next, and the last the first.
@@ -164,9 +142,9 @@ fn standings(data: &RunData, rows: &[usize], alpha: Alpha) -> Option<Vec<Standin
     let ratings = stats::ratings(indices.len(), &pairings, random_numbers, alpha)?;
     let values: Vec<f64> = ratings.iter().map(|rating| rating.elo.value).collect();
     let mut standings = Vec::new();
-    for (index, ((player, row), rating)) in first_rows.into_iter().zip(ratings).enumerate() {
+    for ((player, row), rating) in first_rows.into_iter().zip(ratings) {
         let rank = 1 + values.iter().filter(|&&value| value > rating.elo.value + TIE).count();
-        standings.push(Standing { player, rating, row, rank, index });
+        standings.push(Standing { player, rating, row, rank });
     }
     standings.sort_by_cached_key(|standing| (standing.rank, design.player_label(standing.player)));
     Some(standings)

@@ -9,8 +9,10 @@ use crate::store::RunData;
 pub(super) struct RowResult {
     /// The mean shots or the win rate. None if the row has no games.
     pub estimate: Option<Adjustable<Estimate>>,
-    /// None if the row has no games.
+    /// What it is compared with other rows by. None if it has no games, or is suspect.
     pub samples: Option<Samples>,
+    /// Why it keeps its plain figures. None if the luck is taken out of them.
+    pub unadjusted: Option<Unadjusted>,
     /// How many plain games would give as narrow an interval. None unless the luck was measured in enough games.
     pub equivalent_games: Option<u64>,
     /// The phases of the recorded games, for each side. None if the row's tally has those of all its games.
@@ -21,13 +23,20 @@ impl RowResult {
     pub fn new(data: &RunData, row: usize, alpha: Alpha) -> Result<Self> {
         let tally = data.tally(row);
         let samples = Samples::of_row(tally, data.design(), row);
-        let equivalent_games = samples.as_ref().and_then(|samples| match samples.why_unadjusted() {
+        let unadjusted = samples.as_ref().map_or(Some(Unadjusted::TooFewGames), Samples::why_unadjusted);
+        let equivalent_games = samples.as_ref().and_then(|samples| match unadjusted {
             Some(Unadjusted::NoGain) => Some(tally.games()),
             _ => samples.equivalent_games(),
         });
         let estimate = samples.as_ref().and_then(|samples| samples.row_estimate(tally, data.design(), row, alpha));
         let recounted_phases = if tally.phases.is_empty() { Some(recount_phases(data, row)?) } else { None };
-        Ok(Self { estimate, samples, equivalent_games, recounted_phases })
+        let samples = samples.filter(|samples| !samples.is_suspect());
+        Ok(Self { estimate, samples, unadjusted, equivalent_games, recounted_phases })
+    }
+
+    /// See [`Unadjusted::Suspect`].
+    pub fn is_suspect(&self) -> bool {
+        self.unadjusted == Some(Unadjusted::Suspect)
     }
 
     /// The estimate, with the luck taken out where that helps.

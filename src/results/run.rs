@@ -26,7 +26,7 @@ pub(crate) struct RunAnalysis {
     /// For each set of rules, what tells it from the others. It is empty where there is only one.
     pub rule_names: Vec<String>,
     pub summary: DataFrame,
-    /// The rows that have games, the best first.
+    /// The rows that have games, the best first and the suspect ones last.
     pub ranking: Vec<usize>,
     pub groups: Vec<Group>,
     /// The groups that compare strategies by their averages over all opponents.
@@ -70,6 +70,7 @@ impl RunAnalysis {
         if stops.races.len() == 1 {
             stops.sort_by_standing(&mut ranking);
         }
+        ranking.sort_by_key(|&row| rows[row].is_suspect());
 
         Ok(Self {
             header: header(&data, &rows, &stops),
@@ -173,14 +174,19 @@ impl RunAnalysis {
         mean_completed(&self.data, row)
     }
 
-    /// None if `row` has no games.
+    /// None if `row` has no games, or is suspect.
     pub(super) fn samples(&self, row: usize) -> Option<&Samples> {
         self.rows[row].samples.as_ref()
     }
 
     /// Why `row` keeps its plain figures. None if the luck is taken out of them.
     pub fn unadjusted(&self, row: usize) -> Option<Unadjusted> {
-        self.rows[row].samples.as_ref().map_or(Some(Unadjusted::TooFewGames), Samples::why_unadjusted)
+        self.rows[row].unadjusted
+    }
+
+    /// Whether the luck of `row` does not average out. It is then compared with no other row.
+    pub fn is_suspect(&self, row: usize) -> bool {
+        self.rows[row].is_suspect()
     }
 
     pub fn is_adjusted(&self, row: usize) -> bool {

@@ -65,6 +65,8 @@ pub(crate) struct Confirmation {
     pub winner: Measurement,
     /// By how much the winner is better.
     pub gain: Adjustable<Estimate>,
+    /// Whether the luck of either does not average out. Then no gain is claimed.
+    pub is_suspect: bool,
 }
 
 pub(crate) struct Measurement {
@@ -147,7 +149,7 @@ impl Generation {
 impl Confirmation {
     /// Whether the winner is known to be better than the start.
     pub fn has_gain(&self) -> bool {
-        Winner::by_lead(self.gain.preferred()) == Winner::First
+        !self.is_suspect && Winner::by_lead(self.gain.preferred()) == Winner::First
     }
 
     pub fn new(objective: Objective, start: &Score, winner: &Score) -> Result<Self> {
@@ -167,6 +169,7 @@ impl Confirmation {
             start: measurement(start, &start_samples),
             winner: measurement(winner, &winner_samples),
             gain: winner_samples.minus(&start_samples, alpha).map(as_gain),
+            is_suspect: start_samples.is_suspect() || winner_samples.is_suspect(),
         })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::{League, RunAnalysis};
+use super::{League, RunAnalysis, Winner};
 use crate::agent::ForfeitReason;
 use crate::experiment::{Lineup, Seating};
 use crate::game::Side;
@@ -35,7 +35,7 @@ pub(crate) enum Status<'a> {
         rank: usize,
         /// None if all its opponents are disqualified.
         rating: Option<&'a Rating>,
-        /// The ranks of the players that it cannot be told from, in order.
+        /// The ranks of the players that it is not known to beat or to lose to, in order.
         level_with: Vec<usize>,
     },
     Disqualified(&'a Disqualification),
@@ -49,6 +49,8 @@ pub(crate) struct Totals {
     pub matches: u64,
     pub matches_won: u64,
     pub forfeits: BTreeMap<ForfeitReason, u64>,
+    /// Its share of the games of each row that has any.
+    win_rates: Vec<f64>,
 }
 
 impl Totals {
@@ -60,6 +62,7 @@ impl Totals {
         };
         self.games += tally.games();
         self.wins += wins;
+        self.win_rates.extend((tally.games() > 0).then(|| wins as f64 / tally.games() as f64));
         self.matches += tally.done.count();
         self.matches_won += matches_won;
         for game in tally.forfeits_by(side) {
@@ -67,8 +70,9 @@ impl Totals {
         }
     }
 
+    /// Every row counts alike, however many games it has.
     pub fn win_rate(&self) -> Option<f64> {
-        (self.games > 0).then(|| self.wins as f64 / self.games as f64)
+        (self.games > 0).then(|| self.win_rates.iter().sum::<f64>() / self.win_rates.len() as f64)
     }
 
     pub fn forfeit_count(&self) -> u64 {
@@ -91,7 +95,7 @@ impl StandingsLine<'_> {
         }
     }
 
-    /// The ranks that it cannot be told from, such as `1–3, 5`. A spreadsheet would take a hyphen for a date.
+    /// The ranks that it is level with, such as `1–3, 5`. A spreadsheet would take a hyphen for a date.
     pub fn level_with(&self) -> String {
         let Status::Ranked { level_with, .. } = &self.status else { return String::new() };
         let mut ranges = level_with.chunk_by(|rank, next| next - rank <= 1).map(|ranks| match *ranks {
@@ -173,7 +177,8 @@ impl RunAnalysis {
 fn ranked(league: &League) -> Vec<(Lineup, Status<'_>)> {
     let mut players = Vec::new();
     for (place, standing) in league.standings.iter().enumerate() {
-        let level_with = league.level_with(place).map(|other| league.standings[other].rank).collect();
+        let undecided = league.opponents_by_winner(place, Winner::NotKnown);
+        let level_with = undecided.into_iter().map(|other| league.standings[other].rank).collect();
         players.push((
             standing.player,
             Status::Ranked { rank: standing.rank, rating: Some(&standing.rating), level_with },

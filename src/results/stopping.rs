@@ -7,7 +7,7 @@ use super::row::RowResult;
 use crate::experiment::Design;
 use crate::schedule::{RaceResult, Sequential, StopReason};
 use crate::stats::Alpha;
-use crate::store::{RowState, RunData};
+use crate::store::{RowState, RunData, State};
 use crate::words::{count_of, listed, roughly};
 
 /// No row may have more games or matches than this, so the warning does not suggest it.
@@ -22,6 +22,17 @@ pub(crate) struct Stops {
     leaders: HashSet<usize>,
     /// The significance level of one row's interval, which allows for the way that it stopped.
     pub(super) alpha: Alpha,
+    /// Whether the run is finished, but its release had other intervals, which stopped some rows elsewhere.
+    pub by_earlier_methods: bool,
+}
+
+/// Why a row of a finished run must have stopped, if its interim analyses do not say.
+fn reason_by_settings(design: &Design, state: &RowState) -> StopReason {
+    match design.stopping.precision {
+        _ if state.has_exactly(design.size.units()) => StopReason::Size,
+        Some(_) => StopReason::Precise,
+        None => StopReason::Decided,
+    }
 }
 
 impl Stops {
@@ -41,15 +52,26 @@ impl Stops {
                 races: Vec::new(),
                 leaders: HashSet::new(),
                 alpha: Alpha::DEFAULT,
+                by_earlier_methods: false,
             };
         };
 
         let targets = schedule.targets(&states);
-        let reasons =
-            states.iter().zip(targets).map(|(state, target)| target.stop.filter(|_| state.has_exactly(target.units)));
+        let mut reasons: Vec<Option<StopReason>> = states
+            .iter()
+            .zip(targets)
+            .map(|(state, target)| target.stop.filter(|_| state.has_exactly(target.units)))
+            .collect();
+        let by_earlier_methods = data.manifest.state == State::Finished && reasons.contains(&None);
+        if by_earlier_methods {
+            for (reason, state) in reasons.iter_mut().zip(&states) {
+                reason.get_or_insert(reason_by_settings(data.design(), state));
+            }
+        }
+
         let races = schedule.races();
-        let leaders = races.iter().filter(|race| race.decision.is_some()).map(|race| race.leader).collect();
-        Self { reasons: reasons.collect(), races, leaders, alpha: schedule.alpha() }
+        let leaders = races.iter().filter(|race| race.decision.is_some()).filter_map(|race| race.leader).collect();
+        Self { reasons, races, leaders, alpha: schedule.alpha(), by_earlier_methods }
     }
 
     /// The rows that stopped for this `reason`.

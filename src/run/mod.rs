@@ -1,5 +1,6 @@
 //! Taking an experiment through the pipeline: plan, schedule, results, export.
 
+pub(crate) mod bot_watch;
 mod cost;
 mod forecast;
 mod options;
@@ -18,6 +19,7 @@ pub use options::{Event, Options};
 pub(crate) use replay::{GameChoice, ReplayRequest, ReplaySource, replay};
 pub(crate) use report::{Redrawn, merge, redraw};
 pub use results::Results;
+use resume::Opening;
 pub(crate) use row_choice::RowChoice;
 
 use crate::error::{Error, Result};
@@ -60,18 +62,25 @@ pub fn run(experiment: &Experiment, options: &Options) -> Result<Results> {
 /// [`run`], but a disqualification is no error.
 pub(crate) fn run_to_end(experiment: &Experiment, options: &Options) -> Result<Results> {
     let mut plan = experiment.plan()?;
-    let workers = options.workers()?;
+    let mut workers = options.workers()?;
     options.announce_bot_folders(experiment);
     options.warn(&plan.warnings);
 
     let manifest = new_manifest(experiment, &plan, options)?;
-    let (mut data, folder) = resume::begin(experiment, &plan, manifest, options)?;
+    let mut opening = Opening::new(experiment, manifest, options)?;
+    let expected = opening.expected_digests();
+    let with_digest = |(row, side)| (row, side, expected.get(&plan.design.competitor(row, side)).copied());
+    let competitors = plan.design.bot_competitors().map(with_digest);
+    let watched = bot_watch::begin(&experiment.bots, &plan.rows, competitors, &mut workers, options)?;
+    opening.take_habits(&watched, &plan.rows, &workers.runtime, options)?;
+
+    let (mut data, folder) = opening.finish(experiment, &plan, options)?;
     // A resumed run may record fewer games than a new one would.
     for row in &mut plan.rows {
         row.recorded_games = data.design().record.games();
     }
     play::add_pilots(&mut plan.rows, &data);
-    play::play(&mut data, &plan.rows, folder.as_ref(), &workers, options)?;
+    play::play(&mut data, &plan.rows, watched, folder.as_ref(), &workers, options)?;
 
     let results = match &folder {
         Some(folder) => report::finish(data, folder, &workers.pool, options)?,
@@ -89,6 +98,7 @@ fn new_manifest(experiment: &Experiment, plan: &Plan, options: &Options) -> Resu
 
     let mut manifest = Manifest::new(plan.design.clone());
     manifest.shard = options.shard;
+    manifest.keep_going = experiment.keep_going;
     manifest.time_limits = Some(options.limits);
     manifest.command.clone_from(&options.command);
     manifest.warnings.clone_from(&plan.warnings);

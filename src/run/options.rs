@@ -72,6 +72,8 @@ pub enum Event<'a> {
     Warning(&'a str),
     /// Something was done, such as moving an earlier run aside.
     Note(&'a str),
+    /// The outside bots are being started and checked, before the first game.
+    Checking,
     /// Sent several times a second.
     #[non_exhaustive]
     Progress {
@@ -191,7 +193,7 @@ impl Options {
         let listener = Arc::clone(&self.listener);
         let warn = move |warning: &str| listener(Event::Warning(warning));
         let log = self.bot_log.as_ref().map(|folder| Arc::new(LogFolder::new(folder, warn)));
-        let bots = BotOptions { limits: self.limits, log };
+        let bots = BotOptions { limits: self.limits, log, ..BotOptions::default() };
         Ok(RuntimeOptions { backend: Backend::from_environment()?, bots, halt: self.halt.clone() })
     }
 

@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
-use super::Options;
+use itertools::Itertools;
+
 use super::row_choice::{RowChoice, to_index};
+use super::{Event, Options};
 use crate::bot::Program;
 use crate::error::{Error, Result};
 use crate::experiment::{Design, Plan, RowBuilder};
 use crate::export::Replay;
 use crate::game::{Attempt, Mode, Role, Side};
+use crate::input::visible;
 use crate::kernel::Backend;
 use crate::luck::{Luck, Meter};
 use crate::results::Shooter;
@@ -35,7 +38,7 @@ pub(crate) enum GameChoice {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum ReplaySource {
-    /// The record of the game if there is one, and else a new play of it.
+    /// The record of the game if there is one, and else a new play of it, unless that would start an outside bot.
     RecordIfAny,
     PlayAgain,
 }
@@ -47,7 +50,7 @@ pub(crate) fn replay(request: &ReplayRequest, catalogue: &Catalogue, options: &O
     let number = game_number(&data, row, side, request.game)?;
 
     let runtime = options.runtime()?;
-    let replay_of = |row| replay_row(&data, row, number, request, catalogue, &runtime);
+    let replay_of = |row| replay_row(&data, row, number, request, catalogue, &runtime, options);
     let mut replay = replay_of(row)?;
     if let Some(other) = other {
         let against = replay_of(other)?;
@@ -73,6 +76,7 @@ fn replay_row(
     request: &ReplayRequest,
     catalogue: &Catalogue,
     runtime: &RuntimeOptions,
+    options: &Options,
 ) -> Result<Replay> {
     let design = data.design();
     if !data.tally(row).done.contains(number / design.size.games_per_unit()) {
@@ -90,6 +94,17 @@ fn replay_row(
     if let (Some(game), ReplaySource::RecordIfAny) = (&recorded, request.source) {
         let evidence = data.tally(row).forfeit_in(number).map(|forfeited| forfeited.forfeit.detail.clone());
         return show(game.clone(), evidence);
+    }
+
+    // The folder may be someone else's, and its run.json can name any program.
+    let commands = commands_in(data, row);
+    match request.source {
+        _ if commands.is_empty() => {}
+        ReplaySource::PlayAgain => options.emit(Event::Note(&format!("running {commands}"))),
+        ReplaySource::RecordIfAny => {
+            return Err(Error::input("that game was not recorded, and playing it again starts outside programs")
+                .help(format!("if you trust the folder, add --again; that runs, with your rights, {commands}")));
+        }
     }
 
     let (revised, changes_to_bots): (Vec<_>, Vec<_>) = changes_since_run(data, row, catalogue)?
@@ -122,6 +137,17 @@ fn replay_row(
         ));
     }
     Ok(replay)
+}
+
+/// The command of each bot of `row`, with the folder that it runs in. It is empty if the row has no bot.
+fn commands_in(data: &RunData, row: usize) -> String {
+    let design = data.design();
+    let describe = |bot: &str| {
+        let words = design.bots.get(bot).into_iter().flatten();
+        let command = words.map(|word| shlex::try_quote(word).unwrap_or(word.into())).join(" ");
+        visible(&format!("`{command}` in {}", data.manifest.folder_of(bot).display()))
+    };
+    design.bots_in(row).unique().map(describe).join(" and ")
 }
 
 /// The luck of `game`, by the fit that measured game `number` of `row`. A game of the first pilot gets the last fit.

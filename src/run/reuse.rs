@@ -11,16 +11,14 @@ use crate::words::{count_of, listed, with_commas};
 pub(super) struct Reuse {
     /// For each row, the stored row whose games it keeps.
     sources: Vec<Option<usize>>,
-    /// Whether every row is where it was, so that the stored checkpoint fits as it is.
-    pub is_same_run: bool,
     /// Why the stored run must be kept aside, as when some of its games are of no more use. Empty if it need not be.
-    pub losses: Vec<String>,
+    pub losses: BTreeSet<String>,
 }
 
 impl Reuse {
-    /// Makes `manifest` the continuation of the run that is `stored` in `folder`. It is an error if it cannot be.
-    pub fn plan(manifest: &mut Manifest, stored: &RunData, folder: &Path) -> Result<Self> {
-        let has_games = |row: usize| stored.tally(row).games() > 0 || !stored.rows[row].subtotals.is_empty();
+    /// What `manifest` can keep of the run that is `stored` in `folder`. It is an error if it cannot continue that run.
+    pub fn plan(manifest: &Manifest, stored: &RunData, folder: &Path) -> Result<Self> {
+        let has_games = |row: usize| has_games(stored, row);
         let mut sources = manifest.experiment.matching_rows(stored.design());
         let mut obstacles = obstacles(manifest, &stored.manifest, &sources);
 
@@ -34,6 +32,7 @@ impl Reuse {
             losses.insert(format!("it has format {}, which is no longer written", stored.manifest.format_version));
         }
 
+        let is_mixed = stored.manifest.disqualified.with_mixed_games().by_row(stored.design());
         let (identity, stored_identity) = (manifest.identities(), stored.manifest.identities());
         for (row, source) in sources.iter_mut().enumerate() {
             let Some(stored_row) = source.filter(|&row| has_games(row)) else { continue };
@@ -42,7 +41,11 @@ impl Reuse {
                 *source = None;
                 continue;
             }
-            for Change { condition, clause } in identity(row).changes_from(&stored_identity(stored_row)) {
+            if is_mixed[stored_row] {
+                losses.insert("a bot changed while it was playing".into());
+                *source = None;
+            }
+            for Change { condition, clause, .. } in identity(row).changes_from(&stored_identity(stored_row)) {
                 match remedy(condition) {
                     Remedy::Keep => {}
                     Remedy::Refuse if obstacles.contains(&clause) => {}
@@ -54,7 +57,6 @@ impl Reuse {
                 }
             }
         }
-        drop(identity);
 
         // The sizes of two different experiments are not worth comparing.
         if obstacles.is_empty() {
@@ -69,13 +71,24 @@ impl Reuse {
             .help("undo the change, or leave out --resume to start again; the earlier run is then renamed"));
         }
 
-        let played_rows = (0..stored.rows.len()).filter(|&row| has_games(row));
-        manifest.continue_from(&stored.manifest, &played_rows.flat_map(|row| stored.design().bots_in(row)).collect());
-        let is_same_run = is_in_place(&sources, &stored.manifest);
-        if !is_same_run {
-            manifest.renew_id();
-        }
-        Ok(Self { sources, is_same_run, losses: losses.into_iter().collect() })
+        Ok(Self { sources, losses })
+    }
+
+    /// Each row that keeps games of the `stored` run, with the stored row that has them.
+    pub fn kept_rows(&self, stored: &RunData) -> Vec<(usize, usize)> {
+        let pairs = self.sources.iter().enumerate().filter_map(|(row, source)| Some((row, (*source)?)));
+        pairs.filter(|&(_, stored_row)| has_games(stored, stored_row)).collect()
+    }
+
+    /// Gives up the games of `row`, for the reason in this `clause`.
+    pub fn play_again(&mut self, row: usize, clause: String) {
+        self.sources[row] = None;
+        self.losses.insert(clause);
+    }
+
+    /// Whether every row is where it was, so that the `stored` checkpoint fits as it is.
+    pub fn is_same_run(&self, stored: &Manifest) -> bool {
+        is_in_place(&self.sources, stored)
     }
 
     /// The state of each row, from those of the `stored` run.
@@ -85,6 +98,10 @@ impl Reuse {
             .map(|source| source.map_or_else(RowState::default, |row| std::mem::take(&mut stored[row])))
             .collect()
     }
+}
+
+pub(super) fn has_games(run: &RunData, row: usize) -> bool {
+    run.tally(row).games() > 0 || !run.rows[row].subtotals.is_empty()
 }
 
 /// Such as `8 rows kept, 4 to play`.

@@ -6,6 +6,7 @@
 
 mod finalists;
 mod fixed_size;
+mod group_race;
 mod interims;
 mod queue;
 mod race;

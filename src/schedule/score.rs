@@ -91,8 +91,11 @@ pub(crate) struct Score {
     batches: Batches,
     /// The same games with the luck taken out of those rows that measure it. None if no row does.
     adjusted: Option<AdjustedTally>,
-    /// The highest score that one game can have: the cells of the board, or 1 for a win.
-    max_value: usize,
+    /// The most shots that a solo game can take. None in matches.
+    max_shots: Option<usize>,
+    games_per_batch_unit: u64,
+    /// See [`Tally::may_blunder`](crate::simulate::Tally::may_blunder).
+    may_blunder: [bool; 2],
     pub forfeits: ForfeitCounts,
     pub first_forfeit: Option<Forfeit>,
     /// Whether a side forfeited game after game, so that the other figures mean nothing.
@@ -106,7 +109,14 @@ impl Score {
         let mut score = Self {
             batches: Batches::new(),
             adjusted: None,
-            max_value: 1,
+            max_shots: candidate
+                .rows
+                .iter()
+                .filter(|row| row.opponent.is_none())
+                .map(|row| row.rules.board.size())
+                .max(),
+            games_per_batch_unit: candidate.rows[0].games_per_batch_unit(),
+            may_blunder: Side::BOTH.map(|side| candidate.rows.iter().any(|row| !row.is_built_in(side))),
             forfeits: ForfeitCounts::default(),
             first_forfeit: None,
             has_failed: false,
@@ -122,9 +132,6 @@ impl Score {
                 // A defence whose odds are known never forfeits, so its row has no games to leave out.
                 let games = tally.adjusted.clone().unwrap_or_else(|| AdjustedTally::without_luck(&batches));
                 score.adjusted = score.adjusted.take().into_iter().chain([games]).reduce(AdjustedTally::merged_with);
-            }
-            if objective != Objective::MostWins {
-                score.max_value = score.max_value.max(row.rules.board.size());
             }
 
             score.forfeits.own += tally.forfeits_by(own).count() as u64;
@@ -167,7 +174,12 @@ impl Score {
         if self.has_failed {
             return None;
         }
-        let plain = Sample::new(&self.batches, Interval { low: 0.0, high: self.max_value as f64 })?;
+        let plain = match self.max_shots {
+            Some(shots) => {
+                Sample::new(&self.batches, Interval { low: 0.0, high: shots as f64 })?.with_blunders(self.may_blunder)
+            }
+            None => Sample::of_wins(&self.batches, self.games_per_batch_unit)?,
+        };
         let plain_mean = plain.estimate(Alpha::DEFAULT);
         Some(Samples::new(plain, plain_mean, self.adjusted.as_ref()))
     }

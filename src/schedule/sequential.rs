@@ -4,11 +4,14 @@
 //! out in the same way during play, after a resume, and for the report. No decision is stored, so a race can take in
 //! new rows.
 
+use itertools::Itertools;
+
+use super::group_race::{Entrants, GroupRace};
 use super::interims::Interims;
-use super::race::{Decision, Prospect, Race};
+use super::race::Decision;
 use super::{Round, RowProgress, Schedule};
 use crate::error::Result;
-use crate::experiment::Design;
+use crate::experiment::{Design, group_by};
 use crate::stats::{Alpha, EVEN_WIN_RATE, Estimate, Samples};
 use crate::store::{Manifest, RowState};
 
@@ -23,6 +26,8 @@ pub(crate) enum StopReason {
     Decided,
     /// One of its sides is disqualified.
     Disqualified,
+    /// Its luck does not average out, so more games would settle nothing.
+    Suspect,
 }
 
 impl StopReason {
@@ -33,6 +38,7 @@ impl StopReason {
             Self::Behind => "behind",
             Self::Decided => "decided",
             Self::Disqualified => "disqualified",
+            Self::Suspect => "suspect",
         }
     }
 }
@@ -48,10 +54,11 @@ pub(crate) struct Target {
     pub stop: Option<StopReason>,
 }
 
-/// The state of the race within one group of rows.
+/// The state of the race within one group of rows, or among the players of one tournament.
 #[derive(Debug, Clone)]
 pub(crate) struct RaceResult {
-    pub leader: usize,
+    /// The row that leads. None in a tournament, where a player has many rows.
+    pub leader: Option<usize>,
     /// None while the race goes on.
     pub decision: Option<Decision>,
 }
@@ -59,15 +66,9 @@ pub(crate) struct RaceResult {
 pub(crate) struct Sequential<'a> {
     design: &'a Design,
     interims: Interims,
-    /// For each row, whether one of its sides is disqualified.
-    disqualified: Vec<bool>,
+    /// For each row, why it is out of the schedule, if it is: it is disqualified or suspect.
+    out: Vec<Option<StopReason>>,
     races: Vec<GroupRace>,
-}
-
-struct GroupRace {
-    /// The row of each entrant.
-    rows: Vec<usize>,
-    race: Race,
 }
 
 impl<'a> Sequential<'a> {
@@ -77,25 +78,38 @@ impl<'a> Sequential<'a> {
         if !design.stopping.is_sequential() {
             return None;
         }
-        let disqualified = manifest.disqualified_rows();
-        let mut schedule = Self { design, interims: Interims::of(design), disqualified, races: Vec::new() };
-        schedule.begin_races(rows);
+        let mut schedule = Self { design, interims: Interims::of(design), out: Vec::new(), races: Vec::new() };
+        schedule.leave_out(&manifest.disqualified_rows(), rows);
         Some(schedule)
     }
 
-    /// Starts the races of the rows that are not disqualified from their first interim analysis.
-    fn begin_races(&mut self, rows: &[&RowState]) {
-        let Some((varies, margin)) = self.design.raced_by().zip(self.design.stopping.margin) else { return };
-        self.races.clear();
-        for mut group in self.design.groups(varies) {
-            group.retain(|&row| !self.disqualified[row]);
-            if group.len() > 1 {
-                let first_interim = group.iter().map(|&row| self.first_interim(rows[row])).fold(0, u64::max);
-                let sign = varies.sign(self.design.mode());
-                let race = Race::new(group.len(), self.interims.clone(), first_interim, sign, self.scaled(margin));
-                self.races.push(GroupRace { rows: group, race });
-            }
+    /// Takes out the rows that are `disqualified` or suspect. If that is news, the races start again without them,
+    /// since other rows may have been stopped for being behind one of them.
+    fn leave_out(&mut self, disqualified: &[bool], rows: &[&RowState]) {
+        let reason = |row: usize| match disqualified[row] {
+            true => Some(StopReason::Disqualified),
+            false => self.is_suspect(row, rows[row]).then_some(StopReason::Suspect),
+        };
+        let out: Vec<_> = (0..rows.len()).map(reason).collect();
+        if out == self.out {
+            return;
         }
+        self.out = out;
+
+        let Some(margin) = self.design.stopping.margin else { return };
+        let start = |entrants: Entrants| {
+            let first_interim = entrants.rows().map(|row| self.first_interim(rows[row])).fold(0, u64::max);
+            GroupRace::new(entrants, self.interims.clone(), first_interim, self.scaled(margin))
+        };
+        self.races = Entrants::all(self.design, |row| self.out[row].is_none()).into_iter().map(start).collect();
+    }
+
+    /// A row is tested only at an interim analysis. It stops there, so a resume and the report find the same.
+    fn is_suspect(&self, row: usize, state: &RowState) -> bool {
+        let is_at_interim =
+            self.interims.at_least(state.tally.done.count()).is_some_and(|units| state.has_exactly(units));
+        let is_tested = is_at_interim && state.tally.adjusted.is_some();
+        is_tested && Samples::of_row(&state.tally, self.design, row).is_some_and(|samples| samples.is_suspect())
     }
 
     /// The level of one row's interval. Stopping by its width alone does not bias it, but a race may.
@@ -105,14 +119,21 @@ impl<'a> Sequential<'a> {
 
     /// How each race stood at the last call to [`Self::targets`].
     pub fn races(&self) -> Vec<RaceResult> {
-        let result =
-            |GroupRace { rows, race }: &GroupRace| RaceResult { leader: rows[race.leader], decision: race.decision };
-        self.races.iter().map(result).collect()
+        self.races.iter().map(GroupRace::result).collect()
     }
 
     /// The target of each of `rows`.
     pub fn targets(&mut self, rows: &[&RowState]) -> Vec<Target> {
         let mut targets = self.race_targets(rows);
+        if let Some(margin) = self.design.stopping.margin.filter(|_| self.design.is_tournament) {
+            let qualified = (0..rows.len()).filter(|&row| self.out[row].is_none());
+            for pairs in group_by(qualified, |&row| self.design.rows[row].rules) {
+                for &row in pairs.iter().filter(|&&row| targets[row].stop.is_some()).collect_vec() {
+                    targets[row] =
+                        self.until_decided(row, rows[row], targets[row].units, self.scaled(margin), pairs.len());
+                }
+            }
+        }
         if let Some(precision) = self.design.stopping.precision {
             for (row, target) in targets.iter_mut().enumerate() {
                 if matches!(target.stop, Some(StopReason::Decided | StopReason::Size)) {
@@ -129,36 +150,19 @@ impl<'a> Sequential<'a> {
         has_begun.then(|| self.targets(rows).iter().map(|target| target.expected).collect())
     }
 
-    /// The targets before the precision is considered.
+    /// The targets until the races are over.
     fn race_targets(&mut self, rows: &[&RowState]) -> Vec<Target> {
-        let mut pairs_by_rules = vec![0; self.design.rules.len()];
-        for (row, &is_disqualified) in self.design.rows.iter().zip(&self.disqualified) {
-            pairs_by_rules[row.rules] += usize::from(!is_disqualified);
-        }
-
-        let unraced = |(row, state): (usize, &&RowState)| match self.design.stopping.margin {
-            _ if self.disqualified[row] => Target::stopped(0, StopReason::Disqualified),
-            Some(margin) if self.design.is_tournament => {
-                self.until_decided(row, state, self.scaled(margin), pairs_by_rules[self.design.rows[row].rules])
-            }
-            _ => Target::stopped(self.first_interim(state), StopReason::Decided),
+        let unraced = |(state, out): (&&RowState, &Option<StopReason>)| match *out {
+            Some(StopReason::Disqualified) => Target::stopped(0, StopReason::Disqualified),
+            Some(reason) => Target::stopped(state.tally.done.count(), reason),
+            None => Target::stopped(self.first_interim(state), StopReason::Decided),
         };
-        let mut targets: Vec<Target> = rows.iter().enumerate().map(unraced).collect();
+        let mut targets: Vec<Target> = rows.iter().zip(&self.out).map(unraced).collect();
 
-        for GroupRace { rows: group, race } in &mut self.races {
-            race.advance(|entrant, size| {
-                Samples::of_row(rows[group[entrant]].tally_at(size)?, self.design, group[entrant])
-            });
-
-            for (&row, entrant) in group.iter().zip(&race.entrants) {
-                let is_undecided = entrant.prospect == Prospect::Open || row == group[race.leader];
-                let stop = match race.decision {
-                    _ if entrant.prospect == Prospect::Behind => Some(StopReason::Behind),
-                    Some(Decision::OutOfGames) if is_undecided => Some(StopReason::Size),
-                    Some(_) => Some(StopReason::Decided),
-                    None => None,
-                };
-                targets[row] = Target { units: entrant.interim, expected: entrant.expected, stop };
+        for race in &mut self.races {
+            race.advance(|row, size| Samples::of_row(rows[row].tally_at(size)?, self.design, row));
+            for (row, target) in race.targets() {
+                targets[row] = target;
             }
         }
         targets
@@ -175,11 +179,11 @@ impl<'a> Sequential<'a> {
         })
     }
 
-    /// A row of a tournament stops once its winner is known, or its two players are within the margin of even.
-    /// The error rate is shared among this many `pairs`.
-    fn until_decided(&self, row: usize, state: &RowState, margin: f64, pairs: usize) -> Target {
+    /// After the race of a tournament, a row goes on until its winner is known, or its two players are within the
+    /// margin of even. The error rate is shared among this many `pairs`.
+    fn until_decided(&self, row: usize, state: &RowState, first_interim: u64, margin: f64, pairs: usize) -> Target {
         let alpha = self.alpha().shared_by(pairs);
-        self.until(row, state, self.first_interim(state), alpha, |win_rate| {
+        self.until(row, state, first_interim, alpha, |win_rate| {
             let lead = (win_rate.value - EVEN_WIN_RATE).abs();
             let reach = win_rate.reach().unwrap_or(f64::INFINITY);
             if win_rate.excludes(EVEN_WIN_RATE) || lead + reach <= margin {
@@ -254,17 +258,13 @@ impl Schedule for Sequential<'_> {
     fn next_round(&mut self, rows: &[&RowProgress]) -> Result<Option<Round>> {
         let states: Vec<&RowState> = rows.iter().map(|row| &row.state).collect();
         let disqualified: Vec<bool> = rows.iter().map(|row| row.is_disqualified).collect();
-        if disqualified != self.disqualified {
-            // Rows may have been stopped for being behind one that is now out.
-            self.disqualified = disqualified;
-            self.begin_races(&states);
-        }
+        self.leave_out(&disqualified, &states);
         let targets = self.targets(&states);
 
         // A row that was kept from another race may have gone past the place where this one needs it.
         let mut restarts = Vec::new();
         for (row, (state, target)) in states.iter().zip(&targets).enumerate() {
-            let is_past = state.tally.done.end() > target.units && !self.disqualified[row];
+            let is_past = state.tally.done.end() > target.units && !disqualified[row];
             if is_past && (target.stop.is_some() || state.tally_at(target.units).is_none()) {
                 restarts.push(row);
             }

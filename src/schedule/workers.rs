@@ -1,15 +1,16 @@
 //! Playing one round on all threads.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock};
 use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use super::queue::{Job, Queue};
-use super::workload::{BotCheck, lock};
+use super::workload::lock;
 use super::{Round, Workload};
 use crate::error::{Error, Result};
 use crate::halt::Halt;
@@ -25,7 +26,19 @@ pub(crate) struct Workers {
 }
 
 impl Workers {
-    /// Plays what `workload` lacks of `round`. This thread waits, and calls `heartbeat`.
+    /// Does `work` on each of `items`, on all threads. Another thread waits for them, as in [`Self::play`].
+    pub fn map<T: Sync, U: Send>(&self, items: &[T], work: impl Fn(&T) -> Result<U> + Sync) -> Result<Vec<U>> {
+        if items.is_empty() {
+            return Ok(Vec::new());
+        }
+        std::thread::scope(|scope| {
+            let on_pool = || self.pool.install(|| items.par_iter().map(&work).collect());
+            let waiter = std::thread::Builder::new().spawn_scoped(scope, on_pool).map_err(cannot_start_thread)?;
+            waiter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    /// Plays what `workload` lacks of `round`. This thread waits, and calls `heartbeat`. The first error stops all.
     pub(super) fn play(
         &self,
         workload: &Workload,
@@ -33,35 +46,6 @@ impl Workers {
         heartbeat: &mut dyn FnMut(u64) -> Result<()>,
     ) -> Result<()> {
         let queue = Mutex::new(Queue::new(workload.backlogs(round)));
-        self.on_all_threads(workload, heartbeat, |state| state.play_chunks(&queue))
-    }
-
-    /// Plays `checks`, and tells `workload` of those that fail. This thread waits, and calls `heartbeat`.
-    pub(super) fn check(
-        &self,
-        workload: &Workload,
-        checks: &[BotCheck],
-        heartbeat: &mut dyn FnMut(u64) -> Result<()>,
-    ) -> Result<()> {
-        let taken = AtomicUsize::new(0);
-        self.on_all_threads(workload, heartbeat, |state| {
-            while let Some(check) = checks.get(taken.fetch_add(1, Ordering::Relaxed)) {
-                state.runtime.halt.check()?;
-                if let Err(stop) = Simulator::new(&check.games, &state.runtime, None).check() {
-                    workload.stop(check.row, check.side, stop)?;
-                }
-            }
-            Ok(())
-        })
-    }
-
-    /// Has every thread do `work`. The first error stops them all.
-    fn on_all_threads(
-        &self,
-        workload: &Workload,
-        heartbeat: &mut dyn FnMut(u64) -> Result<()>,
-        work: impl Fn(&RoundState) -> Result<()> + Sync,
-    ) -> Result<()> {
         let state = RoundState {
             workload,
             runtime: RuntimeOptions { halt: self.runtime.halt.inner(), ..self.runtime.clone() },
@@ -89,7 +73,7 @@ impl Workers {
                 let _sender = sender;
                 self.pool.broadcast(|_| {
                     let _guard = HaltOnPanic(&state.runtime.halt);
-                    if let Err(error) = work(&state) {
+                    if let Err(error) = state.play_chunks(&queue) {
                         state.fail(error);
                     }
                 });
@@ -101,7 +85,7 @@ impl Workers {
             match waiter.map(ScopedJoinHandle::join) {
                 Ok(Ok(())) => {}
                 Ok(Err(panic)) => std::panic::resume_unwind(panic),
-                Err(cause) => state.fail(Error::failure(format!("cannot start a thread: {cause}"))),
+                Err(cause) => state.fail(cannot_start_thread(cause)),
             }
         });
 
@@ -110,6 +94,10 @@ impl Workers {
             None => Ok(()),
         }
     }
+}
+
+fn cannot_start_thread(cause: std::io::Error) -> Error {
+    Error::failure(format!("cannot start a thread: {cause}"))
 }
 
 /// Stops the workers if the thread that holds it panics.

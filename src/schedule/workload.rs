@@ -10,7 +10,7 @@ use super::queue::Backlog;
 use super::{Round, Schedule, Workers};
 use crate::agent::Forfeit;
 use crate::error::{Error, Result};
-use crate::experiment::{CheckRows, Design, PreparedRow};
+use crate::experiment::{Design, PreparedRow};
 use crate::game::Side;
 use crate::simulate::{ChunkResult, ForfeitedGame, MAX_FORFEIT_STREAK, Stop};
 use crate::store::{Disqualification, Disqualifications, Journal, RowState};
@@ -39,17 +39,10 @@ impl RowProgress {
 /// What happens when a side forfeits [`MAX_FORFEIT_STREAK`] consecutive games, or cannot start.
 #[derive(Clone, Copy)]
 pub(crate) enum OnFailure<'a> {
-    /// All its rows in this design end, and the others go on. Outside bots are also checked before play.
+    /// All its rows in this design end, and the others go on.
     Disqualify(&'a Design),
     /// A streak ends that row alone, and a bot that cannot start ends all work.
     EndRow,
-}
-
-/// A few games that show whether one side of a row can play at all.
-pub(super) struct BotCheck {
-    pub row: usize,
-    pub side: Side,
-    pub games: PreparedRow,
 }
 
 /// How far the work has got, in games.
@@ -91,34 +84,12 @@ impl<'a> Workload<'a> {
         workers: &Workers,
         mut heartbeat: impl FnMut(GameCounts) -> Result<()>,
     ) -> Result<()> {
-        let checks = self.checks(schedule)?;
-        if !checks.is_empty() {
-            workers.check(self, &checks, &mut |played| heartbeat(GameCounts { played, expected: None }))?;
-        }
-
         while let Some(round) = self.next_round(schedule)? {
             self.prepare(&round);
             let expected = round.expected_units.map(|units| units.saturating_mul(self.rows[0].games_per_unit));
             workers.play(self, &round, &mut |played| heartbeat(GameCounts { played, expected }))?;
         }
         Ok(())
-    }
-
-    /// A check for each competitor with an outside bot that has games to play.
-    fn checks(&self, schedule: &mut dyn Schedule) -> Result<Vec<BotCheck>> {
-        let design = match self.on_failure {
-            OnFailure::Disqualify(design) if !design.bots.is_empty() => design,
-            _ => return Ok(Vec::new()),
-        };
-        let Some(round) = self.next_round(schedule)? else { return Ok(Vec::new()) };
-        let has_work = |&row: &usize| !lock(&self.progress[row]).missing(round.units[row].clone()).is_empty();
-
-        let mut check_rows = CheckRows::new(design.seed)?;
-        let mut checks = Vec::new();
-        for (row, side) in design.bot_competitors((0..self.rows.len()).filter(has_work)) {
-            checks.push(BotCheck { row, side, games: check_rows.for_side(&self.rows[row], side)? });
-        }
-        Ok(checks)
     }
 
     /// The competitors that have been disqualified so far.
@@ -205,7 +176,7 @@ impl<'a> Workload<'a> {
     }
 
     /// Acts on a `stop` that this `side` of `row` has caused. Returns the rows that end.
-    pub(super) fn stop(&self, row: usize, side: Side, stop: Stop) -> Result<Vec<usize>> {
+    pub fn stop(&self, row: usize, side: Side, stop: Stop) -> Result<Vec<usize>> {
         let (design, reason, evidence) = match (self.on_failure, stop) {
             (OnFailure::Disqualify(design), Stop::Streak(ForfeitedGame { forfeit, .. })) => {
                 let last = format!("the last ({}): {}", forfeit.reason.name(), forfeit.summary());
@@ -221,14 +192,19 @@ impl<'a> Workload<'a> {
             (_, stop) => return Err(stop.into()),
         };
 
+        Ok(self.disqualify(design, Disqualification { row, side, reason, evidence, has_mixed_games: false }))
+    }
+
+    /// Ends all the rows of a competitor of `design`, and returns them.
+    pub fn disqualify(&self, design: &Design, entry: Disqualification) -> Vec<usize> {
         let mut disqualified = lock(&self.disqualified);
-        disqualified.add(design, Disqualification { row, side, reason, evidence });
+        disqualified.add(design, entry);
         let ended: Vec<usize> = disqualified.by_row(design).into_iter().positions(|has_ended| has_ended).collect();
         drop(disqualified);
         for &row in &ended {
             lock(&self.progress[row]).is_disqualified = true;
         }
-        Ok(ended)
+        ended
     }
 }
 

@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::error::Result;
+use itertools::Itertools;
+
+use crate::bot::Program;
+use crate::error::{Error, Result};
 use crate::experiment::PreparedRow;
+use crate::game::Side;
 use crate::luck::Pilot;
 use crate::random::{Purpose, Random, Seed};
 use crate::results::Confirmation;
+use crate::run::bot_watch::{self, Habit, Watched};
 use crate::run::{Event, Options};
 use crate::schedule::{
     Candidate, Finalists, FixedSize, Objective, OnFailure, RowProgress, Schedule, Score, Workers, Workload,
@@ -25,12 +30,33 @@ pub(super) struct Evaluator<'a> {
     pub spent: u64,
     /// The layouts for which a defence gave up its preferences.
     pub fallback_layouts: u64,
+    /// The outside bots as they played at the start.
+    watched: Vec<Watched>,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(objective: Objective, seed: Seed, budget: u64, options: &'a Options) -> Result<Self> {
         let workers = options.workers()?;
-        Ok(Self { objective, options, workers, seed, rounds: 0, budget, spent: 0, fallback_layouts: 0 })
+        Ok(Self {
+            objective,
+            options,
+            workers,
+            seed,
+            rounds: 0,
+            budget,
+            spent: 0,
+            fallback_layouts: 0,
+            watched: Vec::new(),
+        })
+    }
+
+    /// Checks the outside `bots` in `rows`, so that [`Self::confirm`] can tell whether they have changed.
+    pub fn watch(&mut self, bots: &[Program], rows: &[PreparedRow]) -> Result<()> {
+        let sides = (0..rows.len()).cartesian_product(Side::BOTH);
+        let competitors =
+            sides.filter(|&(row, side)| rows[row].side_has_bot(side)).map(|(row, side)| (row, side, None));
+        self.watched = bot_watch::begin(bots, rows, competitors, &mut self.workers, self.options)?;
+        Ok(())
     }
 
     /// Random numbers for the search's own choices.
@@ -91,6 +117,10 @@ impl<'a> Evaluator<'a> {
     /// Measures the `start` and the `winner` of a search on games that no round has had.
     pub fn confirm(&mut self, start: Candidate, winner: Candidate, units: u64) -> Result<Confirmation> {
         let scores = self.score(&[start, winner], units, Purpose::Confirming)?;
+        let unrepeated = bot_watch::end(&Vec::from_iter(&self.watched), &self.workers)?;
+        if unrepeated.iter().any(|(_, habit)| matches!(habit, Habit::Repeats(_))) {
+            return Err(Error::failure(format!("a bot {}", bot_watch::CHANGED)).help("start the search again"));
+        }
         Confirmation::new(self.objective, &scores[0], &scores[1])
     }
 

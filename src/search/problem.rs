@@ -51,8 +51,8 @@ fn bases<'a>(specs: impl IntoIterator<Item = &'a Spec>) -> Vec<Base<'a>> {
     specs.into_iter().flat_map(|spec| spec.variants().map(move |variant| Base { spec, variant })).collect()
 }
 
-/// One side of a solo game for each of `bases`.
-fn solo_sides(bases: Vec<Base>) -> Vec<Space> {
+/// For each of `bases`, one side of a solo game, or a bot that has both roles in a match.
+fn lone_sides(bases: Vec<Base>) -> Vec<Space> {
     bases.into_iter().map(|base| Space::new(vec![base])).collect()
 }
 
@@ -63,7 +63,15 @@ fn match_sides<'a>(attacks: &[Base<'a>], defences: &[Base<'a>]) -> Vec<Space<'a>
 }
 
 fn player_sides(players: &[PlayerSpec]) -> Vec<Space<'_>> {
-    players.iter().flat_map(|player| match_sides(&bases([&player.attack]), &bases([&player.defence]))).collect()
+    let mut sides = Vec::new();
+    for PlayerSpec { attack, defence, is_one_bot } in players {
+        sides.extend(if *is_one_bot {
+            lone_sides(bases([attack]))
+        } else {
+            match_sides(&bases([attack]), &bases([defence]))
+        });
+    }
+    sides
 }
 
 impl<'a> Problem<'a> {
@@ -74,8 +82,8 @@ impl<'a> Problem<'a> {
         let defences = if has_defences { bases(&experiment.defences) } else { bases([&default_players[0].defence]) };
 
         let (spaces, others) = match objective {
-            Objective::FewestShots => (solo_sides(attacks), solo_sides(defences)),
-            Objective::LongestSurvival => (solo_sides(defences), solo_sides(attacks)),
+            Objective::FewestShots => (lone_sides(attacks), lone_sides(defences)),
+            Objective::LongestSurvival => (lone_sides(defences), lone_sides(attacks)),
             Objective::MostWins if has_defences => {
                 (match_sides(&attacks, &defences), player_sides(&experiment.opponents))
             }

@@ -9,7 +9,8 @@ const STEPS_PER_RANGE: f64 = 100.0;
 /// A point of a [`Space`], as its position on each axis, from 0 to 1.
 pub(super) type Coordinates = Vec<f64>;
 
-/// One side of a game: an attack and then a defence in a match, and only one of them in a solo game.
+/// One side of a game: an attack and then a defence in a match, and only one of them in a solo game. A bot that has
+/// both roles is there once.
 pub(super) type SideVariants = Vec<Variant>;
 
 /// A strategy, with a value for each parameter that is set but not searched.

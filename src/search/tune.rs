@@ -77,6 +77,7 @@ pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options:
 
     let mut evaluator = Evaluator::new(objective, experiment.seed, budget, options)?;
     let mut report = PendingReport::begin(experiment, warnings, options)?;
+    evaluator.watch(&experiment.bots, &candidates.build(&problem.spaces[0].start())?.rows)?;
     let mut histories = Vec::new();
     for space in &problem.spaces {
         let mut search = ParameterSearch {
@@ -158,8 +159,8 @@ impl CandidateBuilder {
                     Objective::FewestShots => self.rows.solo_row(rules, player(&side[0], &other[0]))?,
                     Objective::LongestSurvival => self.rows.solo_row(rules, player(&other[0], &side[0]))?,
                     Objective::MostWins => {
-                        let opponent = player(&other[0], &other[1]);
-                        self.rows.match_row(rules, player(&side[0], &side[1]), opponent, self.games_per_match)?
+                        let [own, opponent] = [side, other].map(|side| player(&side[0], &side[side.len() - 1]));
+                        self.rows.match_row(rules, own, opponent, self.games_per_match)?
                     }
                 });
             }

@@ -14,14 +14,11 @@ pub(crate) struct AdjustedTally {
     pub batches: Batches<i64>,
     /// The fits that measured them, in order.
     pub fits: Vec<Arc<Fit>>,
-    /// Whether the attack is a user's, and so may have rare games that are far worse than all the others.
-    pub may_blunder: bool,
 }
 
 impl AdjustedTally {
     pub fn merged_with(mut self, other: Self) -> Self {
         self.batches.merge(&other.batches);
-        self.may_blunder |= other.may_blunder;
         if other.fits.len() > self.fits.len() {
             self.fits = other.fits;
         }
@@ -34,7 +31,7 @@ impl AdjustedTally {
         // A row with no games has no batches either.
         let mut batches = Batches::new();
         batches.merge(&Batches { sums, games: lengths.games.clone() });
-        Self { batches, fits: Vec::new(), may_blunder: false }
+        Self { batches, fits: Vec::new() }
     }
 
     /// The mean adjusted length, in shots.

@@ -13,14 +13,13 @@ use crate::experiment::PreparedRow;
 use crate::game::{Rules, Side};
 use crate::halt::Halt;
 use crate::luck::{Meter, Pilot, PilotGame, Stage};
-use crate::strategy::{RuntimeOptions, StrategyFactory};
+use crate::strategy::RuntimeOptions;
 
 /// Measures the luck of one row's games, on one thread.
 pub(super) struct Adjuster {
     rules: Rules,
     pilot: Arc<Pilot>,
     meter: Meter,
-    may_blunder: bool,
     halt: Halt,
     /// This and the fields below are those of the current chunk.
     stage: Stage,
@@ -37,7 +36,6 @@ impl Adjuster {
             rules: row.rules.clone(),
             meter: Meter::new(&row.rules, pilot.odds.clone(), options.backend),
             pilot,
-            may_blunder: !matches!(row.player.attack.factory, StrategyFactory::Builtin(_)),
             halt: options.halt.clone(),
             stage: Stage { fits: Vec::new(), end: None },
             batches: Batches::new(),
@@ -75,7 +73,7 @@ impl Adjuster {
         self.pilot.hand_in(result.played.start, std::mem::take(&mut self.pilot_games));
         let batches = std::mem::replace(&mut self.batches, Batches::new());
         let fits = std::mem::take(&mut self.stage.fits);
-        result.tally.adjusted = Some(AdjustedTally { batches, fits, may_blunder: self.may_blunder });
+        result.tally.adjusted = Some(AdjustedTally { batches, fits });
         result.time_on_luck = self.time;
     }
 

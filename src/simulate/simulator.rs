@@ -1,15 +1,20 @@
 //! Playing a row's games into chunks, or one game alone.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+use itertools::Itertools;
 
 use super::adjuster::Adjuster;
 use super::chunk::{Chunk, ChunkResult};
 use super::counter::MAX_GAMES;
 use super::driver::Driver;
-use super::record::{GameRecord, PlayedGame};
+use super::record::GameRecord;
 use super::stop::{Stop, Streak};
+use crate::agent::ForfeitReason;
 use crate::error::Result;
 use crate::experiment::PreparedRow;
+use crate::game::Side;
 use crate::halt::Halt;
 use crate::strategy::RuntimeOptions;
 
@@ -86,31 +91,41 @@ impl Simulator {
         result
     }
 
-    /// Plays until a game is finished without a failure. The row's units must be single games. Nothing is counted.
-    pub fn check(mut self) -> Result<(), Stop> {
-        let mut failures = Streak::default();
-        loop {
-            failures.add(self.play_alone(failures.0 as u64)?.forfeit)?;
-            if failures.0 == 0 {
-                return Ok(());
+    /// Plays the first `units` in this order, and then goes on until some game has been finished without a failure.
+    ///
+    /// Returns a digest of the games of `units`, whatever their order. None after a timeout, which may not repeat.
+    pub fn digest(mut self, units: &[u64]) -> Result<Option<u32>, Stop> {
+        let mut records = BTreeMap::new();
+        let mut streak = Streak::default();
+        let mut has_finished = false;
+        let mut has_timed_out = false;
+        for unit in units.iter().copied().chain(units.len() as u64..) {
+            if has_finished && !units.contains(&unit) {
+                break;
+            }
+            for game_index in 0..self.row.games_per_unit {
+                self.halt.check()?;
+                let game = &mut self.driver.play(unit..unit + 1, game_index)?[0];
+                game.record.write(Side::shooting_in(self.row.mode()).len(), records.entry(unit).or_default());
+                has_timed_out |=
+                    game.forfeit.as_ref().is_some_and(|game| game.forfeit.reason == ForfeitReason::Timeout);
+                streak.add(game.forfeit.take())?;
+                has_finished |= streak.0 == 0;
             }
         }
+        Ok((!has_timed_out).then(|| crc32fast::hash(&records.into_values().concat())))
     }
 
-    /// Plays the row's game `number` again. Also returns the detail of its forfeit, if it has one.
-    pub fn replay(mut self, number: u64) -> Result<(GameRecord, Option<String>)> {
-        let played = self.play_alone(number)?;
-        Ok((played.record, played.forfeit.map(|forfeited| forfeited.forfeit.detail)))
-    }
-
-    /// Plays the row's game `number`, after the earlier games of its match.
-    fn play_alone(&mut self, number: u64) -> Result<PlayedGame, Stop> {
+    /// Plays the row's game `number` again, after the earlier games of its match. Also returns the detail of its
+    /// forfeit, if it has one.
+    pub fn replay(&mut self, number: u64) -> Result<(GameRecord, Option<String>)> {
         let unit = number / self.row.games_per_unit;
         let game_index = number % self.row.games_per_unit;
         for earlier in 0..game_index {
             self.halt.check()?;
             self.driver.play(unit..unit + 1, earlier)?;
         }
-        Ok(std::mem::take(&mut self.driver.play(unit..unit + 1, game_index)?[0]))
+        let played = std::mem::take(&mut self.driver.play(unit..unit + 1, game_index)?[0]);
+        Ok((played.record, played.forfeit.map(|forfeited| forfeited.forfeit.detail)))
     }
 }

@@ -38,6 +38,8 @@ pub(crate) struct Tally {
     pub fallback_layouts: u64,
     /// None if the row's luck is not measured.
     pub adjusted: Option<AdjustedTally>,
+    /// By [`Side`], whether a user wrote it. It may then have rare games that are far worse than all the others.
+    pub may_blunder: [bool; 2],
 }
 
 /// What one side's shots did.
@@ -179,6 +181,7 @@ impl Tally {
             tally.game_lengths = vec![0; row.rules.board.size() + 1];
         }
         tally.phases = vec![PhaseTally::new(&row.rules); tally.sides.len()];
+        tally.may_blunder = Side::BOTH.map(|side| !row.is_built_in(side));
         tally
     }
 
@@ -242,6 +245,7 @@ impl Tally {
             forfeits,
             fallback_layouts,
             adjusted,
+            may_blunder,
         } = other;
         self.done.extend(done);
         add_elementwise(&mut self.game_lengths, &game_lengths);
@@ -262,6 +266,7 @@ impl Tally {
         }
         self.fallback_layouts += fallback_layouts;
         self.adjusted = self.adjusted.take().zip(adjusted).map(|(own, other)| own.merged_with(other));
+        self.may_blunder = [0, 1].map(|side| self.may_blunder[side] || may_blunder[side]);
 
         for game in forfeits {
             let position = self.forfeits.partition_point(|earlier| earlier.number < game.number);
@@ -278,6 +283,7 @@ impl Tally {
             batches: self.batches.clone(),
             matches: MatchCounts { squared_wins: self.matches.squared_wins, ..MatchCounts::default() },
             adjusted: adjusted.map(|tally| AdjustedTally { fits: Vec::new(), ..tally }),
+            may_blunder: self.may_blunder,
             ..Self::default()
         }
     }

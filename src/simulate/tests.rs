@@ -205,7 +205,9 @@ fn every_defence_keeps_the_contract() {
             let file = folder.path().join(&entry.name);
             let defence =
                 if file.exists() { format!("{}:file={}", entry.name, file.display()) } else { entry.name.clone() };
-            check_contract(&solo_row("parity", &defence, &rules).unwrap(), &defence);
+            if !entry.needs_match {
+                check_contract(&solo_row("parity", &defence, &rules).unwrap(), &defence);
+            }
             check_contract(&match_row([&format!("parity@{defence}"), "terminator"], 12, &rules), &defence);
         }
     });

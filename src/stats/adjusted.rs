@@ -1,7 +1,6 @@
 //! Means and differences with the luck taken out, wherever that narrows their intervals.
 
-use super::skewed::Unseen;
-use super::{Alpha, Difference, Estimate, Histogram, Sample, possible_shots};
+use super::{Alpha, Difference, Estimate, Sample};
 use crate::game::Rules;
 use crate::luck::FIRST_PILOT;
 use crate::simulate::{AdjustedTally, Tally};
@@ -12,6 +11,9 @@ const MIN_ADJUSTED_GAMES: u64 = 128;
 pub(crate) const MIN_GAMES_TO_ADJUST: u64 = FIRST_PILOT + MIN_ADJUSTED_GAMES;
 /// A smaller gain may be an accident of the batches, and choosing by it would make intervals too narrow.
 const MIN_GAIN: f64 = 1.25;
+/// Luck has a mean of 0, so the plain and the adjusted mean should agree. Below this p-value, which is some five and a
+/// half standard errors, they do not. It is so small since every row of a sweep is tested at every interim analysis.
+const MAX_SUSPECT_P: f64 = 1e-7;
 
 /// A figure with the luck left in, and with it taken out. Rankings, races and verdicts all go by [`Self::preferred`].
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +43,6 @@ pub(crate) struct Samples {
 #[derive(Debug, Clone)]
 struct AdjustedSample {
     sample: Sample,
-    unseen: Unseen,
     /// How many plain games one of these is as good as, going by the widths of the two 95% intervals.
     gain: f64,
 }
@@ -52,6 +53,8 @@ pub(crate) enum Unadjusted {
     NotMeasured,
     TooFewGames,
     NoGain,
+    /// The luck does not average out, so the attack knows the layouts, or plays otherwise in its first games.
+    Suspect,
 }
 
 impl AdjustedSample {
@@ -59,20 +62,16 @@ impl AdjustedSample {
         let sample =
             plain.with_adjusted_lengths(&tally.batches).filter(|_| tally.batches.count() >= MIN_ADJUSTED_GAMES);
         let sample = sample.ok_or(Unadjusted::TooFewGames)?;
-
-        // A rare kind of game that no fit has seen keeps its luck, and may lie a standard deviation from the mean.
-        // An attack that is not built in may also have a rare blunder, which can cost the whole board.
-        let deviation = plain.standard_deviation();
-        let worst_blunder = if tally.may_blunder { plain.possible.high - plain_mean.value } else { 0.0 };
-        let unseen = Unseen { below: deviation, above: deviation.max(worst_blunder) };
-
-        if deviation > 0.0 { Self::if_narrower(sample, unseen, plain_mean) } else { Err(Unadjusted::NoGain) }
+        if sample.p_of_same_mean(plain) < MAX_SUSPECT_P {
+            return Err(Unadjusted::Suspect);
+        }
+        if plain.standard_deviation() > 0.0 { Self::if_narrower(sample, plain_mean) } else { Err(Unadjusted::NoGain) }
     }
 
-    fn if_narrower(sample: Sample, unseen: Unseen, plain_mean: Estimate) -> Result<Self, Unadjusted> {
-        let half_widths = plain_mean.half_width().zip(sample.skewed_estimate(unseen, Alpha::DEFAULT).half_width());
+    fn if_narrower(sample: Sample, plain_mean: Estimate) -> Result<Self, Unadjusted> {
+        let half_widths = plain_mean.half_width().zip(sample.skewed_estimate(Alpha::DEFAULT).half_width());
         match half_widths.map(|(plain, adjusted)| (plain * plain) / (adjusted * adjusted)) {
-            Some(gain) if gain >= MIN_GAIN => Ok(Self { sample, unseen, gain }),
+            Some(gain) if gain >= MIN_GAIN => Ok(Self { sample, gain }),
             _ => Err(Unadjusted::NoGain),
         }
     }
@@ -92,9 +91,10 @@ impl Samples {
 
     /// None if the row has no games.
     pub fn of_solo_games(tally: &Tally, rules: &Rules) -> Option<Self> {
-        let plain_mean = Histogram::new(&tally.game_lengths)?.mean(possible_shots(rules), Alpha::DEFAULT);
+        let plain = Sample::of_solo_games(tally, rules)?;
+        let plain_mean = plain.mean_shots(tally, Alpha::DEFAULT)?;
         let adjusted = tally.adjusted_with_all_forfeits(rules);
-        Some(Self::new(Sample::of_solo_games(tally, rules)?, plain_mean, adjusted.as_ref()))
+        Some(Self::new(plain, plain_mean, adjusted.as_ref()))
     }
 
     /// The average of `parts`, of which there must be one or more, with the luck taken out of those that allow it.
@@ -104,10 +104,9 @@ impl Samples {
             return Self::unadjusted(plain);
         }
 
-        let sample = Sample::average(&parts.iter().map(|part| part.best().0).collect::<Vec<_>>());
-        let unseen = parts.iter().map(|part| part.best().1).fold(Unseen::default(), Unseen::max);
+        let sample = Sample::average(&parts.iter().map(|part| part.best()).collect::<Vec<_>>());
         let plain_mean = plain.estimate(Alpha::DEFAULT);
-        Self { adjusted: AdjustedSample::if_narrower(sample, unseen, plain_mean), plain }
+        Self { adjusted: AdjustedSample::if_narrower(sample, plain_mean), plain }
     }
 
     /// The same matches, counted from the other side.
@@ -120,14 +119,19 @@ impl Samples {
         self.adjusted.as_ref().err().copied()
     }
 
+    /// Whether these games cannot be trusted in a comparison; see [`Unadjusted::Suspect`].
+    pub fn is_suspect(&self) -> bool {
+        self.why_unadjusted() == Some(Unadjusted::Suspect)
+    }
+
     /// The mean, with the luck taken out if that helps.
     pub fn mean(&self) -> f64 {
-        self.best().0.mean
+        self.best().mean
     }
 
     /// The mean, with an interval from the batches.
     pub fn estimate(&self, alpha: Alpha) -> Adjustable<Estimate> {
-        let adjusted = self.adjusted.as_ref().ok().map(|games| games.sample.skewed_estimate(games.unseen, alpha));
+        let adjusted = self.adjusted.as_ref().ok().map(|games| games.sample.skewed_estimate(alpha));
         Adjustable { plain: self.plain.estimate(alpha), adjusted }
     }
 
@@ -138,29 +142,21 @@ impl Samples {
 
     /// This mean minus the other.
     pub fn minus(&self, other: &Self, alpha: Alpha) -> Adjustable<Difference> {
-        let has_adjusted = self.adjusted.is_ok() || other.adjusted.is_ok();
-        let adjusted = has_adjusted.then(|| self.adjusted_difference(other, alpha));
-        Adjustable { plain: self.plain.minus(&other.plain, alpha), adjusted }
-    }
-
-    /// The difference, with the luck taken out of whichever of the two allows it.
-    fn adjusted_difference(&self, other: &Self, alpha: Alpha) -> Difference {
-        let (own_sample, own_unseen) = self.best();
-        let (other_sample, other_unseen) = other.best();
-        let unseen = Some(own_unseen.minus(other_unseen));
-        let adjusted = own_sample.difference(other_sample, unseen, alpha);
+        let plain = self.plain.minus(&other.plain, alpha);
+        if self.adjusted.is_err() && other.adjusted.is_err() {
+            return Adjustable { plain, adjusted: None };
+        }
+        let adjusted = self.best().minus(other.best(), alpha);
 
         // Rows that share most of their games have the same luck, and their two fits only add noise. But the plain
         // difference must not name a winner against the order of the adjusted means.
-        let plain = self.plain.difference(&other.plain, unseen, alpha);
         let is_narrower = plain.estimate.half_width() < adjusted.estimate.half_width();
         let contradicts = plain.estimate.excludes(0.0) && plain.estimate.value * adjusted.estimate.value <= 0.0;
-        if is_narrower && !contradicts { plain } else { adjusted }
+        Adjustable { plain, adjusted: Some(if is_narrower && !contradicts { plain } else { adjusted }) }
     }
 
-    /// The preferred sample, with the size of the rare games that it may not have seen.
-    pub(super) fn best(&self) -> (&Sample, Unseen) {
-        let adjusted = self.adjusted.as_ref().ok().map(|games| (&games.sample, games.unseen));
-        Adjustable { plain: (&self.plain, Unseen::default()), adjusted }.preferred()
+    /// The sample with the luck taken out, if that helps.
+    pub(super) fn best(&self) -> &Sample {
+        self.adjusted.as_ref().map_or(&self.plain, |games| &games.sample)
     }
 }

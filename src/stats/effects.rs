@@ -64,7 +64,7 @@ impl Combination {
 
     /// Adds a row to the average.
     pub fn add(&mut self, samples: &Samples) {
-        let sample = samples.best().0;
+        let sample = samples.best();
         self.sum[0] += sample.mean;
         for (batch, residual) in sample.residuals.iter().enumerate() {
             self.sum[1 + batch % FOLDS] += residual;

@@ -43,6 +43,9 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    /// The values that a share can have.
+    pub const SHARES: Self = Self { low: 0.0, high: 1.0 };
+
     /// The interval with these two ends, in either order.
     pub fn between(a: f64, b: f64) -> Self {
         Self { low: a.min(b), high: a.max(b) }
@@ -89,6 +92,11 @@ impl Estimate {
     pub(super) fn within(self, possible: Interval) -> Self {
         let cut = |Interval { low, high }| Interval { low: low.max(possible.low), high: high.min(possible.high) };
         Self { interval: self.interval.map(cut), ..self }
+    }
+
+    /// The same with its interval, if it has one, stretched to hold `value`.
+    pub(super) fn widened_to(self, value: f64) -> Self {
+        Self { interval: self.interval.map(|interval| interval.joined_with(Interval::between(value, value))), ..self }
     }
 
     /// The ends of the interval, or the value twice.

@@ -33,7 +33,7 @@ pub(crate) fn first_mover_share(pairs: &[ByFirstMove], alpha: Alpha) -> Option<E
 
     let half_width = student::normal_critical_value(alpha) * variance.sqrt() / weights;
     let estimate = Estimate::around(0.5 + differences / weights / 2.0, half_width / 2.0);
-    Some(estimate.within(Interval { low: 0.0, high: 1.0 }))
+    Some(estimate.within(Interval::SHARES))
 }
 
 fn share(record: Wins) -> f64 {

@@ -17,6 +17,6 @@ pub(crate) use effects::{Combination, Levels, Term, effects};
 pub(crate) use estimate::{Alpha, Estimate, Interval};
 pub(crate) use first_move::{ByFirstMove, first_mover_share};
 pub(crate) use histogram::Histogram;
-pub(crate) use paired::{Difference, Sample, possible_shots};
+pub(crate) use paired::{Difference, Sample};
 pub(crate) use proportion::{EVEN_WIN_RATE, SoloGames, match_win_rate, solo_win_rate, wilson};
 pub(crate) use ratings::{PairResult, PairStreams, Rating, ratings};

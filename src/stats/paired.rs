@@ -22,7 +22,7 @@ pub(super) fn unseen_run(games: u64) -> f64 {
 }
 
 /// The possible lengths of a solo game: from the fleet's cells, with no miss, to the whole board.
-pub(crate) fn possible_shots(rules: &Rules) -> Interval {
+fn possible_shots(rules: &Rules) -> Interval {
     Interval { low: rules.ship_cells() as f64, high: rules.board.size() as f64 }
 }
 
@@ -41,6 +41,8 @@ pub(crate) struct Sample {
     pub(super) possible: Interval,
     /// The part of `possible` that a game is expected to stay in.
     range: Interval,
+    /// How far from the mean a rare kind of game may lie, which the sample lacks.
+    unseen: Unseen,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -53,14 +55,23 @@ pub(crate) struct Difference {
 impl Sample {
     /// The wins of a match row. None if it has no games.
     pub fn of_matches(tally: &Tally, design: &Design, row: usize) -> Option<Self> {
-        let sample = Self::new(&tally.batches, Interval { low: 0.0, high: 1.0 })?;
+        let games_per_unit = if design.batches_by_match() { design.size.games } else { 1 };
+        let sample = Self::of_wins(&tally.batches, games_per_unit)?;
         let games_per_trial = if design.rows[row].remembers { unseen_run(design.size.games).max(1.0) } else { 1.0 };
         Some(Self { trials: tally.games() as f64 / games_per_trial, ..sample })
     }
 
+    /// The sample of `wins`, which come in independent units of this many games.
+    pub fn of_wins(wins: &Batches, games_per_unit: u64) -> Option<Self> {
+        let sample = Self::new(wins, Interval::SHARES)?;
+        // Any one game may go the other way, and a whole unit may lie one of its standard deviations from the mean.
+        let of_whole_unit = sample.standard_deviation() * (games_per_unit as f64).sqrt();
+        Some(Self { unseen: Unseen::either_way(of_whole_unit.max(1.0)), ..sample })
+    }
+
     pub(super) fn of_solo_games(tally: &Tally, rules: &Rules) -> Option<Self> {
         let lengths = Histogram::new(&tally.game_lengths)?;
-        let mut sample = Self::new(&tally.batches, possible_shots(rules))?;
+        let mut sample = Self::new(&tally.batches, possible_shots(rules))?.with_blunders(tally.may_blunder);
         sample.trials = lengths.games() as f64;
         if lengths.games() >= MIN_GAMES_FOR_RANGE && lengths.min() < lengths.max() {
             sample.range = Interval { low: lengths.min() as f64, high: lengths.max() as f64 };
@@ -68,11 +79,16 @@ impl Sample {
         Some(sample)
     }
 
+    /// The mean of the solo games that this is the sample of. Their `tally` gives the variance exactly.
+    pub(super) fn mean_shots(&self, tally: &Tally, alpha: Alpha) -> Option<Estimate> {
+        Some(self.with_unseen_games(Histogram::new(&tally.game_lengths)?.mean(self.possible, alpha), alpha))
+    }
+
     /// The sample of which nothing is known but its `batches`, and the values that are `possible`.
     pub fn new(batches: &Batches, possible: Interval) -> Option<Self> {
         let filled = batches.filled();
         let residuals = residuals(batches)?.collect();
-        Some(Self {
+        let sample = Self {
             mean: batches.mean()?,
             residuals,
             games: batches.count(),
@@ -80,7 +96,18 @@ impl Sample {
             trials: filled as f64,
             possible,
             range: possible,
-        })
+            unseen: Unseen::default(),
+        };
+        Some(Self { unseen: Unseen::either_way(sample.standard_deviation()), ..sample })
+    }
+
+    /// These solo games, of which each side may blunder or not. A blunder or a forfeit can be the worst game possible.
+    pub fn with_blunders(self, [by_attack, by_defence]: [bool; 2]) -> Self {
+        let blunders = Unseen {
+            below: if by_defence { self.mean - self.possible.low } else { 0.0 },
+            above: if by_attack { self.possible.high - self.mean } else { 0.0 },
+        };
+        Self { unseen: self.unseen.max(blunders), ..self }
     }
 
     /// The sample of some of the same games, whose `lengths` have the luck taken out.
@@ -95,6 +122,8 @@ impl Sample {
             trials: lengths.count() as f64,
             possible: self.possible,
             range: self.range,
+            // A rare kind of game that no fit has seen keeps its luck.
+            unseen: self.unseen,
         })
     }
 
@@ -111,6 +140,7 @@ impl Sample {
             average.batches = average.batches.min(sample.batches);
             average.trials = average.trials.min(sample.trials);
             average.range = average.range.joined_with(sample.range);
+            average.unseen = average.unseen.max(sample.unseen);
         }
         average
     }
@@ -155,22 +185,31 @@ impl Sample {
         if self.batches < 2 || squares <= 0.0 {
             return Estimate::without_interval(self.mean);
         }
-        student::estimate(self.mean, squares, self.batches, alpha).within(self.possible)
+        self.with_unseen_games(student::estimate(self.mean, squares, self.batches, alpha), alpha)
     }
 
-    /// [`Self::estimate`], with room for rare games. The sample must have two batches or more.
-    pub(super) fn skewed_estimate(&self, unseen: Unseen, alpha: Alpha) -> Estimate {
-        let mean = SkewedMean::new(self.mean, self.residuals.iter().copied(), self.batches, unseen, self.games);
+    /// An `estimate` of the mean, with room for games that were not seen.
+    fn with_unseen_games(&self, estimate: Estimate, alpha: Alpha) -> Estimate {
+        self.unseen.allowed_in(estimate, self.games as f64, alpha).within(self.possible)
+    }
+
+    /// [`Self::estimate`], with room for skew too. The sample must have two batches or more.
+    pub(super) fn skewed_estimate(&self, alpha: Alpha) -> Estimate {
+        let mean = SkewedMean::new(self.mean, self.residuals.iter().copied(), self.batches, self.unseen, self.games);
         mean.estimate(alpha).within(self.possible)
     }
 
-    /// This mean minus the other, by Student's t on the differences of the batches.
-    pub fn minus(&self, other: &Self, alpha: Alpha) -> Difference {
-        self.difference(other, None, alpha)
+    /// The p-value of Student's t test that the two means are the same, unless rare games of any length could explain
+    /// their difference. Both must have two batches or more.
+    pub(super) fn p_of_same_mean(&self, other: &Self) -> f64 {
+        let batches = self.batches_shared_with(other);
+        let residuals = self.paired_residuals(other).map(|(a, b)| a - b);
+        let unseen = Unseen::either_way((self.possible.high - other.mean).max(other.mean - self.possible.low));
+        SkewedMean::new(self.mean - other.mean, residuals, batches, unseen, other.games).without_skew().p()
     }
 
-    /// [`Self::minus`], with room for rare games if the size of `unseen` ones is given.
-    pub(super) fn difference(&self, other: &Self, unseen: Option<Unseen>, alpha: Alpha) -> Difference {
+    /// This mean minus the other, from the differences of the batches, with room for rare games.
+    pub fn minus(&self, other: &Self, alpha: Alpha) -> Difference {
         let difference = self.mean - other.mean;
         let batches = self.batches_shared_with(other);
         if batches < 2 {
@@ -181,12 +220,10 @@ impl Sample {
         let squares: f64 = residuals().map(|residual| residual * residual).sum();
         let (estimate, p) = if squares <= NEGLIGIBLE_SQUARES {
             self.constant_difference(other, difference, alpha)
-        } else if let Some(unseen) = unseen {
+        } else {
+            let unseen = self.unseen.minus(other.unseen);
             let mean = SkewedMean::new(difference, residuals(), batches, unseen, self.games.min(other.games));
             (mean.estimate(alpha), mean.p())
-        } else {
-            let t = difference / student::standard_error(squares, batches);
-            (student::estimate(difference, squares, batches, alpha), student::two_sided_p(t, batches - 1))
         };
         Difference { estimate: estimate.within(self.possible.minus(other.possible)), p: Some(alpha.adjust(p)) }
     }

@@ -13,15 +13,20 @@ const MAX_CORRELATION: f64 = 0.99;
 const MAX_TRIALS_PER_GAME: f64 = 200.0;
 
 /// Wilson's score interval (1927) for a share seen in `trials` independent trials.
+///
+/// Where one exception is expected in every five samples, a sample that has one excludes the truth, so that interval
+/// misses 16% of the time. Its end that is further from 50% therefore has a continuity correction.
 pub(crate) fn wilson(share: f64, trials: f64, alpha: Alpha) -> Estimate {
     let z = student::normal_critical_value(alpha);
     let shrinkage = z * z / trials;
-    let centre = (share + shrinkage / 2.0) / (1.0 + shrinkage);
-    let half_width = (shrinkage * share * (1.0 - share) + shrinkage * shrinkage / 4.0).sqrt() / (1.0 + shrinkage);
+    let around = |share: f64| {
+        let centre = (share + shrinkage / 2.0) / (1.0 + shrinkage);
+        let half_width = (shrinkage * share * (1.0 - share) + shrinkage * shrinkage / 4.0).sqrt() / (1.0 + shrinkage);
+        Interval { low: (centre - half_width).clamp(0.0, share), high: (centre + half_width).clamp(share, 1.0) }
+    };
 
-    let low = (centre - half_width).clamp(0.0, share);
-    let high = (centre + half_width).clamp(share, 1.0);
-    Estimate { value: share, interval: Some(Interval { low, high }) }
+    let corrected = (share + (share - EVEN_WIN_RATE) / trials).clamp(0.0, 1.0);
+    Estimate { value: share, interval: Some(around(share).joined_with(around(corrected))) }
 }
 
 /// The effective sample size: the independent trials that would give `variance`. It is lowered,
@@ -52,18 +57,23 @@ pub(crate) fn match_win_rate(tally: &Tally, remembers: bool, alpha: Alpha) -> Op
     let wins = u128::from(tally.batches.total());
     let numerator = u128::from(matches) * u128::from(tally.matches.squared_wins) - wins.pow(2);
     let variance = numerator as f64 / (matches - 1) as f64 / (games * games);
-    let trials = effective_trials(share, variance, matches - 1, alpha).unwrap_or(games);
-    let mut estimate = wilson(share, trials.min(games), alpha);
+    let trials = effective_trials(share, variance, matches - 1, alpha);
+    let estimate = wilson(share, trials.unwrap_or(games).min(games), alpha);
 
-    // Lopsided results are skewed: a few bad matches hold most of the upsets, and a sample without one shows too
-    // little variance. So the interval always leaves room for them, on the side of an even result. This
-    // widening is our own, and rests on the upper bound for an event that was never seen.
+    // Lopsided results are skewed: a few bad matches hold most of the upsets, and a sample with fewer of those than is
+    // usual also shows too little variance. So the interval reaches further towards an even result: by h, where
+    // h² = seen² + h × unseen. This widening is our own. It is the score interval for the number of bad matches.
+    let is_ahead = share > EVEN_WIN_RATE;
+    let seen = trials.map_or(0.0, |trials| {
+        let [low, high] = wilson(share, trials, alpha).ends();
+        if is_ahead { share - low } else { high - share }
+    });
     let games_per_match = tally.games() / matches;
     let unseen_matches = wilson(0.0, matches as f64, alpha).ends()[1];
-    let unseen_games = unseen_matches * unseen_run(games_per_match) / games_per_match as f64;
-    let with_upsets = share + unseen_games * (1.0 - 2.0 * share);
-    estimate.interval = estimate.interval.map(|interval| interval.joined_with(Interval::between(share, with_upsets)));
-    Some(estimate)
+    let unseen = unseen_matches * unseen_run(games_per_match) / games_per_match as f64 * (2.0 * share - 1.0).abs();
+
+    let reach = unseen / 2.0 + libm::hypot(unseen / 2.0, seen);
+    Some(estimate.widened_to(if is_ahead { share - reach } else { share + reach }).within(Interval::SHARES))
 }
 
 /// The games of one solo row.
@@ -122,6 +132,7 @@ pub(crate) fn solo_win_rate(a: SoloGames, b: SoloGames, alpha: Alpha) -> Estimat
 #[cfg(test)]
 mod tests {
     use proptest::prelude::{prop_assert, proptest};
+    use statrs::distribution::{Binomial, Discrete};
 
     use super::*;
     use crate::simulate::{Batches, Ranges};
@@ -157,6 +168,20 @@ mod tests {
     fn six_wins_in_six() {
         let Interval { low, high } = wilson(1.0, 6.0, Alpha::DEFAULT).interval.unwrap();
         assert!((low - 0.6097).abs() < 1e-4 && high == 1.0);
+    }
+
+    #[test]
+    fn rare_exceptions_are_covered() {
+        for trials in [20, 101, 1_000] {
+            for expected in (1..=100).map(|hundredths| f64::from(hundredths) / 100.0) {
+                let rate = expected / trials as f64;
+                let counts = Binomial::new(rate, trials).unwrap();
+                let misses =
+                    |&count: &u64| wilson(count as f64 / trials as f64, trials as f64, Alpha::DEFAULT).excludes(rate);
+                let chance: f64 = (0..=20).filter(misses).map(|count| counts.pmf(count)).sum();
+                assert!(chance < 0.06, "{chance} with {expected} expected in {trials}");
+            }
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The mean shots or the win rate of one row, plain and with the luck taken out.
 
-use super::{Adjustable, Alpha, Estimate, Histogram, Sample, Samples, match_win_rate, possible_shots};
+use super::{Adjustable, Alpha, Estimate, Sample, Samples, match_win_rate};
 use crate::experiment::Design;
 use crate::simulate::Tally;
 
@@ -25,7 +25,7 @@ impl Samples {
         let plain = if design.is_match() {
             match_win_rate(tally, design.rows[row].remembers, alpha)?
         } else {
-            Histogram::new(&tally.game_lengths)?.mean(possible_shots(design.rules_of(row)), alpha)
+            self.plain.mean_shots(tally, alpha)?
         };
         Some(Adjustable { plain, adjusted: self.estimate(alpha).adjusted })
     }

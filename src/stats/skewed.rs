@@ -1,13 +1,14 @@
-//! The interval and the p-value of a mean that a few rare games may dominate, as they may once the luck is out.
+//! The interval and the p-value of a mean that a few rare games may dominate, as they may once the luck is out,
+//! or where two rows seldom differ.
 //!
 //! Student's t is too narrow for a sample that happens to hold few of them. So it is widened in two ways: for the
 //! skew of the games that were seen, and for games of a kind that was not seen at all.
 //!
 //! Both formulas are our own. The first rests on the idea of a score interval (Wilson, 1927), which takes the variance
 //! that would hold at the interval's end rather than at the estimate. The second rests on the rule of three.
-//! `docs/statistics.md` describes them under "Adjusted intervals".
+//! `docs/statistics.md` describes them under "Rare games".
 
-use super::{Alpha, Estimate, Interval, student};
+use super::{Alpha, Estimate, student};
 use crate::luck::Luck;
 
 /// Rounding the luck can move a mean by up to this much, however many games there are.
@@ -21,6 +22,16 @@ pub(super) struct Unseen {
 }
 
 impl Unseen {
+    pub fn either_way(distance: f64) -> Self {
+        Self { below: distance, above: distance }
+    }
+
+    /// Widens `estimate`, which rests on this many `games`, to allow for such games.
+    pub fn allowed_in(self, estimate: Estimate, games: f64, alpha: Alpha) -> Estimate {
+        let rate = alpha.unseen_rate(games);
+        estimate.widened_to(estimate.value - rate * self.below).widened_to(estimate.value + rate * self.above)
+    }
+
     /// The further of the two in each direction.
     pub fn max(self, other: Self) -> Self {
         Self { below: self.below.max(other.below), above: self.above.max(other.above) }
@@ -70,11 +81,11 @@ impl SkewedMean {
         let t = student::critical_value(alpha, self.degrees_of_freedom);
         let shift = t * t * self.variance_per_shot / 2.0;
         let half_width = shift + (shift * shift + t * t * self.variance).sqrt();
+        self.unseen.allowed_in(Estimate::around(self.value, half_width), self.games, alpha)
+    }
 
-        let reach = |exception: f64| half_width.max(alpha.unseen_rate(self.games) * exception);
-        let interval =
-            Interval { low: self.value - reach(self.unseen.below), high: self.value + reach(self.unseen.above) };
-        Estimate { value: self.value, interval: Some(interval) }
+    pub fn without_skew(self) -> Self {
+        Self { variance_per_shot: 0.0, ..self }
     }
 
     /// The p-value against a true value of 0: the level at which [`Self::estimate`] just reaches 0.

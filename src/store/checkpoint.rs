@@ -9,11 +9,12 @@ use super::{
     read_if_present,
 };
 use crate::error::{Error, Result};
+use crate::game::Side;
 use crate::simulate::take;
 
 pub(super) const FILE_NAME: &str = "checkpoint.bin";
 /// The checkpoint of a run whose rows are changing, until run.json has changed too.
-const NEXT_FILE_NAME: &str = "checkpoint.next";
+pub(super) const NEXT_FILE_NAME: &str = "checkpoint.next";
 const MAGIC: &[u8; 8] = b"seatrial";
 /// The magic bytes and four integers.
 const HEADER_BYTES: usize = 24;
@@ -167,7 +168,10 @@ fn decode(bytes: &[u8], manifest: &Manifest, path: &Path) -> Result<Vec<RowState
     for index in 0..row_count {
         let row: RowState = match format_version {
             FORMAT_VERSION => ciborium::from_reader(&mut unread).map_err(|cause| corrupted(path, cause))?,
-            version => earlier::decode_row(&mut unread, version).map_err(|cause| corrupted(path, cause))?,
+            version => {
+                let has_bot = Side::BOTH.map(|side| manifest.experiment.side_has_bot(index, side));
+                earlier::decode_row(&mut unread, version, has_bot).map_err(|cause| corrupted(path, cause))?
+            }
         };
         let share = manifest.share(index);
         if row.tally.done.iter().any(|played| played.start < share.start || played.end > share.end) {

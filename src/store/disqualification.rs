@@ -16,6 +16,9 @@ pub(crate) struct Disqualification {
     pub reason: String,
     /// Several lines, which end with the end of its standard error. It may be empty.
     pub evidence: String,
+    /// Whether it changed at an unknown time, so that a resume cannot keep its games.
+    #[serde(default)]
+    pub has_mixed_games: bool,
 }
 
 /// Each competitor is here once, in the order of the experiment.
@@ -28,13 +31,24 @@ impl Disqualifications {
     /// A competitor that is disqualified already keeps its first reason.
     pub fn add(&mut self, design: &Design, new: Disqualification) {
         let competitor = |entry: &Disqualification| design.competitor(entry.row, entry.side);
-        if let Err(position) = self.0.binary_search_by_key(&competitor(&new), competitor) {
-            self.0.insert(position, new);
+        match self.0.binary_search_by_key(&competitor(&new), competitor) {
+            Ok(position) => self.0[position].has_mixed_games |= new.has_mixed_games,
+            Err(position) => self.0.insert(position, new),
         }
     }
 
     pub fn as_slice(&self) -> &[Disqualification] {
         &self.0
+    }
+
+    /// Whether the competitor on this `side` of `row` is here.
+    pub fn contains(&self, design: &Design, row: usize, side: Side) -> bool {
+        self.0.iter().any(|entry| design.competitor(entry.row, entry.side) == design.competitor(row, side))
+    }
+
+    /// Those whose games are of two versions.
+    pub fn with_mixed_games(&self) -> Self {
+        Self(self.0.iter().filter(|entry| entry.has_mixed_games).cloned().collect())
     }
 
     /// For each row of `design`, whether one of its sides is disqualified.

@@ -6,12 +6,23 @@ use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::Contents;
+use rustix::io::Errno;
+
+use super::{Contents, checkpoint, input_copies, journal, manifest};
 use crate::error::{Error, Result};
 
 pub(super) const LOCK_FILE: &str = ".lock";
 /// Starts the name of a file until it is completely written.
 pub(super) const TEMPORARY_PREFIX: &str = ".writing-";
+/// What a run stores. Everything else in its folder is made from these.
+const STORED_NAMES: [&str; 6] = [
+    journal::FILE_NAME,
+    checkpoint::FILE_NAME,
+    checkpoint::NEXT_FILE_NAME,
+    input_copies::FOLDER_NAME,
+    input_copies::EXPERIMENT_FILE_NAME,
+    manifest::FILE_NAME,
+];
 const WRITE_BUFFER_BYTES: usize = 1 << 18;
 
 /// A folder that no other run can use until this value is dropped.
@@ -63,16 +74,52 @@ impl Folder {
     }
 
     /// Renames this folder, and opens an empty one in its place. `notify` receives a message that gives the new name.
-    pub fn move_aside(self, notify: impl FnOnce(&str)) -> Result<Self> {
-        let path = self.path();
-        let backup = move_to_backup(path)?;
+    fn move_aside(self, notify: impl FnOnce(&str)) -> Result<Self> {
+        let Self { path, _lock: lock } = self;
+        let (original, backup) = names_for_backup(&path)?;
+        if std::env::current_dir()
+            .is_ok_and(|current| original.canonicalize().is_ok_and(|real| current.starts_with(real)))
+        {
+            let message = format!("{} holds an earlier run, and cannot be moved while you are in it", path.display());
+            return Err(Error::input(message).help("choose another folder with --out"));
+        }
+
+        // A Windows drive does not rename a folder that has an open file. Another run may take the lock meanwhile.
+        drop(lock);
+        let cannot_move = |cause| Error::io("move", &path, cause);
+        fs::rename(&original, &backup).map_err(cannot_move)?;
+        if Self::try_lock(&backup)?.is_none() {
+            fs::rename(&backup, &original).map_err(cannot_move)?;
+            return Err(in_use(&path));
+        }
+        create_folder(&original).map_err(cannot_move)?;
         notify(&format!("moved the earlier run in {} to {}", path.display(), backup.display()));
 
-        let folder = Self::open(path)?;
+        let folder = Self::open(&path)?;
         match folder.contents()? {
             Contents::Empty => Ok(folder),
-            Contents::Results => Err(in_use(path)),
+            Contents::Results => Err(in_use(&path)),
         }
+    }
+
+    /// Copies the stored run into a new folder beside this one, and moves its report there. Returns that folder.
+    pub fn copy_aside(&self) -> Result<PathBuf> {
+        let (_, backup) = names_for_backup(&self.path)?;
+        let cannot_write = |cause| Error::io("write in", &backup, cause);
+        create_folder(&backup).map_err(cannot_write)?;
+        if let Err(cause) = STORED_NAMES.iter().try_for_each(|name| copy(&self.path.join(name), &backup.join(name))) {
+            // Half a copy is of no use, and may have filled the disk.
+            let _ = fs::remove_dir_all(&backup);
+            return Err(cannot_write(cause));
+        }
+
+        for entry in fs::read_dir(&self.path).map_err(cannot_write)?.flatten() {
+            let name = entry.file_name();
+            if name != LOCK_FILE && !STORED_NAMES.iter().any(|&stored| name == stored) && entry.path().is_file() {
+                fs::rename(entry.path(), backup.join(name)).map_err(cannot_write)?;
+            }
+        }
+        Ok(backup)
     }
 
     pub fn path(&self) -> &Path {
@@ -147,14 +194,9 @@ fn remove_temporary_files(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Renames the folder at `path` to the first unused name of `path.1`, `path.2` and so on, and leaves
-/// an empty folder in its place. Returns the new name.
-fn move_to_backup(path: &Path) -> Result<PathBuf> {
+/// The name under which the folder at `path` can be renamed, and the first unused one of `path.1`, `path.2` and so on.
+fn names_for_backup(path: &Path) -> Result<(PathBuf, PathBuf)> {
     let real_path = path.canonicalize().map_err(|cause| Error::io("find", path, cause))?;
-    if std::env::current_dir().is_ok_and(|current| current.starts_with(&real_path)) {
-        let message = format!("{} holds an earlier run, and cannot be moved while you are in it", path.display());
-        return Err(Error::input(message).help("choose another folder with --out"));
-    }
 
     // Collecting the components drops a trailing slash, which would hide a symbolic link.
     let plain_path: PathBuf = path.components().collect();
@@ -162,11 +204,35 @@ fn move_to_backup(path: &Path) -> Result<PathBuf> {
 
     let mut candidates = (1u32..).map(|number| original.with_added_extension(number.to_string()));
     let backup = candidates.find(|candidate| candidate.symlink_metadata().is_err()).unwrap_or_default();
+    Ok((original, backup))
+}
 
-    let cannot_move = |cause| Error::io("move", path, cause);
-    fs::rename(&original, &backup).map_err(cannot_move)?;
-    create_folder(&original).map_err(cannot_move)?;
-    Ok(backup)
+/// Copies the file or the folder at `from`, if there is one, and waits until the copy is on the disk.
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    if from.is_dir() {
+        create_folder(to)?;
+        return fs::read_dir(from)?.flatten().try_for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+    }
+    if from.exists() {
+        let mut file = File::create(to)?;
+        io::copy(&mut File::open(from)?, &mut file)?;
+        sync(&file)?;
+        sync_name(to)?;
+    }
+    Ok(())
+}
+
+/// Waits until the contents of `file` are on the disk.
+pub(super) fn sync(file: &File) -> io::Result<()> {
+    // On macOS `sync_all` also asks the drive to empty its cache, which a network share cannot do. No other error is
+    // tried again, since a second try may report success for data that was lost.
+    let cannot = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY];
+    match file.sync_all() {
+        Err(cause) if Errno::from_io_error(&cause).is_some_and(|errno| cannot.contains(&errno)) => {
+            Ok(rustix::fs::fsync(file)?)
+        }
+        outcome => outcome,
+    }
 }
 
 /// Creates a folder and any missing parents, and waits until their names are on the disk.
@@ -180,7 +246,7 @@ fn create_folder(path: &Path) -> io::Result<()> {
 pub(super) fn sync_name(path: &Path) -> io::Result<()> {
     // The parent of a bare name is an empty path, which cannot be opened without the dot.
     let parent = path.parent().unwrap_or(path).join(".");
-    match File::open(parent).and_then(|folder| folder.sync_all()) {
+    match File::open(parent).and_then(|folder| sync(&folder)) {
         // Some network file systems cannot sync a folder, and a folder may be writable but not readable.
         Err(cause) if matches!(cause.kind(), InvalidInput | Unsupported | PermissionDenied) => Ok(()),
         outcome => outcome,
@@ -201,7 +267,7 @@ fn write_and_rename(
     let mut writer = BufWriter::with_capacity(WRITE_BUFFER_BYTES, file);
     fill(&mut writer)?;
     writer.flush().map_err(cannot_write)?;
-    writer.get_ref().sync_all().map_err(cannot_write)?;
+    sync(writer.get_ref()).map_err(cannot_write)?;
 
     fs::rename(temporary, path).map_err(cannot_write)?;
     sync_name(path).map_err(cannot_write)

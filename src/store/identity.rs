@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::Manifest;
 use crate::experiment::Variant;
+use crate::game::{Role, Side};
 use crate::words::with_commas;
 
 /// The kind of one thing that games depend on.
@@ -17,7 +18,7 @@ pub(crate) enum Condition {
     Default,
     Revision,
     InputFile,
-    /// The command or a file of an outside bot.
+    /// The command or a file of an outside bot, or how it plays its check.
     Bot,
     TimeLimit,
     Retries,
@@ -33,6 +34,8 @@ pub(crate) enum Condition {
 /// One difference between two rows.
 pub(crate) struct Change {
     pub condition: Condition,
+    /// The side that it is about. None if it is about the whole row.
+    pub side: Option<Side>,
     /// Such as `the seed changed from 1 to 2`.
     pub clause: String,
 }
@@ -40,18 +43,28 @@ pub(crate) struct Change {
 #[derive(Clone, Default)]
 pub(crate) struct RowIdentity(Vec<Fact>);
 
+type Place = (Side, Role);
+
 #[derive(Clone)]
 struct Fact {
     condition: Condition,
-    /// The place in the row of the strategy that it is about, since two may have one name.
-    strategy: Option<usize>,
+    /// The strategy that it is about, by its place in the row, since two may have one name.
+    strategy: Option<Place>,
     subject: String,
     value: String,
 }
 
 impl RowIdentity {
-    fn add(&mut self, condition: Condition, strategy: Option<usize>, subject: impl Into<String>, value: impl Display) {
+    fn add(&mut self, condition: Condition, strategy: Option<Place>, subject: impl Into<String>, value: impl Display) {
         self.0.push(Fact { condition, strategy, subject: subject.into(), value: value.to_string() });
+    }
+
+    /// The same row with its two sides swapped.
+    pub fn mirrored(mut self) -> Self {
+        for (side, _) in self.0.iter_mut().filter_map(|fact| fact.strategy.as_mut()) {
+            *side = side.other();
+        }
+        self
     }
 
     /// What only one of the two rows knows, such as a parameter that a later release added, is no change.
@@ -69,11 +82,11 @@ impl RowIdentity {
                     Condition::InputFile | Condition::Bot | Condition::Seats => format!("{subject} changed"),
                     _ => format!("{subject} changed from {} to {value}", before.value),
                 };
-                changes.push(Change { condition: *condition, clause });
+                changes.push(Change { condition: *condition, side: strategy.map(|(side, _)| side), clause });
             }
         }
-        // A bot that has both roles is in the row twice.
-        changes.into_iter().unique_by(|change| change.clause.clone()).collect()
+        // A bot that has both roles is on its side twice.
+        changes.into_iter().unique_by(|change| (change.side, change.clause.clone())).collect()
     }
 }
 
@@ -105,14 +118,21 @@ impl Manifest {
             );
             identity.add(Condition::Labels, None, format!("row {}", with_commas(row + 1)), &labels);
             identity.add(Condition::Rules, None, "the rules", design.rules_of(row));
-            for (place, variant) in design.variants_in(row).enumerate() {
-                self.add_variant(&mut identity, Some(place), variant);
+            for side in Side::BOTH {
+                let roles = side.roles(design.mode());
+                for (&role, variant) in roles.iter().zip(design.variants_on(row, side)) {
+                    self.add_variant(&mut identity, Some((side, role)), variant);
+                }
+                if let Some(digest) = design.side_has_bot(row, side).then(|| self.bot_digest(row, side)).flatten() {
+                    let subject = format!("the way that `{}` plays", design.name(row, side));
+                    identity.add(Condition::Bot, Some((side, roles[0])), subject, digest);
+                }
             }
             identity
         }
     }
 
-    fn add_variant(&self, identity: &mut RowIdentity, place: Option<usize>, variant: &Variant) {
+    fn add_variant(&self, identity: &mut RowIdentity, place: Option<Place>, variant: &Variant) {
         let (design, name) = (&self.experiment, &variant.strategy);
         identity.add(Condition::Revision, place, format!("the revision of {name}"), variant.revision);
         for (key, value) in &variant.defaults {

@@ -7,7 +7,8 @@ use super::{Folder, corrupted, read_if_present, unreadable};
 use crate::error::Result;
 use crate::experiment::Design;
 
-const EXPERIMENT_FILE_NAME: &str = "experiment.toml";
+pub(super) const FOLDER_NAME: &str = "inputs";
+pub(super) const EXPERIMENT_FILE_NAME: &str = "experiment.toml";
 const MAX_NAME_LENGTH: usize = 60;
 
 /// The contents of one grid or layout file.
@@ -25,7 +26,7 @@ fn copy_path(index: usize, original_path: &str) -> PathBuf {
         .take(MAX_NAME_LENGTH)
         .map(|c| if c.is_ascii_alphanumeric() || ".-_".contains(c) { c } else { '_' })
         .collect();
-    Path::new("inputs").join(format!("{}-{safe_name}", index + 1))
+    Path::new(FOLDER_NAME).join(format!("{}-{safe_name}", index + 1))
 }
 
 /// Stores the file at position `index` of [`Design::inputs`].

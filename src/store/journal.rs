@@ -11,11 +11,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::sync_name;
+use super::folder::{sync, sync_name};
 use super::{Folder, RowState, corrupted, unreadable};
 use crate::error::{Error, Result};
 
-const FILE_NAME: &str = "records.bin";
+pub(super) const FILE_NAME: &str = "records.bin";
 
 /// The file of recorded games. Several threads may append to it at once.
 pub(crate) struct Journal {
@@ -120,7 +120,7 @@ impl Journal {
     /// Waits until every appended block is on the disk.
     pub(super) fn sync(&self) -> Result<()> {
         match &self.file {
-            Some(file) => file.sync_data().map_err(|cause| Error::io("write", &self.path, cause)),
+            Some(file) => sync(file).map_err(|cause| Error::io("write", &self.path, cause)),
             None => Ok(()),
         }
     }

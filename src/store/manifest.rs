@@ -12,6 +12,7 @@ use super::{Disqualifications, FORMAT_VERSION, Folder, Shard, check_format, corr
 use crate::bot::{FileChecksums, TimeLimits};
 use crate::error::{Error, Result};
 use crate::experiment::Design;
+use crate::game::Side;
 use crate::input::decode;
 
 pub(super) const FILE_NAME: &str = "run.json";
@@ -39,6 +40,10 @@ pub(crate) struct Manifest {
     /// For each outside bot, by its name, the files that its command named when it first played.
     #[serde(default)]
     pub bot_files: BTreeMap<String, FileChecksums>,
+    /// For each competitor with an outside bot that repeats its games, a digest of how it played the check. The keys are
+    /// those of [`Design::competitor_key`].
+    #[serde(default)]
+    pub bot_digests: BTreeMap<String, u32>,
     /// The limits for outside bots. A run of an earlier format did not store them.
     pub time_limits: Option<TimeLimits>,
     /// The CRC-32 of the experiment file, if there is one.
@@ -48,6 +53,9 @@ pub(crate) struct Manifest {
     /// A resumed run starts with none, so that each gets another chance.
     #[serde(default)]
     pub disqualified: Disqualifications,
+    /// Whether a disqualification is no error. `merge` goes by what its shards were told.
+    #[serde(default)]
+    pub keep_going: bool,
     pub experiment: Design,
 }
 
@@ -86,11 +94,13 @@ impl Manifest {
             bot_folder: None,
             own_folders: BTreeMap::new(),
             bot_files: BTreeMap::new(),
+            bot_digests: BTreeMap::new(),
             time_limits: None,
             experiment_file: None,
             timings: Timings::default(),
             warnings: Vec::new(),
             disqualified: Disqualifications::default(),
+            keep_going: false,
             experiment,
         }
     }
@@ -108,6 +118,20 @@ impl Manifest {
                 *files = stored_files.iter().map(current).collect();
             }
         }
+    }
+
+    /// Adds what another `shard` of this run knows of the bots, and this one does not.
+    pub(super) fn learn_from(&mut self, shard: Self) {
+        for (bot, files) in shard.bot_files {
+            self.bot_files.entry(bot).or_default().extend(files);
+        }
+        self.bot_digests.extend(shard.bot_digests);
+        self.time_limits = self.time_limits.or(shard.time_limits);
+    }
+
+    /// The digest of the competitor on this `side` of `row`, if it has one.
+    pub fn bot_digest(&self, row: usize, side: Side) -> Option<u32> {
+        self.bot_digests.get(&self.experiment.competitor_key(row, side)).copied()
     }
 
     /// Unties this run from the checkpoint of the one that it continues, whose rows are others.

@@ -18,17 +18,22 @@ const MAX_LISTED_MISSING: usize = 20;
 struct Part<'a> {
     path: &'a Path,
     shard: Option<Shard>,
-    /// How its experiment differs from that of the first part.
+    /// How its experiment differs from that of the parts before it.
     changes: Vec<String>,
     is_complete: bool,
 }
 
 impl<'a> Part<'a> {
-    fn read(path: &'a Path, first: &Manifest) -> Result<Self> {
+    /// Compares it with all that the parts before it have shown of the `merged` run, and adds to that.
+    fn read(path: &'a Path, merged: &mut Manifest) -> Result<Self> {
         let run = RunData::open(path)?;
         run.verify()?;
-        let changes = changes_between(first, &run.manifest);
-        Ok(Self { path, shard: run.manifest.shard, changes, is_complete: run.is_complete() })
+        let changes = changes_between(merged, &run.manifest);
+        let part = Self { path, shard: run.manifest.shard, changes, is_complete: run.is_complete() };
+        if part.changes.is_empty() {
+            merged.learn_from(run.manifest);
+        }
+        Ok(part)
     }
 }
 
@@ -41,7 +46,7 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, notify: impl Fn(&str)) -> Res
         return Err(Error::input("there are no shards to merge"));
     };
     let mut manifest = Manifest::read(first)?;
-    let parts: Vec<Part> = paths.iter().map(|path| Part::read(path, &manifest)).collect::<Result<_>>()?;
+    let parts: Vec<Part> = paths.iter().map(|path| Part::read(path, &mut manifest)).collect::<Result<_>>()?;
     check_shards(&parts)?;
     let inputs = read_input_copies(first, &manifest.experiment)?;
     let experiment_file = read_experiment_copy(first)?;
@@ -115,7 +120,6 @@ fn check_shards(parts: &[Part]) -> Result<()> {
 }
 
 fn find_problems(parts: &[Part]) -> Vec<String> {
-    let first = &parts[0];
     let mut problems = Vec::new();
     let mut accepted: Vec<(Shard, &Path)> = Vec::new();
 
@@ -128,7 +132,9 @@ fn find_problems(parts: &[Part]) -> Vec<String> {
 
         if !part.changes.is_empty() {
             let changes = part.changes.join("; ");
-            problems.push(format!("{name} is from another experiment than {}: {changes}", first.path.display()));
+            let earlier =
+                if accepted.len() > 1 { "the shards before it".into() } else { parts[0].path.to_string_lossy() };
+            problems.push(format!("{name} is from another experiment than {earlier}: {changes}"));
             continue;
         }
 

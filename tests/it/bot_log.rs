@@ -11,8 +11,8 @@ fn the_log_has_every_line_in_both_directions() {
     let lines = |prefix| log.lines().filter_map(|line| line.strip_prefix(prefix)).collect::<Vec<_>>();
     assert_eq!(lines("> "), sandbox.read("heard").lines().collect::<Vec<_>>());
 
-    // The first process plays the bot's check.
-    let (_, run) = log.split_once("# process 2").unwrap();
+    // The other processes play the bot's checks.
+    let run = &log[log.find("# process 3").unwrap()..log.find("# process 4").unwrap()];
     assert_eq!(run.matches("\n< ").count(), 1 + sandbox.parquet("r/shots.parquet").height());
 }
 
@@ -44,8 +44,8 @@ fn only_an_earlier_log_is_replaced() {
     let command = "compare b --bot b=./rogue --games 1 --bot-log .";
     sandbox.run(command);
     sandbox.run(command);
-    // One game is the bot's check.
-    assert_eq!(sandbox.read("b.log").matches("> game ").count(), 2);
+    // Nine games are the bot's three checks.
+    assert_eq!(sandbox.read("b.log").matches("> game ").count(), 10);
 
     sandbox.write("b.log", "my notes");
     sandbox.fails(command, 2, &["b.log is there already"]);

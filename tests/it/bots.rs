@@ -59,11 +59,15 @@ fn the_javascript_starter_works() {
     check_starter("javascript", "node", Some("400"));
 }
 
-/// Runs a command on one thread with the bot `b`, and returns the lines that the bot was sent after its check.
+/// Runs a command on one thread with the bot `b`, and returns the lines that the bot was sent between its checks.
 fn lines_sent(sandbox: &Sandbox, arguments: &str) -> String {
     sandbox.write("heard", "");
     sandbox.run(&format!("{arguments} --bot 'b=./rogue listen' --threads 1"));
-    sandbox.read("heard").split_once("quit\n").unwrap().1.into()
+    // Two processes check each variant before the run, and one after it.
+    let heard = sandbox.read("heard");
+    let processes: Vec<&str> = heard.split_inclusive("quit\n").collect();
+    let variants = processes.len() / 4;
+    processes[2 * variants..3 * variants].concat()
 }
 
 #[test]
@@ -331,11 +335,28 @@ fn replay_says_when_it_may_show_another_game() {
         sandbox.run(&format!("replay {fault} {flags}")).stdout
     };
 
-    for flags in ["--again", "--game 2", "--best --again", "--worst --again"] {
+    for flags in ["--again", "--game 2 --again", "--best --again", "--worst --again"] {
         assert_contains(&replay("unseeded", flags), &["may not be the game of the run"]);
         assert!(!replay("none", flags).contains("may not be"), "{flags}");
     }
     assert!(!replay("unseeded", "--game 1").contains("may not be"));
+}
+
+#[test]
+fn replay_starts_a_bot_only_when_asked_and_shows_its_command() {
+    let sandbox = Sandbox::with_rogue();
+    sandbox.write("x.toml", "games = 5\nrecord = 1\nattack = 'b'\nbots.b = './rogue'");
+    sandbox.run("run x.toml --out r");
+    sandbox.edit_manifest("r", |manifest| {
+        manifest["experiment"]["bots"]["b"] = ["sh", "-c", "touch started; exec ./rogue # \u{1b}[2K"].into();
+    });
+    let command = "`sh -c 'touch started; exec ./rogue # \\u{1b}[2K'`";
+
+    sandbox.run("replay r --game 1");
+    sandbox.fails("replay r --game 2", 2, &["add --again", command]);
+    assert!(!sandbox.path("started").exists());
+    assert_contains(&sandbox.run("replay r --game 2 --again").stderr, &[command]);
+    assert!(sandbox.path("started").exists());
 }
 
 #[test]

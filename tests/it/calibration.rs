@@ -27,7 +27,7 @@ fn play_on_threads(experiment: &Experiment, threads: usize) -> Results {
 }
 
 /// Runs `experiment` on `trials` different seeds, and counts the results that satisfy `predicate`.
-fn count_trials(experiment: &Experiment, trials: u64, predicate: impl Fn(&Results) -> bool + Sync) -> usize {
+pub fn count_trials(experiment: &Experiment, trials: u64, predicate: impl Fn(&Results) -> bool + Sync) -> usize {
     let seeds = (FIRST_SEED..FIRST_SEED + trials).into_par_iter();
     seeds.filter(|&seed| predicate(&play_on_threads(&experiment.clone().seed(seed), 1))).count()
 }
@@ -40,7 +40,7 @@ fn assert_calibrated(experiment: &Experiment, estimate: fn(&Results) -> Estimate
 }
 
 /// `experiment` with short games, for a test that is about the statistics alone.
-fn on_small_board(experiment: Experiment) -> Experiment {
+pub fn on_small_board(experiment: Experiment) -> Experiment {
     experiment.rule("board", "6x6").unwrap().rule("fleet", "3,2").unwrap()
 }
 
@@ -245,14 +245,13 @@ fn a_win_rate_of_100_percent_has_an_interval() {
 #[test]
 fn lopsided_win_rates_of_few_matches_are_covered() {
     // Each layout is kept for 50 games, so a few matches hold most of the upsets.
-    let text = "matches = 1\ngames = 50\nrecord = 0\nplayers = 'density@switching'\nopponents = 'ripple@switching'";
-    let pair = Experiment::from_toml(text, &seatrial::Catalogue::default()).unwrap();
+    let pair = tournament(&["density@switching", "ripple@switching"]).games(50);
     let truth = match_win_rate(&play(&pair.clone().matches(20_000))).value;
 
-    for matches in [5, 10] {
+    for matches in [5, 10, 20] {
         let misses =
             count_trials(&pair.clone().matches(matches), 1_000, |results| !match_win_rate(results).covers(truth));
-        assert!((1..=65).contains(&misses), "{misses} of 1,000 intervals miss at {matches} matches");
+        assert!((1..=50).contains(&misses), "{misses} of 1,000 intervals miss at {matches} matches");
     }
 }
 

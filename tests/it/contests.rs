@@ -91,7 +91,7 @@ fn a_resume_plays_only_the_mended_bot_and_the_latecomer() {
     add_script(&sandbox, "bots/d", "./my_bot");
     sandbox.write("heard", "");
     assert_contains(&sandbox.run("run x.toml --out r --resume").stderr, &["1 row kept, 5 to play"]);
-    let checked_games = 1;
+    let checked_games = 2 * 4;
     assert_eq!(sandbox.read("heard").matches("\ngame ").count(), checked_games + 2 * 6);
     assert!(!sandbox.path("r.1").exists());
 
@@ -150,17 +150,17 @@ fn a_failed_restart_is_tried_again() {
 
 #[test]
 fn a_bot_that_cannot_restart_leaves_its_opponent_in_no_game() {
-    // `b` starts for its check, and never again. So `a` is told of a game that has no end.
+    // `b` starts for its two checks, and never again. So `a` is told of a game that has no end.
     let sandbox = Sandbox::with_rogue();
-    sandbox.write("once.sh", "mkdir started && exec ./rogue");
+    sandbox.write("once.sh", "{ mkdir first || mkdir second; } && exec ./rogue");
     let bots = "--bot 'a=./rogue listen' --bot 'b=sh once.sh'";
     let summary =
         sandbox.summary(&format!("match a@a b@b random {bots} --matches 1 --games 2 --threads 1 --keep-going"));
     assert_eq!([&summary[0]["stopped"], &summary[1]["games"]], ["disqualified", "2"]);
 
     let heard = sandbox.read("heard");
-    let last_process = heard.rsplit("hello 1").next().unwrap();
-    assert_eq!(["\nmatch", "\ngame ", "\nover "].map(|line| last_process.matches(line).count()), [1, 2, 2]);
+    let before_last_check = heard.rsplit("hello 1").nth(1).unwrap();
+    assert_eq!(["\nmatch", "\ngame ", "\nover "].map(|line| before_last_check.matches(line).count()), [1, 2, 2]);
 }
 
 #[test]
@@ -263,11 +263,35 @@ fn the_standings_add_up_the_rows_and_tell_only_unequal_players_apart() {
 }
 
 #[test]
-fn a_bot_that_is_named_alone_gets_a_warning() {
+fn a_bot_that_is_named_alone_places_its_own_ships() {
     let sandbox = Sandbox::with_rogue();
-    let stderr = |player: &str| sandbox.run(&format!("match {player} random --bot b=./rogue --games 1")).stderr;
-    assert_contains(&stderr("b"), &["`uniform` places its ships", "b@b"]);
-    assert_eq!([stderr("b@b"), stderr("b@uniform")], ["", ""]);
+    let summary =
+        |players: &str| sandbox.summary(&format!("match {players} random --bot b=./rogue --matches 2 --games 3"));
+    assert_eq!(summary("b"), summary("b@b"));
+
+    let players: Vec<String> =
+        summary("b:start=1/2").into_iter().map(|mut line| line.remove("player").unwrap()).collect();
+    assert_eq!(players, ["b:start=1@b:start=1", "b:start=1@b:start=1", "b:start=2@b:start=2"]);
+    sandbox.fails("match b random --bot 'b=./rogue overlap'", 1, &["can play as `b@uniform`"]);
+}
+
+#[test]
+fn shards_leave_it_to_merge_to_fail_for_a_disqualified_bot() {
+    let sandbox = Sandbox::with("x.toml", "games = 10\nattack = ['b', 'parity']\nbots.b = './nothing'");
+    for (flag, status) in [("", 1), ("--keep-going", 0)] {
+        sandbox.run(&format!("run x.toml --shard 1/2 --out a {flag}"));
+        sandbox.run(&format!("run x.toml --shard 2/2 --out b {flag}"));
+        assert_eq!(sandbox.try_run("merge a b --out m").code, Some(status));
+        assert_eq!(sandbox.csv("m/summary.csv")[0]["stopped"], "disqualified");
+    }
+}
+
+#[test]
+fn a_name_holds_no_hidden_character() {
+    let sandbox = Sandbox::with_rogue();
+    add_script(&sandbox, "all/a\u{202e}b", "./rogue");
+    assert_eq!(sandbox.summary("compare --bots all --games 1")[0]["attack"], "a_b");
+    sandbox.fails("compare b:x=a\u{202e}b --bot b=./rogue", 2, &["invisible character"]);
 }
 
 #[test]

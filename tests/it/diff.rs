@@ -88,3 +88,33 @@ fn runs_that_cannot_be_compared_are_refused() {
     sandbox.fails("diff a nowhere", 2, &["there is no run in nowhere"]);
     sandbox.fails("diff a a --fail-if-worse -1", 2, &["0 or more"]);
 }
+
+#[test]
+fn rows_that_were_played_under_other_conditions_are_not_judged() {
+    let sandbox = Sandbox::new();
+    let against_file = |layout: &str, folder: &str| {
+        sandbox.write("layout.txt", layout);
+        let defence = format!("fixed:file={}", sandbox.path("layout.txt").display());
+        store(&sandbox, folder, &compare(&["terminator"]).defence(&defence).unwrap().games(300));
+    };
+    against_file("A1h5 J1v4 A8v3 H10h3 E10h2", "edges");
+    against_file("C3h5 D4h4 D5h3 D6h3 D7h2", "centre");
+    store(&sandbox, "large", &compare(&["terminator"]).games(300));
+    store(&sandbox, "small", &compare(&["random"]).rule("board", "6x6").unwrap().games(300));
+    store(&sandbox, "both", &compare(&["density"]).defence("clustered").unwrap().games(300));
+    for games in [10, 20] {
+        store(&sandbox, &format!("of-{games}"), &tournament(&["kobayashi", "random"]).matches(9).games(games));
+    }
+
+    for (runs, cause) in [
+        ("large small", "the rules changed"),
+        ("edges centre", "layout.txt changed"),
+        ("large both", "the defence changed from uniform to clustered"),
+        ("of-10 of-20", "the games per match changed"),
+    ] {
+        let outcome = sandbox.try_run(&format!("diff {runs} --fail-if-worse 99"));
+        assert_eq!(outcome.code, Some(3), "{outcome:?}");
+        assert_contains(&outcome.stdout, &["FAILED", cause]);
+        assert_eq!(sandbox.summary(&format!("diff {runs}"))[0]["outcome"], "incomparable");
+    }
+}

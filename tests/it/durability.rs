@@ -24,8 +24,8 @@ fn an_interrupted_run_is_partial_and_resumes() {
     let sandbox = Sandbox::with_rogue();
     sandbox.write("x.toml", "games = 150\nattack = ['terminator', 'b']\n[bots]\nb = './rogue slow'");
     let child = sandbox.command("run x.toml --threads 1").spawn().unwrap();
-    // The bot's check leaves two process ids, and its first turn follows that of the other row.
-    wait_until(|| sandbox.path("pids").exists() && sandbox.read("pids").lines().count() > 2);
+    // The bot's two checks leave four process ids, and its first turn follows that of the other row.
+    wait_until(|| sandbox.path("pids").exists() && sandbox.read("pids").lines().count() > 4);
     let outcome = stop(child, Signal::INT);
     // A shell shows this as status 130, and stops its loop.
     assert_eq!(outcome.signal, Some(Signal::INT));
@@ -226,6 +226,30 @@ fn a_write_that_fails_leaves_earlier_results_whole() {
 }
 
 #[test]
+fn a_full_disk_during_a_resume_that_removes_rows_forgets_none() {
+    let sandbox = Sandbox::with("x.toml", "games = 900\nattack = 'parity:salt=1/2'");
+    sandbox.run("run x.toml --out r");
+    sandbox.write("x.toml", "games = 900\nattack = 'parity:salt=1'");
+
+    assert_eq!(sandbox.shell("trap '' XFSZ; ulimit -f 50; seatrial run x.toml --out r --resume").code, Some(1));
+    assert_eq!(sandbox.list("."), ["r", "x.toml"]);
+    assert_contains(&sandbox.run("run x.toml --out r --resume").stderr, &["every row is kept"]);
+    assert_eq!(sandbox.summary("report r.1").len(), 2);
+}
+
+#[test]
+fn merge_compares_each_shard_with_all_the_others() {
+    let sandbox = Sandbox::with_rogue();
+    sandbox.write("x.toml", "games = 6\nattack = 'b'\nbots.b = './rogue'");
+    for (shard, limit) in [(1, 5), (2, 5), (3, 9)] {
+        sandbox.run(&format!("run x.toml --shard {shard}/3 --out {shard} --move-timeout {limit}"));
+    }
+    // A shard of release 0.2.0 does not know its limits.
+    sandbox.edit_manifest("1", |manifest| manifest["time_limits"] = serde_json::Value::Null);
+    sandbox.fails("merge 1 2 3 --out m", 2, &["3 is from another experiment", "--move-timeout changed"]);
+}
+
+#[test]
 fn a_closed_pipe_causes_no_panic() {
     let sandbox = Sandbox::new();
     let cases = [
@@ -273,13 +297,25 @@ fn assert_fixtures_open(folder: &str) {
             // Later releases may add columns, so only the old ones are compared.
             for (expected_line, actual_line) in expected.iter().zip(&actual) {
                 for (column, cell) in expected_line {
-                    assert_eq!(actual_line[column], *cell, "{column} in {run}/{table}");
+                    let actual = &actual_line[column];
+                    let holds = actual == cell || is_more_cautious(column, actual, cell);
+                    assert!(holds, "{column} in {run}/{table} is {actual}, and was {cell}");
                 }
             }
         }
 
         let layout = sandbox.read(&format!("old/{run}-layout.txt"));
         assert_contains(&sandbox.run(&format!("replay old/{run} --game 2")).stdout, &[layout.trim()]);
+    }
+}
+
+/// Whether `new` is what wider intervals make of the `old` cell in this `column`. No other figure may change.
+fn is_more_cautious(column: &str, new: &str, old: &str) -> bool {
+    let growth = || new.parse::<f64>().unwrap() - old.parse::<f64>().unwrap();
+    match column {
+        "level_with" => new.contains(old),
+        "p_adjusted" | "adjusted_p" => growth() > 0.0,
+        _ => (column.ends_with("ci_low") && growth() < 0.0) || (column.ends_with("ci_high") && growth() > 0.0),
     }
 }
 

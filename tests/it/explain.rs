@@ -117,3 +117,12 @@ fn a_run_without_records_or_without_the_row_is_told_so() {
     sandbox.fails("explain r --against 1", 2, &["cannot be compared with itself"]);
     sandbox.fails("explain r --players parity random", 2, &["no row has", "`parity uniform`"]);
 }
+
+#[test]
+fn identical_rows_are_called_that() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compare density adaptive --board 6x6 --fleet 3,2 --games 30 --out r");
+    let text = sandbox.run("explain r").stdout;
+    assert_contains(&text, &["It is identical to adaptive (row 2)"]);
+    assert!(!text.contains("difference"), "{text}");
+}

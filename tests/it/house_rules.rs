@@ -80,8 +80,8 @@ fn a_bot_that_resigns_loses_the_game_and_nothing_else() {
     assert_eq!([number(&summary[0], "win_rate"), number(&summary[0], "forfeits")], [0.0, 30.0]);
 
     let heard = sandbox.read("heard");
-    let (_, after_check) = heard.split_once("quit\n").unwrap();
-    assert_eq!(["hello", "match", "over lost"].map(|line| after_check.matches(line).count()), [1, 1, 30]);
+    let after_checks = heard.split("quit\n").nth(2).unwrap();
+    assert_eq!(["hello", "match", "over lost"].map(|line| after_checks.matches(line).count()), [1, 1, 30]);
     assert_contains(&sandbox.run("report r").stdout, &["(30 resign)"]);
 
     assert_eq!(number(&sandbox.summary(&format!("compare b {bot} --games 30"))[0], "mean"), 100.0);

@@ -59,6 +59,16 @@ fn only_the_rows_of_a_changed_bot_are_played_again() {
 }
 
 #[test]
+fn a_value_or_a_time_limit_that_differs_is_not_resumed() {
+    let sandbox = Sandbox::with_rogue();
+    let run = |bot: &str| format!("compare {bot} parity --games 5 --bot b=./rogue --out r --resume");
+    sandbox.run(&run("b:version=1.1"));
+    assert_contains(&sandbox.run(&run("b:version=1.10")).stderr, &["1 row kept, 1 to play"]);
+    let notes = sandbox.run(&run("b:version=1.10 --move-timeout 9")).stderr;
+    assert_contains(&notes, &["--move-timeout changed from 5s to 9s", "1 row kept, 1 to play"]);
+}
+
+#[test]
 fn rows_are_played_again_when_a_learner_changes_how_they_are_paired() {
     let sandbox = Sandbox::new();
     let notes = resume_as(&sandbox, "match parity random --games 5", "match parity random kobayashi --games 5");

@@ -100,11 +100,12 @@ fn the_public_trait_plays_the_same_games_as_the_built_in_attack() {
     let solo = |attack| by_cell(Experiment::compare(&[attack], &catalogue()).unwrap().games(500));
     assert_eq!(solo("anywhere"), solo("random"));
 
-    // In a tournament, the luck would go by the labels.
-    let text = "matches = 4\ngames = 50\nopponents = 'bisector:line_gain=0,hit_gain=0@heatmap'";
-    let in_matches =
-        |player| by_cell(Experiment::from_toml(&format!("{text}\nplayers = '{player}'"), &catalogue()).unwrap());
-    assert_eq!(in_matches("anywhere@heatmap"), in_matches("random@heatmap"));
+    // A tournament's random numbers go by the labels, so here the attack takes the name of the built-in one.
+    let mut renamed = Catalogue::default();
+    renamed.add_attack("random", [], |_, _| Anywhere).unwrap();
+    let players = ["random@heatmap", "bisector:line_gain=0,hit_gain=0@heatmap"];
+    let in_matches = |catalogue| by_cell(Experiment::tournament(&players, catalogue).unwrap().matches(4).games(50));
+    assert_eq!(in_matches(&renamed), in_matches(&Catalogue::default()));
 }
 
 fn win_rates_by_game(player: &str) -> Vec<f64> {

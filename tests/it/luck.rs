@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
-use seatrial::{Attack, Berth, Catalogue, Cell, Experiment, Options, Random, Rules, Table, View};
+use seatrial::{Attack, Berth, Catalogue, Cell, Experiment, Options, Random, Results, Rules, Table, View};
 
+use crate::calibration::{count_trials, on_small_board};
 use crate::support::{Estimate, Sandbox, assert_contains, column, compare, estimates, number, play};
 
 const SMALL_RULES: &str = "--board 6x6 --fleet 3,2";
@@ -164,6 +165,9 @@ fn against_every_defence_an_adjusted_mean_is_right_or_absent() {
         let name = line["strategy"].as_str();
         let file = if sandbox.path(&format!("{name}.txt")).exists() { format!(":file={name}.txt") } else { "".into() };
         let command = format!("compare density --defence {name}{file} {SMALL_RULES}");
+        if sandbox.try_run(&format!("{command} --games 1")).stderr.contains("a solo game has none") {
+            continue;
+        }
 
         let short = sandbox.summary(&format!("{command} --games 20k")).remove(0);
         if short["adjusted_mean"].is_empty() {
@@ -338,7 +342,7 @@ fn a_shard_of_format_1_merges_with_a_plain_one_or_after_a_resume() {
 fn a_shard_stops_if_its_bot_forfeits_the_games_of_its_pilot() {
     let sandbox = Sandbox::with_rogue();
     sandbox.write("x.toml", "games = 1000\nattack = 'b'\nbots.b = './rogue repeat'");
-    sandbox.fails("run x.toml --shard 2/2 --out r", 1, &["forfeited 10 games in a row"]);
+    assert_contains(&sandbox.run("run x.toml --shard 2/2 --out r").stderr, &["forfeited 10 games in a row"]);
 }
 
 #[test]
@@ -368,4 +372,32 @@ fn tune_says_where_it_leaves_the_luck_in() {
 
     assert_contains(&sandbox.run("tune x.toml --budget 30k").stdout, &["partly out", "left in against edges"]);
     assert_contains(&sandbox.run("tune x.toml --budget 4k").stdout, &["the budget is too small to take out the luck"]);
+}
+
+#[test]
+fn plain_differences_allow_for_games_that_were_not_seen() {
+    let mut catalogue = Catalogue::default();
+    for (name, fault) in [("steady", Play::Steady), ("forfeits", Play::Forfeit)] {
+        catalogue.add_attack(name, [], move |_, _| Wavering(Scanner { fault, play: Play::Steady })).unwrap();
+    }
+    let experiment = Experiment::compare(&["steady", "forfeits"], &catalogue).unwrap();
+    let experiment = on_small_board(experiment).record(0).adjust(false);
+    let difference = |results: &Results| estimates(&results.table(Table::Comparisons).unwrap(), "difference", "")[0];
+
+    // In 200 games the forfeit is missing about one time in three.
+    let truth = difference(&play(&experiment.clone().games(100_000))).value;
+    let misses = count_trials(&experiment.games(200), 200, |results| !difference(results).covers(truth));
+    assert!(misses <= 10, "{misses} of 200 intervals miss {truth}");
+}
+
+/// A [`Scanner`] that, if it has a fault, also fires one early shot elsewhere in a few games.
+#[derive(Clone)]
+struct Wavering(Scanner);
+
+impl Attack for Wavering {
+    fn shoot(&mut self, view: &View, random: &mut Random) -> Cell {
+        let shot = self.0.shoot(view, random);
+        let wavers = view.shots().len() == 1 && self.0.fault != Play::Steady && random.chance(0.02);
+        if wavers { view.unknown().last().unwrap() } else { shot }
+    }
 }

@@ -61,7 +61,7 @@ fn a_range_has_exact_values_and_its_labels_work_on_the_command_line() {
     // Each attack has two lines, one per defence. The fourth attack has no such parameter.
     let summary = sandbox.csv("reports/x/summary.csv");
     let biases: Vec<&str> = summary[..8].iter().step_by(2).map(|line| line["attack.primary_bias"].as_str()).collect();
-    assert_eq!(biases, ["0.8", "0.9", "1", ""]);
+    assert_eq!(biases, ["0.8", "0.9", "1.0", ""]);
 
     // A row gives the same result when it is played alone.
     let line = &summary[13];
@@ -179,13 +179,10 @@ fn tables_have_the_documented_columns() {
 
 #[test]
 fn settings_without_effect_cause_warnings_and_identical_rows_are_played_once() {
-    let outcome = Sandbox::new()
-        .run("compare kobayashi:pattern=26+24,mix=0.1/0.2 ripple:start=1/1.0 --defence heatmap --games 9 --format csv");
+    let outcome =
+        Sandbox::new().run("compare kobayashi:pattern=26+24,mix=0.1/0.2 ripple:start=1/1.0 --games 9 --format csv");
 
-    assert_contains(
-        &outcome.stderr,
-        &["`mix` has no effect", "2 of the 4 rows would play identically", "heatmap depends on earlier games"],
-    );
+    assert_contains(&outcome.stderr, &["`mix` has no effect", "2 of the 4 rows would play identically"]);
     assert_eq!(outcome.stdout.lines().count(), 3, "a header and two rows");
 }
 
@@ -296,9 +293,15 @@ fn blocks_of_rules_are_not_crossed() {
 }
 
 #[test]
-fn a_heatmap_without_a_warmup_has_a_row_of_its_own() {
-    let summary = Sandbox::new().summary("compare hunt-target --defence heatmap:warmup=0/1 --games 100");
-    assert_ne!(summary[0]["mean"], summary[1]["mean"]);
+fn a_defence_that_needs_earlier_games_is_refused_in_solo_games() {
+    let text = "defence = 'switching'\n[[attack]]\nstrategy = 'ripple'\nreach = { from = 1, to = 9 }";
+    let sandbox = Sandbox::with("x.toml", text);
+    for defence in ["heatmap", "heatmap:warmup=0", "search-heat", "switching", "adaptive"] {
+        let command = format!("seatrial match terminator@{} ", defence.split(':').next().unwrap());
+        sandbox.fails(&format!("compare terminator --defence {defence}"), 2, &["a solo game has none", &command]);
+    }
+    sandbox.fails("tune x.toml", 2, &["switching depends on earlier games"]);
+    sandbox.fails("exploit terminator --defence heatmap", 2, &["heatmap depends on earlier games"]);
 }
 
 #[cfg(target_os = "linux")]

@@ -10,15 +10,11 @@ use crate::support::{PROGRAM, Sandbox, assert_contains, stop, wait_until};
 
 const RUN: &str = "compare b --bot 'b=./rogue slow' --games 100 --threads 2";
 
-/// Starts `command`, and waits until the bot has passed its check, which leaves two process ids.
+/// Starts `command`, and waits until the bot has passed its two checks, which leave four process ids.
 fn start(sandbox: &Sandbox, command: &mut Command) -> Child {
-    start_and_wait_for(3, sandbox, command)
-}
-
-fn start_and_wait_for(processes: usize, sandbox: &Sandbox, command: &mut Command) -> Child {
     let _ = std::fs::remove_file(sandbox.path("pids"));
     let child = command.spawn().unwrap();
-    wait_until(|| std::fs::read_to_string(sandbox.path("pids")).is_ok_and(|pids| pids.lines().count() >= processes));
+    wait_until(|| std::fs::read_to_string(sandbox.path("pids")).is_ok_and(|pids| pids.lines().count() > 4));
     child
 }
 
@@ -80,11 +76,7 @@ fn a_hang_up_saves_the_run_unless_it_is_ignored() {
 fn a_second_ctrl_c_ends_a_run_that_cannot_stop() {
     // Opening a named pipe for writing blocks until it has a reader, so the checkpoint cannot be saved.
     let sandbox = Sandbox::with_rogue();
-    let mut child = start_and_wait_for(
-        1,
-        &sandbox,
-        &mut sandbox.command("compare b --bot 'b=./rogue hang' --move-timeout 1000 --out r"),
-    );
+    let mut child = start(&sandbox, &mut sandbox.command("compare b --bot 'b=./rogue slow' --games 1M --out r"));
     assert_eq!(sandbox.shell("mkfifo r/.writing-checkpoint.bin").code, Some(0));
 
     send(&child, Signal::INT);

@@ -126,6 +126,18 @@ fn rows_stop_at_the_same_games_on_any_threads_and_across_resumes() {
 }
 
 #[test]
+fn a_finished_run_that_other_intervals_stopped_is_not_partial() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compare parity --no-adjust --precision 1 --out r");
+    // The run now lacks games, as it does if a later release has wider intervals.
+    sandbox.edit_manifest("r", |manifest| manifest["experiment"]["precision"] = 0.5.into());
+
+    let results = Results::open(sandbox.path("r")).unwrap();
+    assert!(!results.is_partial());
+    assert_contains(&results.verdict(), &["by the intervals of seatrial", "--resume"]);
+}
+
+#[test]
 fn a_stopped_run_has_games_in_every_row() {
     let sandbox = Sandbox::new();
     let experiment = compare(&["parity:salt=1..6/1"]).adjust(false).games(1_000_000_000);

@@ -43,7 +43,10 @@ fn winning_every_game_counts_as_known() {
 
     let league = play(&tournament(&["kobayashi", "random", "parity"]).matches(3));
     assert_contains(&league.verdict(), &["kobayashi@heatmap wins the tournament"]);
+    let win_rates = estimates(&league.table(Table::Summary).unwrap(), "win_rate", "");
+    assert!(win_rates[0].value > win_rates[1].value && win_rates[0].low > win_rates[1].low, "{win_rates:?}");
 
+    // With the random numbers that a run against `opponents` has, it loses not one game to `random`.
     let text = "matches = 3\nrecord = 0\nplayers = 'kobayashi'\nopponents = ['random', 'parity']";
     let sweep = play(&seatrial::Experiment::from_toml(text, &seatrial::Catalogue::default()).unwrap());
     let win_rates = estimates(&sweep.table(Table::Summary).unwrap(), "win_rate", "");

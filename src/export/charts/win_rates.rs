@@ -59,6 +59,7 @@ fn of_league(run: &RunAnalysis, league: &League) -> Chart {
     let win_rates = tabulate(players.len(), players.len(), |own, other| league.win_rate(own, other));
 
     let mut note = interval_note(&win_rates);
+    note.add("The intervals allow for the number of pairs.");
     note.add_omission(players.len(), league.standings.len(), "players");
     let title = format!("Win rates, all against all{}", run.with_rules(league.rules));
     run_chart(run, &title, note, square_matrix(player_names(run.design(), &players), &win_rates))

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{TextBlock, name};
 use crate::export::TextTable;
 use crate::export::numbers::{chance, fixed, percent, plus_minus};
+use crate::export::verdict::luck::about_suspects;
 use crate::export::verdict::phases::known_differences;
 use crate::game::Phase;
 use crate::results::{Comparison, Explanation, RunAnalysis, Shooter};
@@ -21,6 +22,7 @@ pub(super) fn blocks(explanation: &Explanation) -> Vec<TextBlock> {
     shooters.extend(comparison.as_ref().map(|comparison| comparison.other));
 
     let mut sentences = Vec::from_iter(comparison.as_ref().map(|comparison| compare(run, *shooter, comparison)));
+    sentences.extend(about_suspects(run).filter(|_| comparison.is_none()));
     sentences.push(about_games(run, &shooters));
     let mut blocks = vec![TextBlock::Paragraph(sentences.join(" "))];
     if run.phases(*shooter).is_some() {
@@ -32,6 +34,9 @@ pub(super) fn blocks(explanation: &Explanation) -> Vec<TextBlock> {
 
 fn compare(run: &RunAnalysis, shooter: Shooter, comparison: &Comparison) -> String {
     let other = name(run, comparison.other);
+    if comparison.is_identical {
+        return format!("It is identical to {other}: every game came out the same.");
+    }
     let overall = match comparison.extra_shots {
         None => {
             let win_rate = run.estimate(shooter.row);
@@ -88,7 +93,7 @@ fn phase_table(explanation: &Explanation) -> TextTable {
             line.map_or("shot of the first hit".into(), |phase| format!("misses {}", phase.activity()))
         })
         .number(&short_name(run, *shooter), |&line| figure(*shooter, line).map(plus_minus));
-    if let Some(Comparison { other, extra_misses, .. }) = comparison {
+    if let Some(Comparison { other, extra_misses, is_identical: false, .. }) = comparison {
         table = table
             .number(&short_name(run, *other), |&line| figure(*other, line).map(plus_minus))
             .number("difference", |&line| Some(plus_minus((*extra_misses)?[line? as usize])));

@@ -3,11 +3,15 @@
 use std::collections::BTreeSet;
 
 use crate::experiment::group_by;
+use crate::game::Side;
 use crate::results::RunAnalysis;
 use crate::stats::{MIN_GAMES_TO_ADJUST, Unadjusted};
 use crate::words::{listed, roughly, with_commas};
 
 const MAX_NUMBERED_ROWS: usize = 4;
+/// What it means that games are [suspect](Unadjusted::Suspect).
+pub(in crate::export) const SUSPICION: &str = "the luck does not average out, as it must in fair games. Either the attack \
+    knows something of the layouts, or it plays otherwise in its first games than in the later ones";
 
 pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
     if run.design().is_match() {
@@ -16,11 +20,21 @@ pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
     let adjusted: Vec<usize> = run.played().filter(|&row| run.is_adjusted(row)).collect();
     let mut sentences = Vec::from_iter(about_gain(run, &adjusted));
 
-    let plain = run.played().filter(|&row| !run.is_adjusted(row));
+    let plain = run.played().filter(|&row| !run.is_adjusted(row) && !run.is_suspect(row));
     for rows in group_by(plain, |&row| run.unadjusted(row) == Some(Unadjusted::NotMeasured)) {
         sentences.push(format!("{}: {}.", subject(run, &rows), explain(run, &rows)));
     }
     sentences
+}
+
+/// Says which rows are suspect, and what follows from that. None if no row is.
+pub(in crate::export) fn about_suspects(run: &RunAnalysis) -> Option<String> {
+    let rows: Vec<usize> = run.played().filter(|&row| run.is_suspect(row)).collect();
+    let names = rows.iter().map(|&row| format!("{} (row {})", run.design().name(row, Side::Player), row + 1));
+    let (subject, verb) = if rows.len() == 1 { ("That row", "is") } else { ("Those rows", "are") };
+    (!rows.is_empty()).then(|| {
+        format!("For {}, {SUSPICION}. {subject} {verb} plain, and {verb} compared with no other.", listed(names))
+    })
 }
 
 /// How many plain games the adjusted `rows` are as good as. None if there are no such rows.
@@ -66,6 +80,7 @@ fn explain(run: &RunAnalysis, rows: &[usize]) -> String {
             format!("luck cannot be measured against {defences}, whose exact odds are not known")
         }
         Unadjusted::TooFewGames => format!("taking out the luck needs {MIN_GAMES_TO_ADJUST} games or more"),
+        Unadjusted::Suspect => SUSPICION.into(),
         Unadjusted::NoGain => "taking out the luck gains next to nothing there".into(),
     }
 }

@@ -5,14 +5,14 @@ mod failures;
 mod findings;
 mod group;
 mod league;
-mod luck;
+pub(super) mod luck;
 mod names;
 mod paragraph;
 mod parameter;
 pub(super) mod phases;
 mod row;
 mod run;
-mod sample_size;
+pub(super) mod sample_size;
 mod search;
 mod stopping;
 

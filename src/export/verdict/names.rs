@@ -85,7 +85,8 @@ impl<'a> Names<'a> {
                 }
             }
         }
-        Some(changes)
+        // A bot that has both roles is in the row twice.
+        Some(changes.into_iter().unique_by(|change| change.setting.clone()).collect())
     }
 }
 

@@ -11,7 +11,7 @@ use crate::words::capitalised;
 pub(super) fn paragraphs(run: &RunAnalysis, max_lines: usize) -> Vec<Paragraph> {
     let mut paragraphs = Vec::new();
     let mut rows: Vec<usize> = run.played().collect();
-    if let [group] = &run.over_all_opponents[..] {
+    if let ([group], Measure::WinRate) = (&run.over_all_opponents[..], run.measure()) {
         paragraphs.push(Paragraph::new(about_lone_player(run, group)));
         rows = run.ranking.iter().rev().copied().collect();
     }

@@ -22,7 +22,7 @@ pub(super) fn partial(run: &RunAnalysis) -> Option<String> {
     Some(format!("PARTIAL RESULTS: {why}, with {} of {}.", with_commas(run.games()), count_of(total, "game")))
 }
 
-/// The findings and the method, shortened to a few lines. The sentences on forfeits follow in full.
+/// The findings and the method, shortened to a few lines. What is said of suspect rows and forfeits is kept in full.
 pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
     let method = match stopping::sentence(run) {
         Some(stop) => Some(Paragraph::new(stop).with_details(luck::sentences(run))),
@@ -36,7 +36,9 @@ pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
         if leagues.is_empty() { findings::paragraphs(run, max_lines) } else { about_leagues(run, &leagues, max_lines) };
     paragraphs.extend(method);
 
-    let mut sentences = shortened(paragraphs);
+    // A suspect row comes first, so that nobody reads its figure without the warning.
+    let mut sentences = Vec::from_iter(luck::about_suspects(run));
+    sentences.extend(shortened(paragraphs));
     sentences.extend(failures::about_forfeits(run).iter().map(Paragraph::text));
     sentences
 }

@@ -8,7 +8,7 @@ const MIN_TELLING_UNITS: u64 = 10;
 
 /// The independent games or matches that a figure rests on.
 #[derive(Clone, Copy)]
-pub(super) struct SampleSize {
+pub(in crate::export) struct SampleSize {
     units: u64,
     unit: &'static str,
 }

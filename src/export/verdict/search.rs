@@ -1,5 +1,6 @@
 //! The verdict on a search.
 
+use super::luck::SUSPICION;
 use crate::export::layouts::FORFEITS_FILE;
 use crate::export::numbers::plus_minus;
 use crate::results::{SearchAnalysis, SearchHistory, UnmeasuredLuck, summary_lines};
@@ -27,6 +28,10 @@ fn outcome(analysis: &SearchAnalysis, search: &SearchHistory) -> String {
     let Some(confirmation) = &search.confirmation else {
         return format!("Stopped early. The best so far, not measured on fresh games, is {winner}");
     };
+
+    if confirmation.is_suspect {
+        return format!("The search's winner, {winner}, is not compared with {start}: on the fresh games {SUSPICION}.");
+    }
 
     let shown = |estimate| plus_minus(analysis.measure.shown(estimate));
     let before = shown(confirmation.start.mean.preferred());

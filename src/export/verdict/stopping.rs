@@ -11,12 +11,17 @@ pub(super) fn sentence(run: &RunAnalysis) -> Option<String> {
         return None;
     }
 
+    if run.stops.by_earlier_methods {
+        let version = &run.manifest().program_version;
+        let advice = "--resume takes it to where today's intervals would stop it";
+        return Some(format!("Stopped after {}, by the intervals of seatrial {version}; {advice}.", games(run)));
+    }
+
     let amount = |amount| run.measure().amount(amount);
     let mut reasons = Vec::new();
-    match design.stopping.margin.map(amount) {
-        Some(margin) if design.is_tournament => reasons.extend(about_pairs(run, &margin)),
-        Some(margin) => reasons.extend(about_races(run, &margin)),
-        None => {}
+    if let Some(margin) = design.stopping.margin.map(amount) {
+        reasons.extend(about_races(run, &margin));
+        reasons.extend(about_pairs(run, &margin).filter(|_| design.is_tournament));
     }
     reasons
         .extend(design.stopping.precision.map(|precision| about_precision(run, &format!("± {}", amount(precision)))));
@@ -40,7 +45,7 @@ fn limit(run: &RunAnalysis) -> &'static str {
 
 fn about_races(run: &RunAnalysis, margin: &str) -> Vec<String> {
     let races = &run.stops.races;
-    let has_two = run.qualified().count() == 2 * races.len();
+    let has_two = run.qualified().filter(|&row| !run.is_suspect(row)).count() == 2 * races.len();
 
     let mut reasons = Vec::new();
     for decision in [Decision::BestKnown, Decision::WithinMargin, Decision::OutOfGames] {
@@ -75,6 +80,10 @@ fn about_pairs(run: &RunAnalysis, margin: &str) -> Option<String> {
 fn about_precision(run: &RunAnalysis, precision: &str) -> String {
     let has_losers = !run.stops.rows_with(StopReason::Behind).is_empty();
     match run.stops.rows_with(StopReason::Size).len() {
+        0 if run.stops.rows_with(StopReason::Precise).is_empty() => format!("no row is left to measure to {precision}"),
+        0 if !run.stops.rows_with(StopReason::Suspect).is_empty() => {
+            format!("each row that is still compared is known to {precision}")
+        }
         0 if run.qualified().count() == 1 => format!("it is known to {precision}"),
         0 if has_losers => format!("each row that is not behind is known to {precision}"),
         0 => format!("each row is known to {precision}"),

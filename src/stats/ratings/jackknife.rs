@@ -16,19 +16,13 @@ pub(crate) enum PairStreams {
 
 pub(super) struct Jackknife {
     /// The covariance of the players' strengths.
-    pub covariance: DMatrix<f64>,
+    covariance: DMatrix<f64>,
     /// The degrees of freedom of each player's variance.
     degrees_of_freedom: Vec<u64>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct CriticalValues {
-    pub student: f64,
-    pub normal: f64,
-}
-
 impl Jackknife {
-    /// `sensitivity` turns the players' residual wins into shifts of their strengths. None with too few batches.
+    /// `sensitivity` turns the players' residual win rates into shifts of their strengths. None with too few batches.
     pub fn new(pairings: &[PairResult], sensitivity: &DMatrix<f64>, streams: PairStreams) -> Option<Self> {
         match streams {
             PairStreams::Shared => Self::over_all_pairings(pairings, sensitivity),
@@ -42,7 +36,7 @@ impl Jackknife {
         let mut by_batch = vec![DVector::zeros(players); BATCHES];
         for pairing in pairings {
             for (sums, residual) in by_batch.iter_mut().zip(residuals(pairing)) {
-                pairing.add_wins(sums, residual);
+                pairing.add_share(sums, residual);
             }
         }
 
@@ -94,16 +88,17 @@ impl Jackknife {
         Some(Self { covariance, degrees_of_freedom })
     }
 
-    pub fn critical_values(&self, player: usize, alpha: Alpha) -> CriticalValues {
-        CriticalValues {
-            student: student::critical_value(alpha, self.degrees_of_freedom[player]),
-            normal: student::normal_critical_value(alpha),
-        }
+    /// The half-width of the interval of the player's strength.
+    pub fn half_width(&self, player: usize, alpha: Alpha) -> f64 {
+        let error = self.covariance[(player, player)].max(0.0).sqrt();
+        student::critical_value(alpha, self.degrees_of_freedom[player]) * error
     }
 }
 
-/// For each batch, how many more games the pairing's player won than its win rate says.
+/// For each batch, how many more games the pairing's player won than its win rate says, as a share of all its games.
 fn residuals(pairing: &PairResult) -> impl Iterator<Item = f64> {
-    let win_rate = pairing.wins.mean().unwrap_or(0.5);
-    pairing.wins.sums.iter().zip(&pairing.wins.games).map(move |(&wins, &games)| wins as f64 - games as f64 * win_rate)
+    let win_rate = pairing.win_rate(0.0);
+    let all_games = pairing.wins.count() as f64;
+    let batches = pairing.wins.sums.iter().zip(&pairing.wins.games);
+    batches.map(move |(&wins, &games)| (wins as f64 - games as f64 * win_rate) / all_games)
 }

@@ -1,5 +1,8 @@
 //! Bradley-Terry ratings on the Elo scale.
 //!
+//! The model is fitted to each pair's win rate, and every pair has the same weight. Real players do not follow the
+//! model exactly, so ratings that weighed a pair by its games would change with where each pair was stopped.
+//!
 //! nalgebra is built without `std`, which leaves out its processor-specific code. So the ratings
 //! are the same on every machine.
 
@@ -8,18 +11,18 @@ mod pairing;
 
 use std::cmp::Reverse;
 
+use jackknife::Jackknife;
 pub(crate) use jackknife::PairStreams;
-use jackknife::{CriticalValues, Jackknife};
 use nalgebra::{DMatrix, DVector};
 pub(crate) use pairing::PairResult;
 
-use super::{Alpha, Estimate};
+use super::{Alpha, Estimate, student};
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 /// Each player is given this many drawn games, spread over its opponents, so that no rating is infinite.
 const PRIOR_GAMES: f64 = 1.0;
-/// Players who win at most one in this many games against those above them are too far behind to be rated with them.
-const ONE_SIDED_GAMES_PER_WIN: u64 = 1_000;
+/// Players who win at most this share of their games against those above them are too far behind to be rated with them.
+const MAX_ONE_SIDED_SHARE: f64 = 0.001;
 const MAX_NEWTON_STEPS: usize = 200;
 /// The fit ends with a step shorter than this, in logits.
 const TOLERANCE: f64 = 1e-10;
@@ -29,8 +32,6 @@ pub(crate) struct Rating {
     pub elo: Estimate,
     /// Whether its results are too one-sided to measure its distance from the others. It then has no interval.
     pub is_rough: bool,
-    /// The players whose ratings are known to be lower, allowing for the number of pairs. No rough one is compared.
-    pub known_above: Vec<usize>,
 }
 
 /// The Bradley-Terry model: the log-odds of a win are the difference of two strengths.
@@ -44,12 +45,12 @@ impl<'a> Model<'a> {
     fn fit(players: usize, pairings: &'a [PairResult<'a>]) -> Option<Self> {
         let mut model = Self { pairings, strengths: DVector::zeros(players) };
         for _ in 0..MAX_NEWTON_STEPS {
-            let mut excess_wins = DVector::zeros(players);
+            let mut excess = DVector::zeros(players);
             for pairing in pairings {
-                let expected_wins = model.games(pairing) * model.win_chance(pairing);
-                pairing.add_wins(&mut excess_wins, model.wins(pairing) - expected_wins);
+                pairing
+                    .add_share(&mut excess, pairing.win_rate(model.prior_games_per_pair()) - model.win_chance(pairing));
             }
-            let step = model.covariance()? * excess_wins;
+            let step = model.sensitivity()? * excess;
 
             // Far from the optimum a full step can overshoot, so none is longer than one logit.
             let length = step.amax();
@@ -65,73 +66,53 @@ impl<'a> Model<'a> {
         PRIOR_GAMES / (self.strengths.len() - 1) as f64
     }
 
-    /// The wins of the pairing's player, with the prior.
-    fn wins(&self, pairing: &PairResult) -> f64 {
-        pairing.wins.total() as f64 + self.prior_games_per_pair() / 2.0
-    }
-
-    /// The games of the pairing, with the prior.
-    fn games(&self, pairing: &PairResult) -> f64 {
-        pairing.wins.count() as f64 + self.prior_games_per_pair()
-    }
-
     fn win_chance(&self, pairing: &PairResult) -> f64 {
         1.0 / (1.0 + libm::exp(self.strengths[pairing.opponent] - self.strengths[pairing.player]))
     }
 
-    /// The covariance of strengths that sum to 0, if all games were independent: the inverse of the information.
-    fn covariance(&self) -> Option<DMatrix<f64>> {
+    /// How strengths that sum to 0 follow the players' sums of win rates: the inverse of the information.
+    fn sensitivity(&self) -> Option<DMatrix<f64>> {
         let players = self.strengths.len();
         // Games leave the mean strength open. Adding 1 to every entry fixes it, and is undone below.
         let mut information = DMatrix::repeat(players, players, 1.0);
         for pairing in self.pairings {
             let chance = self.win_chance(pairing);
-            pairing.add_variance(&mut information, self.games(pairing) * chance * (1.0 - chance));
+            pairing.add_variance(&mut information, chance * (1.0 - chance));
         }
 
         let inverse = information.cholesky()?.inverse();
         Some(inverse.add_scalar(-1.0 / (players * players) as f64))
     }
 
-    /// Each player's rating, with the players given by their positions in this model.
+    /// Each player's strength, with the players given by their positions in this model.
     ///
     /// A pairing with few upsets shows little variance, so no interval is narrower than for independent games.
-    fn ratings(&self, streams: PairStreams, alpha: Alpha) -> Option<Vec<Rating>> {
+    fn estimates(&self, streams: PairStreams, alpha: Alpha) -> Option<Vec<Estimate>> {
         let players = self.strengths.len();
-        let if_independent = self.covariance()?;
-        let rating =
-            |elo: Estimate, known_above| Rating { elo: elo.scaled(ELO_PER_LOGIT), is_rough: false, known_above };
-        let Some(jackknife) = Jackknife::new(self.pairings, &if_independent, streams) else {
-            let without_interval = |&strength: &f64| rating(Estimate::without_interval(strength), Vec::new());
-            return Some(self.strengths.iter().map(without_interval).collect());
+        let sensitivity = self.sensitivity()?;
+        let Some(jackknife) = Jackknife::new(self.pairings, &sensitivity, streams) else {
+            return Some(self.strengths.iter().copied().map(Estimate::without_interval).collect());
         };
 
-        let half_width = |critical: CriticalValues, variance: &dyn Fn(&DMatrix<f64>) -> f64| {
-            let error = |covariance| variance(covariance).max(0.0).sqrt();
-            (critical.student * error(&jackknife.covariance)).max(critical.normal * error(&if_independent))
-        };
-        let in_pairs: Vec<CriticalValues> =
-            (0..players).map(|player| jackknife.critical_values(player, alpha.shared_by_pairs(players))).collect();
-        let is_known_above = |a: usize, b: usize| {
-            let critical = if in_pairs[a].student > in_pairs[b].student { in_pairs[a] } else { in_pairs[b] };
-            let variance = |matrix: &DMatrix<f64>| matrix[(a, a)] + matrix[(b, b)] - 2.0 * matrix[(a, b)];
-            self.strengths[a] - self.strengths[b] > half_width(critical, &variance)
-        };
-
-        let mut ratings = Vec::new();
-        for player in 0..players {
-            let half_width = half_width(jackknife.critical_values(player, alpha), &|matrix| matrix[(player, player)]);
-            let known_above = (0..players).filter(|&other| is_known_above(player, other)).collect();
-            ratings.push(rating(Estimate::around(self.strengths[player], half_width), known_above));
+        let mut of_win_rates = DMatrix::zeros(players, players);
+        for pairing in self.pairings {
+            let chance = self.win_chance(pairing);
+            pairing.add_variance(&mut of_win_rates, chance * (1.0 - chance) / pairing.wins.count() as f64);
         }
-        Some(ratings)
+        let if_independent = &sensitivity * of_win_rates * &sensitivity;
+
+        let estimate = |player: usize| {
+            let narrowest = student::normal_critical_value(alpha) * if_independent[(player, player)].sqrt();
+            Estimate::around(self.strengths[player], jackknife.half_width(player, alpha).max(narrowest))
+        };
+        Some((0..players).map(estimate).collect())
     }
 
     /// The players, strongest first, cut into tiers wherever those below hardly ever beat those above.
     fn tiers(&self) -> Vec<Vec<usize>> {
         let mut ranking: Vec<usize> = (0..self.strengths.len()).collect();
         ranking.sort_by(|&a, &b| self.strengths[b].total_cmp(&self.strengths[a]));
-        let totals: Vec<_> = self.pairings.iter().map(|pairing| (pairing.wins.total(), pairing.wins.count())).collect();
+        let win_rates: Vec<f64> = self.pairings.iter().map(|pairing| pairing.win_rate(0.0)).collect();
 
         let mut is_above = vec![false; ranking.len()];
         let mut tiers = Vec::new();
@@ -140,16 +121,16 @@ impl<'a> Model<'a> {
             is_above[player] = true;
             tier.push(player);
 
-            let mut upsets = 0;
-            let mut games_across = 0;
-            for (pairing, &(wins, games)) in self.pairings.iter().zip(&totals) {
+            let mut upsets = 0.0;
+            let mut pairs_across = 0.0;
+            for (pairing, &win_rate) in self.pairings.iter().zip(&win_rates) {
                 if is_above[pairing.player] != is_above[pairing.opponent] {
-                    upsets += if is_above[pairing.player] { games - wins } else { wins };
-                    games_across += games;
+                    upsets += if is_above[pairing.player] { 1.0 - win_rate } else { win_rate };
+                    pairs_across += 1.0;
                 }
             }
             // Nobody is below the last player, so its tier always ends here.
-            if upsets <= games_across / ONE_SIDED_GAMES_PER_WIN {
+            if upsets <= pairs_across * MAX_ONE_SIDED_SHARE {
                 tiers.push(std::mem::take(&mut tier));
             }
         }
@@ -169,11 +150,7 @@ pub(crate) fn ratings(
     alpha: Alpha,
 ) -> Option<Vec<Rating>> {
     let whole = Model::fit(players, pairings)?;
-    let rough = |strength: f64| Rating {
-        elo: Estimate::without_interval(strength * ELO_PER_LOGIT),
-        is_rough: true,
-        known_above: Vec::new(),
-    };
+    let rough = |strength: f64| Rating { elo: Estimate::without_interval(strength * ELO_PER_LOGIT), is_rough: true };
 
     let main_tier = whole.tiers().into_iter().min_by_key(|tier| Reverse(tier.len()))?;
     if main_tier.len() < 2 {
@@ -183,9 +160,9 @@ pub(crate) fn ratings(
     let mut ratings: Vec<Rating> = whole.strengths.iter().map(|strength| rough(strength - origin)).collect();
 
     let pairings = pairings_within(&main_tier, pairings);
-    for (&player, rating) in main_tier.iter().zip(Model::fit(main_tier.len(), &pairings)?.ratings(streams, alpha)?) {
-        let known_above = rating.known_above.iter().map(|&position| main_tier[position]).collect();
-        ratings[player] = Rating { known_above, ..rating };
+    for (&player, strength) in main_tier.iter().zip(Model::fit(main_tier.len(), &pairings)?.estimates(streams, alpha)?)
+    {
+        ratings[player] = Rating { elo: strength.scaled(ELO_PER_LOGIT), is_rough: false };
     }
     Some(ratings)
 }
@@ -211,7 +188,11 @@ mod tests {
 
     /// Rates three players from the wins, of 1,010 a batch, of 0 against 1, 0 against 2, and 1 against 2.
     fn rate(wins: [u64; 3]) -> Vec<Estimate> {
-        let wins = wins.map(|wins| Batches { sums: vec![wins; BATCHES], games: vec![1010; BATCHES] });
+        rate_with(wins, [1010; 3])
+    }
+
+    fn rate_with(wins: [u64; 3], games: [u64; 3]) -> Vec<Estimate> {
+        let wins = [0, 1, 2].map(|pair| Batches { sums: vec![wins[pair]; BATCHES], games: vec![games[pair]; BATCHES] });
         let pairings = [
             PairResult { player: 0, opponent: 1, wins: &wins[0] },
             PairResult { player: 0, opponent: 2, wins: &wins[1] },
@@ -237,18 +218,22 @@ mod tests {
     }
 
     #[test]
-    fn equals_are_covered_and_rarely_told_apart() {
+    fn equals_are_covered() {
         let mut random = Random::new(1);
         for matches in [2, 3, 10] {
-            let mut misses = 0;
-            let mut told_apart = 0;
-            for _ in 0..1_000 {
-                let ratings = rate_equals(matches, &mut random);
-                misses += u32::from(ratings[0].elo.excludes(0.0));
-                told_apart += u32::from(ratings.iter().any(|rating| !rating.known_above.is_empty()));
-            }
-            // At most 50 of each are expected, with a standard deviation of 7.
-            assert!((10..=71).contains(&misses) && told_apart <= 71, "{matches}: {misses}, {told_apart}");
+            let misses = (0..1_000).filter(|_| rate_equals(matches, &mut random)[0].elo.excludes(0.0)).count();
+            // At most 50 are expected, with a standard deviation of 7.
+            assert!((10..=71).contains(&misses), "{matches}: {misses}");
+        }
+    }
+
+    #[test]
+    fn ratings_do_not_depend_on_the_games_of_each_pair() {
+        // These win rates go in a circle, so no ratings fit them all.
+        let even = rate([707, 404, 808]);
+        let uneven = rate_with([707, 40_400, 8_080], [1_010, 101_000, 10_100]);
+        for (even, uneven) in even.iter().zip(uneven) {
+            assert!((even.value - uneven.value).abs() < 0.001, "{even:?}, {uneven:?}");
         }
     }
 

@@ -70,9 +70,14 @@ struct Adjusted {
 }
 
 /// Decodes the row at the start of `bytes`, which have format `version`, and advances `bytes` past it.
-pub(in crate::store) fn decode_row(bytes: &mut &[u8], version: u32) -> postcard::Result<RowState> {
+///
+/// `has_bot` says which of its sides have an outside bot.
+pub(in crate::store) fn decode_row(bytes: &mut &[u8], version: u32, has_bot: [bool; 2]) -> postcard::Result<RowState> {
     let row: StoredRow = take(bytes)?;
     let added: Added = if version == 1 { Added::default() } else { take(bytes)? };
+
+    let mut may_blunder = has_bot;
+    may_blunder[Side::Player as usize] |= added.adjusted.as_ref().is_some_and(|adjusted| adjusted.may_blunder);
 
     let forfeit = |(number, side, reason, detail)| {
         let reason = if added.resigned.binary_search(&number).is_ok() { ForfeitReason::Resign } else { reason };
@@ -96,6 +101,7 @@ pub(in crate::store) fn decode_row(bytes: &mut &[u8], version: u32) -> postcard:
         forfeits: convert(row.forfeits, forfeit),
         fallback_layouts: row.fallback_layouts,
         adjusted: added.adjusted.map(adjusted),
+        may_blunder,
     };
 
     let block = |(first, games, offset, length, checksum)| Block { first, games, offset, length, checksum };
@@ -103,7 +109,7 @@ pub(in crate::store) fn decode_row(bytes: &mut &[u8], version: u32) -> postcard:
         tally,
         blocks: convert(row.blocks, block),
         time: row.time,
-        subtotals: convert(added.subtotals, subtotal),
+        subtotals: convert(added.subtotals, |stored| Tally { may_blunder, ..subtotal(stored) }),
     })
 }
 
@@ -150,5 +156,5 @@ fn subtotal(stored: Subtotal) -> Tally {
 fn adjusted(stored: Adjusted) -> AdjustedTally {
     let fits =
         convert(stored.fits, |(first_game, gain, coefficients)| Arc::new(Fit { first_game, gain, coefficients }));
-    AdjustedTally { batches: batches(stored.batches), fits, may_blunder: stored.may_blunder }
+    AdjustedTally { batches: batches(stored.batches), fits }
 }

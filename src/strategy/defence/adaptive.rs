@@ -10,13 +10,11 @@ use crate::strategy::{Parameter, StrategyEntry, StrategyFactory};
 
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
-        best_of::tries(100).only_in_matches(),
+        best_of::tries(100),
         Parameter::probability("decay", 0.99)
-            .about("shots add heat to their cells; this share of it is kept after each game")
-            .only_in_matches(),
+            .about("shots add heat to their cells; this share of it is kept after each game"),
         Parameter::choice("count", "search", &["all", "search"])
-            .about("which shots add heat; search leaves out those fired while a ship is hit and afloat")
-            .only_in_matches(),
+            .about("which shots add heat; search leaves out those fired while a ship is hit and afloat"),
     ];
     let about = "of several uniform layouts, keeps the one where the opponent has fired least and latest";
     super::entry("adaptive", about, parameters, |settings, preparation| {

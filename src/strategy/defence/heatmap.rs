@@ -63,27 +63,17 @@ struct HeatmapDefaults {
 }
 
 fn parameters(defaults: HeatmapDefaults) -> Vec<Parameter> {
-    // Without a warm-up, even the first layout is built ship by ship, on a board that has no heat yet.
-    let has_no_warmup = |settings: &Settings| settings.is("warmup", "0");
     vec![
         Parameter::probability("decay", defaults.decay)
-            .about("shots add heat to their cells; this share of it is kept after each game")
-            .only_in_matches(),
+            .about("shots add heat to their cells; this share of it is kept after each game"),
         Parameter::number("earliness", defaults.earliness, 0.0..=32.0)
-            .about("how strongly early shots outweigh late ones; at 0 all add the same heat")
-            .only_in_matches(),
+            .about("how strongly early shots outweigh late ones; at 0 all add the same heat"),
         Parameter::choice("count", defaults.count, &["all", "search"])
-            .about("which shots add heat; search leaves out those from a hit to the next sinking")
-            .only_in_matches(),
-        Parameter::whole("choices", 1, 1..=10_000)
-            .about("a ship takes one of this many berths with the least heat")
-            .only_in_matches_unless(has_no_warmup),
-        Parameter::choice("order", defaults.order, &["longest", "shortest"])
-            .about("which ship is placed first")
-            .only_in_matches_unless(has_no_warmup),
+            .about("which shots add heat; search leaves out those from a hit to the next sinking"),
+        Parameter::whole("choices", 1, 1..=10_000).about("a ship takes one of this many berths with the least heat"),
+        Parameter::choice("order", defaults.order, &["longest", "shortest"]).about("which ship is placed first"),
         Parameter::flag("counter_orientation", defaults.counter_orientation)
-            .about("lay ships across the direction that the opponent tries first after a hit")
-            .only_in_matches_unless(has_no_warmup),
+            .about("lay ships across the direction that the opponent tries first after a hit"),
         Parameter::flag("gap", defaults.gap).about("keep ships from sharing a side"),
         Parameter::whole("warmup", defaults.warmup, 0..=1_000_000_000)
             .about("how many games at the start of a match use random layouts"),

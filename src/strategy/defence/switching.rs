@@ -12,8 +12,7 @@ use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyF
 
 pub(super) fn entry() -> StrategyEntry {
     let about = "keeps one uniform layout for several games, then draws another";
-    let every =
-        Parameter::whole("every", 50, 1..=1_000_000_000).about("how many games a layout is kept for").only_in_matches();
+    let every = Parameter::whole("every", 50, 1..=1_000_000_000).about("how many games a layout is kept for");
     super::entry("switching", about, vec![every], prepare).needs_match()
 }
 

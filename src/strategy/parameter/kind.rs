@@ -3,7 +3,7 @@
 use super::Parameter;
 use crate::error::{Error, Result};
 use crate::game::{Cell, MAX_SIDE};
-use crate::input::{Decimal, choose, list_items, normalise, parse_flag};
+use crate::input::{Decimal, choose, is_hidden, list_items, normalise, parse_flag};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum ParameterKind {
@@ -51,8 +51,8 @@ impl Parameter {
             },
             ParameterKind::Cells => canonical_cells(typed),
             ParameterKind::Distance => self.canonical_distance(typed),
-            ParameterKind::File | ParameterKind::Text if typed.contains(char::is_control) => {
-                Err(self.invalid(typed, "has a line break or control character"))
+            ParameterKind::File | ParameterKind::Text if typed.contains(is_hidden) => {
+                Err(self.invalid(typed, "has a line break, or a control or invisible character"))
             }
             ParameterKind::File if typed.trim().is_empty() => Err(self.invalid(typed, "is empty")),
             ParameterKind::File => Ok(typed.trim().into()),

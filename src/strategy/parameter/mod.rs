@@ -52,7 +52,7 @@ pub struct Parameter {
     /// Whether the default is a reconstruction, because the author's own value is lost.
     pub(crate) reconstructed: bool,
     /// Whether it has an effect in a solo game, which has no earlier games to learn from.
-    affects_solo_games: fn(&Settings) -> bool,
+    affects_solo_games: bool,
     requirements: Vec<Requirement>,
 }
 
@@ -71,7 +71,7 @@ impl Parameter {
             kind,
             default,
             reconstructed: false,
-            affects_solo_games: |_| true,
+            affects_solo_games: true,
             requirements: Vec::new(),
         }
     }
@@ -144,12 +144,7 @@ impl Parameter {
 
     /// Declares that the parameter has an effect only in a match.
     pub(crate) fn only_in_matches(self) -> Self {
-        self.only_in_matches_unless(|_| false)
-    }
-
-    /// Declares that the parameter has an effect only in a match, or where `holds`.
-    pub(crate) fn only_in_matches_unless(self, holds: fn(&Settings) -> bool) -> Self {
-        Self { affects_solo_games: holds, ..self }
+        Self { affects_solo_games: false, ..self }
     }
 
     /// Declares that the parameter has an effect only where `holds`. A warning quotes `description`.
@@ -168,7 +163,7 @@ impl Parameter {
         if let Some(unmet) = self.requirements.iter().find(|requirement| !(requirement.holds)(settings)) {
             return Some(unmet.description);
         }
-        if mode == Mode::Solo && !(self.affects_solo_games)(settings) {
+        if mode == Mode::Solo && !self.affects_solo_games {
             return Some("a match, where there are earlier games to learn from");
         }
         None

@@ -1,0 +1,126 @@
+//! Checking the outside bots before play, and noticing a bot that has changed.
+//!
+//! No list of a bot's files can be complete, so each competitor also plays a few fixed games, its *check*. Their digest
+//! is stored, and they are played again at the end and on a resume.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Event, Options};
+use crate::bot::{BotFile, Program};
+use crate::error::Result;
+use crate::experiment::{CheckRows, PreparedRow};
+use crate::game::Side;
+use crate::schedule::Workers;
+use crate::simulate::{Simulator, Stop};
+use crate::strategy::RuntimeOptions;
+
+/// The check has this many games, or the fewest whole matches that hold them.
+const CHECK_GAMES: u64 = 3;
+/// A digest that is not the expected one is believed only if it comes this many more times.
+const CONFIRMATIONS: usize = 6;
+/// A bot that seeds itself from the clock repeats its games until the next second.
+const CLOCK_TICK: Duration = Duration::from_millis(1_100);
+
+/// What is said of a competitor that [`end`] knows to have changed.
+pub(crate) const CHANGED: &str = "changed during the run: it no longer plays its first games as it did at the start";
+
+/// What a check shows of a competitor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Habit {
+    /// It plays the same games each time, and they have this digest.
+    Repeats(u32),
+    /// Its games do not follow from their seeds.
+    Varies,
+    /// It failed or timed out, or it repeats itself only at times.
+    Unknown,
+}
+
+/// A competitor with an outside bot, as one `side` of a `row`.
+pub(crate) struct Watched {
+    pub row: usize,
+    pub side: Side,
+    pub habit: Habit,
+    /// Why it cannot play at all, if it cannot.
+    pub failure: Option<Stop>,
+    check: PreparedRow,
+}
+
+/// Checks each of `competitors`, which are sides of `rows` with the digest that each is expected to have.
+///
+/// From then on `workers` start no process of one of the `bots` if its files have changed.
+pub(crate) fn begin(
+    bots: &[Program],
+    rows: &[PreparedRow],
+    competitors: impl IntoIterator<Item = (usize, Side, Option<u32>)>,
+    workers: &mut Workers,
+    options: &Options,
+) -> Result<Vec<Watched>> {
+    if bots.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut files: Vec<(String, Vec<BotFile>)> = bots.iter().map(|bot| (bot.name.clone(), bot.files())).collect();
+    let mut check_rows = CheckRows::new()?;
+    let mut checks = Vec::new();
+    for (row, side, expected) in competitors {
+        checks.push((row, side, check_rows.for_side(&rows[row], side)?, expected));
+    }
+
+    options.emit(Event::Checking);
+    let watch = |&(row, side, ref check, expected): &(usize, Side, PreparedRow, Option<u32>)| {
+        let (habit, failure) = match habit(check, expected, &workers.runtime) {
+            Ok(habit) => (habit, None),
+            Err(Stop::Fatal(error)) => return Err(error),
+            Err(stop) => (Habit::Unknown, Some(stop)),
+        };
+        Ok(Watched { row, side, habit, failure, check: check.clone() })
+    };
+    let watched = workers.map(&checks, watch)?;
+
+    // A file that a bot has written during its check, such as a log, is no part of it.
+    for (_, files) in &mut files {
+        files.retain(|file| !file.is_touched());
+    }
+    workers.runtime.bots.watched_files = Arc::new(files.into_iter().collect());
+    Ok(watched)
+}
+
+/// Checks again those of `watched` that repeat their games, and returns each that no longer plays as it did, with its
+/// new habit. It is known to have changed only if that is [`Habit::Repeats`].
+pub(crate) fn end<'a>(watched: &[&'a Watched], workers: &Workers) -> Result<Vec<(&'a Watched, Habit)>> {
+    let habits = workers.map(watched, |watched| {
+        let Habit::Repeats(digest) = watched.habit else { return Ok(watched.habit) };
+        match habit(&watched.check, Some(digest), &workers.runtime) {
+            Ok(habit) => Ok(habit),
+            Err(Stop::Fatal(error)) => Err(error),
+            // It cannot start if a file has changed since its last process started. That has changed no game.
+            Err(_) => Ok(watched.habit),
+        }
+    })?;
+    Ok(watched.iter().copied().zip(habits).filter(|(watched, habit)| watched.habit != *habit).collect())
+}
+
+fn habit(check: &PreparedRow, expected: Option<u32>, runtime: &RuntimeOptions) -> Result<Habit, Stop> {
+    let forwards: Vec<u64> = (0..CHECK_GAMES.div_ceil(check.games_per_unit)).collect();
+    // The other order shows up a bot that seeds itself only once.
+    let backwards: Vec<u64> = forwards.iter().rev().copied().collect();
+    let play = |units: &[u64]| Simulator::new(check, runtime, None).digest(units);
+
+    let Some(digest) = play(&forwards)? else { return Ok(Habit::Unknown) };
+    if Some(digest) == expected {
+        return Ok(Habit::Repeats(digest));
+    }
+    let Some(second_digest) = play(&backwards)? else { return Ok(Habit::Unknown) };
+    let repeats = second_digest == digest;
+
+    if expected.is_some() {
+        std::thread::sleep(CLOCK_TICK);
+        for _ in 0..CONFIRMATIONS {
+            let again = play(&forwards)?;
+            if again == expected || (repeats && again != Some(digest)) {
+                return Ok(Habit::Unknown);
+            }
+        }
+    }
+    Ok(if repeats { Habit::Repeats(digest) } else { Habit::Varies })
+}
