@@ -19,7 +19,8 @@ keep() {
 }
 
 # The files in experiments/layouts are not searched for again, since users' runs of exploits.toml depend on them.
-"$seatrial" exploit terminator --out "$work/exploit-terminator"
+# The summary names the file of layouts, so that path is kept relative.
+(cd "$work" && "$seatrial" exploit terminator --out exploit-terminator)
 keep exploit-terminator layouts.png
 
 "$seatrial" tune experiments/tuning.toml --budget 20M --out "$work/tuning"
