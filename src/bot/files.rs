@@ -11,6 +11,9 @@ use super::Program;
 /// The CRC-32 of each file, by its path as the command has it.
 pub(crate) type FileChecksums = BTreeMap<String, u32>;
 
+/// The files of each bot, by its name.
+pub(crate) type BotFiles = BTreeMap<String, Vec<BotFile>>;
+
 /// A file that a bot's command names, as it was when it was read.
 #[derive(Debug, Clone)]
 pub(crate) struct BotFile {
@@ -40,11 +43,16 @@ impl BotFile {
     }
 }
 
-impl Program {
-    pub fn file_checksums(&self) -> FileChecksums {
-        self.files().into_iter().map(|file| (file.name, file.checksum)).collect()
-    }
+/// The files of each of `bots`.
+pub(crate) fn read_files(bots: &[Program]) -> BotFiles {
+    bots.iter().map(|bot| (bot.name.clone(), bot.files())).collect()
+}
 
+pub(crate) fn checksums(files: &[BotFile]) -> FileChecksums {
+    files.iter().map(|file| (file.name.clone(), file.checksum)).collect()
+}
+
+impl Program {
     /// The files that the command names.
     ///
     /// A word of the command counts if it, or its part after `=`, is the path of a file that can be read.

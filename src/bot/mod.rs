@@ -16,7 +16,7 @@ mod starter;
 mod transcript;
 
 pub(crate) use check::{Checker, Finding};
-pub(crate) use files::{BotFile, FileChecksums};
+pub(crate) use files::{BotFiles, FileChecksums, checksums, read_files};
 pub(crate) use log_files::LogFolder;
 pub(crate) use options::{BotOptions, TimeLimits};
 pub(crate) use program::{Program, check_retries};

@@ -1,20 +1,19 @@
 //! The options that outside bots are run with.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BotFile, LogFolder};
+use super::{BotFiles, LogFolder};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct BotOptions {
     pub limits: TimeLimits,
     /// Where the lines of the bots are logged, if they are.
     pub log: Option<Arc<LogFolder>>,
-    /// By a bot's name, the files that must not have changed when a new process of it starts.
-    pub watched_files: Arc<BTreeMap<String, Vec<BotFile>>>,
+    /// The files that must not have changed when a new process of a bot starts.
+    pub watched_files: Arc<BotFiles>,
 }
 
 /// How long an outside bot may take.

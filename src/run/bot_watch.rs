@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Event, Options};
-use crate::bot::{BotFile, Program};
+use crate::bot::BotFiles;
 use crate::error::Result;
 use crate::experiment::{CheckRows, PreparedRow};
 use crate::game::Side;
@@ -41,6 +41,8 @@ pub(crate) struct Watched {
     pub row: usize,
     pub side: Side,
     pub habit: Habit,
+    /// The digest that an earlier run stored for it.
+    pub expected: Option<u32>,
     /// Why it cannot play at all, if it cannot.
     pub failure: Option<Stop>,
     check: PreparedRow,
@@ -48,18 +50,17 @@ pub(crate) struct Watched {
 
 /// Checks each of `competitors`, which are sides of `rows` with the digest that each is expected to have.
 ///
-/// From then on `workers` start no process of one of the `bots` if its files have changed.
+/// From then on `workers` start no process of a bot if its `files` have changed.
 pub(crate) fn begin(
-    bots: &[Program],
+    mut files: BotFiles,
     rows: &[PreparedRow],
     competitors: impl IntoIterator<Item = (usize, Side, Option<u32>)>,
     workers: &mut Workers,
     options: &Options,
 ) -> Result<Vec<Watched>> {
-    if bots.is_empty() {
+    if files.is_empty() {
         return Ok(Vec::new());
     }
-    let mut files: Vec<(String, Vec<BotFile>)> = bots.iter().map(|bot| (bot.name.clone(), bot.files())).collect();
     let mut check_rows = CheckRows::new()?;
     let mut checks = Vec::new();
     for (row, side, expected) in competitors {
@@ -73,15 +74,15 @@ pub(crate) fn begin(
             Err(Stop::Fatal(error)) => return Err(error),
             Err(stop) => (Habit::Unknown, Some(stop)),
         };
-        Ok(Watched { row, side, habit, failure, check: check.clone() })
+        Ok(Watched { row, side, habit, expected, failure, check: check.clone() })
     };
     let watched = workers.map(&checks, watch)?;
 
     // A file that a bot has written during its check, such as a log, is no part of it.
-    for (_, files) in &mut files {
+    for files in files.values_mut() {
         files.retain(|file| !file.is_touched());
     }
-    workers.runtime.bots.watched_files = Arc::new(files.into_iter().collect());
+    workers.runtime.bots.watched_files = Arc::new(files);
     Ok(watched)
 }
 

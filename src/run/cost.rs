@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Options, forecast, new_manifest, resume};
+use crate::bot;
 use crate::error::Result;
 use crate::experiment::{Design, Experiment, Plan, PreparedRow, Size};
 use crate::game::Side;
@@ -85,7 +86,8 @@ impl Cost {
     pub fn estimate(experiment: &Experiment, plan: &Plan, planning: Duration, options: &Options) -> Result<Self> {
         let threads = options.thread_count()?;
         let size = plan.design.size;
-        let data = resume::preview(experiment, new_manifest(experiment, plan, options)?, options)?;
+        let manifest = new_manifest(experiment, plan, &bot::read_files(&experiment.bots), options)?;
+        let data = resume::preview(experiment, manifest, options)?;
         let sets = alike_rows(plan);
         let forecast = forecast::expected_units(&data, &plan.rows, &sets, options)?;
 

@@ -22,6 +22,7 @@ pub use results::Results;
 use resume::Opening;
 pub(crate) use row_choice::RowChoice;
 
+use crate::bot::{self, BotFiles};
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, Plan};
 use crate::store::Manifest;
@@ -66,12 +67,13 @@ pub(crate) fn run_to_end(experiment: &Experiment, options: &Options) -> Result<R
     options.announce_bot_folders(experiment);
     options.warn(&plan.warnings);
 
-    let manifest = new_manifest(experiment, &plan, options)?;
+    let bot_files = bot::read_files(&experiment.bots);
+    let manifest = new_manifest(experiment, &plan, &bot_files, options)?;
     let mut opening = Opening::new(experiment, manifest, options)?;
     let expected = opening.expected_digests();
     let with_digest = |(row, side)| (row, side, expected.get(&plan.design.competitor(row, side)).copied());
     let competitors = plan.design.bot_competitors().map(with_digest);
-    let watched = bot_watch::begin(&experiment.bots, &plan.rows, competitors, &mut workers, options)?;
+    let watched = bot_watch::begin(bot_files, &plan.rows, competitors, &mut workers, options)?;
     opening.take_habits(&watched, &plan.rows, &workers.runtime, options)?;
 
     let (mut data, folder) = opening.finish(experiment, &plan, options)?;
@@ -90,7 +92,7 @@ pub(crate) fn run_to_end(experiment: &Experiment, options: &Options) -> Result<R
     Ok(results)
 }
 
-fn new_manifest(experiment: &Experiment, plan: &Plan, options: &Options) -> Result<Manifest> {
+fn new_manifest(experiment: &Experiment, plan: &Plan, bot_files: &BotFiles, options: &Options) -> Result<Manifest> {
     if options.shard.is_some() && plan.design.stopping.is_sequential() {
         return Err(Error::input("a run with a precision or a race cannot be split into shards")
             .help("where a row stops depends on all its games; leave out --shard, or give a fixed number of games"));
@@ -106,7 +108,7 @@ fn new_manifest(experiment: &Experiment, plan: &Plan, options: &Options) -> Resu
     for bot in experiment.bots.iter().filter(|bot| bot.folder != experiment.folder) {
         manifest.own_folders.extend(absolute(&bot.folder).map(|folder| (bot.name.clone(), folder)));
     }
-    manifest.bot_files = experiment.bots.iter().map(|bot| (bot.name.clone(), bot.file_checksums())).collect();
+    manifest.bot_files = bot_files.iter().map(|(name, files)| (name.clone(), bot::checksums(files))).collect();
     manifest.experiment_file = experiment.text.as_ref().map(|text| crc32fast::hash(text.as_bytes()));
     Ok(manifest)
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::row_choice::{RowChoice, to_index};
 use super::{Event, Options};
-use crate::bot::Program;
+use crate::bot::{Program, checksums};
 use crate::error::{Error, Result};
 use crate::experiment::{Design, Plan, RowBuilder};
 use crate::export::Replay;
@@ -197,7 +197,7 @@ fn changes_since_run(data: &RunData, row: usize, catalogue: &Catalogue) -> Resul
     let mut now = data.manifest.clone();
     for (name, command) in design.bots.iter().filter(|(name, _)| design.bots_in(row).any(|bot| bot == *name)) {
         let program = Program::new(name, command.clone(), data.manifest.folder_of(name).into())?;
-        now.bot_files.insert(name.clone(), program.file_checksums());
+        now.bot_files.insert(name.clone(), checksums(&program.files()));
     }
     for (role, variants) in Role::BOTH.into_iter().zip([&mut now.experiment.attacks, &mut now.experiment.defences]) {
         for variant in variants.iter_mut().filter(|variant| !variant.outside) {

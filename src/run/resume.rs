@@ -70,18 +70,16 @@ impl Opening {
         runtime: &RuntimeOptions,
         options: &Options,
     ) -> Result<()> {
-        let expected = self.expected_digests();
         let design = &self.manifest.experiment;
         let mut habits = HashMap::new();
-        for &Watched { row, side, habit, .. } in watched {
-            let competitor = design.competitor(row, side);
+        for &Watched { row, side, habit, expected, .. } in watched {
             let digest = match habit {
                 Habit::Repeats(digest) => Some(digest),
                 Habit::Varies => None,
-                Habit::Unknown => expected.get(&competitor).copied(),
+                Habit::Unknown => expected,
             };
             self.manifest.bot_digests.extend(digest.map(|digest| (design.competitor_key(row, side), digest)));
-            habits.insert(competitor, habit);
+            habits.insert(design.competitor(row, side), habit);
         }
 
         let Some((stored, reuse)) = &mut self.earlier else { return Ok(()) };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::bot::Program;
+use crate::bot::{Program, read_files};
 use crate::error::{Error, Result};
 use crate::experiment::PreparedRow;
 use crate::game::Side;
@@ -55,7 +55,7 @@ impl<'a> Evaluator<'a> {
         let sides = (0..rows.len()).cartesian_product(Side::BOTH);
         let competitors =
             sides.filter(|&(row, side)| rows[row].side_has_bot(side)).map(|(row, side)| (row, side, None));
-        self.watched = bot_watch::begin(bots, rows, competitors, &mut self.workers, self.options)?;
+        self.watched = bot_watch::begin(read_files(bots), rows, competitors, &mut self.workers, self.options)?;
         Ok(())
     }
 

@@ -30,8 +30,7 @@ pub(crate) struct Disqualifications(Vec<Disqualification>);
 impl Disqualifications {
     /// A competitor that is disqualified already keeps its first reason.
     pub fn add(&mut self, design: &Design, new: Disqualification) {
-        let competitor = |entry: &Disqualification| design.competitor(entry.row, entry.side);
-        match self.0.binary_search_by_key(&competitor(&new), competitor) {
+        match self.position(design, new.row, new.side) {
             Ok(position) => self.0[position].has_mixed_games |= new.has_mixed_games,
             Err(position) => self.0.insert(position, new),
         }
@@ -43,7 +42,12 @@ impl Disqualifications {
 
     /// Whether the competitor on this `side` of `row` is here.
     pub fn contains(&self, design: &Design, row: usize, side: Side) -> bool {
-        self.0.iter().any(|entry| design.competitor(entry.row, entry.side) == design.competitor(row, side))
+        self.position(design, row, side).is_ok()
+    }
+
+    /// Where that competitor is, or else where it belongs.
+    fn position(&self, design: &Design, row: usize, side: Side) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&design.competitor(row, side), |entry| design.competitor(entry.row, entry.side))
     }
 
     /// Those whose games are of two versions.
