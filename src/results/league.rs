@@ -81,6 +81,11 @@ impl League {
         self.records.get(&(place, other)).map(|record| record.win_rate)
     }
 
+    /// Whether every pair has an interval. One match with a player that remembers gives none.
+    pub fn has_intervals(&self) -> bool {
+        self.records.values().all(|record| record.win_rate.interval.is_some())
+    }
+
     /// Which of the players in `place` and in `other` wins their matches.
     pub fn winner(&self, place: usize, other: usize) -> Winner {
         self.records.get(&(place, other)).map_or(Winner::NotKnown, |record| Winner::by_win_rate(record.win_rate))

@@ -95,3 +95,14 @@ fn the_headline_the_standings_and_the_cross_table_agree() {
     }
     assert!((2..56).contains(&undecided_pairs));
 }
+
+#[test]
+fn a_single_match_makes_nobody_level() {
+    let sandbox = Sandbox::new();
+    let printed = sandbox.run("match kobayashi parity random --matches 1 --games 50 --out r").stdout;
+    assert!(printed.contains("undecided against") && !printed.contains("level with"), "{printed}");
+
+    let level_with: Vec<String> =
+        sandbox.csv("r/standings.csv").iter().map(|line| line["level_with"].clone()).collect();
+    assert_eq!(level_with, ["", "", ""]);
+}

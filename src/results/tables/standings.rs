@@ -4,7 +4,7 @@ use itertools::Itertools;
 use polars::frame::DataFrame;
 
 use crate::error::Result;
-use crate::results::{FrameBuilder, RunAnalysis, Status};
+use crate::results::{FrameBuilder, League, RunAnalysis, Status};
 use crate::store::Disqualification;
 
 pub(super) fn standings(run: &RunAnalysis) -> Result<DataFrame> {
@@ -14,6 +14,8 @@ pub(super) fn standings(run: &RunAnalysis) -> Result<DataFrame> {
         lines.extend(standings.lines.into_iter().map(|line| (rules, line)));
     }
 
+    // A pair with no interval has not been tested, so even 50 games to 0 would count as level.
+    let has_intervals = run.leagues.iter().all(League::has_intervals);
     FrameBuilder::new(lines)
         .column("rank", |(_, line)| line.rank().map(|rank| rank as u32))
         .text("player", |(_, line)| run.design().player_name(line.player))
@@ -22,7 +24,7 @@ pub(super) fn standings(run: &RunAnalysis) -> Result<DataFrame> {
             Status::Disqualified(_) => "disqualified",
         })
         .estimate("elo", "", |(_, line)| line.elo())
-        .column("level_with", |(_, line)| Some(line.level_with()).filter(|ranks| !ranks.is_empty()))
+        .column("level_with", |(_, line)| Some(line.level_with()).filter(|ranks| has_intervals && !ranks.is_empty()))
         .column("games", |(_, line)| line.totals.games)
         .column("games_won", |(_, line)| line.totals.wins)
         .figure("win_rate", |(_, line)| line.totals.win_rate())
