@@ -17,7 +17,8 @@ impl Starter {
             "python" | "python3" | "py" => ("my_bot.py", include_str!("starters/my_bot.py"), None, "python3 my_bot.py"),
             "c" => ("my_bot.c", include_str!("starters/my_bot.c"), Some("cc -O2 -o my_bot my_bot.c"), "./my_bot"),
             "javascript" | "js" | "node" => ("my_bot.js", include_str!("starters/my_bot.js"), None, "node my_bot.js"),
-            _ => return Err(unknown("language", name, &["python", "c", "javascript"])),
+            "java" => ("MyBot.java", include_str!("starters/MyBot.java"), None, "java MyBot.java"),
+            _ => return Err(unknown("language", name, &["python", "c", "javascript", "java"])),
         };
         Ok(Self { file_name, source, build_command, run_command })
     }
