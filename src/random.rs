@@ -8,6 +8,8 @@ use rand::{Rng, SeedableRng, TryRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
+
 /// The random numbers of one side in one game.
 ///
 /// A strategy that uses no other randomness is reproducible. This is a [`rand::Rng`], so the re-exported
@@ -42,6 +44,7 @@ pub(crate) enum Purpose {
     Confirming = 5,
     Pairing = 6,
     Checking = 7,
+    Redrawing = 8,
 }
 
 /// The streams of one purpose and side: one for each game.
@@ -58,6 +61,12 @@ fn mix(key: u64, word: u64) -> u64 {
 }
 
 impl Seed {
+    /// A seed from the system. It has 63 bits, the most that an experiment file can hold.
+    pub fn secret() -> crate::Result<Self> {
+        let bits = getrandom::u64().map_err(|cause| Error::failure(format!("cannot draw a secret seed: {cause}")))?;
+        Ok(Self(bits >> 1))
+    }
+
     /// `salt` is the strategy's parameter of that name.
     pub fn streams(self, purpose: Purpose, side: usize, salt: u64) -> Streams {
         let words = [self.0, purpose as u64, side as u64, salt];

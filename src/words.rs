@@ -30,6 +30,12 @@ pub(crate) fn count_of(count: u64, noun: &str) -> String {
     format!("{} {noun}{ending}", with_commas(count))
 }
 
+/// Such as `2G`, `1.5G` or `500M`, as `--memory-limit` takes it.
+pub(crate) fn in_bytes(bytes: u64) -> String {
+    let (unit, suffix) = if bytes >= 1 << 30 { (1 << 30, 'G') } else { (1 << 20, 'M') };
+    format!("{}{suffix}", (1000.0 * bytes as f64 / f64::from(unit)).ceil() / 1000.0)
+}
+
 /// `a, b and c`, or `a, b, c, d and 5 more`.
 pub(crate) fn listed(names: impl IntoIterator<Item = String>) -> String {
     let mut names = names.into_iter();

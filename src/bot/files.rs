@@ -6,9 +6,10 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::Program;
+use super::entry_files::EntryFiles;
+use super::{Entries, Program};
 
-/// The CRC-32 of each file, by its path as the command has it.
+/// The CRC-32 of each file, by its path as the command has it. An entry of a contest has one for all its files.
 pub(crate) type FileChecksums = BTreeMap<String, u32>;
 
 /// The files of each bot, by its name.
@@ -43,20 +44,35 @@ impl BotFile {
     }
 }
 
-/// The files of each of `bots`.
+/// The files of each of `bots`. An entry of a contest has none that could change, since it plays from a copy.
 pub(crate) fn read_files(bots: &[Program]) -> BotFiles {
-    bots.iter().map(|bot| (bot.name.clone(), bot.files())).collect()
+    bots.iter().map(|bot| (bot.name.clone(), if bot.entry.is_some() { Vec::new() } else { bot.files() })).collect()
 }
 
-pub(crate) fn checksums(files: &[BotFile]) -> FileChecksums {
-    files.iter().map(|file| (file.name.clone(), file.checksum)).collect()
+/// The checksums of each of `bots`: of its `files`, or of the whole entry. That is read unless it has one of `copies`.
+pub(crate) fn checksums(
+    bots: &[Program],
+    files: &BotFiles,
+    copies: Option<&Entries>,
+) -> BTreeMap<String, FileChecksums> {
+    let of_entry = |bot: &Program| {
+        let checksum = match copies {
+            Some(copies) => copies.checksum(&bot.name)?,
+            None => EntryFiles::list(&bot.entry_path()?).ok()?.checksum().ok()?,
+        };
+        Some((format!("./{}", bot.entry.as_ref()?), checksum))
+    };
+    let of_bot = |bot: &Program| {
+        files[&bot.name].iter().map(|file| (file.name.clone(), file.checksum)).chain(of_entry(bot)).collect()
+    };
+    bots.iter().map(|bot| (bot.name.clone(), of_bot(bot))).collect()
 }
 
 impl Program {
     /// The files that the command names.
     ///
     /// A word of the command counts if it, or its part after `=`, is the path of a file that can be read.
-    pub fn files(&self) -> Vec<BotFile> {
+    fn files(&self) -> Vec<BotFile> {
         let mut files = Vec::new();
         for word in &self.command {
             let after_equals = word.split_once('=').map(|(_, value)| value);
@@ -85,7 +101,7 @@ fn find_on_path(name: &str) -> Option<PathBuf> {
 }
 
 /// The file is read in pieces, since it may be a large model.
-fn checksum(path: &Path) -> io::Result<u32> {
+pub(super) fn checksum(path: &Path) -> io::Result<u32> {
     let mut reader = BufReader::new(File::open(path)?);
     let mut hasher = crc32fast::Hasher::new();
     loop {

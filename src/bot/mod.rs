@@ -2,6 +2,10 @@
 
 mod check;
 mod deadline;
+mod denial;
+mod entries;
+mod entry;
+mod entry_files;
 mod files;
 mod host;
 mod log_files;
@@ -10,15 +14,20 @@ mod process;
 mod process_log;
 mod program;
 mod protocol;
+#[cfg_attr(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))), path = "no_sandbox.rs")]
+mod sandbox;
 mod session;
 mod start;
 mod starter;
 mod transcript;
+mod workspace;
 
 pub(crate) use check::{Checker, Finding};
+pub(crate) use entries::Entries;
+pub(crate) use entry::{WHAT_IS_AN_ENTRY, entry_command, is_executable};
 pub(crate) use files::{BotFiles, FileChecksums, checksums, read_files};
 pub(crate) use log_files::LogFolder;
-pub(crate) use options::{BotOptions, TimeLimits};
+pub(crate) use options::{BotOptions, Limits, SandboxLimits};
 pub(crate) use program::{Program, check_retries};
 pub(crate) use protocol::Roles;
 pub(crate) use session::Bot;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,8 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use super::deadline::Deadline;
 use super::process_log::{ProcessLog, Stream};
 use super::protocol::printable;
-use super::{Program, host};
+use super::sandbox::Confinement;
+use super::{Entries, Program, host};
 use crate::agent::{Fault, ForfeitReason};
 use crate::halt::Halt;
 
@@ -40,6 +42,8 @@ const HALT_WAIT_AFTER_EXIT: Duration = Duration::from_millis(100);
 /// A running bot. Dropping it kills the process and its children.
 pub(super) struct Process {
     child: Child,
+    /// None unless it is in the sandbox.
+    confinement: Option<Confinement>,
     /// None once we have closed it.
     stdin: Option<ChildStdin>,
     stdout: ChildStdout,
@@ -58,28 +62,32 @@ pub(super) struct Process {
     earlier_kills: Option<u64>,
 }
 
-impl Process {
-    pub fn start(program: &Program, log: Option<ProcessLog>) -> io::Result<Self> {
-        // A bare name is looked up in PATH. A path is relative to the bot's folder.
-        let folder = std::path::absolute(program.folder.join("."))?;
-        let name = &program.command[0];
-        let executable = if name.contains('/') { folder.join(name) } else { name.into() };
+/// Starts `words` with the user's own rights. A bare name is looked up in PATH, and a path is relative to `folder`.
+pub(super) fn spawn(words: &[String], folder: &Path) -> io::Result<Child> {
+    let folder = std::path::absolute(folder.join("."))?;
+    let name = &words[0];
+    let executable = if name.contains('/') { folder.join(name) } else { name.into() };
+    spawn_piped(Command::new(executable).args(&words[1..]).current_dir(folder))
+}
 
+pub(super) fn spawn_piped(command: &mut Command) -> io::Result<Child> {
+    // In a group of its own, it can be killed with its children, and does not get the terminal's Ctrl-C.
+    command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
+}
+
+impl Process {
+    pub fn start(program: &Program, entries: Option<&Entries>, log: Option<ProcessLog>) -> io::Result<Self> {
         let earlier_kills = host::kills_for_memory();
-        let mut child = Command::new(executable)
-            .args(&program.command[1..])
-            .current_dir(folder)
-            // In a group of its own, it can be killed with its children, and does not get the terminal's Ctrl-C.
-            .process_group(0)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()?;
+        let (mut child, confinement) = match program.entry {
+            Some(_) => entries.expect("entries are copied before they play").spawn(program)?,
+            None => (spawn(&program.command, &program.folder)?, None),
+        };
         let process = Self {
             stdin: child.stdin.take(),
             stdout: child.stdout.take().ok_or(ErrorKind::BrokenPipe)?,
             stderr: child.stderr.take(),
             child,
+            confinement,
             unread: Vec::new(),
             stderr_tail: VecDeque::new(),
             read_buffer: vec![0; READ_BUFFER_BYTES].into(),
@@ -111,7 +119,7 @@ impl Process {
                     !self.read_stdout()
                 } else {
                     // A child of the process can hold the pipe open after the process itself has exited.
-                    self.has_exited() && !self.wait(&[], Duration::ZERO)
+                    self.exit_status().is_some() && !self.wait(&[], Duration::ZERO)
                 };
                 if has_ended {
                     return Err(self.crash(halt));
@@ -291,6 +299,10 @@ impl Process {
     /// The forfeit of a process whose output has ended. If the whole job is being stopped, that is no fault of the
     /// bot, so this first waits a moment for `halt`.
     fn crash(&mut self, halt: &Halt) -> Fault {
+        if let Some(limit) = self.confinement.as_ref().and_then(Confinement::exceeded_limit) {
+            return Fault::forfeit(ForfeitReason::Crash, format!("the sandbox ended it because {limit}"));
+        }
+
         let status = self.wait_for_exit();
         let is_killed = status.is_some_and(|status| is_from_signal(status, &[Signal::KILL]));
         if is_killed && self.earlier_kills.is_some_and(|earlier| host::kills_for_memory() > Some(earlier)) {
@@ -320,15 +332,18 @@ impl Process {
         Fault::forfeit(ForfeitReason::Crash, detail)
     }
 
-    fn has_exited(&mut self) -> bool {
-        matches!(self.child.try_wait(), Ok(Some(_)))
+    fn exit_status(&mut self) -> Option<ExitStatus> {
+        match &self.confinement {
+            Some(confinement) => confinement.exit_status(),
+            None => self.child.try_wait().ok()?,
+        }
     }
 
     /// Waits up to [`EXIT_GRACE_PERIOD`] for the exit status.
     fn wait_for_exit(&mut self) -> Option<ExitStatus> {
         let started = Instant::now();
         loop {
-            let status = self.child.try_wait().ok()?;
+            let status = self.exit_status();
             if status.is_some() || started.elapsed() >= EXIT_GRACE_PERIOD {
                 return status;
             }
@@ -348,10 +363,13 @@ fn is_from_signal(status: ExitStatus, signals: &[Signal]) -> bool {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Each of these fails only if the process has already gone.
-        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        // A confinement ends its processes by itself.
+        if self.confinement.take().is_none() {
+            // Each of these fails only if the process has already gone.
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
         // Its last words belong in its log.
         self.read_waiting_stderr();
     }

@@ -16,8 +16,10 @@ pub(crate) struct Program {
     pub name: String,
     /// The executable and its arguments. Never empty.
     pub command: Vec<String>,
-    /// Its working directory.
+    /// Its working directory. For an entry of a contest, the folder that has the entry.
     pub folder: PathBuf,
+    /// The name of its file or folder, if it is an entry of a contest, and so is not trusted.
+    pub entry: Option<String>,
     /// The keys and values that it is sent in `set` lines.
     pub settings: Vec<(String, String)>,
     /// How often in a row it is asked again after an illegal move.
@@ -38,7 +40,11 @@ impl Program {
             return Err(Error::input(format!("the bot `{name}` has no command"))
                 .help("give a program and its arguments, such as python3 my_bot.py"));
         }
-        Ok(Self { name: name.trim().into(), command, folder, settings: Vec::new(), retries: 0 })
+        Ok(Self { name: name.trim().into(), command, folder, entry: None, settings: Vec::new(), retries: 0 })
+    }
+
+    pub fn entry_path(&self) -> Option<PathBuf> {
+        Some(self.folder.join(self.entry.as_ref()?))
     }
 
     /// Splits a command into words as a shell would, but expands nothing.

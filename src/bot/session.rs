@@ -10,7 +10,7 @@ use super::process::Process;
 use super::protocol::{self, Message, Roles, UNFINISHED_LINE, advice};
 use super::start::{Launcher, MAX_ATTEMPTS};
 use super::transcript::{Transcript, TranscriptLine};
-use super::{BotOptions, Program, TimeLimits};
+use super::{BotOptions, Limits, Program};
 use crate::agent::{Agent, DuelResult, Fault, Forfeit, ForfeitReason, Placement, ShotRequest};
 use crate::error::Result;
 use crate::game::{CellIndex, Game, Layout, Rules};
@@ -134,7 +134,7 @@ impl Bot {
             None => self.process.insert(self.launcher.start(MAX_ATTEMPTS)?),
         };
 
-        let TimeLimits { move_timeout, game_timeout } = &self.launcher.options.limits;
+        let Limits { move_timeout, game_timeout, .. } = &self.launcher.options.limits;
         let time_left = game_timeout.map_or(Duration::MAX, |limit| limit.saturating_sub(self.time_in_game));
         let mut deadline = Deadline::after(time_left.min(*move_timeout));
         process.last_crash = self.last_crash;
@@ -164,7 +164,7 @@ impl Bot {
                 *detail += UNFINISHED_LINE;
             }
             process.note(&format!("forfeit ({}): {detail}", reason.name()));
-            *detail += &format!("\n{}{}", self.transcript, process.stderr_section());
+            *detail += &format!("\n{}{}", self.transcript, self.launcher.last_words(&mut process));
         }
         fault
     }

@@ -77,7 +77,11 @@ impl Launcher {
     }
 
     fn attempt(&self, log: Option<ProcessLog>) -> Result<Process, FailedStart> {
-        let mut process = Process::start(&self.program, log).map_err(|cause| self.cannot_run(&cause))?;
+        let entries = self.options.entries.as_deref();
+        if let Some(obstacle) = entries.and_then(|entries| entries.obstacle(&self.program.name)) {
+            return Err(self.failed(format!("cannot start: {obstacle}"), String::new(), 1));
+        }
+        let mut process = Process::start(&self.program, entries, log).map_err(|cause| self.cannot_run(&cause))?;
 
         let timeout = self.options.limits.move_timeout.saturating_mul(2).saturating_add(STARTUP_ALLOWANCE);
         match process.ask(&self.greeting, &mut Deadline::after(timeout), &self.halt) {
@@ -137,7 +141,16 @@ impl Launcher {
     fn evidence(&self, advice: &str, process: &mut Process) -> String {
         // Only a NUL cannot be quoted, and no process starts with one in its command.
         let command = shlex::try_join(self.program.command.iter().map(String::as_str)).unwrap_or_default();
-        format!("{advice}\nthe command was `{command}`{}", process.stderr_section())
+        format!("{advice}\nthe command was `{command}`{}", self.last_words(process))
+    }
+
+    /// The end of the standard error of `process`, and then any denial by the sandbox that it shows, on new lines.
+    pub fn last_words(&self, process: &mut Process) -> String {
+        let section = process.stderr_section();
+        match self.options.entries.as_ref().and_then(|entries| entries.advice(&self.program, &section)) {
+            Some(advice) => format!("{section}\n{advice}"),
+            None => section,
+        }
     }
 
     fn failed(&self, reason: String, evidence: String, max_attempts: u32) -> FailedStart {

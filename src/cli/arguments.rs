@@ -7,6 +7,7 @@ use clap::{ArgAction, Args, Parser, Subcommand};
 
 use super::list::GLOSSARY;
 use super::terminal::Format;
+use crate::game::Rule;
 use crate::input;
 use crate::run::RowChoice;
 use crate::store::Shard;
@@ -105,7 +106,7 @@ pub(super) enum Command {
 pub(super) enum BotCommand {
     /// Write a working bot into the current folder
     New {
-        /// The bot's language: python, c or javascript
+        /// The bot's language: python, c, javascript or java
         language: String,
     },
     /// Check step by step that a bot follows the protocol
@@ -330,9 +331,12 @@ pub(super) struct DiffArguments {
 
 #[derive(Args)]
 pub(super) struct CheckArguments {
-    /// The program and its arguments, such as "python3 my_bot.py"
+    /// The program and its arguments, such as "python3 my_bot.py"; or the file or folder of a contest's entry
     #[arg(required = true, value_name = "COMMAND")]
     pub words: Vec<String>,
+    /// Check it as a contest runs an entry, from a copy and in the sandbox. That is the default for a folder, and for a script that is not executable
+    #[arg(long, alias = "sandbox")]
+    pub entry: bool,
     /// The role to check: attack, defence or both
     #[arg(long, default_value = "both")]
     pub role: String,
@@ -375,7 +379,7 @@ pub(super) struct BotFlags {
 
 #[derive(Args)]
 pub(super) struct ContestFlags {
-    /// Add each program in this folder as a bot: executable files, .py and .js. They run with no sandbox
+    /// Add each program in this folder as a bot, in a sandbox: an executable, .py, .js, .mjs, .java or .jar file, or a folder with `run` or main.py
     #[arg(long = "bots", value_name = "DIR")]
     pub bots_from: Vec<PathBuf>,
     /// Exit with status 0 even if a bot is disqualified
@@ -403,9 +407,22 @@ pub(super) struct RuleFlags {
     pub turns: Option<String>,
 }
 
+impl RuleFlags {
+    pub fn value(&self, rule: Rule) -> Option<&str> {
+        let flag = match rule {
+            Rule::Board => &self.board,
+            Rule::Fleet => &self.fleet,
+            Rule::Touching => &self.touching,
+            Rule::Sunk => &self.sunk,
+            Rule::Turns => &self.turns,
+        };
+        flag.as_deref()
+    }
+}
+
 #[derive(Args)]
 pub(super) struct PlayFlags {
-    /// The random seed; the same seed gives the same games [default: the file's, or 1]
+    /// The random seed; the same seed gives the same games [default: the file's, or 1; a secret one with --bots]
     #[arg(long, value_parser = parse_count, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     /// How often in a row an outside bot is asked again after an illegal shot or layout [default: the file's, or 0]
@@ -428,6 +445,12 @@ pub(super) struct BotRuntimeFlags {
     /// Write each outside bot's lines, both ways, and its standard error into DIR/NAME.log
     #[arg(long, value_name = "DIR")]
     pub bot_log: Option<PathBuf>,
+    /// Run the programs of --bots or `bots_from` with your own rights
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// The memory for each process in the sandbox
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, default_value = "2G", allow_negative_numbers = true)]
+    pub memory_limit: u64,
 }
 
 #[derive(Args)]
@@ -473,9 +496,36 @@ fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     if duration.is_zero() { Err(HELP) } else { Ok(duration) }
 }
 
+/// Parses `500M`, `1.5G`, `2GB` or `2GiB`, all in powers of 1,024, or a number of bytes.
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    const HELP: &str = "write a size from 16M to 1000G, such as 500M or 2G";
+
+    let text = text.trim().to_lowercase();
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let shift = match text[number.len()..].trim_end_matches(['i', 'b']) {
+        "" => 0,
+        "k" => 10,
+        "m" => 20,
+        "g" => 30,
+        _ => return Err(HELP),
+    };
+    let bytes = input::as_number(number.trim()).ok_or(HELP)? * f64::from(1 << shift);
+    Some(bytes as u64).filter(|bytes| (16 << 20..=1000 << 30).contains(bytes)).ok_or(HELP)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_size_is_in_powers_of_1024_and_leaves_room_for_a_program() {
+        for text in ["512M", "512mb", "0.5G", "0.5 GiB", "524288k", "536870912"] {
+            assert_eq!(parse_size(text), Ok(1 << 29), "{text}");
+        }
+        for text in ["", "0", "2", "512", "-1G", "nanG", "2T", "1e30", "G", "1,5G"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
 
     #[test]
     fn a_duration_is_positive_and_in_seconds_or_milliseconds() {

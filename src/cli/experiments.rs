@@ -7,7 +7,6 @@ use crate::bot::Program;
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::game::Rule;
-use crate::random::Seed;
 use crate::strategy::Catalogue;
 
 /// The folder in which reports go unless --out says otherwise.
@@ -25,14 +24,7 @@ pub(super) fn from_flags(catalogue: &Catalogue, bots: &[String], rules: &RuleFla
     }
 
     for rule in Rule::ALL {
-        let flag = match rule {
-            Rule::Board => &rules.board,
-            Rule::Fleet => &rules.fleet,
-            Rule::Touching => &rules.touching,
-            Rule::Sunk => &rules.sunk,
-            Rule::Turns => &rules.turns,
-        };
-        if let Some(value) = flag {
+        if let Some(value) = rules.value(rule) {
             experiment = experiment.rule(rule.name(), value)?;
         }
     }
@@ -41,7 +33,9 @@ pub(super) fn from_flags(catalogue: &Catalogue, bots: &[String], rules: &RuleFla
 
 /// `experiment` with what --seed, --retries and --no-adjust say, if they are given.
 pub(super) fn with_overrides(mut experiment: Experiment, playing: &PlayFlags, luck: &LuckFlags) -> Experiment {
-    experiment.seed = playing.seed.map_or(experiment.seed, Seed);
+    if let Some(seed) = playing.seed {
+        experiment = experiment.seed(seed);
+    }
     experiment.retries = playing.retries.unwrap_or(experiment.retries);
     experiment.adjust &= !luck.no_adjust;
     experiment

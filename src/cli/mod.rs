@@ -1,6 +1,7 @@
 //! The command line: arguments, progress bars and printing.
 
 mod arguments;
+mod bot_check;
 mod dry_run;
 mod experiments;
 mod list;
@@ -71,7 +72,7 @@ fn dispatch(command: Command, catalogue: &Catalogue) -> Result<ExitCode> {
         Command::List { name, output } => list::list(name.as_deref(), output.format, catalogue),
         Command::Init { name } => starters::init(name.as_deref()),
         Command::Bot(BotCommand::New { language }) => starters::new_bot(&language),
-        Command::Bot(BotCommand::Check(arguments)) => starters::check_bot(&arguments, catalogue),
+        Command::Bot(BotCommand::Check(arguments)) => bot_check::check_bot(&arguments, catalogue),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);

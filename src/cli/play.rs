@@ -110,7 +110,7 @@ pub(super) fn check_none_is_disqualified(results: &Results) -> Result<()> {
     };
 
     Err(Error::failure(format!("{} {verb} disqualified", listed(names)))
-        .help("`seatrial bot check COMMAND` tests a bot step by step, and --keep-going makes this no error"))
+        .help("`seatrial bot check` tests a command or an entry step by step, and --keep-going makes this no error"))
 }
 
 fn print(results: &Results, options: &Options, session: &Session, format: Format) -> Result<()> {

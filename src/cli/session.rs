@@ -10,7 +10,7 @@ use super::arguments::{BotRuntimeFlags, ExecutionFlags};
 use super::signals;
 use super::terminal::{self, Format};
 use super::typed_command::{quoted, reproducing_command};
-use crate::bot::TimeLimits;
+use crate::bot::{Limits, SandboxLimits};
 use crate::error::{Error, Result};
 use crate::export::{Contest, TextStyle, Verdict, summary_table};
 use crate::halt::Halt;
@@ -75,7 +75,8 @@ impl Session {
     /// [`Self::options`] for a command that may start outside bots.
     pub fn options_with(&self, bots: &BotRuntimeFlags) -> Options {
         let mut options = self.options();
-        options.limits = TimeLimits { move_timeout: bots.move_timeout, game_timeout: bots.game_timeout };
+        let sandbox = (!bots.no_sandbox).then_some(SandboxLimits { memory: bots.memory_limit });
+        options.limits = Limits { move_timeout: bots.move_timeout, game_timeout: bots.game_timeout, sandbox };
         if let Some(folder) = &bots.bot_log {
             options = options.bot_log(folder);
         }
@@ -131,7 +132,7 @@ impl Session {
 
     /// Prints the summary or the standings, and the verdict. With CSV and JSON, the verdict goes to standard error.
     pub fn print_results(&self, analysis: Analysis, format: Format) -> Result<()> {
-        let verdict = Verdict::of(analysis);
+        let verdict = Verdict::of(analysis, format.reader());
         let Some(style) = format.text_style() else {
             terminal::print_frame(analysis.summary(), format)?;
             if let Some(partial) = &verdict.partial {

@@ -1,23 +1,16 @@
-//! The commands that get a user started: `init`, `bot new` and `bot check`.
+//! The commands that get a user started: `init` and `bot new`.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use itertools::Itertools;
-
-use super::arguments::CheckArguments;
-use super::experiments::from_flags;
-use super::session::Session;
 use super::terminal;
 use super::typed_command::quoted;
-use crate::bot::{Checker, Finding, Program, Roles, Starter, check_retries};
+use crate::bot::Starter;
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::experiment::bundled::{self, BUNDLED};
-use crate::game::Role;
-use crate::input::{choose_by, normalise, unknown};
+use crate::input::{normalise, unknown};
 use crate::strategy::Catalogue;
 
 /// A name at least this similar to a bundled experiment's (from 0 to 1) is taken for a typo.
@@ -104,63 +97,4 @@ pub(super) fn new_bot(language: &str) -> Result<()> {
     message += &format!("  seatrial compare mine terminator --bot \"mine={run}\"\n");
     message += &format!("  seatrial compare mine:parity=0/0.5/1 --bot \"mine={run}\"\n");
     terminal::print(message)
-}
-
-/// Tests a bot against the protocol under each set of rules, and prints each step that it passes.
-pub(super) fn check_bot(arguments: &CheckArguments, catalogue: &Catalogue) -> Result<()> {
-    let session = Session::new(&arguments.playing.execution)?;
-    let roles = choose_by("role", &arguments.role, &Roles::ALL, Roles::name)?;
-    let words = command_words(&arguments.words)?;
-    let retries = check_retries(arguments.playing.retries.unwrap_or(0))?;
-    let program = Arc::new(Program { retries, ..Program::new(&words.join(" "), words, PathBuf::new())? });
-
-    // The bot shoots at `sequential`, because `uniform` refuses very crowded boards.
-    let experiment = from_flags(catalogue, &[], &arguments.rules)?.with_attacks(&["random"])?.defence("sequential")?;
-    let options = session.options_with(&arguments.playing.bot_runtime);
-    options.warn(&program.shell_syntax_warning());
-    let runtime = options.runtime()?;
-    let seed = arguments.playing.seed.unwrap_or(1);
-
-    for row in experiment.plan()?.rows {
-        session.begin_play();
-        let mut checker = Checker {
-            program: Arc::clone(&program),
-            roles,
-            rules: &row.rules,
-            opponent: row.player.defence.factory.start(&row.rules, Roles::Defence, &runtime),
-            seed,
-            games: arguments.games,
-            options: &runtime.bots,
-            halt: &runtime.halt,
-        };
-
-        // The callback cannot return an error, so the first one is kept for afterwards.
-        let mut printed = Ok(());
-        let mut report = |finding| match finding {
-            Finding::Passed(step) if printed.is_ok() => printed = terminal::print(format!("ok  {step}\n")),
-            Finding::Passed(_) => {}
-            Finding::Warning(warning) => options.warn([&warning]),
-        };
-        checker.check(&mut report)?;
-        printed?;
-    }
-
-    terminal::print(format!("The bot passes. Next:\n  {}\n", comparison_command(&program, roles)))
-}
-
-/// A single argument is split as a shell would split it, unless it is the path of a file.
-fn command_words(arguments: &[String]) -> Result<Vec<String>> {
-    match arguments {
-        [line] if !Path::new(line).is_file() => Program::words(line),
-        words => Ok(words.to_vec()),
-    }
-}
-
-/// A command that compares the bot with a built-in strategy.
-fn comparison_command(program: &Program, roles: Roles) -> String {
-    let strategies =
-        if roles.includes(Role::Attack) { "mine terminator" } else { "terminator --defence mine --defence uniform" };
-    let bot = quoted(&format!("mine={}", program.command.iter().map(|word| quoted(word)).join(" ")));
-
-    format!("seatrial compare {strategies} --bot {bot}")
 }

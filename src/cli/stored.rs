@@ -10,7 +10,7 @@ use super::session::Session;
 use super::terminal::{self, Format};
 use super::typed_command::quoted;
 use crate::error::{Error, Result};
-use crate::export::{self, Verdict};
+use crate::export::{self, Reader, Verdict};
 use crate::results::{Diff, Explanation};
 use crate::run::{self, GameChoice, Redrawn, ReplayRequest, ReplaySource, Results};
 use crate::strategy::{Catalogue, Effort};
@@ -57,7 +57,7 @@ pub(super) fn diff(arguments: &DiffArguments) -> Result<ExitCode> {
     let diff = Diff::new(&old.run, &new.run)?;
     session.options().warn(&diff.warnings);
 
-    let sentences = export::diff::sentences(&diff, arguments.fail_if_worse);
+    let sentences = export::diff::sentences(&diff, arguments.fail_if_worse, arguments.output.format.reader());
     if let Some(style) = arguments.output.format.text_style() {
         terminal::print_tables(&[export::diff::table(&diff).render(style)], &sentences, style)?;
     } else {
@@ -76,7 +76,7 @@ pub(super) fn explain(arguments: &ExplainArguments) -> Result<()> {
     let options = session.options();
     let explanation = options.pool()?.install(|| Explanation::new(&results.run, shooter, other, &options.halt))?;
 
-    if let Some(partial) = Verdict::of(results.analysis()).partial {
+    if let Some(partial) = Verdict::of(results.analysis(), Reader::Organiser).partial {
         terminal::eprint(&partial);
     }
     terminal::print_blocks(&export::explanation(&explanation, &quoted(&arguments.folder.to_string_lossy())))

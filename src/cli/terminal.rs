@@ -8,7 +8,7 @@ use itertools::Itertools;
 use polars::frame::DataFrame;
 
 use crate::error::{Error, Result};
-use crate::export::{TextBlock, TextStyle, csv, json};
+use crate::export::{Reader, TextBlock, TextStyle, csv, json};
 
 /// Sentences are wrapped to this many characters in a terminal.
 const TEXT_WIDTH: usize = 100;
@@ -45,6 +45,10 @@ pub(super) enum Format {
 }
 
 impl Format {
+    pub fn reader(self) -> Reader {
+        if self == Self::Markdown { Reader::Public } else { Reader::Organiser }
+    }
+
     /// The style of a format that is for people to read. `None` if it is data for programs.
     pub fn text_style(self) -> Option<TextStyle> {
         match self {

@@ -1,27 +1,18 @@
 //! A folder in which each program is a bot.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::{fs, io};
 
 use super::{BotFolder, Experiment, PlayerSpec, Spec};
-use crate::bot::Program;
+use crate::bot::{Program, WHAT_IS_AN_ENTRY, entry_command};
 use crate::error::{Error, Location, Result, Source};
 use crate::game::{Mode, Role};
 use crate::input::{is_hidden, normalise, visible};
 
-/// The words that come before a script, by its extension.
-const INTERPRETERS: [(&str, &[&str]); 2] = [("py", &["python3", "-c", RUN_PYTHON_SCRIPT]), ("js", &["node"])];
-/// Python looks for modules beside a script first, so every bot would import an entry such as `random.py`.
-/// This makes it look there last.
-const RUN_PYTHON_SCRIPT: &str = "import sys; sys.path.append(sys.path.pop(0)); \
-                                 import runpy; runpy.run_path(sys.argv.pop(), run_name='__main__')";
-/// A compiled program has a zero byte among this many at its start, and a text has none.
-const HEADER_BYTES: u64 = 64;
-
 struct ProgramFile {
     file_name: String,
+    /// What it is called if no other has that name.
+    stem: String,
     command: Vec<String>,
 }
 
@@ -29,8 +20,9 @@ impl Experiment {
     /// Adds each program in `folder` as an outside bot, which is named after its file: an attack in solo games, and
     /// a player that places its own ships in matches.
     ///
-    /// Executable files run as they are, `.py` files with `python3` and `.js` files with `node`. **They run with your
-    /// rights and no sandbox**, and with `folder` as their working directory.
+    /// An entry is an executable file, a `.py`, `.js`, `.mjs`, `.java` or `.jar` file, or a folder with a `run` script
+    /// or a `main` file of those kinds. Each plays from a copy, in a sandbox unless
+    /// [`Options::no_sandbox`](crate::Options::no_sandbox) is set. With no [`Self::seed`], each run draws a secret one.
     ///
     /// ```no_run
     /// use seatrial::{Catalogue, Experiment, Options, Table};
@@ -54,7 +46,7 @@ impl Experiment {
         let unreadable = |cause| Error::input(format!("cannot read the folder {}: {cause}", path.display()));
         let (programs, skipped) = read_folder(path).map_err(unreadable)?;
         if programs.is_empty() {
-            let mut help = BotFolder::WHAT_IS_A_BOT.to_owned();
+            let mut help = WHAT_IS_AN_ENTRY.to_owned();
             if !skipped.is_empty() {
                 help += &format!("\nit has {}", skipped.join(", "));
             }
@@ -64,7 +56,8 @@ impl Experiment {
         let mut names = Vec::new();
         for file in &programs {
             let name = self.name_for(file, &programs);
-            self.add_program(Program::new(&name, file.command.clone(), path.into())?)?;
+            let program = Program::new(&name, file.command.clone(), path.into())?;
+            self.add_program(Program { entry: Some(file.file_name.clone()), ..program })?;
 
             let attack = Spec::named(&self.catalogue, Role::Attack, &name, location)?;
             match self.mode {
@@ -80,8 +73,8 @@ impl Experiment {
     /// The name of `file` without its extension, unless that is taken by a strategy or by one of `all` the others.
     fn name_for(&self, file: &ProgramFile, all: &[ProgramFile]) -> String {
         let is_free = |name: &str| Role::BOTH.iter().all(|&role| self.catalogue.find(role, name).is_err());
-        let stem = file.stem();
-        let namesakes = all.iter().filter(|other| normalise(&other.stem()) == normalise(&stem)).count();
+        let stem = file.stem.clone();
+        let namesakes = all.iter().filter(|other| normalise(&other.stem) == normalise(&stem)).count();
         if namesakes == 1 && !stem.is_empty() && is_free(&stem) {
             return stem;
         }
@@ -94,12 +87,6 @@ impl Experiment {
             name = format!("{whole}-{number}");
         }
         name
-    }
-}
-
-impl ProgramFile {
-    fn stem(&self) -> String {
-        as_name(self.file_name.rsplit_once('.').map_or(&self.file_name, |(stem, _)| stem))
     }
 }
 
@@ -124,27 +111,11 @@ fn read_folder(folder: &Path) -> io::Result<(Vec<ProgramFile>, Vec<String>)> {
     Ok((programs, skipped))
 }
 
-/// The entry of `folder` with this `name`, if it is a program. Hidden files are skipped, since archives and editors
-/// leave them behind.
+/// What `folder` has under this `name`, if it is a program. Hidden files are skipped, since archives and editors leave
+/// them behind.
 fn program_file(folder: &Path, name: &str) -> Option<ProgramFile> {
     let path = folder.join(name);
-    let metadata = fs::metadata(&path).ok().filter(|metadata| metadata.is_file() && !name.starts_with('.'))?;
-
-    let extension = path.extension().unwrap_or_default();
-    let mut command = match INTERPRETERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)) {
-        Some((_, words)) => words.iter().map(ToString::to_string).collect(),
-        None if metadata.permissions().mode() & 0o111 != 0 && !is_plain_text(&path) => Vec::new(),
-        None => return None,
-    };
-    // With `./` in front, no name is taken for a flag or looked up in the PATH.
-    command.push(format!("./{name}"));
-    Some(ProgramFile { file_name: name.into(), command })
-}
-
-/// Whether the file is neither a script with `#!` nor compiled. Its permissions do not tell, since a Windows drive
-/// marks every file as executable.
-fn is_plain_text(path: &Path) -> bool {
-    let mut header = Vec::new();
-    let is_read = File::open(path).and_then(|file| file.take(HEADER_BYTES).read_to_end(&mut header)).is_ok();
-    is_read && !header.starts_with(b"#!") && !header.contains(&0)
+    let command = entry_command(&path).filter(|_| !name.starts_with('.'))?;
+    let stem = name.rsplit_once('.').filter(|_| !path.is_dir()).map_or(name, |(stem, _)| stem);
+    Some(ProgramFile { file_name: name.into(), stem: as_name(stem), command })
 }

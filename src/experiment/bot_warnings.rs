@@ -19,8 +19,7 @@ impl Experiment {
         let mut warnings = Vec::new();
 
         // Nobody typed the commands of a folder's bots.
-        let is_found = |name: &String| self.bot_folders.iter().any(|folder| folder.names.contains(name));
-        for bot in self.bots.iter().filter(|bot| !is_found(&bot.name)) {
+        for bot in self.bots.iter().filter(|bot| bot.entry.is_none()) {
             let name = &bot.name;
             if !self.specs().any(|spec| spec.entry.is_bot && spec.entry.name == *name) {
                 warnings.push(format!("the bot `{name}` does not play: name it as an attack or a defence"));

@@ -51,6 +51,8 @@ pub struct Experiment {
     pub(crate) text: Option<String>,
     pub(crate) title: Option<String>,
     pub(crate) seed: Seed,
+    /// Whether the user chose `seed`.
+    pub(crate) has_given_seed: bool,
     pub(crate) mode: Mode,
     pub(crate) games: Option<u64>,
     pub(crate) matches: Option<u64>,
@@ -111,10 +113,6 @@ pub(crate) struct BotFolder {
     pub names: Vec<String>,
     /// The names of the entries that are not programs.
     pub skipped: Vec<String>,
-}
-
-impl BotFolder {
-    pub const WHAT_IS_A_BOT: &str = "a bot is an executable file, or a file that ends in .py or .js";
 }
 
 impl Experiment {
@@ -182,10 +180,11 @@ impl Experiment {
         Self { matches: Some(matches), ..self }
     }
 
-    /// Sets the random seed, which determines every game. The default is 1.
+    /// Sets the random seed, which determines every game. The default is 1, or a secret one with
+    /// [`Self::bots_from`].
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Seed(seed), ..self }
+        Self { seed: Seed(seed), has_given_seed: true, ..self }
     }
 
     /// Sets how many games of each row are recorded shot by shot.
@@ -280,6 +279,7 @@ impl Experiment {
             text: None,
             title: None,
             seed: Seed(1),
+            has_given_seed: false,
             mode: Mode::Solo,
             games: None,
             matches: None,
@@ -348,6 +348,21 @@ impl Experiment {
     /// Whether every player meets every other.
     pub(super) fn is_tournament(&self) -> bool {
         self.mode == Mode::Match && self.opponents.is_empty()
+    }
+
+    /// Whether it has entries, from [`Self::bots_from`].
+    pub(crate) fn is_contest(&self) -> bool {
+        !self.bot_folders.is_empty()
+    }
+
+    /// Whether its seed must be one that no entrant can know.
+    pub(crate) fn draws_seed(&self) -> bool {
+        self.is_contest() && !self.has_given_seed
+    }
+
+    /// This experiment as one run or search plays it.
+    pub(crate) fn with_drawn_seed(&self) -> Result<Self> {
+        Ok(Self { seed: if self.draws_seed() { Seed::secret()? } else { self.seed }, ..self.clone() })
     }
 
     pub(crate) fn has_outside_bot(&self) -> bool {

@@ -28,6 +28,12 @@ pub(crate) struct Design {
     pub seating: Seating,
     /// The command of each outside bot, by its name.
     pub bots: BTreeMap<String, Vec<String>>,
+    /// For those of `bots` that are entries of a contest, the name of the file or folder.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub entries: BTreeMap<String, String>,
+    /// How often a row's random numbers have been replaced because an entry had seen them; see [`Self::redraw`].
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub redraws: BTreeMap<String, u64>,
     /// The CRC-32 of each grid or layout file, by the path that the user wrote.
     pub inputs: BTreeMap<String, u32>,
     /// The parameters and rules that the user swept.
@@ -99,6 +105,10 @@ impl Row {
 impl Design {
     pub fn is_match(&self) -> bool {
         self.size.matches.is_some()
+    }
+
+    pub fn is_contest(&self) -> bool {
+        !self.entries.is_empty()
     }
 
     pub fn mode(&self) -> Mode {

@@ -149,8 +149,8 @@ impl Experiment {
 
         let default_title = match self.mode {
             Mode::Solo => "Solo games",
-            Mode::Match if self.bot_folders.is_empty() => "Matches",
-            Mode::Match => "Contest",
+            Mode::Match if self.is_contest() => "Contest",
+            Mode::Match => "Matches",
         };
         let default_recorded = DEFAULT_RECORDED_PER_ROW.min(DEFAULT_RECORDED_PER_RUN / rows.len() as u64);
         Design {
@@ -164,6 +164,8 @@ impl Experiment {
             is_tournament: self.is_tournament(),
             seating: if self.is_tournament() { Seating::ByLabel } else { Seating::AsListed },
             bots: self.bots.iter().map(|bot| (bot.name.clone(), bot.command.clone())).collect(),
+            entries: self.bots.iter().filter_map(|bot| Some((bot.name.clone(), bot.entry.clone()?))).collect(),
+            redraws: BTreeMap::new(),
             inputs: BTreeMap::new(),
             swept: self.swept_factors(&rule_sets),
             rules: rule_sets,

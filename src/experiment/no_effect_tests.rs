@@ -56,7 +56,7 @@ fn play(entry: &StrategyEntry, set: Set, mode: Mode) -> Tally {
         Mode::Solo => (builder.solo_row(&rules, player), GAMES),
         Mode::Match => (builder.match_row(&rules, player, other, GAMES), 1),
     };
-    let runtime = Options::default().runtime().unwrap();
+    let runtime = Options::default().runtime(&[]).unwrap();
     Simulator::new(&row.unwrap(), &runtime, None).play(0..units, || false).tally
 }
 

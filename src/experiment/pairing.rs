@@ -1,6 +1,7 @@
 //! Working out who plays whom, so that variants that play identically are played only once.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::slice;
 
 use itertools::Itertools;
@@ -23,6 +24,8 @@ pub(super) struct Pairings {
     pub locations: HashMap<(Role, String), Location>,
     /// The end of the warning about rows that are left out. It names the first variant that plays like an earlier one.
     pub first_duplicate: Option<String>,
+    /// In a contest, the folder that paths in labels start from. Its pages show the labels, and no absolute path.
+    base_of_paths: Option<PathBuf>,
 }
 
 /// The variants of one role, in order of first appearance.
@@ -37,7 +40,8 @@ pub(super) struct VariantList {
 
 impl Pairings {
     pub fn of(experiment: &Experiment) -> Result<Self> {
-        let mut pairings = Self::default();
+        let base_of_paths = experiment.is_contest().then(|| experiment.folder.join(".").canonicalize().ok()).flatten();
+        let mut pairings = Self { base_of_paths, ..Self::default() };
         let mode = experiment.mode;
 
         let mut requested = if experiment.defences.is_empty() {
@@ -99,7 +103,10 @@ impl Pairings {
     fn add_specs(&mut self, specs: &[Spec], mode: Mode) -> Vec<usize> {
         let mut indices = Vec::new();
         for spec in specs {
-            for variant in spec.variants() {
+            for mut variant in spec.variants() {
+                if let Some(folder) = &self.base_of_paths {
+                    variant.make_paths_relative(folder);
+                }
                 spec.add_warnings(&variant, mode, &mut self.warnings);
                 indices.push(self.add_variant(spec, variant, mode));
             }

@@ -1,9 +1,8 @@
 //! An experiment with all its rows ready to play.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
-use super::{Design, PreparedRow, RowBuilder, Seats};
+use super::{Design, PreparedRow, RowBuilder, Seating, Seats};
 use crate::bot::Program;
 use crate::error::Result;
 use crate::input::{InputFile, Inputs};
@@ -20,16 +19,11 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Rebuilds the plan of a stored run from its design and its input files. `folder_of` says where a bot runs.
-    pub fn restore(
-        design: Design,
-        catalogue: &Catalogue,
-        inputs: Inputs,
-        folder_of: impl Fn(&str) -> PathBuf,
-    ) -> Result<Self> {
+    /// Rebuilds the plan of a stored run from its design, the `bots` of its rows and its input files.
+    pub fn restore(design: Design, catalogue: &Catalogue, bots: &[Program], inputs: Inputs) -> Result<Self> {
         let mut catalogue = catalogue.clone();
-        for (name, command) in &design.bots {
-            catalogue.add_bot(&Program::new(name, command.clone(), folder_of(name))?)?;
+        for bot in bots {
+            catalogue.add_bot(bot)?;
         }
 
         let mut builder = RowBuilder::new(&catalogue, design.seed, inputs);
@@ -54,18 +48,26 @@ impl Plan {
             row.remembers = prepared.remembers();
         }
 
-        // Rows are compared batch by batch, so all of them must use the same unit.
-        let batches_by_match = design.batches_by_match();
-        for (index, row) in rows.iter_mut().enumerate() {
-            let Seats { seed, first } = design.seats(index);
-            row.seed = seed;
-            row.first_seat = first;
-            row.batches_by_match = batches_by_match;
-            row.recorded_games = design.record.games();
-        }
+        design.apply_to(&mut rows);
 
         let inputs = builder.preparation.inputs.into_files();
         design.inputs = inputs.iter().map(|(path, file)| (path.clone(), crc32fast::hash(&file.bytes))).collect();
         Ok(Self { design, rows, inputs, warnings: builder.preparation.warnings })
+    }
+}
+
+impl Design {
+    /// Gives its prepared `rows` what depends on the run as a whole. A resume may change that after they are prepared.
+    pub fn apply_to(&self, rows: &mut [PreparedRow]) {
+        // Rows are compared batch by batch, so all of them must use the same unit.
+        let batches_by_match = self.batches_by_match();
+        for (index, row) in rows.iter_mut().enumerate() {
+            let Seats { seed, first } = self.seats(index);
+            row.seed = seed;
+            row.first_seat = first;
+            row.shares_layouts = self.seating != Seating::ByLabel;
+            row.batches_by_match = batches_by_match;
+            row.recorded_games = self.record.games();
+        }
     }
 }

@@ -18,6 +18,8 @@ pub(crate) struct PreparedRow {
     pub seed: Seed,
     /// See [`Seats::first`](super::Seats::first).
     pub first_seat: Side,
+    /// Whether other rows may have the same random numbers.
+    pub shares_layouts: bool,
     /// In a solo game, the attack and the defence that it shoots at.
     pub player: PreparedPlayer,
     /// `None` in a solo row.
@@ -139,6 +141,7 @@ impl RowBuilder {
             rules: rules.clone(),
             seed: self.seed,
             first_seat: Side::Player,
+            shares_layouts: true,
             player: self.player(rules, player)?,
             opponent: None,
             games_per_unit: 1,

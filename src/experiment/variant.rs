@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -36,6 +37,15 @@ impl Variant {
         let Settings(mut defaults) = entry.settings(&set);
         defaults.retain(|key, _| !set.contains_key(key));
         Self { strategy: entry.name.clone(), set, defaults, outside: entry.is_bot, revision: entry.revision }
+    }
+
+    /// Writes each value that is the absolute path of a file as the path from `folder`.
+    pub(super) fn make_paths_relative(&mut self, folder: &Path) {
+        for value in self.set.values_mut().filter(|value| value.starts_with('/') && Path::new(value).is_file()) {
+            if let Some(relative) = pathdiff::diff_paths(&value, folder) {
+                *value = relative.to_string_lossy().into();
+            }
+        }
     }
 
     /// Whether it is the defence that makes all legal layouts equally likely.

@@ -1,7 +1,7 @@
 //! The comparison of two runs as people read it: a table, and what it says.
 
-use super::TextTable;
 use super::numbers::{fixed, places, plus_minus};
+use super::{Reader, TextTable};
 use crate::game::Side;
 use crate::results::labels::row_names;
 use crate::results::{Assessment, Diff, RowDiff};
@@ -41,20 +41,25 @@ pub(crate) fn table(diff: &Diff) -> TextTable {
 }
 
 /// What changed and how that was measured, and then whether the new run is within the `allowed` loss.
-pub(crate) fn sentences(diff: &Diff, allowed: Option<f64>) -> Vec<String> {
+pub(crate) fn sentences(diff: &Diff, allowed: Option<f64>, reader: Reader) -> Vec<String> {
     let finding = match &diff.changes[..] {
-        [change] if diff.new.design().rows.len() == 1 => about_change(diff, change),
+        [change] if diff.new.design().rows.len() == 1 => about_change(diff, change, reader),
         _ => about_assessments(diff),
     };
-    [finding, about_method(diff)].into_iter().chain(allowed.map(|allowed| about_gate(diff, allowed))).collect()
+    [finding, about_method(diff)].into_iter().chain(allowed.map(|allowed| about_gate(diff, allowed, reader))).collect()
 }
 
-fn about_change(diff: &Diff, change: &RowDiff) -> String {
+/// Why two rows cannot be compared. The reason may name a file, which only the organiser is told.
+fn obstacle_for(reader: Reader, obstacle: &str) -> &str {
+    if reader == Reader::Public && obstacle.contains('/') { "a file or a strategy changed" } else { obstacle }
+}
+
+fn about_change(diff: &Diff, change: &RowDiff, reader: Reader) -> String {
     let subject = format!("The new {}", change.subject.name(diff.new.design().mode()));
     let Some(loss) = change.loss else {
         return format!(
             "{subject} cannot be compared with the old: {}.",
-            change.obstacle.as_deref().unwrap_or_default()
+            obstacle_for(reader, change.obstacle.as_deref().unwrap_or_default())
         );
     };
     let amount = format!("{} {}", plus_minus(loss.abs()), diff.measure().difference_unit());
@@ -94,7 +99,7 @@ fn about_method(diff: &Diff) -> String {
     format!("{pairing}{luck}.{intervals}")
 }
 
-fn about_gate(diff: &Diff, allowed: f64) -> String {
+fn about_gate(diff: &Diff, allowed: f64, reader: Reader) -> String {
     let limit = diff.measure().amount(allowed);
     if diff.passes(allowed) {
         return format!("PASSED: no row is worse by more than {limit}.");
@@ -119,6 +124,7 @@ fn about_gate(diff: &Diff, allowed: f64) -> String {
     if let Some(obstacle) = unclear.iter().find_map(|change| change.obstacle.as_ref()) {
         let alike: Vec<&RowDiff> =
             unclear.iter().copied().filter(|change| change.obstacle.as_ref() == Some(obstacle)).collect();
+        let obstacle = obstacle_for(reader, obstacle);
         return format!("FAILED: {} not comparable with the old run: {obstacle}.", subject(&alike));
     }
     let why = if unclear.iter().all(|change| change.assessment == Assessment::Identical) {

@@ -31,7 +31,7 @@ pub(crate) use replay::Replay;
 pub(crate) use standings::Contest;
 pub(crate) use summary::summary_table;
 pub(crate) use text_table::{TextStyle, TextTable};
-pub(crate) use verdict::Verdict;
+pub(crate) use verdict::{Reader, Verdict};
 
 use crate::error::Result;
 use crate::halt::Halt;

@@ -24,8 +24,7 @@ pub(super) fn write(run: &RunAnalysis, folder: &Folder) -> Result<Vec<GameLink>>
     let mut links = Vec::new();
     for (row, number) in choices.take(GAMES) {
         let Some(game) = run.recorded_game(row, number)? else { continue };
-        let forfeit = run.tally(row).forfeit_in(number).map(|forfeited| forfeited.forfeit.detail.clone());
-        let mut replay = Replay::new(run.design(), row, number, game, forfeit);
+        let mut replay = Replay::new(run.design(), row, number, game, None);
         replay.judge(Effort::Moderate);
 
         let file_name = format!("game_{}.html", links.len() + 1);

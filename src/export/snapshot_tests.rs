@@ -2,7 +2,7 @@
 //!
 //! After a change that is meant, `INSTA_UPDATE=always cargo test --release --lib snapshot` rewrites the snapshots.
 
-use super::{Contest, TextStyle, Verdict, csv, json, summary_table};
+use super::{Contest, Reader, TextStyle, Verdict, csv, json, summary_table};
 use crate::results::{Analysis, Table};
 use crate::{Catalogue, Experiment, Options};
 
@@ -13,7 +13,7 @@ fn exported(analysis: Analysis) -> String {
     let mut parts = vec![
         table.render(TextStyle::Plain),
         table.render(TextStyle::Markdown),
-        Verdict::of(analysis).text() + "\n",
+        Verdict::of(analysis, Reader::Organiser).text() + "\n",
         format!("{}\n", json(analysis.summary())[0]),
         as_text(analysis.summary()),
     ];

@@ -194,7 +194,7 @@ impl<'a> Diff<'a> {
             match change.condition {
                 Seed | Seats | BatchUnit | Adjust | Labels => false,
                 GamesPerMatch => remembers,
-                Rules | TimeLimit | Retries => true,
+                Rules | Limit | Retries => true,
                 Default | Revision | InputFile | Bot => change.side != Some(subject),
             }
         };

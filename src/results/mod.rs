@@ -69,9 +69,24 @@ impl<'a> Analysis<'a> {
 pub(crate) struct Header {
     pub title: String,
     pub seed: Seed,
+    /// Whether it has entries, from whom the seed must be kept.
+    pub is_contest: bool,
+    /// Whether it has outside bots, whose commands may be in the warnings of planning.
+    pub has_bots: bool,
     /// The command that reproduces it.
     pub command: Option<String>,
     pub warnings: Warnings,
+}
+
+/// What pages and charts may show, since they are made to be published.
+impl Header {
+    pub fn public_seed(&self) -> Option<Seed> {
+        (!self.is_contest).then_some(self.seed)
+    }
+
+    pub fn public_warnings(&self) -> impl Iterator<Item = &String> {
+        self.warnings.planning.iter().filter(|_| !self.has_bots).chain(&self.warnings.play)
+    }
 }
 
 pub(crate) struct Warnings {

@@ -50,7 +50,14 @@ fn header(data: &RunData, rows: &[RowResult], stops: &Stops) -> Header {
 
     let design = data.design();
     warnings.play.extend(missed_precision(design, rows, stops));
-    Header { title: design.title.clone(), seed: design.seed, command: data.manifest.command.clone(), warnings }
+    Header {
+        title: design.title.clone(),
+        seed: design.seed,
+        is_contest: design.is_contest(),
+        has_bots: !design.bots.is_empty(),
+        command: data.manifest.command.clone(),
+        warnings,
+    }
 }
 
 /// Whether the ranking has the highest result first, as it does for win rates and for a comparison of defences.

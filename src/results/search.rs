@@ -92,7 +92,7 @@ pub(crate) struct ForfeitingLayout {
     pub layout: Layout,
     /// The share of its games that the attack forfeited.
     pub share: f64,
-    first: Forfeit,
+    pub first: Forfeit,
 }
 
 /// A line of the summary: the start or the winner of one search.

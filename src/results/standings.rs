@@ -28,6 +28,8 @@ pub(crate) struct StandingsLine<'a> {
     pub player: Lineup,
     pub status: Status<'a>,
     pub totals: Totals,
+    /// Another entry that has the same files, if there is one.
+    pub same_as: Option<&'a str>,
 }
 
 pub(crate) enum Status<'a> {
@@ -150,8 +152,15 @@ impl RunAnalysis {
             }
         };
 
-        let line =
-            |(player, status)| StandingsLine { player, status, totals: totals.remove(&player).unwrap_or_default() };
+        let copies = self.manifest().copies();
+        let same_as = |player: Lineup| {
+            let name = design.attacks[player.attack].strategy.as_str();
+            copies.iter().find(|names| names.contains(&name))?.iter().copied().find(|&other| other != name)
+        };
+        let line = |(player, status)| {
+            let totals = totals.remove(&player).unwrap_or_default();
+            StandingsLine { player, status, totals, same_as: same_as(player) }
+        };
         let lines = ranked.into_iter().chain(disqualified).map(line).collect();
         Some(Standings { rules, league, lines, first_mover: self.first_mover(rows) })
     }

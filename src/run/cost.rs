@@ -86,7 +86,8 @@ impl Cost {
     pub fn estimate(experiment: &Experiment, plan: &Plan, planning: Duration, options: &Options) -> Result<Self> {
         let threads = options.thread_count()?;
         let size = plan.design.size;
-        let manifest = new_manifest(experiment, plan, &bot::read_files(&experiment.bots), options)?;
+        let mut manifest = new_manifest(experiment, plan, options)?;
+        manifest.bot_files = bot::checksums(&experiment.bots, &bot::read_files(&experiment.bots), None);
         let data = resume::preview(experiment, manifest, options)?;
         let sets = alike_rows(plan);
         let forecast = forecast::expected_units(&data, &plan.rows, &sets, options)?;
@@ -109,7 +110,7 @@ impl Cost {
             }
             samples.push(sample);
         }
-        time(&mut samples, &options.runtime()?);
+        time(&mut samples, &options.runtime(&[])?);
 
         let all_rows = 0..plan.rows.len();
         let recorded_in = |row| {

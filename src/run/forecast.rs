@@ -54,7 +54,7 @@ fn trial(data: &RunData, rows: &[PreparedRow], chosen: &[usize], options: &Optio
     let workload = Workload::new(&rows, trial.rows, &trial.journal, OnFailure::Disqualify(&trial.manifest.experiment));
     let started = Instant::now();
     let check_time = |_| if started.elapsed() < TRIAL_TIME { Ok(()) } else { Err(Error::interrupted()) };
-    if let Err(error) = workload.play(&mut *schedule, &options.workers()?, check_time)
+    if let Err(error) = workload.play(&mut *schedule, &options.workers(&[])?, check_time)
         && error.kind() != ErrorKind::Interrupted
     {
         return Err(error);

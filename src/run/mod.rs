@@ -22,7 +22,7 @@ pub use results::Results;
 use resume::Opening;
 pub(crate) use row_choice::RowChoice;
 
-use crate::bot::{self, BotFiles};
+use crate::bot;
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, Plan};
 use crate::store::Manifest;
@@ -62,14 +62,20 @@ pub fn run(experiment: &Experiment, options: &Options) -> Result<Results> {
 
 /// [`run`], but a disqualification is no error.
 pub(crate) fn run_to_end(experiment: &Experiment, options: &Options) -> Result<Results> {
+    let experiment = &experiment.with_drawn_seed()?;
     let mut plan = experiment.plan()?;
-    let mut workers = options.workers()?;
+    let mut manifest = new_manifest(experiment, &plan, options)?;
+    let mut workers = options.workers(&experiment.bots)?;
     options.announce_bot_folders(experiment);
     options.warn(&plan.warnings);
 
     let bot_files = bot::read_files(&experiment.bots);
-    let manifest = new_manifest(experiment, &plan, &bot_files, options)?;
+    manifest.bot_files = bot::checksums(&experiment.bots, &bot_files, workers.runtime.bots.entries.as_deref());
     let mut opening = Opening::new(experiment, manifest, options)?;
+    // A resumed run has its stored seed, and may record fewer games than a new one would.
+    opening.design().apply_to(&mut plan.rows);
+    options.announce_seed(experiment, opening.design().seed);
+
     let expected = opening.expected_digests();
     let with_digest = |(row, side)| (row, side, expected.get(&plan.design.competitor(row, side)).copied());
     let competitors = plan.design.bot_competitors().map(with_digest);
@@ -77,10 +83,8 @@ pub(crate) fn run_to_end(experiment: &Experiment, options: &Options) -> Result<R
     opening.take_habits(&watched, &plan.rows, &workers.runtime, options)?;
 
     let (mut data, folder) = opening.finish(experiment, &plan, options)?;
-    // A resumed run may record fewer games than a new one would.
-    for row in &mut plan.rows {
-        row.recorded_games = data.design().record.games();
-    }
+    // Some rows may have new random numbers by now.
+    data.design().apply_to(&mut plan.rows);
     play::add_pilots(&mut plan.rows, &data);
     play::play(&mut data, &plan.rows, watched, folder.as_ref(), &workers, options)?;
 
@@ -92,23 +96,27 @@ pub(crate) fn run_to_end(experiment: &Experiment, options: &Options) -> Result<R
     Ok(results)
 }
 
-fn new_manifest(experiment: &Experiment, plan: &Plan, bot_files: &BotFiles, options: &Options) -> Result<Manifest> {
+fn new_manifest(experiment: &Experiment, plan: &Plan, options: &Options) -> Result<Manifest> {
     if options.shard.is_some() && plan.design.stopping.is_sequential() {
         return Err(Error::input("a run with a precision or a race cannot be split into shards")
             .help("where a row stops depends on all its games; leave out --shard, or give a fixed number of games"));
+    }
+    if options.shard.is_some() && experiment.draws_seed() {
+        return Err(Error::input("the shards of a contest need a seed, since each would draw another").help(
+            "give all of them the same --seed, and keep it secret; `od -An -N7 -tu8 /dev/urandom` prints a good one",
+        ));
     }
 
     let mut manifest = Manifest::new(plan.design.clone());
     manifest.shard = options.shard;
     manifest.keep_going = experiment.keep_going;
-    manifest.time_limits = Some(options.limits);
+    manifest.limits = Some(options.limits);
     manifest.command.clone_from(&options.command);
     manifest.warnings.clone_from(&plan.warnings);
     manifest.bot_folder = absolute(&experiment.folder).filter(|_| !experiment.bots.is_empty());
     for bot in experiment.bots.iter().filter(|bot| bot.folder != experiment.folder) {
         manifest.own_folders.extend(absolute(&bot.folder).map(|folder| (bot.name.clone(), folder)));
     }
-    manifest.bot_files = bot_files.iter().map(|(name, files)| (name.clone(), bot::checksums(files))).collect();
     manifest.experiment_file = experiment.text.as_ref().map(|text| crc32fast::hash(text.as_bytes()));
     Ok(manifest)
 }

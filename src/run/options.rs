@@ -2,23 +2,26 @@
 
 use std::fmt;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::bot::{BotOptions, LogFolder, TimeLimits};
+use crate::bot::{BotOptions, Entries, Limits, LogFolder, Program, SandboxLimits, WHAT_IS_AN_ENTRY};
 use crate::error::{Error, Result};
 use crate::experiment::{BotFolder, Experiment};
 use crate::halt::Halt;
 use crate::kernel::Backend;
+use crate::random::Seed;
 use crate::schedule::Workers;
 use crate::store::Shard;
 use crate::strategy::RuntimeOptions;
 use crate::words::count_of;
 
 const MAX_THREADS: usize = 1024;
+/// A bot can try all seeds up to this one in a few minutes, and compare them with the seeds of its games.
+const MAX_GUESSABLE_SEED: u64 = 1 << 36;
 
 /// Where and how [`run`](crate::run()), [`tune`](crate::tune) and [`exploit`](crate::exploit) work.
 ///
@@ -47,7 +50,7 @@ pub struct Options {
     /// The command that reproduces the run.
     pub(crate) command: Option<String>,
     pub(crate) halt: Halt,
-    pub(crate) limits: TimeLimits,
+    pub(crate) limits: Limits,
     bot_log: Option<PathBuf>,
     listener: Arc<dyn Fn(Event) + Send + Sync>,
 }
@@ -97,7 +100,7 @@ impl Default for Options {
             shard: None,
             command: None,
             halt: Halt::default(),
-            limits: TimeLimits::default(),
+            limits: Limits::default(),
             bot_log: None,
             listener: Arc::new(|_| {}),
         }
@@ -132,13 +135,27 @@ impl Options {
     /// Gives an outside bot this long for each answer, instead of 5 seconds.
     #[must_use]
     pub fn move_timeout(self, move_timeout: Duration) -> Self {
-        Self { limits: TimeLimits { move_timeout, ..self.limits }, ..self }
+        Self { limits: Limits { move_timeout, ..self.limits }, ..self }
     }
 
     /// Gives an outside bot this long for all its answers in one game. By default there is no such limit.
     #[must_use]
     pub fn game_timeout(self, game_timeout: Duration) -> Self {
-        Self { limits: TimeLimits { game_timeout: Some(game_timeout), ..self.limits }, ..self }
+        Self { limits: Limits { game_timeout: Some(game_timeout), ..self.limits }, ..self }
+    }
+
+    /// Runs the entries of [`Experiment::bots_from`] with your own rights. Without this, a run with such entries is
+    /// refused where they cannot have a sandbox, as on macOS.
+    #[must_use]
+    pub fn no_sandbox(self) -> Self {
+        Self { limits: Limits { sandbox: None, ..self.limits }, ..self }
+    }
+
+    /// Lets each process in the sandbox take this many `bytes`, instead of 2 GiB.
+    #[must_use]
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        let sandbox = self.limits.sandbox.and(Some(SandboxLimits { memory: bytes }));
+        Self { limits: Limits { sandbox, ..self.limits }, ..self }
     }
 
     /// Writes the lines that each outside bot is sent and answers, and its standard error, into `folder`.
@@ -175,25 +192,45 @@ impl Options {
             let folder = path.display();
             let programs = count_of(names.len() as u64, "program");
             let names = names.join(", ");
-            self.emit(Event::Note(&format!(
-                "{programs} in {folder} will run with your rights and no sandbox: {names}"
-            )));
+            self.emit(Event::Note(&format!("{programs} in {folder} will run {}: {names}", self.rights_of_entries())));
             if !skipped.is_empty() {
                 let skipped = skipped.join(", ");
-                self.emit(Event::Warning(&format!("skipped in {folder}: {skipped} ({})", BotFolder::WHAT_IS_A_BOT)));
+                self.emit(Event::Warning(&format!("skipped in {folder}: {skipped} ({WHAT_IS_AN_ENTRY})")));
             }
         }
     }
 
-    pub(crate) fn workers(&self) -> Result<Workers> {
-        Ok(Workers { runtime: self.runtime()?, pool: self.pool()? })
+    pub(crate) fn rights_of_entries(&self) -> &'static str {
+        if self.limits.sandbox.is_some() { "in a sandbox" } else { "with your rights and no sandbox" }
     }
 
-    pub(crate) fn runtime(&self) -> Result<RuntimeOptions> {
+    /// Tells the organiser the `seed` that a contest is played with.
+    pub(crate) fn announce_seed(&self, experiment: &Experiment, seed: Seed) {
+        if !experiment.is_contest() {
+            return;
+        }
+        self.emit(Event::Note(&match seed.0 {
+            seed @ ..=MAX_GUESSABLE_SEED => {
+                format!(
+                    "the seed {seed} can be guessed, so an entrant could rehearse these games; a new run with no seed draws a secret one"
+                )
+            }
+            seed => format!("the secret seed is {seed}; no page or chart shows it"),
+        }));
+    }
+
+    pub(crate) fn workers(&self, bots: &[Program]) -> Result<Workers> {
+        Ok(Workers { pool: self.pool()?, runtime: self.runtime(bots)? })
+    }
+
+    /// What it takes to play with these outside `bots`. The entries among them are copied now.
+    pub(crate) fn runtime(&self, bots: &[Program]) -> Result<RuntimeOptions> {
+        let private: Vec<&Path> = self.out.iter().chain(&self.bot_log).map(PathBuf::as_path).collect();
+        let entries = Entries::prepare(bots, self.limits, &private)?.map(Arc::new);
         let listener = Arc::clone(&self.listener);
         let warn = move |warning: &str| listener(Event::Warning(warning));
         let log = self.bot_log.as_ref().map(|folder| Arc::new(LogFolder::new(folder, warn)));
-        let bots = BotOptions { limits: self.limits, log, ..BotOptions::default() };
+        let bots = BotOptions { limits: self.limits, log, entries, ..BotOptions::default() };
         Ok(RuntimeOptions { backend: Backend::from_environment()?, bots, halt: self.halt.clone() })
     }
 

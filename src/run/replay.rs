@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::row_choice::{RowChoice, to_index};
 use super::{Event, Options};
-use crate::bot::{Program, checksums};
+use crate::bot::{Program, checksums, read_files};
 use crate::error::{Error, Result};
 use crate::experiment::{Design, Plan, RowBuilder};
 use crate::export::Replay;
@@ -49,7 +49,11 @@ pub(crate) fn replay(request: &ReplayRequest, catalogue: &Catalogue, options: &O
     let (Shooter { row, side }, other) = request.row.find(design, request.against)?;
     let number = game_number(&data, row, side, request.game)?;
 
-    let runtime = options.runtime()?;
+    let mut bots = Vec::new();
+    if let ReplaySource::PlayAgain = request.source {
+        bots = data.manifest.bots_in(&[row, other.unwrap_or(row)])?;
+    }
+    let runtime = options.runtime(&bots)?;
     let replay_of = |row| replay_row(&data, row, number, request, catalogue, &runtime, options);
     let mut replay = replay_of(row)?;
     if let Some(other) = other {
@@ -97,17 +101,18 @@ fn replay_row(
     }
 
     // The folder may be someone else's, and its run.json can name any program.
-    let commands = commands_in(data, row);
+    let bots = data.manifest.bots_in(&[row])?;
+    let commands = bots.iter().map(|bot| describe(bot, options)).join(" and ");
     match request.source {
         _ if commands.is_empty() => {}
         ReplaySource::PlayAgain => options.emit(Event::Note(&format!("running {commands}"))),
         ReplaySource::RecordIfAny => {
             return Err(Error::input("that game was not recorded, and playing it again starts outside programs")
-                .help(format!("if you trust the folder, add --again; that runs, with your rights, {commands}")));
+                .help(format!("if you trust the folder, add --again; that runs {commands}")));
         }
     }
 
-    let (revised, changes_to_bots): (Vec<_>, Vec<_>) = changes_since_run(data, row, catalogue)?
+    let (revised, changes_to_bots): (Vec<_>, Vec<_>) = changes_since_run(data, row, &bots, catalogue)
         .into_iter()
         .partition(|change| change.condition == Condition::Revision);
     if let Some(Change { clause, .. }) = revised.first() {
@@ -115,7 +120,7 @@ fn replay_row(
         return Err(Error::input(format!("that game cannot be played again: {clause}"))
             .help(format!("only recorded games can be shown; seatrial {version} plays the others")));
     }
-    let plan = plan_of_row(data, row, request.folder, catalogue)?;
+    let plan = plan_of_row(data, row, &bots, request.folder, catalogue)?;
     let play = || Simulator::new(&plan.rows[0], runtime, None).replay(number);
     let (game, evidence) = play()?;
 
@@ -131,23 +136,16 @@ fn replay_row(
 
     let mut replay = show(game, evidence)?;
     if !doubts.is_empty() {
-        replay.add_caveat(&format!(
-            "This may not be the game of the run: {}. Only an unchanged bot that follows its seed repeats a game.",
-            doubts.join("; ")
-        ));
+        replay.add_doubts(&doubts.join("; "));
     }
     Ok(replay)
 }
 
-/// The command of each bot of `row`, with the folder that it runs in. It is empty if the row has no bot.
-fn commands_in(data: &RunData, row: usize) -> String {
-    let design = data.design();
-    let describe = |bot: &str| {
-        let words = design.bots.get(bot).into_iter().flatten();
-        let command = words.map(|word| shlex::try_quote(word).unwrap_or(word.into())).join(" ");
-        visible(&format!("`{command}` in {}", data.manifest.folder_of(bot).display()))
-    };
-    design.bots_in(row).unique().map(describe).join(" and ")
+/// The command of `bot`, with its folder and its rights.
+fn describe(bot: &Program, options: &Options) -> String {
+    let command = bot.command.iter().map(|word| shlex::try_quote(word).unwrap_or(word.into())).join(" ");
+    let rights = if bot.entry.is_some() { options.rights_of_entries() } else { "with your rights" };
+    visible(&format!("`{command}` in {} ({rights})", bot.folder.display()))
 }
 
 /// The luck of `game`, by the fit that measured game `number` of `row`. A game of the first pilot gets the last fit.
@@ -192,19 +190,15 @@ fn conflict_with_tally(data: &RunData, row: usize, number: u64, game: &GameRecor
 }
 
 /// How the strategies of `row` have changed since the run: in their revisions, or in the files of their bots.
-fn changes_since_run(data: &RunData, row: usize, catalogue: &Catalogue) -> Result<Vec<Change>> {
-    let design = data.design();
+fn changes_since_run(data: &RunData, row: usize, bots: &[Program], catalogue: &Catalogue) -> Vec<Change> {
     let mut now = data.manifest.clone();
-    for (name, command) in design.bots.iter().filter(|(name, _)| design.bots_in(row).any(|bot| bot == *name)) {
-        let program = Program::new(name, command.clone(), data.manifest.folder_of(name).into())?;
-        now.bot_files.insert(name.clone(), checksums(&program.files()));
-    }
+    now.bot_files = checksums(bots, &read_files(bots), None);
     for (role, variants) in Role::BOTH.into_iter().zip([&mut now.experiment.attacks, &mut now.experiment.defences]) {
         for variant in variants.iter_mut().filter(|variant| !variant.outside) {
             variant.revision = catalogue.find(role, &variant.strategy).map_or(variant.revision, |entry| entry.revision);
         }
     }
-    Ok(now.identities()(row).changes_from(&data.manifest.identities()(row)))
+    now.identities()(row).changes_from(&data.manifest.identities()(row))
 }
 
 /// The game's position in `row`, from 0, counted on through the matches. Best and worst are those of `side`.
@@ -230,12 +224,11 @@ fn not_played(row: usize) -> Error {
 }
 
 /// A plan with `row` alone, so that only its strategies need to be prepared.
-fn plan_of_row(data: &RunData, row: usize, folder: &Path, catalogue: &Catalogue) -> Result<Plan> {
-    let manifest = &data.manifest;
+fn plan_of_row(data: &RunData, row: usize, bots: &[Program], folder: &Path, catalogue: &Catalogue) -> Result<Plan> {
     let design = Design { rows: vec![data.design().rows[row]], ..data.design().clone() };
     if design.past_seats(0).is_none() {
         return Err(Error::input("that game cannot be played again: the run's shards were seated in two ways")
             .help("only recorded games can be shown; the shard that has it can play it again"));
     }
-    Plan::restore(design, catalogue, data.inputs(folder)?, |bot| manifest.folder_of(bot).into())
+    Plan::restore(design, catalogue, bots, data.inputs(folder)?)
 }

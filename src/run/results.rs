@@ -6,7 +6,7 @@ use std::path::Path;
 use polars::frame::DataFrame;
 
 use crate::error::Result;
-use crate::export::Verdict;
+use crate::export::{Reader, Verdict};
 use crate::results::{Analysis, RunAnalysis, Table};
 use crate::store::RunData;
 
@@ -58,7 +58,7 @@ impl Results {
 
     /// What the results say, in a sentence or two a line. The wording may change between releases.
     pub fn verdict(&self) -> String {
-        Verdict::of(self.analysis()).text()
+        Verdict::of(self.analysis(), Reader::Organiser).text()
     }
 
     /// One of the report's tables, whole and in memory.

@@ -9,7 +9,7 @@ use super::bot_watch::{Habit, Watched};
 use super::reuse::{Reuse, describe_kept, has_games};
 use super::{Event, Options};
 use crate::error::{Error, Result};
-use crate::experiment::{Competitor, Experiment, Plan, PreparedRow, Record};
+use crate::experiment::{Competitor, Design, Experiment, Plan, PreparedRow, Record};
 use crate::game::Side;
 use crate::simulate::Simulator;
 use crate::store::{
@@ -50,6 +50,10 @@ impl Opening {
             None
         };
         Ok(Self { manifest, folder: Some(folder), earlier })
+    }
+
+    pub fn design(&self) -> &Design {
+        &self.manifest.experiment
     }
 
     /// The stored digest of each competitor that keeps games, if it has one.
@@ -180,8 +184,23 @@ fn open_stored(experiment: &Experiment, manifest: &mut Manifest, folder: &Path) 
         let games = manifest.experiment.record.games().min(stored.design().record.games());
         manifest.experiment.record = Record::First(games);
     }
+    if experiment.draws_seed() {
+        manifest.experiment.seed = stored.design().seed;
+    }
+    manifest.experiment.redraws.clone_from(&stored.design().redraws);
     let reuse = Reuse::plan(manifest, &stored, folder)?;
     Ok((stored, reuse))
+}
+
+/// Makes sure that no entry of a contest plays again a game of the `stored` run that is given up.
+fn redraw_seen_rows(design: &mut Design, stored: &RunData, reuse: &Reuse) {
+    let earlier = stored.design();
+    let kept: BTreeSet<usize> = reuse.kept_rows(stored).into_iter().map(|(_, stored_row)| stored_row).collect();
+    for row in (0..stored.rows.len()).filter(|&row| has_games(stored, row) && !kept.contains(&row)) {
+        if earlier.bots_in(row).any(|bot| earlier.entries.contains_key(bot) || design.entries.contains_key(bot)) {
+            design.redraw(earlier, row);
+        }
+    }
 }
 
 /// Gives `data` the games of the `stored` run that still hold, and stores it in that run's place.
@@ -190,6 +209,7 @@ fn open_stored(experiment: &Experiment, manifest: &mut Manifest, folder: &Path) 
 fn take_over(data: &mut RunData, stored: RunData, reuse: &Reuse, folder: &Folder, notify: impl Fn(&str)) -> Result<()> {
     let played_rows = (0..stored.rows.len()).filter(|&row| has_games(&stored, row));
     data.manifest.continue_from(&stored.manifest, &played_rows.flat_map(|row| stored.design().bots_in(row)).collect());
+    redraw_seen_rows(&mut data.manifest.experiment, &stored, reuse);
     let is_same_run = reuse.is_same_run(&stored.manifest);
     if !is_same_run {
         data.manifest.renew_id();

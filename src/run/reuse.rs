@@ -126,7 +126,7 @@ fn remedy(condition: Condition) -> Remedy {
     match condition {
         // The rows were matched by these, so they are only spelled differently.
         Rules | Labels => Remedy::Keep,
-        Revision | Bot | TimeLimit | Seats | BatchUnit => Remedy::PlayAgain,
+        Revision | Bot | Limit | Seats | BatchUnit => Remedy::PlayAgain,
         Seed | GamesPerMatch | Adjust | Retries | InputFile | Default => Remedy::Refuse,
     }
 }

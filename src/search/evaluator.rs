@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::bot::{Program, read_files};
 use crate::error::{Error, Result};
-use crate::experiment::PreparedRow;
+use crate::experiment::{Experiment, PreparedRow};
 use crate::game::Side;
 use crate::luck::Pilot;
 use crate::random::{Purpose, Random, Seed};
@@ -35,13 +35,15 @@ pub(super) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(objective: Objective, seed: Seed, budget: u64, options: &'a Options) -> Result<Self> {
-        let workers = options.workers()?;
+    pub fn new(objective: Objective, experiment: &Experiment, budget: u64, options: &'a Options) -> Result<Self> {
+        let workers = options.workers(&experiment.bots)?;
+        options.announce_bot_folders(experiment);
+        options.announce_seed(experiment, experiment.seed);
         Ok(Self {
             objective,
             options,
             workers,
-            seed,
+            seed: experiment.seed,
             rounds: 0,
             budget,
             spent: 0,

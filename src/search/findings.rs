@@ -7,7 +7,7 @@ use polars::frame::DataFrame;
 use super::evaluator::Evaluator;
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
-use crate::export::{self, Verdict};
+use crate::export::{self, Reader, Verdict};
 use crate::halt::Halt;
 use crate::results::{Analysis, FoundLayouts, Header, SearchAnalysis, SearchHistory, Warnings};
 use crate::run::{Event, Options};
@@ -64,7 +64,7 @@ impl Findings {
 
     /// What was found, a sentence a line. The wording may change between releases.
     pub fn verdict(&self) -> String {
-        Verdict::of(self.analysis()).text()
+        Verdict::of(self.analysis(), Reader::Organiser).text()
     }
 }
 
@@ -91,6 +91,8 @@ impl PendingReport {
         let header = Header {
             title: experiment.title.clone().unwrap_or_else(|| "Search".into()),
             seed: experiment.seed,
+            is_contest: experiment.is_contest(),
+            has_bots: !experiment.bots.is_empty(),
             command: options.command.clone(),
             warnings: Warnings { planning: warnings, play: Vec::new() },
         };

@@ -56,6 +56,7 @@ pub fn tune(experiment: &Experiment, budget: u64, options: &Options) -> Result<F
 
 /// [`tune`], with a default for the budget.
 pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options: &Options) -> Result<Findings> {
+    let experiment = &experiment.with_drawn_seed()?;
     let objective = problem::objective(experiment)?;
     let default_players = experiment.with_default_defences()?;
     // This refuses a sweep that is too large to expand.
@@ -75,7 +76,7 @@ pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options:
     let default_budget = DEFAULT_BUDGET_FACTOR * default_size.units() * games_per_unit;
     let budget = choose_budget(budget, default_budget, min_units(&problem, &candidates) * games_per_unit)?;
 
-    let mut evaluator = Evaluator::new(objective, experiment.seed, budget, options)?;
+    let mut evaluator = Evaluator::new(objective, experiment, budget, options)?;
     let mut report = PendingReport::begin(experiment, warnings, options)?;
     evaluator.watch(&experiment.bots, &candidates.build(&problem.spaces[0].start())?.rows)?;
     let mut histories = Vec::new();

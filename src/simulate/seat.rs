@@ -27,6 +27,11 @@ impl Seat {
     /// Takes over the agents of `previous` that have the same strategy and roles, so that their bots keep running.
     pub fn new(row: &PreparedRow, side: Side, options: &RuntimeOptions, previous: Option<Self>) -> Self {
         let mut reusable = previous.map_or(Vec::new(), |seat| seat.0);
+        if row.shares_layouts {
+            // An entry of a contest could remember a layout from another row.
+            reusable
+                .retain(|old| !matches!(&old.strategy.factory, StrategyFactory::Outside(bot) if bot.entry.is_some()));
+        }
         let mut seat = Vec::new();
         for (strategy, roles) in strategies_of(row, side) {
             let agent = match reusable.iter().position(|old| Arc::ptr_eq(&old.strategy, strategy) && old.roles == roles)

@@ -12,7 +12,8 @@ pub(crate) struct Disqualification {
     /// A row that the competitor plays in, on this `side`.
     pub row: usize,
     pub side: Side,
-    /// A sentence without its subject, such as `cannot start: it ended`.
+    /// A sentence without its subject, such as `cannot start: it ended`. Only what follows its first colon may
+    /// have a path or a bot's own words.
     pub reason: String,
     /// Several lines, which end with the end of its standard error. It may be empty.
     pub evidence: String,
@@ -64,6 +65,12 @@ impl Disqualifications {
 }
 
 impl Disqualification {
+    /// The reason without its details, such as `forfeited 10 games in a row (the last: timeout)`.
+    pub fn public_reason(&self) -> String {
+        let reason = self.reason.split(':').next().unwrap_or_default();
+        reason.replace("; the last (", " (the last: ")
+    }
+
     /// Such as "`ada` refuses to play". The rules are named only if `design` has several sets.
     pub fn sentence(&self, design: &Design) -> String {
         let name = design.name(self.row, self.side);

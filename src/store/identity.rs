@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Manifest;
 use crate::experiment::Variant;
 use crate::game::{Role, Side};
-use crate::words::with_commas;
+use crate::words::{in_bytes, with_commas};
 
 /// The kind of one thing that games depend on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub(crate) enum Condition {
     InputFile,
     /// The command or a file of an outside bot, or how it plays its check.
     Bot,
-    TimeLimit,
+    Limit,
     Retries,
     Seed,
     /// See [`Seats`](crate::experiment::Seats).
@@ -106,14 +106,14 @@ impl Manifest {
             let [player, opponent] = design.labels(row);
             let labels = format!("`{player}` against `{opponent}`");
             let seats = match design.past_seats(row) {
-                Some(seats) if seats.seed == design.seed => "shared",
-                Some(_) => &labels,
-                None => "mixed",
+                Some(seats) if seats.seed == design.seed => "shared".into(),
+                Some(_) => format!("{labels} after {} redraws", design.redraws_of(row)),
+                None => "mixed".into(),
             };
             identity.add(
                 Condition::Seats,
                 None,
-                "a pair's random numbers, which in a tournament go by its labels,",
+                "a pair's random numbers, which in a tournament go by its labels and are new after a mend,",
                 seats,
             );
             identity.add(Condition::Labels, None, format!("row {}", with_commas(row + 1)), &labels);
@@ -148,10 +148,14 @@ impl Manifest {
             identity.add(Condition::Bot, place, format!("the file {path} of the bot `{name}`"), checksum);
         }
         identity.add(Condition::Retries, place, "`retries`", design.retries);
-        if let Some(limits) = self.time_limits {
+        if let Some(limits) = self.limits {
             let game_timeout = limits.game_timeout.map_or("none".into(), debugged);
-            identity.add(Condition::TimeLimit, place, "--move-timeout", debugged(limits.move_timeout));
-            identity.add(Condition::TimeLimit, place, "--game-timeout", game_timeout);
+            identity.add(Condition::Limit, place, "--move-timeout", debugged(limits.move_timeout));
+            identity.add(Condition::Limit, place, "--game-timeout", game_timeout);
+            if design.entries.contains_key(name) {
+                let memory = limits.sandbox.map(|sandbox| format!("--memory-limit {}", in_bytes(sandbox.memory)));
+                identity.add(Condition::Limit, place, "the sandbox", memory.as_deref().unwrap_or("--no-sandbox"));
+            }
         }
     }
 

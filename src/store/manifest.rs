@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Disqualifications, FORMAT_VERSION, Folder, Shard, check_format, corrupted, earlier};
-use crate::bot::{FileChecksums, TimeLimits};
+use crate::bot::{FileChecksums, Limits, Program};
 use crate::error::{Error, Result};
-use crate::experiment::Design;
+use crate::experiment::{Design, group_by};
 use crate::game::Side;
 use crate::input::decode;
 
@@ -45,7 +45,7 @@ pub(crate) struct Manifest {
     #[serde(default)]
     pub bot_digests: BTreeMap<String, u32>,
     /// The limits for outside bots. A run of an earlier format did not store them.
-    pub time_limits: Option<TimeLimits>,
+    pub limits: Option<Limits>,
     /// The CRC-32 of the experiment file, if there is one.
     pub experiment_file: Option<u32>,
     pub timings: Timings,
@@ -95,7 +95,7 @@ impl Manifest {
             own_folders: BTreeMap::new(),
             bot_files: BTreeMap::new(),
             bot_digests: BTreeMap::new(),
-            time_limits: None,
+            limits: None,
             experiment_file: None,
             timings: Timings::default(),
             warnings: Vec::new(),
@@ -126,7 +126,7 @@ impl Manifest {
             self.bot_files.entry(bot).or_default().extend(files);
         }
         self.bot_digests.extend(shard.bot_digests);
-        self.time_limits = self.time_limits.or(shard.time_limits);
+        self.limits = self.limits.or(shard.limits);
     }
 
     /// The digest of the competitor on this `side` of `row`, if it has one.
@@ -151,11 +151,29 @@ impl Manifest {
     }
 
     /// The folder in which `bot` first ran, or the current one if that has gone.
-    pub fn folder_of(&self, bot: &str) -> &Path {
+    fn folder_of(&self, bot: &str) -> &Path {
         match self.own_folders.get(bot).or(self.bot_folder.as_ref()) {
             Some(path) if path.is_dir() => path,
             _ => Path::new("."),
         }
+    }
+
+    /// The outside bots of `rows`, as they can be started again.
+    pub fn bots_in(&self, rows: &[usize]) -> Result<Vec<Program>> {
+        let design = &self.experiment;
+        let program = |(name, command): (&String, &Vec<String>)| {
+            let program = Program::new(name, command.clone(), self.folder_of(name).into())?;
+            Ok(Program { entry: design.entries.get(name).cloned(), ..program })
+        };
+        let names: BTreeSet<&str> = rows.iter().flat_map(|&row| design.bots_in(row)).collect();
+        design.bots.iter().filter(|(name, _)| names.contains(name.as_str())).map(program).collect()
+    }
+
+    /// The names of the entries that have the same files as another, in groups.
+    pub fn copies(&self) -> Vec<Vec<&str>> {
+        let checksum = |name: &&str| self.bot_files.get(*name)?.values().next();
+        let entries = self.experiment.entries.keys().map(String::as_str).filter(|name| checksum(name).is_some());
+        group_by(entries, checksum).into_iter().filter(|group| group.len() > 1).collect()
     }
 
     /// For each row, whether one of its sides is disqualified.

@@ -55,6 +55,15 @@ fn the_c_starter_works() {
 }
 
 #[test]
+fn the_java_starter_works() {
+    // Each start compiles it, which takes a second, so the other commands are left to the tests of entries.
+    let sandbox = Sandbox::new();
+    assert_contains(&sandbox.run("bot new java").stdout, &["seatrial bot check \"java MyBot.java\""]);
+    let outcome = sandbox.run("bot check 'java MyBot.java' --board 12x8 --touching never");
+    assert_eq!(outcome.stderr, "");
+}
+
+#[test]
 fn the_javascript_starter_works() {
     check_starter("javascript", "node", Some("400"));
 }

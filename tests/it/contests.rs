@@ -4,10 +4,9 @@ use seatrial::{ErrorKind, Options, Table};
 
 use crate::support::{Line, Lines, Sandbox, assert_contains, column, number, play, text_column, tournament};
 
-/// Writes an executable script that runs `command` in the sandbox.
+/// Writes an entry that runs `command` in the test's folder. It reaches outside itself, so it needs `--no-sandbox`.
 fn add_script(sandbox: &Sandbox, path: &str, command: &str) {
-    sandbox.write(path, format!("#!/bin/sh\ncd ..\nexec {command}\n"));
-    assert_eq!(sandbox.shell(&format!("chmod +x '{path}'")).code, Some(0));
+    sandbox.write_script(path, &format!("cd ..\nexec {command}"));
 }
 
 /// A sandbox with the rogue bot, and with the C starter as `./my_bot`.
@@ -44,14 +43,14 @@ fn bad_bots_spoil_nothing() {
         add_script(&sandbox, &format!("all/{fault}"), &format!("./rogue {fault}"));
     }
 
-    let command = "match parity --touching never --matches 2 --games 9 --move-timeout 0.5";
+    let command = "match parity --touching never --matches 2 --games 9 --move-timeout 0.5 --seed 1 --no-sandbox";
     let outcome = sandbox.try_run(&format!("{command} --bots all --threads 4 --out r"));
     assert_eq!(outcome.code, Some(1), "{outcome:?}");
     assert_contains(&outcome.stderr, &["7 programs in all", "no sandbox", "skipped in all: notes.txt", "SyntaxError"]);
     assert!(outcome.stdout.starts_with("rank  player") && !outcome.stdout.contains("@Ada"), "{}", outcome.stdout);
     assert_contains(&outcome.stdout, &["whoever has it wins", "hang is disqualified"]);
     assert_eq!(outcome.stdout.matches("flaky forfeited").count(), 1);
-    assert_contains(&sandbox.read("r/index.html"), &["Standings", "Cross table", "SyntaxError"]);
+    assert_contains(&sandbox.read("r/index.html"), &["Standings", "Cross table", "syntax is disqualified"]);
     sandbox.assert_no_bot_is_running();
 
     let standings = sandbox.csv("r/standings.csv");
@@ -74,7 +73,7 @@ fn bad_bots_spoil_nothing() {
     assert_eq!(rows, qualified_rows(sandbox.summary(&format!("{command} --bots good"))));
 
     // Each bot runs in its own folder, wherever the command is given.
-    let replay = sandbox.shell("cd r && seatrial replay . --players 'ada lovelace' BOB --game 3 --again");
+    let replay = sandbox.shell("cd r && seatrial replay . --players 'ada lovelace' BOB --game 3 --again --no-sandbox");
     assert!(replay.stdout.contains("BOB fires at Ada Lovelace") && !replay.stdout.contains("may not be"), "{replay:?}");
 }
 
@@ -84,18 +83,18 @@ fn a_resume_plays_only_the_mended_bot_and_the_latecomer() {
     add_script(&sandbox, "bots/a", "./rogue listen");
     add_script(&sandbox, "bots/c", "./my_bot");
     add_script(&sandbox, "bots/d", "./rogue repeat");
-    sandbox.write("x.toml", "matches = 2\ngames = 3\nbots_from = 'bots'\nkeep_going = true");
-    sandbox.run("run x.toml --out r");
+    sandbox.write("x.toml", "seed = 1\nmatches = 2\ngames = 3\nbots_from = 'bots'\nkeep_going = true");
+    sandbox.run("run x.toml --out r --no-sandbox");
 
     add_script(&sandbox, "bots/b", "./my_bot");
     add_script(&sandbox, "bots/d", "./my_bot");
     sandbox.write("heard", "");
-    assert_contains(&sandbox.run("run x.toml --out r --resume").stderr, &["1 row kept, 5 to play"]);
+    assert_contains(&sandbox.run("run x.toml --out r --resume --no-sandbox").stderr, &["1 row kept, 5 to play"]);
     let checked_games = 2 * 4;
     assert_eq!(sandbox.read("heard").matches("\ngame ").count(), checked_games + 2 * 6);
     assert!(!sandbox.path("r.1").exists());
 
-    sandbox.run("run x.toml --out fresh");
+    sandbox.run("run x.toml --out fresh --no-sandbox");
     sandbox.assert_same_tables("fresh", "r");
 }
 
@@ -191,7 +190,7 @@ fn a_python_entry_hides_no_standard_module_from_the_others() {
     sandbox.write("bots/parts/helper.py", "");
     sandbox.write("bots/ada.py", format!("from statistics import mean\nfrom parts import helper\n{starter}"));
 
-    let summary = sandbox.summary("compare --bots bots --games 1");
+    let summary = sandbox.summary("compare --bots bots --games 1 --no-sandbox");
     assert_eq!([&summary[0]["games"], &summary[1]["games"]], ["1", "1"]);
 }
 
@@ -201,11 +200,12 @@ fn the_library_fails_on_a_disqualification_unless_it_keeps_going() {
     add_script(&sandbox, "bots/bad", "./rogue repeat");
     let experiment = tournament(&["parity"]).bots_from(sandbox.path("bots")).unwrap();
 
-    let error = seatrial::run(&experiment, &Options::default()).unwrap_err();
+    let options = Options::default().no_sandbox();
+    let error = seatrial::run(&experiment, &options).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Failure);
     assert_contains(&error.to_string(), &["`bad` forfeited 10 games in a row", "last words"]);
 
-    let results = play(&experiment.keep_going(true));
+    let results = seatrial::run(&experiment.keep_going(true), &options).unwrap();
     assert!(!results.is_partial());
     assert_eq!(text_column(&results.table(Table::Standings).unwrap(), "status"), ["ranked", "disqualified"]);
 }
@@ -226,7 +226,7 @@ fn copies_of_one_bot_do_not_share_their_luck() {
     for name in ["a", "b", "c", "d", "e"] {
         add_script(&sandbox, &format!("bots/{name}"), "./my_bot");
     }
-    sandbox.run("match --bots bots --matches 1 --games 2 --out r");
+    sandbox.run("match --bots bots --matches 1 --games 2 --seed 1 --no-sandbox --out r");
 
     let mut layouts = text_column(&sandbox.parquet("r/games.parquet"), "layout");
     layouts.sort();
@@ -290,7 +290,7 @@ fn shards_leave_it_to_merge_to_fail_for_a_disqualified_bot() {
 fn a_name_holds_no_hidden_character() {
     let sandbox = Sandbox::with_rogue();
     add_script(&sandbox, "all/a\u{202e}b", "./rogue");
-    assert_eq!(sandbox.summary("compare --bots all --games 1")[0]["attack"], "a_b");
+    assert_eq!(sandbox.summary("compare --bots all --games 1 --no-sandbox")[0]["attack"], "a_b");
     sandbox.fails("compare b:x=a\u{202e}b --bot b=./rogue", 2, &["invisible character"]);
 }
 

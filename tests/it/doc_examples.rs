@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::support::{Sandbox, file_names, project};
+use crate::support::{AS_POSSIBLE, Sandbox, file_names, project};
 
 /// The name and the text of each page.
 pub fn pages() -> Vec<(String, String)> {
@@ -36,6 +36,12 @@ fn readers_folder() -> Sandbox {
     sandbox
 }
 
+/// `command` as a reader on this system must type it.
+fn as_possible(command: &str) -> String {
+    let has_entries = command.contains("--bots") || command.contains("--entry");
+    format!("{command} {}", if has_entries { AS_POSSIBLE } else { "" })
+}
+
 fn collapse_whitespace(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -49,7 +55,7 @@ fn assert_shows_real_output(page: &str, expected_commands: usize) {
     let sandbox = checkout();
     for step in steps {
         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-        let outcome = sandbox.shell(command);
+        let outcome = sandbox.shell(&as_possible(command));
         assert_eq!(outcome.code, Some(0), "{command}: {}", outcome.stderr);
 
         // The parts must appear in order.
@@ -90,7 +96,7 @@ fn the_commands_of_each_page_succeed_in_order() {
                 fs::remove_file(sandbox.path("my_bot.py")).unwrap();
             }
             // Millions of games become thousands, to keep the test quick.
-            let outcome = sandbox.shell(&format!("{command} ").replace("M ", "k "));
+            let outcome = sandbox.shell(&as_possible(command).replace("M ", "k "));
             assert_eq!(outcome.code, Some(0), "{page}: {command}\n{}", outcome.stderr);
             commands_run += 1;
         }
@@ -106,7 +112,7 @@ fn the_experiment_files_play() {
         for file in blocks(&markdown, "toml") {
             sandbox.write("x.toml", file);
             let matches = if file.contains("matches") { "--matches 2" } else { "" };
-            let run = format!("run x.toml --games 3 {matches}");
+            let run = format!("run x.toml --games 3 {matches} {AS_POSSIBLE}");
             sandbox.run(if page == "docs/search.md" { "tune x.toml --budget 5k" } else { &run });
             files_played += 1;
         }
@@ -122,8 +128,8 @@ fn flags_in(text: &str) -> BTreeSet<&str> {
 
 #[test]
 fn every_flag_that_is_mentioned_exists() {
-    // These belong to cargo, and to a bot in an example.
-    const FOREIGN_FLAGS: [&str; 6] = ["--release", "--locked", "--path", "--example", "--open", "--model"];
+    // These belong to cargo, to pip, and to a bot in an example.
+    const FOREIGN_FLAGS: [&str; 7] = ["--release", "--locked", "--path", "--example", "--open", "--user", "--model"];
 
     let sandbox = Sandbox::new();
     let completions = sandbox.run("completions bash").stdout;

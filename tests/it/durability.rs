@@ -245,7 +245,7 @@ fn merge_compares_each_shard_with_all_the_others() {
         sandbox.run(&format!("run x.toml --shard {shard}/3 --out {shard} --move-timeout {limit}"));
     }
     // A shard of release 0.2.0 does not know its limits.
-    sandbox.edit_manifest("1", |manifest| manifest["time_limits"] = serde_json::Value::Null);
+    sandbox.edit_manifest("1", |manifest| manifest["limits"] = serde_json::Value::Null);
     sandbox.fails("merge 1 2 3 --out m", 2, &["3 is from another experiment", "--move-timeout changed"]);
 }
 

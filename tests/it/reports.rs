@@ -134,7 +134,8 @@ fn the_users_text_stays_text() {
 
     let page = sandbox.read("r/index.html");
     assert!(!page.contains("<script>alert") && !page.contains("<img src=x") && !page.contains("http"));
-    assert_contains(&page, &["alert(1)", "class=\"verdict\"", "seatrial run x.toml</pre>", "5,4,3,3,2"]);
+    assert_contains(&page, &["alert(1)", "class=\"verdict\"", "5,4,3,3,2"]);
+    assert!(!page.contains("seatrial run") && sandbox.read("r/run.json").contains("seatrial run x.toml"));
     // The map of `uniform` is left out.
     assert_eq!(page.matches("<svg ").count(), charts(&sandbox, "r").len() - 1);
     assert_eq!(page.matches("data:font/ttf;base64,").count(), 2);

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Cursor;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -13,6 +15,17 @@ use seatrial::polars::prelude::{CsvReadOptions, DataFrame, DataType, ParquetRead
 use seatrial::{Catalogue, Experiment, Options, Results, Table};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_seatrial");
+
+/// The PATH, with the program in front. Python itself comes next, since a version manager's script for it takes several
+/// times as long to start.
+static SEARCH_PATH: LazyLock<String> = LazyLock::new(|| {
+    let program = Path::new(PROGRAM).parent().unwrap().display();
+    let python = Command::new("python3").args(["-c", "import sys; print(sys.prefix, end='/bin')"]).output().unwrap();
+    format!("{program}:{}:{}", String::from_utf8(python.stdout).unwrap(), std::env::var("PATH").unwrap())
+});
+
+/// The flag with which a contest runs on this system, for the tests that are not about the sandbox.
+pub const AS_POSSIBLE: &str = if cfg!(target_os = "linux") { "" } else { "--no-sandbox" };
 
 /// The width of a 95% interval, in standard errors.
 const INTERVAL_WIDTH: f64 = 2.0 * 1.96;
@@ -106,6 +119,13 @@ impl Sandbox {
         sandbox
     }
 
+    /// The source of the starter bot in `language`.
+    pub fn starter(language: &str) -> String {
+        let sandbox = Self::new();
+        sandbox.run(&format!("bot new {language}"));
+        sandbox.read(&sandbox.list(".")[0])
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -114,6 +134,12 @@ impl Sandbox {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
+    }
+
+    /// Writes an executable shell script.
+    pub fn write_script(&self, name: &str, lines: &str) {
+        self.write(name, format!("#!/bin/sh\n{lines}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     /// Copies a folder of the repository into the sandbox as `name`.
@@ -144,7 +170,7 @@ impl Sandbox {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.args(shlex::split(arguments).unwrap());
-        command.current_dir(self.0.path());
+        command.current_dir(self.0.path()).env("PATH", &*SEARCH_PATH);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -178,9 +204,13 @@ impl Sandbox {
 
     /// Runs a shell command, with the program on the `PATH`.
     pub fn shell(&self, line: &str) -> Outcome {
-        let program_folder = Path::new(PROGRAM).parent().unwrap();
-        let path = format!("{}:{}", program_folder.display(), std::env::var("PATH").unwrap());
-        Command::new("sh").args(["-c", line]).env("PATH", path).current_dir(self.0.path()).output().unwrap().into()
+        Command::new("sh")
+            .args(["-c", line])
+            .env("PATH", &*SEARCH_PATH)
+            .current_dir(self.0.path())
+            .output()
+            .unwrap()
+            .into()
     }
 
     /// Waits until every process of the rogue bot, and every child of one, has ended.
@@ -228,6 +258,11 @@ impl Sandbox {
             let actual = self.parquet(&format!("{second}/{name}"));
             assert!(expected.equals_missing(&actual), "{name} differs in {first} and {second}");
         }
+    }
+
+    pub fn seed_of(&self, folder: &str) -> u64 {
+        let manifest: serde_json::Value = serde_json::from_str(&self.read(&format!("{folder}/run.json"))).unwrap();
+        manifest["seed"].as_u64().unwrap()
     }
 
     /// Lets `edit` change the run.json in `folder`, and updates its checksum.

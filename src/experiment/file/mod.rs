@@ -88,7 +88,7 @@ fn read_field(experiment: &mut Experiment, key: &str, node: &Node) -> Result<()>
         "title" => experiment.title = Some(node.text()?).filter(|title| !title.trim().is_empty()),
         "games" => experiment.games = Some(at_least_one(key, node.count()?)?),
         "matches" => experiment.matches = Some(at_least_one(key, node.count()?)?),
-        "seed" => experiment.seed = Seed(node.count()?),
+        "seed" => (experiment.seed, experiment.has_given_seed) = (Seed(node.count()?), true),
         "record" => experiment.record = Some(read_record(node)?),
         "adjust" => experiment.adjust = node.flag()?,
         "precision" => experiment.precision = Some(check_precision(node.decimal()?.to_f64(), experiment.mode)?),

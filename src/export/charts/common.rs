@@ -103,7 +103,8 @@ pub(super) fn at_most<T>(count: usize, items: &[T]) -> &[T] {
 
 /// `size` says how many games the chart rests on.
 pub(super) fn footer(header: &Header, size: &str) -> String {
-    format!("{} · {size} · seed {}", shorten(&header.title, MAX_TITLE_IN_FOOTER), header.seed.0)
+    let seed = header.public_seed().map_or(String::new(), |seed| format!(" · seed {}", seed.0));
+    format!("{} · {size}{seed}", shorten(&header.title, MAX_TITLE_IN_FOOTER))
 }
 
 pub(super) fn run_chart(run: &RunAnalysis, title: &str, note: Note, body: Body) -> Chart {

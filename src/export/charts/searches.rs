@@ -3,9 +3,9 @@
 use plotters::style::RGBColor;
 
 use super::common::{ADJUSTED, BARS, Note, footer};
-use crate::export::Verdict;
 use crate::export::board::{TitledBoard, picture_boards};
 use crate::export::draw::{Body, Chart, Curve, CurvePanel, CurvePoint, Curves, Dot, Dots, LegendEntry, SERIES, XScale};
+use crate::export::{Reader, Verdict};
 use crate::game::ShotLog;
 use crate::results::{Analysis, SearchAnalysis, SearchHistory, summary_lines};
 use crate::stats::{Estimate, Interval};
@@ -30,7 +30,7 @@ pub(super) fn layouts(analysis: &SearchAnalysis) -> Option<Chart> {
     }
 
     let title = format!("Layouts that last long against {}", found.attack);
-    let headline = &Verdict::of(Analysis::Search(analysis)).sentences[0];
+    let headline = &Verdict::of(Analysis::Search(analysis), Reader::Public).sentences[0];
     Some(search_chart(analysis, &title, Note::new(headline), picture_boards(found.rules.board, &boards)))
 }
 

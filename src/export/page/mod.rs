@@ -8,11 +8,11 @@ use itertools::Itertools;
 use super::charts::{Figure, Section};
 use super::draw::FONT_FACES;
 use super::sample_games::GameLink;
-use super::{Contest, TextTable, Verdict, summary_table};
+use super::{Contest, Reader, TextTable, Verdict, summary_table};
 use crate::error::{Error, Result};
 use crate::game::Rule;
 use crate::results::{Analysis, Header, RunAnalysis, Winner};
-use crate::store::{Disqualification, Folder};
+use crate::store::Folder;
 use crate::words::count_of;
 
 /// Of more rows or players than this, a table on the page shows only the best.
@@ -25,8 +25,6 @@ struct Page<'a> {
     verdict: Verdict,
     /// The standings of a tournament, which follow the verdict's first sentence.
     contests: Vec<Contest>,
-    /// The evidence for each of [`Verdict::disqualified`].
-    disqualifications: &'a [Disqualification],
     chapters: Vec<Chapter<'a>>,
     overview: TextTable,
     /// The name and value of each rule and setting.
@@ -51,12 +49,8 @@ enum Content<'a> {
 pub(super) fn write(analysis: Analysis, figures: &[Figure], games: &[GameLink], folder: &Folder) -> Result<()> {
     let page = Page {
         header: analysis.header(),
-        verdict: Verdict::of(analysis),
+        verdict: Verdict::of(analysis, Reader::Public),
         contests: Contest::all(analysis, MAX_ROWS),
-        disqualifications: match analysis {
-            Analysis::Run(run) => run.manifest().disqualified.as_slice(),
-            Analysis::Search(_) => &[],
-        },
         chapters: chapters(figures, games),
         overview: summary_table(analysis, MAX_ROWS),
         facts: facts(analysis),
@@ -86,16 +80,18 @@ fn chapters<'a>(figures: &'a [Figure], games: &'a [GameLink]) -> Vec<Chapter<'a>
 
 /// The names and values that the page lists at its end.
 fn facts(analysis: Analysis) -> Vec<(&'static str, String)> {
-    let seed = ("seed", analysis.header().seed.0.to_string());
+    let seed = analysis.header().public_seed().map(|seed| ("seed", seed.0.to_string()));
     match analysis {
         Analysis::Run(run) => {
             let applies = |&rule: &Rule| rule != Rule::Turns || run.design().is_match();
             let rules = Rule::ALL.into_iter().filter(applies);
             let mut facts: Vec<_> = rules.map(|rule| (rule.name(), values_of(run, rule))).collect();
-            facts.extend([("size", run.size()), seed, ("seatrial", run.manifest().program_version.clone())]);
+            facts.push(("size", run.size()));
+            facts.extend(seed);
+            facts.push(("seatrial", run.manifest().program_version.clone()));
             facts
         }
-        Analysis::Search(search) => vec![("budget", count_of(search.budget, "game")), seed],
+        Analysis::Search(search) => [("budget", count_of(search.budget, "game"))].into_iter().chain(seed).collect(),
     }
 }
 

@@ -17,7 +17,8 @@ use crate::strategy::Effort;
 
 pub(crate) struct Replay {
     position: GamePosition,
-    seed: u64,
+    /// None in a contest, whose seed is secret.
+    seed: Option<u64>,
     /// The game of the row that was asked for, and then any that is set against it. They share a board.
     games: Vec<RowGame>,
 }
@@ -33,7 +34,8 @@ struct RowGame {
     /// For each of `boards`, its shots with their odds. It is empty until [`Replay::judge`].
     judged: Vec<Vec<JudgedShot>>,
     outcome: String,
-    /// What is known about the game's forfeit, if it had one.
+    /// What is known about the game's forfeit, and about doubts that it is the run's game. Only the text shows this,
+    /// since it may have paths and a bot's own words.
     evidence: Option<String>,
 }
 
@@ -51,12 +53,15 @@ impl Replay {
         let order = TurnOrder::at(design, row, position);
         let game =
             RowGame { row, rules: design.rules_of(row).clone(), order, boards, judged: Vec::new(), outcome, evidence };
-        Self { position, seed: design.seed.0, games: vec![game] }
+        Self { position, seed: (!design.is_contest()).then_some(design.seed.0), games: vec![game] }
     }
 
-    /// Adds a sentence to the outcome, which every form shows.
-    pub fn add_caveat(&mut self, sentence: &str) {
-        self.games[0].outcome += &format!(" {sentence}");
+    /// Says that this may not be the game of the run, for these `reasons`.
+    pub fn add_doubts(&mut self, reasons: &str) {
+        let game = &mut self.games[0];
+        game.outcome += " This may not be the game of the run.";
+        let doubts = format!("The doubt: {reasons}. Only an unchanged bot that follows its seed repeats a game.");
+        game.evidence = Some([doubts].into_iter().chain(game.evidence.take()).join("\n"));
     }
 
     /// The layout that `side` fired at.
@@ -96,7 +101,7 @@ impl Replay {
     /// The rules and the seed.
     fn settings(&self) -> String {
         let rules = self.games.iter().map(|game| &game.rules).dedup().join(", against ");
-        format!("{rules}  ·  seed {}", self.seed)
+        self.seed.map_or(rules.clone(), |seed| format!("{rules}  ·  seed {seed}"))
     }
 
     /// What the odds are, and how they were found.

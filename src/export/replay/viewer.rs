@@ -13,12 +13,11 @@ use crate::review::JudgedShot;
 
 #[derive(Template)]
 #[template(path = "viewer.html")]
-struct ViewerTemplate<'a> {
+struct ViewerTemplate {
     heading: String,
     settings: String,
     outcome: String,
     about_odds: String,
-    evidence: Vec<&'a str>,
     /// A [`ViewerData`] as JSON.
     data: String,
 }
@@ -63,7 +62,6 @@ impl Replay {
             settings: self.settings(),
             outcome: self.outcome(),
             about_odds: self.about_odds(),
-            evidence: self.games.iter().filter_map(|game| game.evidence.as_deref()).collect(),
             data: serde_json::to_string(&ViewerData { columns, rows, boards })
                 .map_err(|cause| failed(cause.to_string()))?,
         };

@@ -1,11 +1,12 @@
-//! What the verdict says of forfeits and of disqualifications.
+//! What the verdict says of forfeits, copies and disqualifications.
 
+use super::Reader;
 use super::paragraph::{MAX_LINES, Paragraph, first_few};
 use crate::experiment::group_by;
 use crate::export::standings::forfeits_by_reason;
 use crate::game::Side;
 use crate::results::{Measure, RunAnalysis, Table, Totals};
-use crate::words::{capitalised, count_of, with_commas};
+use crate::words::{capitalised, count_of, listed, with_commas};
 
 /// A paragraph for each side of a row that has forfeits. In a tournament there is one for each player.
 pub(super) fn about_forfeits(run: &RunAnalysis) -> Vec<Paragraph> {
@@ -50,7 +51,13 @@ fn about_forfeits_of(run: &RunAnalysis, sides: &[(usize, Side)]) -> String {
     format!("Row {}: {forfeited}, {effect}.", row + 1)
 }
 
-pub(super) fn about_disqualified(run: &RunAnalysis) -> Vec<String> {
+/// A sentence for each set of entries that have the same files.
+pub(super) fn about_copies(run: &RunAnalysis) -> Vec<String> {
+    let sentence = |names: Vec<&str>| format!("{} have the same files.", listed(names.into_iter().map(String::from)));
+    run.manifest().copies().into_iter().map(sentence).collect()
+}
+
+pub(super) fn about_disqualified(run: &RunAnalysis, reader: Reader) -> Vec<String> {
     let design = run.design();
     let mut sentences = Vec::new();
     for entry in run.manifest().disqualified.as_slice() {
@@ -61,7 +68,10 @@ pub(super) fn about_disqualified(run: &RunAnalysis) -> Vec<String> {
             capitalised(&format!("the {} {name}", entry.side.name(design.mode())))
         };
         let rules = run.with_rules(design.rows[entry.row].rules);
-        let reason = entry.reason.trim_end_matches('.');
+        let reason = match reader {
+            Reader::Organiser => entry.reason.trim_end_matches('.').into(),
+            Reader::Public => entry.public_reason(),
+        };
         sentences.push(format!("{subject} is disqualified{rules}, and its games are left out. It {reason}."));
     }
     sentences

@@ -20,6 +20,14 @@ use itertools::Itertools;
 
 use crate::results::Analysis;
 
+/// Who a text is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reader {
+    Organiser,
+    /// Anyone, as on a page or in Markdown. They are shown no path, no command and nothing that a bot said.
+    Public,
+}
+
 pub(crate) struct Verdict {
     /// The notice that games are missing, if they are. It goes before the sentences, and is never left out.
     pub partial: Option<String>,
@@ -30,12 +38,12 @@ pub(crate) struct Verdict {
 }
 
 impl Verdict {
-    pub fn of(analysis: Analysis) -> Self {
+    pub fn of(analysis: Analysis, reader: Reader) -> Self {
         match analysis {
             Analysis::Run(run) => Self {
                 partial: run::partial(run),
                 sentences: run::sentences(run),
-                disqualified: failures::about_disqualified(run),
+                disqualified: failures::about_disqualified(run, reader),
             },
             Analysis::Search(search) => {
                 Self { partial: None, sentences: search::sentences(search), disqualified: Vec::new() }

@@ -40,6 +40,7 @@ pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
     let mut sentences = Vec::from_iter(luck::about_suspects(run));
     sentences.extend(shortened(paragraphs));
     sentences.extend(failures::about_forfeits(run).iter().map(Paragraph::text));
+    sentences.extend(failures::about_copies(run));
     sentences
 }
 

@@ -105,7 +105,7 @@ fn about_forfeits(analysis: &SearchAnalysis) -> Vec<String> {
         sentences.push(format!(
             "The attack forfeits against some layouts, such as {} ({}); {FORFEITS_FILE} lists them.",
             worst.layout,
-            worst.cause()
+            worst.first.reason.name()
         ));
     }
     sentences
