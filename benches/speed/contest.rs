@@ -1,4 +1,4 @@
-//! The cost of starting processes in a contest of 25 Python bots, and how many of them are alive at once.
+//! What the sandbox costs, what starting processes costs in a contest of 25 Python bots, and how many are alive at once.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -9,12 +9,54 @@ use crate::harness::{Bench, medians};
 
 const BOTS: usize = 25;
 const THREADS: usize = 2;
+/// The shell that removes the copies of the entries at the end.
+const CLEANERS: usize = 1;
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// It goes in front of the starter, and leaves a byte for each start.
 const COUNT_START: &str = "with open('../starts', 'a') as starts: starts.write('.')\n";
 
-pub fn starts_and_processes(bench: &Bench) {
+pub fn starts_and_sandbox(_: &Bench) {
+    // Another section may have written the starters into the shared folder.
+    let bench = &Bench::new();
     bench.output("seatrial bot new python");
+    sandbox_against_none(bench);
+    starts_and_processes(bench);
+}
+
+/// The C starter answers at once, so it shows the cost of each system call most clearly.
+fn sandbox_against_none(bench: &Bench) {
+    bench.output("seatrial bot new c");
+    bench.output("cc -O2 -o my_bot my_bot.c");
+    // The sandbox bypasses a version manager's slow script for Python, so the other side must too.
+    let python = bench.output("python3 -c \"import sys; print(sys.prefix, end='/bin')\"");
+    let search_path = format!("{python}:{}", std::env::var("PATH").unwrap());
+
+    for (language, file, bots) in [("Python", "my_bot.py", 6), ("C", "my_bot", 8)] {
+        fs::create_dir(bench.path(language)).unwrap();
+        for number in 1..=bots {
+            fs::copy(bench.path(file), bench.path(&format!("{language}/{number}_{file}"))).unwrap();
+        }
+        let time = |flag: &str| {
+            let mut command =
+                bench.command(&format!("seatrial match --bots {language} --seed 1 --threads {THREADS} {flag}"));
+            let started = Instant::now();
+            let output = command.env("PATH", &search_path).output().unwrap();
+            assert!(output.status.success());
+            (started.elapsed().as_secs_f64(), output.stdout)
+        };
+        let [ratio, seconds] = medians(|| {
+            let [(inside, results), (outside, expected)] = ["", "--no-sandbox"].map(time);
+            assert!(results == expected, "the sandbox changed the results");
+            [inside / outside, outside]
+        });
+        println!(
+            "{bots} {language} starters: {ratio:.3} times as long in the sandbox as the {seconds:.1} s without it"
+        );
+    }
+}
+
+/// The bots count their starts in a file, so they have no sandbox.
+fn starts_and_processes(bench: &Bench) {
     let bot = COUNT_START.to_owned() + &fs::read_to_string(bench.path("my_bot.py")).unwrap();
     fs::create_dir(bench.path("entries")).unwrap();
     for number in 1..=BOTS {
@@ -22,12 +64,13 @@ pub fn starts_and_processes(bench: &Bench) {
     }
 
     let started = Instant::now();
-    let command =
-        format!("seatrial match --bots entries --matches 10 --games 101 --threads {THREADS} --out contest -q");
+    let command = format!(
+        "seatrial match --bots entries --matches 10 --games 101 --threads {THREADS} --no-sandbox --out contest -q"
+    );
     let mut run = bench.command(&command).stdout(Stdio::null()).spawn().unwrap();
     let mut most_alive = 0;
     while run.try_wait().unwrap().is_none() {
-        most_alive = most_alive.max(children_of(run.id()));
+        most_alive = most_alive.max(children_of(run.id()).saturating_sub(CLEANERS));
         std::thread::sleep(POLL_INTERVAL);
     }
     assert!(run.wait().unwrap().success());

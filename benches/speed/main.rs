@@ -33,7 +33,7 @@ const SECTIONS: [Section; 15] = [
     Section { name: "matches", run: games::matches_against_solo_games },
     Section { name: "threads", run: games::two_threads_against_one },
     Section { name: "bots", run: bots::against_a_bare_loop },
-    Section { name: "contest", run: contest::starts_and_processes },
+    Section { name: "contest", run: contest::starts_and_sandbox },
     Section { name: "scale", run: scale::large_runs },
     Section { name: "tune", run: strength::tune_against_a_grid },
     Section { name: "champions", run: strength::strongest_attacks },
