@@ -2,26 +2,33 @@
 
 use std::path::Path;
 
-/// How the usual runtimes report a cause, and what the sandbox has to do with it.
-const CAUSES: [(&[&str], &str); 4] = [
+use super::start::INTERPRETER_ADVICE;
+
+/// How the usual runtimes report a cause, and what to do about it. The first that fits counts.
+const CAUSES: [(&[&str], &str); 6] = [
     (
         &["MemoryError", "out of memory", "bad_alloc", "Cannot allocate", "allocation failed", "File too large"],
         "the sandbox lets no process and no scratch file be larger than --memory-limit",
     ),
     (
-        &["Permission denied", "EACCES", "AccessDenied"],
-        "the sandbox lets an entry read only the system and its own files, and write only in $TMPDIR; it cannot make a \
-         file executable, so hand in a program that is built",
-    ),
-    (
-        &["Operation not permitted", "EPERM"],
+        &["Operation not permitted", "EPERM", "SemLock"],
         "in the sandbox an entry cannot use the network or shared memory, signal another process, or change a \
          file's permissions or times",
     ),
     (
+        &["Permission denied", "EACCES", "AccessDenied", "unable to open database"],
+        "the sandbox lets an entry read only the system and its own files, write only in $TMPDIR, and run no \
+         program that it has written",
+    ),
+    (&["sh: 1: exec: ./", "bad interpreter", "required file not found", "env: "], INTERPRETER_ADVICE),
+    (
+        &["cannot find symbol", "IllegalAccessError"],
+        "before Java 22 only one source file is compiled, so hand in several as a .jar",
+    ),
+    (
         &["No such file", "not found", "No module named", "Cannot find module", "ENOENT", "KeyError"],
-        "in the sandbox an entry has only its own files, the packages of its interpreter or virtual environment, and \
-         none of your environment variables; a #! line must not have a Windows line ending",
+        "in the sandbox an entry has only its own file or folder, the packages of its interpreter or virtual \
+         environment, and none of your environment variables; for several files, hand in a folder with main.py or `run`",
     ),
 ];
 

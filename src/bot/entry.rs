@@ -8,7 +8,8 @@ use std::path::Path;
 use itertools::Itertools;
 
 pub(crate) const WHAT_IS_AN_ENTRY: &str = "an entry is an executable file, a file that ends in .py, .js, .mjs, .java or \
-                                           .jar, or a folder with a `run` script or with such a file called `main`";
+                                           .jar, or a folder that has at its top such a file called `main`, as in \
+                                           main.py, or a `run` script that starts with #!; unpack an archive first";
 
 /// The file that starts an entry which is a folder, if it has one.
 pub(super) const RUN_FILE: &str = "run";

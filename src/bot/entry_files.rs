@@ -12,7 +12,7 @@ use super::entry::RUN_FILE;
 use super::files::checksum;
 
 /// Tools write these by themselves, so they are no part of an entry.
-const IGNORED: [&str; 3] = [".git", "__pycache__", ".DS_Store"];
+const IGNORED: [&str; 4] = [".git", "__pycache__", ".DS_Store", "Thumbs.db"];
 
 pub(super) struct EntryFiles {
     /// The folder that the paths of `parts` start from: the entry itself, or the one that it is in.

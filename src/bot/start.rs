@@ -28,7 +28,7 @@ const CRASH_ADVICE: &str = "run the command by itself: it should wait for input,
 const CHANGE_ADVICE: &str =
     "its games so far are those of the earlier file; they count if that is put back, and are otherwise played again";
 const COMMAND_ADVICE: &str = "no shell is involved: name the program first, as in `python3 my_bot.py` or `./my_bot`";
-const INTERPRETER_ADVICE: &str =
+pub(super) const INTERPRETER_ADVICE: &str =
     "the file is there, so its interpreter is missing: check its #! line, which must not have a Windows line ending";
 
 /// Starts the processes of one bot.

@@ -241,6 +241,7 @@ fn bot_check_names_the_cause_of_a_denial() {
     let denials = [
         ("open('notes.txt', 'w')", "write only in $TMPDIR"),
         ("import socket; socket.socket()", "cannot use the network"),
+        ("import multiprocessing; multiprocessing.Lock()", "shared memory"),
         ("hoard = bytes(3 << 30)", "larger than --memory-limit"),
         ("import os; os.environ['PATH'], os.environ['TOKEN']", "none of your environment variables"),
         ("from parts import helper", "cannot use the folder `parts` beside it: move it into that folder as `main.py`"),
@@ -256,6 +257,9 @@ fn bot_check_names_the_cause_of_a_denial() {
     sandbox.write_script("ada", "exec python3 parts/bot.py");
     sandbox.run("bot check ./ada --games 1");
     sandbox.fails("bot check --entry ada", 1, &["move it into that folder as `run`"]);
+
+    sandbox.write("parts/run", "#!/bin/sh\r\nexec python3 bot.py\r\n");
+    sandbox.fails("bot check parts", 1, &["line ending"]);
 }
 
 #[test]

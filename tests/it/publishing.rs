@@ -43,3 +43,11 @@ fn what_is_published_has_no_seed_no_path_no_command_and_no_word_of_a_bot() {
     let reasons = ["It refuses to play.", "It cannot start.", "It forfeited 10 games in a row (the last: nonsense)."];
     assert_contains(&sandbox.read("r/index.html"), &reasons);
 }
+
+#[test]
+fn a_contest_of_an_earlier_release_keeps_its_seed_off_the_page() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/fixtures/format-2/finished", "r");
+    sandbox.run("report r");
+    assert!(!sandbox.read("r/index.html").contains("seed"));
+}

@@ -70,7 +70,8 @@ fn conditional() -> Vec<(c_long, Vec<Condition>)> {
         #[cfg(target_arch = "x86_64")]
         (SYS_open, opening(1)),
         // No leases, which hold up another's `open`, and no owners, which are sent signals.
-        (SYS_fcntl, one_of(1, &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_SETLK, F_SETLKW])),
+        (SYS_fcntl, one_of(1, &[F_GETLK, F_SETLK, F_SETLKW])),
+        (SYS_fcntl, one_of(1, &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL])),
         (SYS_ioctl, one_of(1, &[TCGETS, FIONBIO, FIONREAD, FIOCLEX, FIONCLEX].map(|request| request as c_int))),
         // A pair of datagram sockets could also write to any other.
         (SYS_socketpair, vec![(1, 0xf, SOCK_STREAM), (1, 0xf, SOCK_SEQPACKET)]),

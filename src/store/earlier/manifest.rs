@@ -16,7 +16,10 @@ pub(in crate::store) fn decode_manifest(mut fields: Value) -> serde_json::Result
     let is_from_0_1 = fields["simulation_version"].as_u64().is_none_or(|version| version < LAST_SIMULATION_VERSION);
 
     let mut manifest: Manifest = serde_json::from_value(fields)?;
-    let Design { attacks, defences, rules, .. } = &mut manifest.experiment;
+    let Design { attacks, defences, rules, bots, entries, .. } = &mut manifest.experiment;
+    // Only the entries of a contest had folders of their own, and each one's command ends with its file.
+    let entry = |name: &String| Some((name.clone(), bots.get(name)?.last()?.strip_prefix("./")?.to_owned()));
+    entries.extend(manifest.own_folders.keys().filter_map(entry));
     set_revisions(attacks, is_from_0_1, |attack| rules.iter().any(|rules| infers_sunk_ships(attack, rules)));
     set_revisions(defences, is_from_0_1, |defence| rules.iter().any(|rules| samples_tight_fleet(defence, rules)));
     Ok(manifest)
