@@ -45,9 +45,11 @@ fn sandbox_against_none(bench: &Bench) {
             (started.elapsed().as_secs_f64(), output.stdout)
         };
         let [ratio, seconds] = medians(|| {
-            let [(inside, results), (outside, expected)] = ["", "--no-sandbox"].map(time);
-            assert!(results == expected, "the sandbox changed the results");
-            [inside / outside, outside]
+            // The cost is no larger than the machine's drift, which this order cancels.
+            let runs = ["", "--no-sandbox", "--no-sandbox", ""].map(time);
+            assert!(runs.iter().all(|(_, results)| *results == runs[0].1), "the sandbox changed the results");
+            let (inside, outside) = (runs[0].0 + runs[3].0, runs[1].0 + runs[2].0);
+            [inside / outside, outside / 2.0]
         });
         println!(
             "{bots} {language} starters: {ratio:.3} times as long in the sandbox as the {seconds:.1} s without it"
