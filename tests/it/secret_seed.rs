@@ -36,7 +36,7 @@ fn a_contest_draws_a_seed_tells_it_and_resumes_with_it() {
     assert!(layouts(&sandbox, "r", 1.0).is_disjoint(&layouts(&sandbox, "rehearsal", 1.0)));
 
     assert_contains(&sandbox.run(&format!("{contest} --matches 2 --out r --resume")).stderr, &["after 3 games"]);
-    sandbox.write("x.toml", &format!("bots_from = 'all'\ngames = 3\nmatches = 2\nseed = {seed}"));
+    sandbox.write("x.toml", format!("bots_from = 'all'\ngames = 3\nmatches = 2\nseed = {seed}"));
     sandbox.run(&format!("run x.toml --out again {AS_POSSIBLE}"));
     sandbox.assert_same_tables("again", "r");
 
