@@ -14,7 +14,6 @@ use super::sandbox::{Confinement, Sandbox};
 use super::workspace::Workspace;
 use super::{Limits, Program, denial};
 use crate::error::{Error, Result};
-use crate::words::in_bytes;
 
 #[derive(Debug)]
 pub(crate) struct Entries {
@@ -103,14 +102,7 @@ impl EntryCopy {
             return Err(io::Error::new(ErrorKind::PermissionDenied, message));
         }
 
-        let files = EntryFiles::list(path)?;
-        if let Some(limits) = limits.sandbox.filter(|limits| files.bytes > limits.memory) {
-            let (size, limit) = (in_bytes(files.bytes), in_bytes(limits.memory));
-            let message = format!("its files take {size}, and --memory-limit is {limit}");
-            return Err(io::Error::new(ErrorKind::FileTooLarge, message));
-        }
-
-        let checksum = files.copy_to(&folder)?.checksum()?;
+        let checksum = EntryFiles::list(path, limits)?.copy_to(&folder)?.checksum()?;
         let is_lone_file = !path.is_dir();
         if is_lone_file && limits.sandbox.is_none() {
             link_neighbours(&path::absolute(path)?, &folder)?;

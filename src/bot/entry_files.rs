@@ -1,15 +1,17 @@
 //! The files of one entry: listing them, copying them, and their checksum.
 
 use std::fs::{self, Permissions};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::Limits;
 use super::entry::RUN_FILE;
 use super::files::checksum;
+use crate::words::in_bytes;
 
 /// Tools write these by themselves, so they are no part of an entry.
 const IGNORED: [&str; 4] = [".git", "__pycache__", ".DS_Store", "Thumbs.db"];
@@ -19,7 +21,6 @@ pub(super) struct EntryFiles {
     base: PathBuf,
     /// In alphabetical order, so a folder comes before what it holds.
     parts: Vec<(PathBuf, Part)>,
-    pub bytes: u64,
 }
 
 enum Part {
@@ -30,11 +31,13 @@ enum Part {
 }
 
 impl EntryFiles {
-    /// The entry at `path` may itself be a link, which the organiser has put there.
-    pub fn list(path: &Path) -> io::Result<Self> {
+    /// The entry at `path` may itself be a link, which the organiser has put there. One that is larger than
+    /// `limits` allow is an error, so it is never read.
+    pub fn list(path: &Path, limits: Limits) -> io::Result<Self> {
         let is_folder = path.is_dir();
         let base = if is_folder { path } else { path.parent().unwrap_or(path) };
-        let mut files = Self { base: base.into(), parts: Vec::new(), bytes: 0 };
+        let mut parts = Vec::new();
+        let mut bytes = 0;
 
         let walk = WalkDir::new(path).min_depth(usize::from(is_folder)).sort_by_file_name().into_iter();
         for found in walk.filter_entry(|found| !IGNORED.iter().any(|&name| found.file_name() == name)) {
@@ -42,16 +45,22 @@ impl EntryFiles {
             let part = if found.file_type().is_dir() {
                 Part::Folder
             } else if found.file_type().is_file() || !is_folder {
-                files.bytes += fs::metadata(found.path())?.len();
+                bytes += fs::metadata(found.path())?.len();
                 Part::File
             } else if found.file_type().is_symlink() {
                 Part::Link(fs::read_link(found.path())?)
             } else {
                 continue;
             };
-            files.parts.push((found.path().strip_prefix(base).map_err(io::Error::other)?.into(), part));
+            parts.push((found.path().strip_prefix(base).map_err(io::Error::other)?.into(), part));
         }
-        Ok(files)
+
+        if let Some(limits) = limits.sandbox.filter(|limits| bytes > limits.memory) {
+            let message =
+                format!("its files take {}, and --memory-limit is {}", in_bytes(bytes), in_bytes(limits.memory));
+            return Err(io::Error::new(ErrorKind::FileTooLarge, message));
+        }
+        Ok(Self { base: base.into(), parts })
     }
 
     /// Copies them into the new folder `target`, and returns the copies.

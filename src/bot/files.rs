@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::entry_files::EntryFiles;
-use super::{Entries, Program};
+use super::{BotOptions, Program};
 
 /// The CRC-32 of each file, by its path as the command has it. An entry of a contest has one for all its files.
 pub(crate) type FileChecksums = BTreeMap<String, u32>;
@@ -49,16 +49,12 @@ pub(crate) fn read_files(bots: &[Program]) -> BotFiles {
     bots.iter().map(|bot| (bot.name.clone(), if bot.entry.is_some() { Vec::new() } else { bot.files() })).collect()
 }
 
-/// The checksums of each of `bots`: of its `files`, or of the whole entry. That is read unless it has one of `copies`.
-pub(crate) fn checksums(
-    bots: &[Program],
-    files: &BotFiles,
-    copies: Option<&Entries>,
-) -> BTreeMap<String, FileChecksums> {
+/// The checksums of each of `bots`: of its `files`, or of the whole entry. That is read unless `options` have its copy.
+pub(crate) fn checksums(bots: &[Program], files: &BotFiles, options: &BotOptions) -> BTreeMap<String, FileChecksums> {
     let of_entry = |bot: &Program| {
-        let checksum = match copies {
+        let checksum = match &options.entries {
             Some(copies) => copies.checksum(&bot.name)?,
-            None => EntryFiles::list(&bot.entry_path()?).ok()?.checksum().ok()?,
+            None => EntryFiles::list(&bot.entry_path()?, options.limits).ok()?.checksum().ok()?,
         };
         Some((format!("./{}", bot.entry.as_ref()?), checksum))
     };

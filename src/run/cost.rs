@@ -87,7 +87,8 @@ impl Cost {
         let threads = options.thread_count()?;
         let size = plan.design.size;
         let mut manifest = new_manifest(experiment, plan, options)?;
-        manifest.bot_files = bot::checksums(&experiment.bots, &bot::read_files(&experiment.bots), None);
+        let runtime = options.runtime(&[])?;
+        manifest.bot_files = bot::checksums(&experiment.bots, &bot::read_files(&experiment.bots), &runtime.bots);
         let data = resume::preview(experiment, manifest, options)?;
         let sets = alike_rows(plan);
         let forecast = forecast::expected_units(&data, &plan.rows, &sets, options)?;
@@ -110,7 +111,7 @@ impl Cost {
             }
             samples.push(sample);
         }
-        time(&mut samples, &options.runtime(&[])?);
+        time(&mut samples, &runtime);
 
         let all_rows = 0..plan.rows.len();
         let recorded_in = |row| {

@@ -70,7 +70,7 @@ pub(crate) fn run_to_end(experiment: &Experiment, options: &Options) -> Result<R
     options.warn(&plan.warnings);
 
     let bot_files = bot::read_files(&experiment.bots);
-    manifest.bot_files = bot::checksums(&experiment.bots, &bot_files, workers.runtime.bots.entries.as_deref());
+    manifest.bot_files = bot::checksums(&experiment.bots, &bot_files, &workers.runtime.bots);
     let mut opening = Opening::new(experiment, manifest, options)?;
     // A resumed run has its stored seed, and may record fewer games than a new one would.
     opening.design().apply_to(&mut plan.rows);

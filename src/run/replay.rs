@@ -112,7 +112,7 @@ fn replay_row(
         }
     }
 
-    let (revised, changes_to_bots): (Vec<_>, Vec<_>) = changes_since_run(data, row, &bots, catalogue)
+    let (revised, changes_to_bots): (Vec<_>, Vec<_>) = changes_since_run(data, row, &bots, catalogue, runtime)
         .into_iter()
         .partition(|change| change.condition == Condition::Revision);
     if let Some(Change { clause, .. }) = revised.first() {
@@ -190,9 +190,15 @@ fn conflict_with_tally(data: &RunData, row: usize, number: u64, game: &GameRecor
 }
 
 /// How the strategies of `row` have changed since the run: in their revisions, or in the files of their bots.
-fn changes_since_run(data: &RunData, row: usize, bots: &[Program], catalogue: &Catalogue) -> Vec<Change> {
+fn changes_since_run(
+    data: &RunData,
+    row: usize,
+    bots: &[Program],
+    catalogue: &Catalogue,
+    runtime: &RuntimeOptions,
+) -> Vec<Change> {
     let mut now = data.manifest.clone();
-    now.bot_files = checksums(bots, &read_files(bots), None);
+    now.bot_files = checksums(bots, &read_files(bots), &runtime.bots);
     for (role, variants) in Role::BOTH.into_iter().zip([&mut now.experiment.attacks, &mut now.experiment.defences]) {
         for variant in variants.iter_mut().filter(|variant| !variant.outside) {
             variant.revision = catalogue.find(role, &variant.strategy).map_or(variant.revision, |entry| entry.revision);

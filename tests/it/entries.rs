@@ -85,6 +85,10 @@ fn an_entry_that_is_too_large_stops_no_other() {
     sandbox.shell("truncate -s 1T all/a/weights");
     let outcome = sandbox.run("compare parity --bots all --games 2 --keep-going");
     assert_contains(&outcome.stdout, &["a is disqualified", "its files take 1024.001G, and --memory-limit is 2G"]);
+
+    // Reading the entry would take many minutes.
+    sandbox.write("x.toml", "bots_from = 'all'\ngames = 2");
+    assert_eq!(sandbox.shell("timeout 60 seatrial run x.toml --dry-run").code, Some(0));
 }
 
 #[test]
