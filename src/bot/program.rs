@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::words::with_commas;
 
@@ -45,6 +47,12 @@ impl Program {
 
     pub fn entry_path(&self) -> Option<PathBuf> {
         Some(self.folder.join(self.entry.as_ref()?))
+    }
+
+    /// The command as a shell must be given it.
+    pub fn command_line(&self) -> String {
+        // Only a NUL cannot be quoted.
+        self.command.iter().map(|word| shlex::try_quote(word).unwrap_or(word.into())).join(" ")
     }
 
     /// Splits a command into words as a shell would, but expands nothing.

@@ -139,9 +139,7 @@ impl Launcher {
     }
 
     fn evidence(&self, advice: &str, process: &mut Process) -> String {
-        // Only a NUL cannot be quoted, and no process starts with one in its command.
-        let command = shlex::try_join(self.program.command.iter().map(String::as_str)).unwrap_or_default();
-        format!("{advice}\nthe command was `{command}`{}", self.last_words(process))
+        format!("{advice}\nthe command was `{}`{}", self.program.command_line(), self.last_words(process))
     }
 
     /// The end of the standard error of `process`, and then any denial by the sandbox that it shows, on new lines.

@@ -143,9 +143,8 @@ fn replay_row(
 
 /// The command of `bot`, with its folder and its rights.
 fn describe(bot: &Program, options: &Options) -> String {
-    let command = bot.command.iter().map(|word| shlex::try_quote(word).unwrap_or(word.into())).join(" ");
     let rights = if bot.entry.is_some() { options.rights_of_entries() } else { "with your rights" };
-    visible(&format!("`{command}` in {} ({rights})", bot.folder.display()))
+    visible(&format!("`{}` in {} ({rights})", bot.command_line(), bot.folder.display()))
 }
 
 /// The luck of `game`, by the fit that measured game `number` of `row`. A game of the first pilot gets the last fit.

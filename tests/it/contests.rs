@@ -184,8 +184,7 @@ fn files_get_names_of_their_own() {
 #[test]
 fn a_python_entry_hides_no_standard_module_from_the_others() {
     let sandbox = Sandbox::new();
-    sandbox.run("bot new python");
-    let starter = sandbox.read("my_bot.py");
+    let starter = Sandbox::starter("python");
     sandbox.write("bots/statistics.py", &starter);
     sandbox.write("bots/parts/helper.py", "");
     sandbox.write("bots/ada.py", format!("from statistics import mean\nfrom parts import helper\n{starter}"));
