@@ -4,6 +4,7 @@ mod arguments;
 mod bot_check;
 mod dry_run;
 mod experiments;
+mod flag_values;
 mod list;
 mod play;
 mod search;
