@@ -1,8 +1,8 @@
 //! A statistical workbench for Battleship strategies.
 //!
 //! The library runs the same experiments as the `seatrial` program, and lets you add strategies
-//! written in Rust. Implement [`Attack`] or [`Defence`], add it to a [`Catalogue`], and [`run()`] an
-//! [`Experiment`]. The [`Results`] give a verdict, and every table as a [`polars`] frame.
+//! written in Rust. Implement [`Attack`], [`BatchAttack`] or [`Defence`], add it to a [`Catalogue`], and
+//! [`run()`] an [`Experiment`]. The [`Results`] give a verdict, and every table as a [`polars`] frame.
 //!
 //! ```
 #![doc = include_str!("../examples/own_attack.rs")]
@@ -66,4 +66,4 @@ pub use random::Random;
 pub use results::Table;
 pub use run::{Event, Options, Results, run};
 pub use search::{Findings, exploit, tune};
-pub use strategy::{Attack, Catalogue, Defence, Parameter, Settings};
+pub use strategy::{Attack, BatchAttack, Catalogue, Defence, Parameter, Settings};

@@ -45,6 +45,7 @@ pub(crate) enum Purpose {
     Pairing = 6,
     Checking = 7,
     Redrawing = 8,
+    Fitting = 9,
 }
 
 /// The streams of one purpose and side: one for each game.

@@ -1,4 +1,4 @@
-//! The overhead of the bot protocol: `seatrial` against a bare loop that exchanges the same lines with a bot.
+//! The speed of outside bots: with slots against without them, and against a bare loop that exchanges the same lines.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -7,11 +7,119 @@ use std::time::Instant;
 
 use crate::harness::{Bench, medians};
 
+/// The path of a build of release 0.2.0. With it, the speeds with slots are compared with that release.
+const RELEASE_VARIABLE: &str = "SEATRIAL_RELEASE";
+
 const COMMAND: &str = "compare scanner --games 2000 --threads 1";
 
-pub fn against_a_bare_loop(bench: &Bench) {
+/// One command, as it is run with slots and without them.
+struct Case {
+    name: &'static str,
+    arguments: &'static str,
+    bots: [&'static str; 2],
+    /// The flags that size it. The slower side has fewer games, which still take it several seconds.
+    sizes: [&'static str; 2],
+}
+
+const SOLO: &str = "compare a";
+const CASES: [Case; 6] = [
+    Case {
+        name: "the scanner",
+        arguments: SOLO,
+        bots: ["./scanner 256", "./scanner"],
+        sizes: ["--games 200k", "--games 10k"],
+    },
+    Case {
+        name: "the C starter",
+        arguments: SOLO,
+        bots: ["./my_bot", "./old/my_bot"],
+        sizes: ["--games 100k", "--games 10k"],
+    },
+    Case {
+        name: "the Python starter",
+        arguments: SOLO,
+        bots: ["python3 my_bot.py", "python3 old/my_bot.py"],
+        sizes: ["--games 20k", "--games 10k"],
+    },
+    Case {
+        name: "a match of two C starters",
+        arguments: "match a@a b@b",
+        bots: ["./my_bot", "./old/my_bot"],
+        sizes: ["--matches 100", "--matches 100"],
+    },
+    Case {
+        name: "the scanner, with 20 ms for each round",
+        arguments: SOLO,
+        bots: ["./scanner 256 20000", "./scanner 0 20000"],
+        sizes: ["--games 1000", "--games 20"],
+    },
+    Case {
+        name: "the scanner without slots",
+        arguments: SOLO,
+        bots: ["./scanner", "./scanner"],
+        sizes: ["--games 5k", "--games 5k"],
+    },
+];
+
+fn build_scanner(bench: &Bench) {
     bench.write("scanner.c", include_str!("scanner.c"));
     bench.output("cc -O2 -o scanner scanner.c");
+}
+
+/// Writes the C and Python starters of `program` into `folder`, and builds the first.
+fn write_starters(bench: &Bench, program: &str, folder: &str) {
+    let lines =
+        format!("rm -f my_bot*; '{program}' bot new c && '{program}' bot new python && cc -O2 -o my_bot my_bot.c");
+    bench.output(&format!("sh -c \"mkdir -p {folder} && cd {folder} && {lines}\""));
+}
+
+pub fn with_slots(bench: &Bench) {
+    build_scanner(bench);
+    write_starters(bench, env!("CARGO_BIN_EXE_seatrial"), ".");
+    let release = std::env::var(RELEASE_VARIABLE).ok();
+    match &release {
+        Some(release) => write_starters(bench, release, "old"),
+        None => println!("set {RELEASE_VARIABLE} to the absolute path of a build of 0.2.0, to compare with it"),
+    }
+
+    for Case { name, arguments, bots, sizes } in CASES {
+        let speed = |program: &str, side: usize| {
+            let (bot, size) = (bots[side], sizes[side]);
+            let run = bench.run(program, &format!("{arguments} --bot 'a={bot}' --bot 'b={bot}' {size} --threads 1"));
+            assert_eq!(run.number(0, "forfeits"), 0.0);
+            run.games_per_second()
+        };
+        let [new, old] =
+            medians(|| [speed("seatrial", 0), release.as_ref().map_or(f64::NAN, |release| speed(release, 1))]);
+        match release {
+            Some(_) => println!("{name}: {new:.0} games/s, {:.2} times the {old:.2} of 0.2.0", new / old),
+            None => println!("{name}: {new:.0} games/s"),
+        }
+    }
+}
+
+/// Counts the processes that a small search starts, with a bot that is reusable and with one that is not.
+pub fn starts_in_a_search(bench: &Bench) {
+    write_starters(bench, env!("CARGO_BIN_EXE_seatrial"), ".");
+    let starter = "open('starts', 'a').write('.')\n".to_owned() + &fs::read_to_string(bench.path("my_bot.py")).unwrap();
+    bench
+        .write("tune.toml", "bots.b = 'python3 counted.py'\n[[attack]]\nstrategy = 'b'\nparity = { from = 0, to = 1 }");
+
+    for (name, source) in
+        [("the Python starter", &starter), ("the same, not reusable", &starter.replace(" reusable", ""))]
+    {
+        bench.write("counted.py", source);
+        let [starts, seconds] = medians(|| {
+            bench.write("starts", "");
+            let seconds = bench.seatrial("tune tune.toml --budget 2500 --threads 2").seconds;
+            [fs::read(bench.path("starts")).unwrap().len() as f64, seconds]
+        });
+        println!("{name}: {starts} starts in a search of 2,500 games, which took {seconds:.2} s");
+    }
+}
+
+pub fn against_a_bare_loop(bench: &Bench) {
+    build_scanner(bench);
     let requests = record_requests(bench);
 
     let [bare_speed, seatrial_speed] = medians(|| {
@@ -23,16 +131,17 @@ pub fn against_a_bare_loop(bench: &Bench) {
     });
 
     let percentage = 100.0 * seatrial_speed / bare_speed;
-    println!("a C bot: {seatrial_speed:.0} shots/s, {percentage:.0}% of a bare loop's {bare_speed:.0}");
+    println!("a C bot without slots: {seatrial_speed:.0} shots/s, {percentage:.0}% of a bare loop's {bare_speed:.0}");
 }
 
 /// What `seatrial` sends to the bot after the handshake, cut into pieces that each end in `shoot`.
 fn record_requests(bench: &Bench) -> Vec<String> {
-    bench.seatrial(&format!("{COMMAND} --bot \"scanner=sh -c 'tee transcript | ./scanner'\""));
+    bench.seatrial(&format!("{COMMAND} --bot \"scanner=sh -c 'tee -a transcript | ./scanner'\""));
     let transcript = fs::read_to_string(bench.path("transcript")).unwrap();
 
-    // The bot's second process has overwritten the lines of its check.
-    let games = &transcript[transcript.find("match").unwrap()..];
+    // The other processes played the bot's checks.
+    let run = transcript.split("quit\n").max_by_key(|lines| lines.len()).unwrap();
+    let games = &run[run.find("match").unwrap()..];
     games.split_inclusive("shoot\n").filter(|request| request.ends_with("shoot\n")).map(str::to_owned).collect()
 }
 

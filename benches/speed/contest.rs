@@ -112,7 +112,7 @@ fn seconds_to_start_and_quit(command: &mut Command) -> f64 {
     bot.stdin.take().unwrap().write_all(b"rules 10 10 allowed cells 5 4 3 3 2\nhello 1\nquit\n").unwrap();
 
     let answer = BufReader::new(bot.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    assert_eq!(answer, "ready");
+    assert!(answer.starts_with("ready"), "{answer}");
     bot.wait().unwrap();
     started.elapsed().as_secs_f64()
 }

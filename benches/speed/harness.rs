@@ -67,12 +67,21 @@ impl Bench {
 
     /// [`Self::seatrial`] with this value of `SEATRIAL_PATH`.
     pub fn seatrial_on(&self, backend: &str, arguments: &str) -> Measurement {
+        self.measure("seatrial", backend, arguments)
+    }
+
+    /// [`Self::seatrial`] with this `program`, which may be another build.
+    pub fn run(&self, program: &str, arguments: &str) -> Measurement {
+        self.measure(program, "fastest", arguments)
+    }
+
+    fn measure(&self, program: &str, backend: &str, arguments: &str) -> Measurement {
         let report = self.path("report");
         if report.exists() {
             fs::remove_dir_all(report).unwrap();
         }
 
-        let mut command = self.command(&format!("seatrial {arguments} --out report --quiet --format json"));
+        let mut command = self.command(&format!("'{program}' {arguments} --out report --quiet --format json"));
         let started = Instant::now();
         let child = command.env("SEATRIAL_PATH", backend).spawn().unwrap();
         let pid = child.id();

@@ -1,5 +1,7 @@
 //! What taking out the luck gains, in games and in time.
 
+use serde_json::Value;
+
 use crate::harness::{Bench, Measurement, medians};
 
 const TEN_SHIPS: &str = "--fleet 4,3,3,2,2,2,1,1,1,1 --touching never";
@@ -32,8 +34,35 @@ fn gains(bench: &Bench) {
     }
     print_gain(&format!("density {TEN_SHIPS}"), 100_000);
 
+    write_python_starter(bench);
+    for games in [1_000, 10_000] {
+        print_gain(PYTHON_STARTER, games);
+    }
+}
+
+fn write_python_starter(bench: &Bench) {
+    bench.output("rm -f my_bot.py");
     bench.output("seatrial bot new python");
-    print_gain(PYTHON_STARTER, 2_000);
+}
+
+/// How far the mean of a few games lies from the truth.
+pub fn from_few_games(bench: &Bench) {
+    const TRIALS: u32 = 200;
+    write_python_starter(bench);
+    let summary = |arguments: &str| -> Value {
+        serde_json::from_str(&bench.output(&format!("seatrial compare {arguments} --quiet --format json"))).unwrap()
+    };
+    let mean = |row: &Value, column: &str| row[column].as_f64().or(row["mean"].as_f64()).unwrap();
+
+    for attack in ["deathflame", "admiral", "kobayashi", PYTHON_STARTER, "ripple"] {
+        let truth = mean(&summary(&format!("{attack} --games 20k --seed 0"))[0], "adjusted_mean");
+        let rows: Vec<Value> =
+            (1..=TRIALS).map(|seed| summary(&format!("{attack} --games 50 --seed {seed}"))).collect();
+        let [plain, adjusted] = ["mean", "adjusted_mean"].map(|column| {
+            (rows.iter().map(|rows| (mean(&rows[0], column) - truth).powi(2)).sum::<f64>() / f64::from(TRIALS)).sqrt()
+        });
+        println!("{attack}: the mean of 50 games has a standard deviation of {adjusted:.2}, and {plain:.2} when plain");
+    }
 }
 
 fn gain(run: &Measurement) -> f64 {

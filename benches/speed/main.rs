@@ -21,8 +21,9 @@ struct Section {
     run: fn(&Bench),
 }
 
-const SECTIONS: [Section; 15] = [
+const SECTIONS: [Section; 18] = [
     Section { name: "luck", run: luck::gains_and_times },
+    Section { name: "few", run: luck::from_few_games },
     Section { name: "race", run: race::against_measuring_every_row },
     Section { name: "explain", run: explain::seconds_for_recorded_games },
     Section { name: "solo", run: games::against_the_yardstick },
@@ -33,6 +34,8 @@ const SECTIONS: [Section; 15] = [
     Section { name: "matches", run: games::matches_against_solo_games },
     Section { name: "threads", run: games::two_threads_against_one },
     Section { name: "bots", run: bots::against_a_bare_loop },
+    Section { name: "slots", run: bots::with_slots },
+    Section { name: "starts", run: bots::starts_in_a_search },
     Section { name: "contest", run: contest::starts_and_sandbox },
     Section { name: "scale", run: scale::large_runs },
     Section { name: "tune", run: strength::tune_against_a_grid },

@@ -30,9 +30,14 @@ impl ForfeitReason {
         }
     }
 
-    /// Whether the strategy did something wrong. Only that restarts a bot, and counts towards a streak.
+    /// Whether the strategy did something wrong. Only that ends its memory of a match, and counts towards a streak.
     pub fn is_failure(self) -> bool {
         self != Self::Resign
+    }
+
+    /// Whether a bot's process cannot go on after it, so that the games of its other slots are lost too.
+    pub fn ends_all_slots(self) -> bool {
+        matches!(self, Self::Crash | Self::Timeout | Self::Nonsense)
     }
 
     /// Whether it is an answer that was understood, but breaks the rules.
@@ -46,17 +51,24 @@ pub(crate) struct Forfeit {
     pub reason: ForfeitReason,
     /// One line that says what happened, and then any evidence.
     pub detail: String,
+    /// What a bot's author can do about it. It is not stored, and may be empty.
+    #[serde(skip)]
+    pub advice: String,
 }
 
 impl Forfeit {
+    pub fn new(reason: ForfeitReason, detail: impl Into<String>) -> Self {
+        Self { reason, detail: detail.into(), advice: String::new() }
+    }
+
     /// What happened, in one line.
     pub fn summary(&self) -> &str {
         self.detail.split_once('\n').map_or(&self.detail, |(summary, _)| summary)
     }
 
-    /// The lines after the summary, such as a bot's last answers. It may be empty.
-    pub fn evidence(&self) -> &str {
-        self.detail.split_once('\n').map_or("", |(_, evidence)| evidence)
+    /// The advice, and then the lines after the summary, such as a bot's last answers. It may be empty.
+    pub fn evidence(&self) -> String {
+        self.advice.lines().chain(self.detail.lines().skip(1)).collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -89,7 +101,7 @@ pub(crate) enum Fault {
 
 impl Fault {
     pub fn forfeit(reason: ForfeitReason, detail: impl Into<String>) -> Self {
-        Self::Forfeit(Forfeit { reason, detail: detail.into() })
+        Self::Forfeit(Forfeit::new(reason, detail))
     }
 
     /// The forfeit for a shot that a game refused with `error`.

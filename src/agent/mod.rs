@@ -1,8 +1,12 @@
 //! How a running strategy is asked for layouts and shots, whether it is built in, a Rust type or an outside bot.
 
+mod costs;
 mod forfeit;
+mod pace;
 
+pub(crate) use costs::{AnswerTimes, Costs, Stopwatch};
 pub(crate) use forfeit::{Fault, Forfeit, ForfeitReason, StartFailure};
+pub(crate) use pace::{Pace, PlayedGroup, safe_slots};
 
 use crate::game::{CellIndex, Game, Layout, ShotLog};
 use crate::luck::Odds;
@@ -13,9 +17,20 @@ use crate::random::Random;
 /// It may take part in several solo games or matches at once. Each has a *slot*, numbered from 0, and nothing that
 /// happens in one slot may affect another.
 pub(crate) trait Agent {
-    /// The most slots that it can fill.
-    fn max_slots(&self) -> usize {
-        1
+    /// The most slots that it can fill, for which a bot is started. None if it can fill any number, and gains nothing by
+    /// having more than one.
+    fn max_slots(&mut self) -> Result<Option<usize>, Fault> {
+        Ok(None)
+    }
+
+    /// Has a bot fill no more than this many `slots` in any row. The user is told the `reason`.
+    fn limit_slots(&mut self, _slots: usize, _reason: &str) {}
+
+    /// Drops the games in all slots, which will be played again. It may be to blame for that.
+    fn abandon_games(&mut self, _is_to_blame: bool) {}
+
+    fn take_costs(&mut self) -> Costs {
+        Costs::default()
     }
 
     /// Whether a duel must reach it shot by shot, in turn order. Otherwise the two sides may fire one after the other.
@@ -26,8 +41,11 @@ pub(crate) trait Agent {
     /// Forgets every earlier game of `slot`. A solo game counts as a match of its own.
     fn begin_match(&mut self, slot: usize);
 
-    /// Starts a game in which it will draw from `random`.
-    fn begin_game(&mut self, _slot: usize, _random: &Random) {}
+    /// Starts the game with this `number` in its row, in which it will draw from `random`.
+    fn begin_game(&mut self, _slot: usize, _number: u64, _random: &Random) {}
+
+    /// Says that [`Self::place`] will be called for `slot`, so that a bot can be asked for many layouts in one round.
+    fn expect_to_place(&mut self, _slot: usize) {}
 
     /// Overwrites `layout` with a legal one. After a fault, `layout` may hold anything.
     fn place(&mut self, _slot: usize, _random: &mut Random, _layout: &mut Layout) -> Result<Placement, Fault> {
@@ -35,7 +53,7 @@ pub(crate) trait Agent {
     }
 
     /// Lets a built-in attack fire until the fleet is sunk or the game has `max_shots` shots. Other agents do nothing.
-    fn fire_ahead(&mut self, _game: &mut Game, _random: &Random, _max_shots: usize) {}
+    fn fire_ahead(&mut self, _slot: usize, _game: &mut Game, _random: &Random, _max_shots: usize) {}
 
     /// Fires one shot in each game of `request`.
     fn shoot(&mut self, _request: ShotRequest) {
@@ -63,18 +81,6 @@ pub(crate) struct ShotRequest<'a> {
     pub randoms: &'a mut [Random],
     /// Takes the slots in which no legal shot was fired.
     pub faults: &'a mut Vec<(usize, Fault)>,
-}
-
-impl ShotRequest<'_> {
-    /// Answers one game at a time. `fire` gets each slot with its game and its random numbers.
-    #[inline(always)]
-    pub fn answer_each(self, mut fire: impl FnMut(usize, &mut Game, &mut Random) -> Result<(), Fault>) {
-        for &slot in self.slots {
-            if let Err(fault) = fire(slot, &mut self.games[slot], &mut self.randoms[slot]) {
-                self.faults.push((slot, fault));
-            }
-        }
-    }
 }
 
 /// How a game of a match ended, as one side saw it.

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::protocol::{HELLO, Message};
 use super::{Bot, BotOptions, Program, Roles};
-use crate::agent::{Agent, Fault};
+use crate::agent::{Agent, Fault, ShotRequest, safe_slots};
 use crate::error::{Error, Result};
 use crate::game::{CellIndex, Game, Layout, Mode, Role, Rules, Turns};
 use crate::halt::Halt;
@@ -14,6 +14,11 @@ use crate::words::{count_of, with_commas};
 
 /// The most games of a step. Their answers are kept in memory, to be compared with those of a second process.
 const MAX_GAMES: u64 = 1_000_000;
+/// About how long the games that are played at once may take.
+const MILLISECONDS_IN_SLOTS: f64 = 2_000.0;
+
+const SHARED_STATE_ADVICE: &str = "keep all that a game or a match changes in its own slot, the random generator too\n\
+    a network may round differently in a larger batch: round its scores before you choose among them";
 
 /// What one step of the check found.
 pub(crate) enum Finding {
@@ -37,7 +42,7 @@ pub(crate) struct Checker<'a> {
 }
 
 /// What a bot answered in one game.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 struct Answers {
     /// Where it placed its ships. This is empty unless it defends.
     layout: Layout,
@@ -60,9 +65,7 @@ impl Checker<'_> {
                 self.check_role(role, report)?;
             }
         }
-        self.check_match()?;
-        report(Finding::Passed(format!("plays a match of {}", count_of(self.games, "game"))));
-        Ok(())
+        self.check_match(report)
     }
 
     fn new_bot(&self, roles: Roles) -> Bot {
@@ -77,12 +80,12 @@ impl Checker<'_> {
         };
 
         let mut bot = self.new_bot(role.into());
-        bot.start().map_err(|fault| step_error("starting", fault, &bot))?;
+        let offered = bot.start(1).map_err(|fault| step_error("starting", fault))?;
         report(passed(&format!("starts, and answers `{HELLO}` with `ready`")));
 
         let started = Instant::now();
-        let answers = self.play_solo_games(&mut bot, 0..self.games).map_err(|fault| {
-            let error = step_error(step, fault, &bot);
+        let answers = self.play_alone(&mut bot, 0..self.games).map_err(|fault| {
+            let error = step_error(step, fault);
             if role == Role::Defence && self.roles == Roles::Both {
                 error.more_help("a bot that only shoots is checked with --role attack")
             } else {
@@ -100,8 +103,17 @@ impl Checker<'_> {
             )));
         }
 
+        let costs = bot.take_costs();
+        if costs.illegal > 0 {
+            report(Finding::Warning(format!(
+                "{} had to be asked for again",
+                count_of(costs.illegal, "illegal answer")
+            )));
+        }
+
         let exited = bot.quit();
-        report(match self.first_unrepeated_game(role, &answers)? {
+        let unrepeated = self.first_unrepeated_game(role, &answers)?;
+        report(match unrepeated {
             None => passed("plays the same games again from the same seeds, in another order"),
             Some(game) => Finding::Warning(format!(
                 "the {} is not reproducible from its seed: game {} went differently in a second process\n\
@@ -111,6 +123,16 @@ impl Checker<'_> {
                 game + 1
             )),
         });
+        if let Some(slots) = usable_slots(offered, costs.share_of_limit, report) {
+            // The same games fill as many slots as there is time for, in case the bot has fewer than it says.
+            let slots = slots.min(self.games.max(2).max((MILLISECONDS_IN_SLOTS / milliseconds) as u64) as usize);
+            let numbers: Vec<u64> = (0..self.games).cycle().take(slots).collect();
+            let mut bot = self.new_bot(role.into());
+            let step = format!("{step} in {slots} slots");
+            let together = self.play_solo_games(&mut bot, &numbers).map_err(|fault| slots_error(&step, fault))?;
+            compare_with_alone(&step, &together, &answers, unrepeated.is_none())?;
+            report(passed(&format!("plays {slots} games at once in its slots")));
+        }
         report(passed(if exited { "ends at `quit`" } else { "is slow to end at `quit`, so it will be killed" }));
         Ok(())
     }
@@ -119,79 +141,158 @@ impl Checker<'_> {
     /// The order is reversed, to expose state that outlasts a game.
     fn first_unrepeated_game(&mut self, role: Role, expected: &[Answers]) -> Result<Option<usize>> {
         let mut bot = self.new_bot(role.into());
-        let reversed = self
-            .play_solo_games(&mut bot, (0..self.games).rev())
-            .map_err(|fault| step_error("playing again", fault, &bot))?;
+        let reversed =
+            self.play_alone(&mut bot, (0..self.games).rev()).map_err(|fault| step_error("playing again", fault))?;
         Ok(expected.iter().zip(reversed.iter().rev()).position(|(first, second)| first != second))
     }
 
-    fn check_match(&mut self) -> Result<()> {
+    fn check_match(&mut self, report: &mut dyn FnMut(Finding)) -> Result<()> {
+        let step = "playing a match";
         let mut bot = self.new_bot(self.roles);
-        bot.begin_match(0);
-        for number in 0..self.games {
-            let answers = self
-                .play_game(&mut bot, number, Mode::Match)
-                .map_err(|fault| step_error("playing a match", fault, &bot))?;
-            bot.tell(Message::Over { won: number % 2 == 0 && !answers.has_resigned });
+        let offered = bot.start(1).map_err(|fault| step_error("starting", fault))?;
+        let alone = self.play_matches(&mut bot, 1).map_err(|fault| step_error(step, fault))?;
+        report(Finding::Passed(format!("plays a match of {}", count_of(self.games, "game"))));
+
+        if usable_slots(offered, bot.take_costs().share_of_limit, &mut |_| {}).is_some() {
+            let again = self.play_matches(&mut bot, 1).map_err(|fault| step_error(step, fault))?;
+            let step = "playing matches in 2 slots";
+            let together = self.play_matches(&mut bot, 2).map_err(|fault| slots_error(step, fault))?;
+            compare_with_alone(step, &together, &alone, again == alone)?;
+            report(Finding::Passed("plays 2 matches at once in its slots".into()));
         }
         Ok(())
     }
 
-    fn play_solo_games(&mut self, bot: &mut Bot, numbers: impl Iterator<Item = u64>) -> Result<Vec<Answers>, Fault> {
+    /// Plays this many `matches` at once, and returns the games of the first.
+    fn play_matches(&mut self, bot: &mut Bot, matches: u64) -> Result<Vec<Answers>, Fault> {
+        (0..matches as usize).for_each(|slot| bot.begin_match(slot));
+        let mut first_match = Vec::new();
+        for number in 0..self.games {
+            let mut answers = self.play_games(bot, &Vec::from_iter(number..number + matches), Mode::Match)?;
+            for (slot, answers) in answers.iter().enumerate() {
+                bot.tell(
+                    slot,
+                    Message::Over { won: (number + slot as u64).is_multiple_of(2) && !answers.has_resigned },
+                );
+            }
+            first_match.push(answers.swap_remove(0));
+        }
+        Ok(first_match)
+    }
+
+    fn play_alone(&mut self, bot: &mut Bot, numbers: impl Iterator<Item = u64>) -> Result<Vec<Answers>, Fault> {
         let mut answers = Vec::new();
         for number in numbers {
-            bot.begin_match(0);
-            answers.push(self.play_game(bot, number, Mode::Solo)?);
-            bot.end_solo_game(0);
+            answers.extend(self.play_solo_games(bot, &[number])?);
         }
         Ok(answers)
     }
 
-    /// Has the bot place its ships and sink a fleet, as far as its roles go.
-    fn play_game(&mut self, bot: &mut Bot, number: u64, mode: Mode) -> Result<Answers, Fault> {
-        let mut random = Random::new(self.seed.wrapping_mul(self.games).wrapping_add(number));
-        bot.begin_game(0, &random);
-        // The first draw was the bot's seed.
-        random.word();
+    /// Plays the solo games with these `numbers` at once.
+    fn play_solo_games(&mut self, bot: &mut Bot, numbers: &[u64]) -> Result<Vec<Answers>, Fault> {
+        let slots = 0..numbers.len();
+        slots.clone().for_each(|slot| bot.begin_match(slot));
+        let answers = self.play_games(bot, numbers, Mode::Solo)?;
+        slots.for_each(|slot| bot.end_solo_game(slot));
+        Ok(answers)
+    }
 
-        let mut layout = Layout::default();
-        if bot.roles().includes(Role::Defence) {
-            bot.place(0, &mut random, &mut layout)?;
+    /// Has the bot place its ships and sink a fleet, as far as its roles go, in a slot for each of `numbers`.
+    fn play_games(&mut self, bot: &mut Bot, numbers: &[u64], mode: Mode) -> Result<Vec<Answers>, Fault> {
+        let defends = bot.roles().includes(Role::Defence);
+        let mut randoms = Vec::new();
+        for (slot, &number) in numbers.iter().enumerate() {
+            let mut random = Random::new(self.seed.wrapping_mul(self.games).wrapping_add(number));
+            bot.begin_game(slot, number, &random);
+            // The first draw was the bot's seed.
+            random.word();
+            randoms.push(random);
         }
 
-        let mut game = Game::without_fleet(self.rules);
-        let mut has_resigned = false;
-        if bot.roles().includes(Role::Attack) {
-            self.opponent.place(0, &mut random, &mut game.attempt.target)?;
-            game.begin();
+        // All games begin before any is placed, as in a match.
+        (0..randoms.len()).filter(|_| defends).for_each(|slot| bot.expect_to_place(slot));
 
-            while !game.is_over() && !has_resigned {
-                let log = &game.attempt.log;
-                let has_hit = log.hits().last().is_some_and(|hit| usize::from(hit.shot) + 1 == log.len());
-                let keeps_turn = has_hit && self.rules.turns == Turns::AgainOnHit;
-                if mode == Mode::Match && !keeps_turn {
-                    // The pretended opponent shoots the cells in reading order.
-                    bot.observe_incoming(0, CellIndex::new(log.len()));
-                }
-                match bot.fire(&mut game) {
-                    Err(Fault::Forfeit(forfeit)) if !forfeit.reason.is_failure() => has_resigned = true,
-                    outcome => outcome?,
+        let (mut answers, mut games) = (Vec::new(), Vec::new());
+        for (slot, random) in randoms.iter_mut().enumerate() {
+            let mut layout = Layout::default();
+            if defends {
+                bot.place(slot, random, &mut layout)?;
+            }
+            answers.push(Answers { layout, ..Answers::default() });
+
+            let mut game = Game::without_fleet(self.rules);
+            self.opponent.place(0, random, &mut game.attempt.target)?;
+            game.begin();
+            games.push(game);
+        }
+
+        let mut slots: Vec<usize> = (0..games.len()).filter(|_| bot.roles().includes(Role::Attack)).collect();
+        while !slots.is_empty() {
+            for &slot in slots.iter().filter(|&&slot| mode == Mode::Match && !self.keeps_turn(&games[slot])) {
+                // The pretended opponent shoots the cells in reading order.
+                bot.observe_incoming(slot, CellIndex::new(games[slot].attempt.log.len()));
+            }
+            let mut faults = Vec::new();
+            bot.shoot(ShotRequest { slots: &slots, games: &mut games, randoms: &mut randoms, faults: &mut faults });
+            for (slot, fault) in faults {
+                match fault {
+                    Fault::Forfeit(forfeit) if !forfeit.reason.is_failure() => answers[slot].has_resigned = true,
+                    fault => return Err(fault),
                 }
             }
+            slots.retain(|&slot| !games[slot].is_over() && !answers[slot].has_resigned);
         }
-        Ok(Answers { layout, shots: game.attempt.log.shots().into(), has_resigned })
+
+        for (answers, game) in answers.iter_mut().zip(games) {
+            answers.shots = game.attempt.log.shots().into();
+        }
+        Ok(answers)
+    }
+
+    /// Whether the last shot of `game` has earned another.
+    fn keeps_turn(&self, game: &Game) -> bool {
+        let log = &game.attempt.log;
+        let has_hit = log.hits().last().is_some_and(|hit| usize::from(hit.shot) + 1 == log.len());
+        has_hit && self.rules.turns == Turns::AgainOnHit
     }
 }
 
-/// The error for a `fault` of `bot` during `step`, with advice and evidence.
-fn step_error(step: &str, fault: Fault, bot: &Bot) -> Error {
+/// How many of the `offered` slots a run could use, going by the share of a time limit that one took. None unless
+/// that is two or more.
+fn usable_slots(offered: Option<usize>, share_of_limit: f64, report: &mut dyn FnMut(Finding)) -> Option<usize> {
+    let offered = offered.filter(|&slots| slots > 1)?;
+    let slots = safe_slots(1, share_of_limit).min(offered);
+    if slots == 1 {
+        report(Finding::Warning("it comes so near its time limit that its slots are not used, and not checked".into()));
+    }
+    (slots > 1).then_some(slots)
+}
+
+/// Fails if a bot that `repeats` itself played otherwise `together` than `alone`, whose games may have come round again.
+fn compare_with_alone(step: &str, together: &[Answers], alone: &[Answers], repeats: bool) -> Result<()> {
+    if repeats && together.iter().zip(alone.iter().cycle()).any(|(together, alone)| together != alone) {
+        let message = format!("{step} failed: its slots share state, since a game went otherwise than it does alone");
+        return Err(Error::failure(message).help(SHARED_STATE_ADVICE));
+    }
+    Ok(())
+}
+
+/// [`step_error`] for a fault that the bot did not have in one slot.
+fn slots_error(step: &str, fault: Fault) -> Error {
+    let advice = "it had no such fault in one slot, so its slots may share state, or be fewer than it says";
+    let is_forfeit = matches!(fault, Fault::Forfeit(_));
+    let error = step_error(step, fault);
+    if is_forfeit { error.more_help(advice) } else { error }
+}
+
+/// The error for a `fault` during `step`, with advice and evidence.
+fn step_error(step: &str, fault: Fault) -> Error {
     match fault {
         Fault::Fatal(error) => error,
         Fault::CannotStart(failure) => Error::from(*failure),
         Fault::Forfeit(forfeit) => {
-            Error::failure(format!("{step} failed ({}): {}", forfeit.reason.name(), forfeit.summary()))
-                .help(bot.advice(forfeit.reason))
-                .more_help(forfeit.evidence())
+            let message = format!("{step} failed ({}): {}", forfeit.reason.name(), forfeit.summary());
+            Error::failure(message).help(forfeit.evidence())
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Outside bots: programs of their own that speak the line protocol of `docs/bots.md`.
 
 mod check;
+mod conversation;
 mod deadline;
 mod denial;
 mod entries;
@@ -8,6 +9,9 @@ mod entry;
 mod entry_files;
 mod files;
 mod host;
+mod idle;
+mod lines;
+mod link;
 mod log_files;
 mod options;
 mod process;
@@ -17,18 +21,20 @@ mod protocol;
 #[cfg_attr(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))), path = "no_sandbox.rs")]
 mod sandbox;
 mod session;
+mod slot_limits;
 mod start;
 mod starter;
-mod transcript;
 mod workspace;
 
 pub(crate) use check::{Checker, Finding};
 pub(crate) use entries::Entries;
 pub(crate) use entry::{WHAT_IS_AN_ENTRY, entry_command, is_executable};
 pub(crate) use files::{BotFiles, FileChecksums, checksums, read_files};
+pub(crate) use idle::IdleProcesses;
 pub(crate) use log_files::LogFolder;
 pub(crate) use options::{BotOptions, Limits, SandboxLimits};
 pub(crate) use program::{Program, check_retries};
 pub(crate) use protocol::Roles;
 pub(crate) use session::Bot;
+pub(crate) use slot_limits::SlotLimits;
 pub(crate) use starter::Starter;

@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BotFiles, Entries, LogFolder};
+use super::{BotFiles, Entries, IdleProcesses, LogFolder, SlotLimits};
 use crate::error::Error;
+
+const DEFAULT_START_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct BotOptions {
@@ -18,6 +20,9 @@ pub(crate) struct BotOptions {
     pub watched_files: Arc<BotFiles>,
     /// No entry of a contest starts without this.
     pub entries: Option<Arc<Entries>>,
+    pub slot_limits: Arc<SlotLimits>,
+    /// Where processes wait for more games. Without this, each is ended when its worker moves on.
+    pub idle: Option<Arc<IdleProcesses>>,
 }
 
 /// What an outside bot may take.
@@ -27,6 +32,8 @@ pub(crate) struct Limits {
     pub move_timeout: Duration,
     /// The limit for all its answers in one game, if there is one.
     pub game_timeout: Option<Duration>,
+    /// The limit until `ready`, if the user has set one.
+    pub start_timeout: Option<Duration>,
     /// The limits for the entries of a contest. None if they run with no sandbox.
     pub sandbox: Option<SandboxLimits>,
 }
@@ -37,11 +44,20 @@ pub(crate) struct SandboxLimits {
     pub memory: u64,
 }
 
+impl Limits {
+    /// A bot that may think for long may also take long to load.
+    pub fn time_to_start(&self) -> Duration {
+        let by_moves = self.move_timeout.saturating_mul(2).saturating_add(Duration::from_secs(5));
+        self.start_timeout.unwrap_or(by_moves.max(DEFAULT_START_TIMEOUT))
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {
             move_timeout: Duration::from_secs(5),
             game_timeout: None,
+            start_timeout: None,
             sandbox: Some(SandboxLimits { memory: 2 << 30 }),
         }
     }

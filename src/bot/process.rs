@@ -11,6 +11,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::deadline::Deadline;
+use super::lines::Lines;
 use super::process_log::{ProcessLog, Stream};
 use super::protocol::printable;
 use super::sandbox::Confinement;
@@ -18,15 +19,12 @@ use super::{Entries, Program, host};
 use crate::agent::{Fault, ForfeitReason};
 use crate::halt::Halt;
 
-const MAX_LINE_BYTES: usize = 4096;
-const READ_BUFFER_BYTES: usize = 4 * MAX_LINE_BYTES;
+const READ_BUFFER_BYTES: usize = 1 << 14;
 /// How much of the end of standard error is kept.
 const STDERR_TAIL_BYTES: usize = 600;
 /// How often standard error is read in a row. A process may never stop writing to it.
 const MAX_STDERR_READS: usize = 8;
 
-/// Spin this long before blocking, since a fast bot answers sooner than a thread wakes.
-const SPIN_TIME: Duration = Duration::from_micros(50);
 /// How long a process that should be exiting is waited for.
 const EXIT_GRACE_PERIOD: Duration = Duration::from_millis(400);
 
@@ -49,11 +47,13 @@ pub(super) struct Process {
     stdout: ChildStdout,
     /// None once the process has closed it.
     stderr: Option<ChildStderr>,
-    /// Bytes from standard output that have not been taken as a line yet.
-    unread: Vec<u8>,
+    /// What has been read from standard output, and not been taken yet.
+    pub output: Lines,
     stderr_tail: VecDeque<u8>,
     read_buffer: Box<[u8]>,
-    /// Whether the last wait ended within [`SPIN_TIME`]. Only then is spinning worth trying.
+    /// How long a wait spins before it blocks.
+    pub spin_time: Duration,
+    /// Whether the last wait ended within that time. Only then is spinning worth trying.
     was_fast: bool,
     log: Option<ProcessLog>,
     /// How it crashed, or else how the bot's previous process did.
@@ -88,9 +88,10 @@ impl Process {
             stderr: child.stderr.take(),
             child,
             confinement,
-            unread: Vec::new(),
+            output: Lines::default(),
             stderr_tail: VecDeque::new(),
             read_buffer: vec![0; READ_BUFFER_BYTES].into(),
+            spin_time: Duration::ZERO,
             was_fast: false,
             log,
             last_crash: None,
@@ -107,19 +108,29 @@ impl Process {
         Ok(process)
     }
 
-    /// Sends `lines`, and returns the next line of output that is not blank.
-    pub fn ask(&mut self, lines: &str, deadline: &mut Deadline, halt: &Halt) -> Result<String, Fault> {
-        let mut unsent = lines.as_bytes();
+    /// Sends `lines`, and passes each line of output to `take`, until that returns true.
+    ///
+    /// It reads while it writes, so neither pipe can fill up and stall the other.
+    pub fn exchange(
+        &mut self,
+        lines: &[u8],
+        deadline: &mut Deadline,
+        halt: &Halt,
+        mut take: impl FnMut(Result<&str, Fault>) -> Result<bool, Fault>,
+    ) -> Result<(), Fault> {
+        let mut unsent = lines;
+        let mut has_all = false;
         loop {
             halt.check()?;
             unsent = self.write(unsent);
 
-            if self.unread.len() <= MAX_LINE_BYTES && !self.unread.contains(&b'\n') {
+            let is_done = has_all && unsent.is_empty();
+            if !is_done && !self.output.has_line() {
                 let has_ended = if self.wait(unsent, deadline.step) {
                     !self.read_stdout()
                 } else {
                     // A child of the process can hold the pipe open after the process itself has exited.
-                    self.exit_status().is_some() && !self.wait(&[], Duration::ZERO)
+                    !self.is_running() && !self.wait(&[], Duration::ZERO)
                 };
                 if has_ended {
                     return Err(self.crash(halt));
@@ -127,18 +138,18 @@ impl Process {
             }
 
             let is_late = deadline.has_passed();
-            if unsent.is_empty()
-                && let Some(answer) = self.take_line()?
-                && !is_late
-            {
-                return Ok(answer);
+            while !has_all && let Some(line) = self.output.take() {
+                has_all = take(line)?;
             }
             if is_late {
                 let what = if unsent.is_empty() { "no answer" } else { "it did not read its input" };
                 let detail = format!("{what} within {} s", deadline.limit.as_secs_f64());
                 return Err(Fault::forfeit(ForfeitReason::Timeout, detail));
             }
-            if !unsent.is_empty() && self.has_unread_output() {
+            if has_all && unsent.is_empty() {
+                return Ok(());
+            }
+            if has_all && self.output.has_line() {
                 // The process answers without reading its input. Sleep, or this loop would spin until the timeout.
                 std::thread::sleep(Duration::from_millis(1));
             }
@@ -146,10 +157,28 @@ impl Process {
     }
 
     /// Sends `last_lines`, closes standard input, and waits briefly. Returns whether the process exited.
-    pub fn close_input(&mut self, last_lines: &str) -> bool {
-        self.write(last_lines.as_bytes());
+    pub fn close_input(&mut self, last_lines: &[u8]) -> bool {
+        let started = Instant::now();
+        let mut unsent = self.write(last_lines);
+        while !unsent.is_empty() && started.elapsed() < EXIT_GRACE_PERIOD {
+            if self.wait(unsent, EXIT_GRACE_PERIOD) && !self.read_stdout() {
+                break;
+            }
+            // Nobody waits for these lines, so they must not pile up.
+            self.output = Lines::default();
+            unsent = self.write(unsent);
+        }
         self.stdin = None;
         self.wait_for_exit().is_some()
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.exit_status().is_none()
+    }
+
+    /// See [`host::resident_bytes`].
+    pub fn resident_bytes(&self) -> Option<u64> {
+        host::resident_bytes(self.child.id())
     }
 
     /// Reads what the process wrote on standard output as it exited.
@@ -157,11 +186,6 @@ impl Process {
         if self.wait(&[], Duration::ZERO) {
             self.read_stdout();
         }
-    }
-
-    /// Whether it has written anything that was not taken as an answer.
-    pub fn has_unread_output(&self) -> bool {
-        !self.unread.is_empty()
     }
 
     /// The end of its standard error, on new lines under a heading. It is empty if it wrote none.
@@ -188,7 +212,7 @@ impl Process {
     }
 
     /// Writes as much of `bytes` as the pipe takes, and returns the rest.
-    fn write<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
+    pub fn write<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
         let Some(stdin) = &mut self.stdin else { return &[] };
         if bytes.is_empty() {
             return bytes;
@@ -215,7 +239,7 @@ impl Process {
                 if let Some(log) = &mut self.log {
                     log.add(Stream::Output, &self.read_buffer[..count]);
                 }
-                self.unread.extend_from_slice(&self.read_buffer[..count]);
+                self.output.add(&self.read_buffer[..count]);
             }
             // The caller tries again until its timeout.
             Err(_) => {}
@@ -239,7 +263,7 @@ impl Process {
 
         let started = Instant::now();
         loop {
-            let spins = self.was_fast && started.elapsed() < SPIN_TIME;
+            let spins = self.was_fast && started.elapsed() < self.spin_time;
             let timeout = Timespec { tv_sec: 0, tv_nsec: if spins { 0 } else { max_time.subsec_nanos().into() } };
             // An error means that a signal ended the wait early.
             let is_ready = poll(&mut pipes, Some(&timeout)).is_ok_and(|ready| ready > 0);
@@ -248,7 +272,7 @@ impl Process {
             }
             std::thread::yield_now();
         }
-        self.was_fast = started.elapsed() < SPIN_TIME;
+        self.was_fast = started.elapsed() < self.spin_time;
 
         let has_output = !pipes[0].revents().is_empty();
         if self.stderr.is_some() && !pipes[1].revents().is_empty() {
@@ -275,25 +299,6 @@ impl Process {
             }
             Err(_) => false,
         }
-    }
-
-    /// Removes the first line that is not blank from the unread output, if all of it has arrived.
-    fn take_line(&mut self) -> Result<Option<String>, Fault> {
-        let leading_blanks = self.unread.len() - self.unread.trim_ascii_start().len();
-        self.unread.drain(..leading_blanks);
-
-        let line_end = self.unread.iter().position(|&byte| byte == b'\n');
-        if line_end.unwrap_or(self.unread.len()) > MAX_LINE_BYTES {
-            return Err(Fault::forfeit(ForfeitReason::Nonsense, format!("a line of more than {MAX_LINE_BYTES} bytes")));
-        }
-        let Some(line_end) = line_end else { return Ok(None) };
-
-        let text = str::from_utf8(&self.unread[..line_end])
-            .map_err(|_| Fault::forfeit(ForfeitReason::Nonsense, "a line that is not UTF-8"))?;
-        // Some runtimes start their output with a byte-order mark.
-        let line = text.trim_start_matches('\u{feff}').trim().to_owned();
-        self.unread.drain(..=line_end);
-        Ok(Some(line))
     }
 
     /// The forfeit of a process whose output has ended. If the whole job is being stopped, that is no fault of the

@@ -1,5 +1,5 @@
 //! The lines of one process on their way to its bot's log. They are written a game at a time, so that the games of
-//! several processes do not mix.
+//! several processes do not mix. With slots, they are written whenever the first slot starts a game.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -63,7 +63,7 @@ impl ProcessLog {
 
     fn end_line(&mut self, stream: Stream) {
         let line = std::mem::take(&mut self.unfinished[stream as usize]);
-        let starts_game = stream == Stream::Input && line.starts_with(b"game ");
+        let starts_game = stream == Stream::Input && (line.starts_with(b"game ") || line.starts_with(b"0 game "));
         if starts_game || self.unwritten.len() > MAX_UNWRITTEN_BYTES {
             self.write();
         }

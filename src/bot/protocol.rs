@@ -1,6 +1,6 @@
 //! The text of the line protocol: the lines that a bot is sent, and how its answers are parsed.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use itertools::Itertools;
 
@@ -12,6 +12,13 @@ use crate::input::is_hidden;
 
 /// The last line of the greeting, with the protocol's version.
 pub(super) const HELLO: &str = "hello 1";
+
+/// These two lines are for the whole process, so they have no slot's number.
+pub(super) const GO: &str = "go\n";
+pub(super) const QUIT: &str = "quit\n";
+
+/// No more slots than this are used, since more would gain nothing and each takes memory.
+const MAX_SLOTS: usize = 4096;
 
 /// How much of a wrong answer is quoted in a message.
 pub(super) const MAX_QUOTED_ANSWER: usize = 60;
@@ -54,7 +61,7 @@ impl From<Role> for Roles {
     }
 }
 
-/// A line that a bot is sent after the greeting.
+/// A line of one conversation.
 #[derive(Debug, Clone)]
 pub(super) enum Message {
     Match,
@@ -63,62 +70,148 @@ pub(super) enum Message {
     Shoot,
     Result { cell: Cell, outcome: Outcome },
     Incoming(Cell),
-    Illegal { reason: String },
+    Illegal { reason: Box<str> },
     Over { won: bool },
     SoloGameOver,
-    Quit,
 }
 
-impl fmt::Display for Message {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Message {
+    /// Appends the line without its end. The frequent ones avoid `format!`, which would halve a fast bot's speed.
+    #[inline(always)]
+    pub fn write_to(&self, text: &mut String) {
+        let mut with_cell = |word: &str, cell: Cell| {
+            text.push_str(word);
+            text.push(cell.column_letter());
+            push_number(text, usize::from(cell.row()) + 1);
+        };
         match *self {
-            Self::Match => f.write_str("match"),
-            Self::Game { seed } => write!(f, "game {seed}"),
-            Self::Place => f.write_str("place"),
-            Self::Shoot => f.write_str("shoot"),
-            Self::Result { cell, outcome } => match outcome {
-                Outcome::Miss => write!(f, "miss {cell}"),
-                Outcome::Hit => write!(f, "hit {cell}"),
-                Outcome::Sunk { berth: Some(berth), .. } => write!(f, "sunk {cell} {} {berth}", berth.length()),
-                Outcome::Sunk { length: Some(length), .. } => write!(f, "sunk {cell} {length}"),
-                Outcome::Sunk { .. } => write!(f, "sunk {cell}"),
-            },
-            Self::Incoming(cell) => write!(f, "incoming {cell}"),
-            Self::Illegal { ref reason } => write!(f, "illegal {reason}"),
-            Self::Over { won: true } => f.write_str("over won"),
-            Self::Over { won: false } => f.write_str("over lost"),
-            Self::SoloGameOver => f.write_str("over done"),
-            Self::Quit => f.write_str("quit"),
+            Self::Match => text.push_str("match"),
+            Self::Game { seed } => text.push_str(&format!("game {seed}")),
+            Self::Place => text.push_str("place"),
+            Self::Shoot => text.push_str("shoot"),
+            Self::Result { cell, outcome: Outcome::Miss } => with_cell("miss ", cell),
+            Self::Result { cell, outcome: Outcome::Hit } => with_cell("hit ", cell),
+            Self::Result { cell, outcome: Outcome::Sunk { length, berth } } => {
+                with_cell("sunk ", cell);
+                // Writing to a string cannot fail.
+                let _ = match (length, berth) {
+                    (_, Some(berth)) => write!(text, " {} {berth}", berth.length()),
+                    (Some(length), None) => write!(text, " {length}"),
+                    (None, None) => Ok(()),
+                };
+            }
+            Self::Incoming(cell) => with_cell("incoming ", cell),
+            Self::Illegal { ref reason } => text.push_str(&format!("illegal {reason}")),
+            Self::Over { won: true } => text.push_str("over won"),
+            Self::Over { won: false } => text.push_str("over lost"),
+            Self::SoloGameOver => text.push_str("over done"),
         }
     }
 }
 
-/// The lines that a new process is sent. It must answer `ready` or `refuse`.
-pub(super) fn greeting(program: &Program, rules: &Rules, roles: Roles) -> String {
-    let columns = rules.columns();
-    let rows = rules.rows();
-    let touching = rules.touching.name();
-    let sunk = rules.sunk.name();
-    let fleet = rules.fleet().iter().join(" ");
-
-    let mut lines = format!("rules {columns} {rows} {touching} {sunk} {fleet}\n");
-    if rules.shows(Rule::Turns) {
-        lines += &format!("turns {}\n", rules.turns.name());
+/// Appends the digits of a `number` below 10,000, several times as fast as `write!` does.
+#[inline(always)]
+pub(super) fn push_number(text: &mut String, number: usize) {
+    for place in [1000, 100, 10, 1] {
+        if number >= place || place == 1 {
+            text.push(char::from(b'0' + (number / place % 10) as u8));
+        }
     }
-    lines += &format!("role {}\n", roles.name());
-    for (key, value) in &program.settings {
-        lines += &format!("set {key} {value}\n");
-    }
-    lines + HELLO + "\n"
 }
 
-/// The reason in an answer to [`HELLO`] that is a refusal. It may be empty.
-pub(super) fn parse_refusal(answer: &str) -> Option<String> {
-    let (word, reason) = answer.split_once(char::is_whitespace).unwrap_or((answer, ""));
-    word.eq_ignore_ascii_case("refuse").then(|| printable(reason.trim(), MAX_SHOWN_LINE))
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write_to(&mut text);
+        f.write_str(&text)
+    }
+}
+
+/// What a new process of a bot is told. It must answer `ready` or `refuse`.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Greeting {
+    bot: String,
+    /// The lines that give the rules and the role.
+    pub conditions: String,
+    settings: Vec<(String, String)>,
+}
+
+impl Greeting {
+    pub fn new(program: &Program, rules: &Rules, roles: Roles) -> Self {
+        let columns = rules.columns();
+        let rows = rules.rows();
+        let touching = rules.touching.name();
+        let sunk = rules.sunk.name();
+        let fleet = rules.fleet().iter().join(" ");
+
+        let mut conditions = format!("rules {columns} {rows} {touching} {sunk} {fleet}\n");
+        if rules.shows(Rule::Turns) {
+            conditions += &format!("turns {}\n", rules.turns.name());
+        }
+        conditions += &format!("role {}\n", roles.name());
+        Self { bot: program.name.clone(), conditions, settings: program.settings.clone() }
+    }
+
+    /// The lines after the conditions. A reusable process is sent them again for other values.
+    pub fn ending(&self) -> String {
+        self.settings.iter().map(|(key, value)| format!("set {key} {value}\n")).join("") + HELLO + "\n"
+    }
+
+    /// Whether both set the same parameters, so that the second leaves no value of the first in place.
+    pub fn differs_only_in_values(&self, other: &Self) -> bool {
+        let has_same_keys = self.settings.iter().map(|(key, _)| key).eq(other.settings.iter().map(|(key, _)| key));
+        self.bot == other.bot && self.conditions == other.conditions && has_same_keys
+    }
+}
+
+/// What a process offers in its `ready` line.
+#[derive(Clone, Copy)]
+pub(super) struct Ready {
+    /// None if it holds one conversation, whose lines have no number.
+    pub slots: Option<usize>,
+    /// Whether its parameters may be set again.
+    pub is_reusable: bool,
+}
+
+pub(super) enum Reply {
+    Ready(Ready),
+    /// With its reason, which may be empty.
+    Refusal(String),
+    /// A line that starts with `ready slots`, and goes on wrongly.
+    BadSlots,
+}
+
+/// Parses a line that follows [`HELLO`]. None if it is no reply, such as the banner of a library.
+pub(super) fn parse_reply(line: &str) -> Option<Reply> {
+    let lower_case = line.to_ascii_lowercase();
+    let mut words: Vec<&str> = lower_case.split_whitespace().collect();
+    let is_reusable = words.pop_if(|word| *word == "reusable").is_some();
+    Some(match words[..] {
+        ["ready"] => Reply::Ready(Ready { slots: None, is_reusable }),
+        ["ready", "slots", count] if let Ok(slots @ 1..) = count.parse::<u128>() => {
+            Reply::Ready(Ready { slots: Some(slots.min(MAX_SLOTS as u128) as usize), is_reusable })
+        }
+        ["ready", "slots", ..] => Reply::BadSlots,
+        ["refuse", ..] => Reply::Refusal(printable(line["refuse".len()..].trim(), MAX_SHOWN_LINE)),
+        _ => return None,
+    })
+}
+
+/// Splits a line from a bot with slots into the slot's number and the answer.
+#[inline]
+pub(super) fn split_slot(line: &str) -> Result<(usize, &str), Fault> {
+    let (digits, answer) = line.split_at(line.bytes().take_while(u8::is_ascii_digit).count());
+    match (digits.parse(), answer.strip_prefix(char::is_whitespace)) {
+        (Ok(slot), Some(answer)) => Ok((slot, answer.trim_start())),
+        _ => {
+            let quoted = printable(line, MAX_QUOTED_ANSWER);
+            Err(Fault::forfeit(ForfeitReason::Nonsense, format!("`{quoted}` is not a slot's number and an answer")))
+        }
+    }
 }
 
 /// Parses the answer to `shoot`. The cell may still be off the board.
+#[inline]
 pub(super) fn parse_cell(answer: &str) -> Result<Cell, Fault> {
     if let Ok(cell) = answer.parse() {
         return Ok(cell);
@@ -154,7 +247,15 @@ pub(super) fn printable(text: &str, max_chars: usize) -> String {
 }
 
 /// Advice for the author of a bot that forfeited for `reason`. `answered` is its last question and answer, if any.
-pub(super) fn advice(reason: ForfeitReason, answered: Option<(&Message, &str)>) -> &'static str {
+pub(super) fn advice(reason: ForfeitReason, answered: Option<(&Message, &str)>, has_slots: bool) -> String {
+    let mut advice = String::from(advice_for_any_bot(reason, answered));
+    if has_slots && matches!(reason, ForfeitReason::Nonsense | ForfeitReason::Timeout) {
+        advice += "\nwith slots, answer each question once, after its slot's number, as in `17 B7`, and flush at `go`";
+    }
+    advice
+}
+
+fn advice_for_any_bot(reason: ForfeitReason, answered: Option<(&Message, &str)>) -> &'static str {
     // Numbers without words are an answer in another notation, and no stray message.
     let is_notation = |answer: &str| {
         answer.contains(|c: char| c.is_ascii_digit())
@@ -180,7 +281,8 @@ pub(super) fn advice(reason: ForfeitReason, answered: Option<(&Message, &str)>) 
              a bot that is just too slow needs a longer --move-timeout or --game-timeout"
         }
         ForfeitReason::Nonsense | ForfeitReason::Resign => {
-            "answer only `hello`, `place` and `shoot`, with one line each; print anything else on standard error"
+            "answer only `hello`, `place` and `shoot`, with one line each; print anything else on standard error, \
+             or after a #"
         }
         ForfeitReason::IllegalShot => {
             "fire once at each cell, from A1 (column letter, row number from 1), and start afresh at `game`"
@@ -210,6 +312,10 @@ mod tests {
             if let Ok(cell) = parse_cell(&noise) {
                 prop_assert_eq!(parse_cell(&cell.to_string()).ok(), Some(cell));
             }
+            for line in [format!("ready slots {noise}"), format!("REFUSE {noise}")] {
+                assert!(parse_reply(&line).is_some());
+            }
+            prop_assert_eq!(split_slot(&format!("17 {noise}")).ok().map(|(slot, _)| slot), Some(17));
             if let Ok(layout) = parse_layout(&noise, &rules) {
                 prop_assert_eq!(parse_layout(&layout.to_string(), &rules).ok(), Some(layout));
             }

@@ -442,6 +442,9 @@ pub(super) struct BotRuntimeFlags {
     /// The time limit for all the answers of an outside bot in one game [default: none]
     #[arg(long, value_name = "SECONDS", value_parser = parse_duration, allow_negative_numbers = true)]
     pub game_timeout: Option<Duration>,
+    /// The time that an outside bot has to answer `ready` [default: 30, or more with a long --move-timeout]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_duration, allow_negative_numbers = true)]
+    pub start_timeout: Option<Duration>,
     /// Write each outside bot's lines, both ways, and its standard error into DIR/NAME.log
     #[arg(long, value_name = "DIR")]
     pub bot_log: Option<PathBuf>,

@@ -43,7 +43,7 @@ pub(super) fn check_bot(arguments: &CheckArguments, catalogue: &Catalogue) -> Re
             program: Arc::clone(&program),
             roles,
             rules: &row.rules,
-            opponent: row.player.defence.factory.start(&row.rules, Roles::Defence, &runtime),
+            opponent: row.player.defence.start(&row.rules, Roles::Defence, &runtime),
             seed,
             games: arguments.games,
             options: &runtime.bots,
@@ -123,6 +123,7 @@ fn same_conditions(arguments: &CheckArguments, limits: Limits) -> String {
         [
             ("move-timeout", Some(limits.move_timeout.as_secs_f64().to_string())),
             ("game-timeout", limits.game_timeout.map(|limit| limit.as_secs_f64().to_string())),
+            ("start-timeout", limits.start_timeout.map(|limit| limit.as_secs_f64().to_string())),
             ("memory-limit", limits.sandbox.map(|sandbox| in_bytes(sandbox.memory))),
         ]
     };

@@ -12,6 +12,7 @@ use super::terminal::{self, Format};
 use super::typed_command::{quoted, resuming_command};
 use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::Experiment;
+use crate::export::about_timings;
 use crate::game::Mode;
 use crate::run::{Options, Results, run_to_end};
 use crate::strategy::Catalogue;
@@ -124,6 +125,9 @@ fn print(results: &Results, options: &Options, session: &Session, format: Format
     }
 
     session.print_results(results.analysis(), format)?;
+    for sentence in about_timings(&results.run) {
+        session.note(&sentence);
+    }
     let has_forfeits = results.run.has_forfeits();
     match &options.out {
         Some(folder) if has_forfeits => {

@@ -76,7 +76,8 @@ impl Session {
     pub fn options_with(&self, bots: &BotRuntimeFlags) -> Options {
         let mut options = self.options();
         let sandbox = (!bots.no_sandbox).then_some(SandboxLimits { memory: bots.memory_limit });
-        options.limits = Limits { move_timeout: bots.move_timeout, game_timeout: bots.game_timeout, sandbox };
+        let BotRuntimeFlags { move_timeout, game_timeout, start_timeout, .. } = *bots;
+        options.limits = Limits { move_timeout, game_timeout, start_timeout, sandbox };
         if let Some(folder) = &bots.bot_log {
             options = options.bot_log(folder);
         }

@@ -7,6 +7,7 @@ use crate::bot::Program;
 use crate::error::Result;
 use crate::input::{InputFile, Inputs};
 use crate::strategy::Catalogue;
+use crate::words::with_commas;
 
 /// A checked experiment. Building it reports every mistake in the user's input.
 pub(crate) struct Plan {
@@ -49,6 +50,16 @@ impl Plan {
         }
 
         design.apply_to(&mut rows);
+
+        for (file, &layouts) in &builder.preparation.listed_layouts {
+            if design.stopping.is_sequential() || !design.size.games_per_row().is_multiple_of(layouts) {
+                let layouts = with_commas(layouts);
+                builder.preparation.warnings.push(format!(
+                    "with order=listed, the first of the {layouts} layouts in {file} may be played more often than the \
+                     last; give each row a fixed number of games that is a multiple of {layouts}"
+                ));
+            }
+        }
 
         let inputs = builder.preparation.inputs.into_files();
         design.inputs = inputs.iter().map(|(path, file)| (path.clone(), crc32fast::hash(&file.bytes))).collect();

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Variant, typography};
+use crate::agent::Pace;
 use crate::error::{Error, Location, Result};
 use crate::game::{Layout, Mode, Role, Rules, Side};
 use crate::input::Inputs;
@@ -32,6 +33,7 @@ pub(crate) struct PreparedRow {
     pub recorded_games: u64,
     /// What the luck of its games is measured with. None if it is not measured.
     pub pilot: Option<Arc<Pilot>>,
+    pub pace: Arc<Pace>,
 }
 
 #[derive(Clone)]
@@ -148,6 +150,7 @@ impl RowBuilder {
             batches_by_match: true,
             recorded_games: 0,
             pilot: None,
+            pace: Arc::default(),
         })
     }
 

@@ -20,6 +20,7 @@ mod snapshot_tests;
 mod standings;
 mod summary;
 mod text_table;
+mod timings;
 mod verdict;
 
 pub(crate) use csv::csv;
@@ -31,6 +32,7 @@ pub(crate) use replay::Replay;
 pub(crate) use standings::Contest;
 pub(crate) use summary::summary_table;
 pub(crate) use text_table::{TextStyle, TextTable};
+pub(crate) use timings::about_timings;
 pub(crate) use verdict::{Reader, Verdict};
 
 use crate::error::Result;

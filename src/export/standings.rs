@@ -107,6 +107,9 @@ fn standings_table(run: &RunAnalysis, standings: &Standings, max_players: usize)
     if lines.iter().any(|line| line.totals.forfeit_count() > 0) {
         table = table.text("forfeits", |line| forfeits_by_reason(&line.totals));
     }
+    if lines.iter().any(|line| line.totals.illegal_answers() > Some(0)) {
+        table = table.number("illegal", |line| line.totals.illegal_answers().map(with_commas));
+    }
     if lines.iter().any(|line| line.same_as.is_some()) {
         table = table.text("same files as", |line| line.same_as.unwrap_or_default().into());
     }

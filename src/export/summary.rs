@@ -50,6 +50,10 @@ fn run_table(run: &RunAnalysis, max_rows: usize) -> TextTable {
         table = with_forfeits(table, run, &rows);
         notes.push("* includes forfeited games.".into());
     }
+    let illegal = |&row: &usize| Some(run.illegal_answers(row)?.iter().sum::<u64>());
+    if rows.iter().any(|row| illegal(row) > Some(0)) {
+        table = table.number("illegal", |row| illegal(row).map(with_commas));
+    }
     if design.is_match() {
         notes.push("Win rates are plain: luck is taken out of solo games only.".into());
     }

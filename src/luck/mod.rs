@@ -2,7 +2,8 @@
 //!
 //! For each shot and each ship afloat, the *chance* is that of a hit on this ship, given where the other ships lie.
 //! The *surprise* is 1 for a hit or 0 for none, less that chance, and has a mean of exactly 0. A game's *luck* is the
-//! sum of its surprises, each times a *weight*. The weights are fitted to earlier games, the *pilot*.
+//! sum of its surprises, each times a *weight*. The weights are fitted to the row's earlier games, the *pilot*, and at
+//! first to games of built-in attacks.
 //! The luck is thus a control variate, as in AIVAT for poker (Burch and others, AAAI 2018).
 //!
 //! Two things must hold, or the mean of the luck is not 0:
@@ -28,8 +29,8 @@ mod tests;
 pub(crate) use fit::Fit;
 pub(crate) use meter::Meter;
 pub(crate) use odds::Odds;
-pub(crate) use pilot::{FIRST_PILOT, Pilot, Stage, pilot_sizes};
-pub(crate) use regression::PilotGame;
+pub(crate) use pilot::{Pilot, Stage, pilot_sizes};
+pub(crate) use regression::{PilotGame, fit_weights};
 
 /// By how many shots chance made a game longer. It is a fixed-point number, so that sums are exact in any order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

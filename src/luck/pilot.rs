@@ -1,17 +1,15 @@
 //! When a row's weights are fitted, and the games that they are fitted to.
 //!
-//! A fit is made at each of a few *marks*, from all the games before it, and measures the games up to the next. So
-//! a game's luck depends only on its number, and not on the threads, a resume or a split into shards.
+//! A fit is made at each of a few *marks*, from all the games before it, and measures the games up to the next. The
+//! games before the first mark have the *reference* fit of their rules. So a game's luck depends only on its number, and
+//! not on the threads, a resume or a split into shards.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Fit, Meter, Odds, PilotGame, regression};
+use super::{Fit, Meter, Odds, PilotGame, fit_weights};
 
-/// The games before the first mark. Their luck is not measured, so the adjusted figures count only their forfeits.
-pub(crate) const FIRST_PILOT: u64 = 256;
-
-const MARKS: [u64; 3] = [FIRST_PILOT, 1_024, 4_096];
+const MARKS: [u64; 4] = [64, 256, 1_024, 4_096];
 /// A row with a gain below [`LOW_GAIN`] has noisier fits, and needs many games anyway. So it is fitted once more.
 const MARK_FOR_LOW_GAIN: u64 = 16_384;
 const LOW_GAIN: f32 = 12.0;
@@ -37,7 +35,7 @@ struct PilotState {
     games: Vec<Option<PilotGame>>,
 }
 
-/// Consecutive games that one fit measures, or that come before the first.
+/// Consecutive games that one fit measures.
 pub(crate) struct Stage {
     /// The fits so far. The last is this stage's.
     pub fits: Vec<Arc<Fit>>,
@@ -63,21 +61,23 @@ impl Pilot {
 
     /// The stage of game `number`. Any fit that it needs is made first, and other workers wait for that.
     ///
-    /// `play` plays an earlier game again, if no worker has handed it in: after a resume, or in a shard.
+    /// If no worker has handed in some earlier games, as after a resume or in a shard, `play` plays them again.
     pub fn stage_of<E>(
         &self,
         number: u64,
         meter: &mut Meter,
-        mut play: impl FnMut(u64) -> Result<PilotGame, E>,
+        reference: impl FnOnce() -> Result<Arc<Fit>, E>,
+        mut play: impl FnMut(Range<u64>) -> Result<Vec<PilotGame>, E>,
     ) -> Result<Stage, E> {
         let mut state = self.lock();
+        if state.fits.first().is_none_or(|fit| fit.first_game > 0) {
+            state.fits.insert(0, reference()?);
+        }
         while let Some(mark) = self.next_mark(&state.fits).filter(|&mark| mark <= number) {
-            for (earlier, game) in (0..).zip(state.slots(0..mark)) {
-                if game.is_none() {
-                    *game = Some(play(earlier)?);
-                }
+            while let Some(missing) = state.first_missing(mark) {
+                state.insert(missing.start, play(missing)?);
             }
-            let fit = regression::fit(mark, state.games[..mark as usize].iter().flatten(), meter);
+            let fit = fit_weights(mark, state.games[..mark as usize].iter().flatten(), Some(&state.fits[0]), meter);
             state.fits.push(Arc::new(fit));
         }
         if !self.keeps_games || self.next_mark(&state.fits).is_none() {
@@ -92,9 +92,7 @@ impl Pilot {
     pub fn hand_in(&self, number: u64, games: Vec<PilotGame>) {
         let mut state = self.lock();
         if self.keeps_games && !games.is_empty() && self.next_mark(&state.fits).is_some() {
-            for (slot, game) in state.slots(number..number + games.len() as u64).iter_mut().zip(games) {
-                *slot = Some(game);
-            }
+            state.insert(number, games);
         }
     }
 
@@ -114,7 +112,22 @@ impl Pilot {
 }
 
 impl PilotState {
-    fn slots(&mut self, numbers: Range<u64>) -> &mut [Option<PilotGame>] {
+    /// The first consecutive games before `end` that are not here.
+    fn first_missing(&mut self, end: u64) -> Option<Range<u64>> {
+        let places = self.places(0..end);
+        let first = places.iter().position(Option::is_none)?;
+        let count = places[first..].iter().take_while(|game| game.is_none()).count();
+        Some(first as u64..(first + count) as u64)
+    }
+
+    /// Keeps `games`, of which the first has this `number`.
+    fn insert(&mut self, number: u64, games: Vec<PilotGame>) {
+        for (place, game) in self.places(number..number + games.len() as u64).iter_mut().zip(games) {
+            *place = Some(game);
+        }
+    }
+
+    fn places(&mut self, numbers: Range<u64>) -> &mut [Option<PilotGame>] {
         let end = numbers.end as usize;
         self.games.resize_with(end.max(self.games.len()), || None);
         &mut self.games[numbers.start as usize..end]

@@ -4,7 +4,8 @@
 //! surprise. The regression is of a game's shots on its terms. It runs on one thread, in the order of the games, so
 //! it gives the same bits everywhere.
 //!
-//! The coefficients b solve (XᵀX + P) b = Xᵀy, where X has the centred terms, y the shots, and P the penalties.
+//! The coefficients b solve (XᵀX + P) b = Xᵀy + P a, where X has the centred terms, y the shots, and P the penalties
+//! for leaving the prior coefficients a.
 
 use nalgebra::{DMatrix, DVector};
 
@@ -16,6 +17,8 @@ use crate::game::{Berth, CellIndex};
 const MIN_GAMES_FOR_GAIN: usize = 2_000;
 /// A gain below this is not worth the time that measuring takes.
 const MIN_GAIN: f32 = 1.1;
+/// With fewer games than this, a fit is held more tightly to its prior.
+const GAMES_FOR_PLAIN_PENALTY: f64 = 2_048.0;
 
 /// What a fit needs of a game.
 pub(crate) struct PilotGame {
@@ -25,8 +28,13 @@ pub(crate) struct PilotGame {
     pub is_forfeited: bool,
 }
 
-/// The fit to `games`, for the games from `first_game` on.
-pub(super) fn fit<'a>(first_game: u64, games: impl Iterator<Item = &'a PilotGame>, meter: &mut Meter) -> Fit {
+/// The fit to `games`, for the games from `first_game` on. It stays near a `prior` fit where they say little.
+pub(crate) fn fit_weights<'a>(
+    first_game: u64,
+    games: impl Iterator<Item = &'a PilotGame>,
+    prior: Option<&Fit>,
+    meter: &mut Meter,
+) -> Fit {
     let mut regression = Regression::default();
     for game in games.filter(|game| !game.is_forfeited) {
         let terms = regression.terms_by_slot(game, meter);
@@ -36,7 +44,12 @@ pub(super) fn fit<'a>(first_game: u64, games: impl Iterator<Item = &'a PilotGame
         );
     }
 
-    let (coefficients, gain) = regression.solve().unwrap_or_default();
+    let no_prior = [Quad::default(); QUADS];
+    let (prior, stiffness) = match prior.and_then(Fit::coefficients) {
+        Some(prior) => (prior, (GAMES_FOR_PLAIN_PENALTY / regression.games as f64).max(1.0)),
+        None => (&no_prior, 1.0),
+    };
+    let (coefficients, gain) = regression.solve(prior, stiffness).unwrap_or_default();
     let has_gain = gain.is_none_or(|gain| gain >= MIN_GAIN);
     Fit { first_game, gain, coefficients: if has_gain { coefficients } else { Vec::new() } }
 }
@@ -115,8 +128,8 @@ impl Regression {
         self.quads.len() - 1
     }
 
-    /// The coefficients and the gain. None if there is nothing to fit.
-    fn solve(&self) -> Option<(Vec<Quad>, Option<f32>)> {
+    /// The coefficients and the gain. `stiffness` multiplies the penalties. None if there is nothing to fit.
+    fn solve(&self, prior: &[Quad; QUADS], stiffness: f64) -> Option<(Vec<Quad>, Option<f32>)> {
         let size = self.quads.len() * QUAD_SIZE;
         if size == 0 {
             return None;
@@ -125,7 +138,8 @@ impl Regression {
         // Centring the terms and the shots stands for a constant in the regression.
         let games = self.games as f64;
         let sums = self.term_sums.as_flattened();
-        let penalty_of = |index: usize| penalty(self.quads[index / QUAD_SIZE]);
+        let penalty_of = |index: usize| stiffness * penalty(self.quads[index / QUAD_SIZE]);
+        let prior_of = |index: usize| f64::from(prior[self.quads[index / QUAD_SIZE]][index % QUAD_SIZE]);
         let lower_triangle = DMatrix::from_fn(size, size, |i, j| {
             if j > i {
                 return 0.0;
@@ -135,13 +149,14 @@ impl Regression {
         });
         let times_shots = self.terms_times_shots.as_flattened();
         let targets = DVector::from_fn(size, |i, _| times_shots[i] - sums[i] * self.shots / games);
-        let solution = lower_triangle.cholesky()?.solve(&targets);
+        let pulled = DVector::from_fn(size, |i, _| targets[i] + penalty_of(i) * prior_of(i));
+        let solution = lower_triangle.cholesky()?.solve(&pulled);
 
-        let mut coefficients = vec![Quad::default(); QUADS];
+        let mut coefficients = prior.to_vec();
         let mut explained = 0.0;
         for (index, &value) in solution.iter().enumerate() {
             coefficients[self.quads[index / QUAD_SIZE]][index % QUAD_SIZE] = value as f32;
-            explained += value * (targets[index] + penalty_of(index) * value);
+            explained += value * (targets[index] + penalty_of(index) * (value - prior_of(index)));
         }
 
         // Residuals are smaller on the pilot than on new games, by about this factor (Akaike's final prediction error).

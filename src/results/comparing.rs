@@ -5,7 +5,22 @@ use std::borrow::Cow;
 use super::{Group, GroupKind, RunAnalysis, Winner};
 use crate::experiment::{Varies, group_by};
 use crate::simulate::{Batches, ShotTally};
-use crate::stats::{self, Adjustable, Difference, Estimate, Histogram, Samples, SoloGames};
+use crate::stats::{self, Adjustable, Difference, Estimate, Histogram, Reach, Samples, SoloGames};
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Counters<'a> {
+    batches: &'a Batches,
+    sides: &'a [ShotTally],
+    illegal: Option<[u64; 2]>,
+}
+
+impl Counters<'_> {
+    /// Whether they are equal, as far as both runs have counted.
+    pub(super) fn agree_with(&self, other: &Self) -> bool {
+        let has_same_illegal = self.illegal.zip(other.illegal).is_none_or(|(own, other)| own == other);
+        self.batches == other.batches && self.sides == other.sides && has_same_illegal
+    }
+}
 
 impl RunAnalysis {
     /// [`Self::estimate`], or the average that `row` stands for if `group` is over all opponents.
@@ -16,8 +31,9 @@ impl RunAnalysis {
     }
 
     /// The counters of `row` that are equal for two rows only if all their games came out the same.
-    pub fn counters(&self, row: usize) -> (&Batches, &[ShotTally]) {
-        (&self.tally(row).batches, &self.tally(row).sides)
+    pub fn counters(&self, row: usize) -> Counters<'_> {
+        let tally = self.tally(row);
+        Counters { batches: &tally.batches, sides: &tally.sides, illegal: self.illegal_answers(row) }
     }
 
     /// The rows of `group`, in sets whose games all came out the same. The best set is first.
@@ -36,6 +52,14 @@ impl RunAnalysis {
     /// How far `row` is behind `other`, both of `group`. It is below 0 if `row` is ahead.
     pub fn gap(&self, group: &Group, row: usize, other: usize) -> Estimate {
         self.difference(group, other, row).preferred().estimate.scaled(group.varies.sign(self.design().mode()))
+    }
+
+    /// How many times as many games would halve the interval of [`Self::gap`].
+    pub fn growth_to_halve_gap(&self, group: &Group, row: usize, other: usize) -> Option<f64> {
+        let noise = |row, other| Some(self.samples_beside(group, row, other)?.without_unseen());
+        let noise = noise(row, other)?.minus(&noise(other, row)?, group.alpha).preferred().estimate;
+        let reach = Reach::of(self.gap(group, row, other), Some(noise).filter(|_| !self.design().is_match()))?;
+        Some(reach.growth_to(reach.whole / 2.0))
     }
 
     /// Which of two rows of `group` is the better.

@@ -127,7 +127,7 @@ impl<'a> Diff<'a> {
         let is_paired = !has_changed(&[Seed, Seats, Rules, GamesPerMatch, BatchUnit])
             && !self.is_mirrored
             && self.new.design().past_seats(new_row).is_some();
-        let is_identical = is_paired && self.old.counters(old_row) == self.new.counters(new_row);
+        let is_identical = is_paired && self.old.counters(old_row).agree_with(&self.new.counters(new_row));
 
         // The method of batch means holds whether or not the batches of the two rows are correlated.
         let samples = self.new.samples(new_row).zip(self.old.samples(old_row));

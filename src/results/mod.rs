@@ -20,6 +20,7 @@ mod standings;
 mod stopping;
 mod summary;
 mod tables;
+mod timings;
 mod winner;
 
 pub(crate) use diff::{Assessment, Diff, RowDiff};
@@ -32,7 +33,7 @@ pub(crate) use measure::Measure;
 pub(crate) use phases::Shooter;
 use polars::frame::DataFrame;
 pub(crate) use run::RunAnalysis;
-pub(crate) use search::{Confirmation, FoundLayouts, SearchAnalysis, SearchHistory, UnmeasuredLuck, summary_lines};
+pub(crate) use search::{Confirmation, FoundLayouts, SearchAnalysis, SearchHistory, summary_lines};
 pub(crate) use standings::{Standings, StandingsLine, Status, Totals};
 pub(crate) use tables::RecordedBlock;
 pub use tables::Table;

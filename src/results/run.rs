@@ -117,6 +117,11 @@ impl RunAnalysis {
         self.data.games()
     }
 
+    /// See [`RunData::illegal_answers`].
+    pub fn illegal_answers(&self, row: usize) -> Option<[u64; 2]> {
+        self.data.illegal_answers(row)
+    }
+
     pub fn has_forfeits(&self) -> bool {
         self.data.rows.iter().any(|state| !state.tally.forfeits.is_empty())
     }

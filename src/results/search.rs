@@ -38,16 +38,9 @@ pub(crate) struct SearchHistory {
     pub dropped_candidates: u64,
     /// None if the search was stopped before its end.
     pub confirmation: Option<Confirmation>,
-    /// None if the luck could be measured in every row, or if that was not asked for.
-    pub unmeasured_luck: Option<UnmeasuredLuck>,
-}
-
-/// Why a search does not measure the luck of some of its games.
-pub(crate) enum UnmeasuredLuck {
-    /// There are too few games for a pilot.
-    SmallBudget,
-    /// The odds of the defences with these labels are not known.
-    Against(BTreeSet<String>),
+    /// The defences whose odds are not known. None if the luck could be measured in every row, or
+    /// if that was not asked for.
+    pub unmeasured_luck: Option<BTreeSet<String>>,
 }
 
 pub(crate) struct Generation {
@@ -209,7 +202,7 @@ impl ForfeitingLayout {
 
 impl SearchAnalysis {
     /// Why some luck was not measured. All searches have the same budget and defences, and so the same reason.
-    pub fn unmeasured_luck(&self) -> Option<&UnmeasuredLuck> {
+    pub fn unmeasured_luck(&self) -> Option<&BTreeSet<String>> {
         self.searches.first()?.unmeasured_luck.as_ref()
     }
 

@@ -8,7 +8,7 @@ use super::{League, RunAnalysis, Winner};
 use crate::agent::ForfeitReason;
 use crate::experiment::{Lineup, Seating};
 use crate::game::Side;
-use crate::simulate::{Tally, Wins};
+use crate::simulate::Wins;
 use crate::stats::{self, ByFirstMove, Estimate, Rating};
 use crate::store::Disqualification;
 
@@ -51,13 +51,21 @@ pub(crate) struct Totals {
     pub matches: u64,
     pub matches_won: u64,
     pub forfeits: BTreeMap<ForfeitReason, u64>,
+    /// The answers that were asked for again, in the rows that have counted them.
+    illegal: u64,
+    lacks_illegal: bool,
     /// Its share of the games of each row that has any.
     win_rates: Vec<f64>,
 }
 
 impl Totals {
-    /// Adds one `side` of a row. For a solo row only the games and the forfeits mean anything.
-    pub fn add(&mut self, tally: &Tally, side: Side) {
+    /// Adds one `side` of a row. For a solo row the wins and the matches mean nothing.
+    pub fn add(&mut self, run: &RunAnalysis, row: usize, side: Side) {
+        let tally = run.tally(row);
+        match run.illegal_answers(row) {
+            Some(answers) => self.illegal += answers[side as usize],
+            None => self.lacks_illegal = true,
+        }
         let (wins, matches_won) = match side {
             Side::Player => (tally.batches.total(), tally.matches.won),
             Side::Opponent => (tally.games().saturating_sub(tally.batches.total()), tally.matches.lost),
@@ -75,6 +83,11 @@ impl Totals {
     /// Every row counts alike, however many games it has.
     pub fn win_rate(&self) -> Option<f64> {
         (self.games > 0).then(|| self.win_rates.iter().sum::<f64>() / self.win_rates.len() as f64)
+    }
+
+    /// None if an earlier release did not count them.
+    pub fn illegal_answers(&self) -> Option<u64> {
+        (!self.lacks_illegal).then_some(self.illegal)
     }
 
     pub fn forfeit_count(&self) -> u64 {
@@ -131,7 +144,7 @@ impl RunAnalysis {
         let mut totals: BTreeMap<Lineup, Totals> = BTreeMap::new();
         for &row in rows {
             for side in Side::BOTH {
-                totals.entry(design.rows[row].lineup(side)?).or_default().add(self.tally(row), side);
+                totals.entry(design.rows[row].lineup(side)?).or_default().add(self, row, side);
             }
         }
 

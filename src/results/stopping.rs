@@ -6,7 +6,7 @@ use super::Measure;
 use super::row::RowResult;
 use crate::experiment::Design;
 use crate::schedule::{RaceResult, Sequential, StopReason};
-use crate::stats::Alpha;
+use crate::stats::{Alpha, Reach};
 use crate::store::{RowState, RunData, State};
 use crate::words::{count_of, listed, roughly};
 
@@ -104,8 +104,12 @@ pub(super) fn missed_precision(design: &Design, results: &[RowResult], stops: &S
     let precision = design.stopping.precision?;
     let rows = stops.rows_with(StopReason::Size);
     let measure = Measure::of(design);
-    let reach = |&row: &usize| measure.shown(results[row].preferred()?).reach();
-    let widest = rows.iter().map(|row| reach(row).unwrap_or(f64::INFINITY)).reduce(f64::max)?;
+    let reach = |&row: &usize| {
+        let samples = results[row].samples.as_ref().filter(|_| !design.is_match());
+        let noise = samples.map(|samples| samples.without_unseen().estimate(stops.alpha).preferred());
+        Reach::of(measure.shown(results[row].preferred()?), noise)
+    };
+    let widest = rows.iter().map(|row| reach(row).map_or(f64::INFINITY, |reach| reach.whole)).reduce(f64::max)?;
 
     let units = design.size.units();
     let missed = format!(
@@ -121,7 +125,8 @@ pub(super) fn missed_precision(design: &Design, results: &[RowResult], stops: &S
 
     let places = (1.0 - widest.log10().floor()).max(0.0) as usize;
     let which = if rows.len() == 1 { "it" } else { "the widest" };
-    let needed = (units as f64 * (widest / precision).powi(2)).ceil();
+    let growth = rows.iter().filter_map(reach).map(|reach| reach.growth_to(precision)).fold(1.0, f64::max);
+    let needed = (units as f64 * growth).ceil();
     let advice = if needed < MAX_ADVISED_UNITS {
         format!(", and may need about {}", roughly(needed as u64))
     } else {

@@ -51,6 +51,14 @@ pub(super) fn summary(data: &RunData, rows: &[RowResult], stops: &Stops) -> Resu
     };
 
     frame = frame.column("stopped", |&row| stops.reasons[row].map(StopReason::name));
+    let illegal = |&row: &usize| data.illegal_answers(row);
+    frame = if design.is_match() {
+        frame
+            .column("illegal", |row| Some(illegal(row)?[Side::Player as usize]))
+            .column("opponent_illegal", |row| Some(illegal(row)?[Side::Opponent as usize]))
+    } else {
+        frame.column("illegal", |row| Some(illegal(row)?.iter().sum::<u64>()))
+    };
     if stops.is_partial() {
         frame = frame.column("partial", |_| true);
     }

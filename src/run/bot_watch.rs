@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::experiment::{CheckRows, PreparedRow};
 use crate::game::Side;
 use crate::schedule::Workers;
-use crate::simulate::{Simulator, Stop};
+use crate::simulate::{Digest, Simulator, Stop};
 use crate::strategy::RuntimeOptions;
 
 /// The check has this many games, or the fewest whole matches that hold them.
@@ -21,6 +21,8 @@ const CHECK_GAMES: u64 = 3;
 const CONFIRMATIONS: usize = 6;
 /// A bot that seeds itself from the clock repeats its games until the next second.
 const CLOCK_TICK: Duration = Duration::from_millis(1_100);
+
+const SHARED_STATE: &str = "it plays otherwise in several slots than in one, so its slots share some state";
 
 /// What is said of a competitor that [`end`] knows to have changed.
 pub(crate) const CHANGED: &str = "changed during the run: it no longer plays its first games as it did at the start";
@@ -91,6 +93,13 @@ pub(crate) fn begin(
 pub(crate) fn end<'a>(watched: &[&'a Watched], workers: &Workers) -> Result<Vec<(&'a Watched, Habit)>> {
     let habits = workers.map(watched, |watched| {
         let Habit::Repeats(digest) = watched.habit else { return Ok(watched.habit) };
+        // All its slots at once take a slow bot the time of one game.
+        let slots = watched.check.pace.safe_slots();
+        let mut simulator = Simulator::new(&watched.check, &workers.runtime, None);
+        if slots > 1 && simulator.digest(&units(&watched.check), slots).is_ok_and(|again| again.hash == Some(digest)) {
+            return Ok(watched.habit);
+        }
+        drop(simulator);
         match habit(&watched.check, Some(digest), &workers.runtime) {
             Ok(habit) => Ok(habit),
             Err(Stop::Fatal(error)) => Err(error),
@@ -101,18 +110,50 @@ pub(crate) fn end<'a>(watched: &[&'a Watched], workers: &Workers) -> Result<Vec<
     Ok(watched.iter().copied().zip(habits).filter(|(watched, habit)| watched.habit != *habit).collect())
 }
 
-fn habit(check: &PreparedRow, expected: Option<u32>, runtime: &RuntimeOptions) -> Result<Habit, Stop> {
-    let forwards: Vec<u64> = (0..CHECK_GAMES.div_ceil(check.games_per_unit)).collect();
-    // The other order shows up a bot that seeds itself only once.
-    let backwards: Vec<u64> = forwards.iter().rev().copied().collect();
-    let play = |units: &[u64]| Simulator::new(check, runtime, None).digest(units);
+fn units(check: &PreparedRow) -> Vec<u64> {
+    (0..CHECK_GAMES.div_ceil(check.games_per_unit)).collect()
+}
 
-    let Some(digest) = play(&forwards)? else { return Ok(Habit::Unknown) };
+/// Whether a new process that plays `check` in slots gives the digest that one slot gave `alone`. A bot that goes wrong
+/// only in slots is held to one.
+fn repeats_in_slots(check: &PreparedRow, alone: Digest, runtime: &RuntimeOptions) -> Result<bool, Stop> {
+    let (units, slots) = (units(check), check.pace.safe_slots());
+    if slots == 1 {
+        return Ok(false);
+    }
+
+    let mut simulator = Simulator::new(check, runtime, None);
+    match simulator.digest(&units, slots) {
+        Ok(together) if together == alone => return Ok(true),
+        Ok(together) => {
+            let forfeits_only_in_slots = together.has_forfeit && !alone.has_forfeit;
+            if forfeits_only_in_slots || Simulator::new(check, runtime, None).digest(&units, 1)? == alone {
+                simulator.forbid_slots(SHARED_STATE);
+            }
+        }
+        Err(Stop::InGroup(_)) if alone.has_forfeit => {}
+        Err(Stop::InGroup(failure)) => simulator.forbid_slots(&failure.only_in_group(slots.min(units.len()))),
+        Err(stop) => return Err(stop),
+    }
+    Ok(false)
+}
+
+fn habit(check: &PreparedRow, expected: Option<u32>, runtime: &RuntimeOptions) -> Result<Habit, Stop> {
+    let forwards = units(check);
+    // The other order shows up a bot that seeds itself only once. So do slots.
+    let backwards: Vec<u64> = forwards.iter().rev().copied().collect();
+    let play = |units: &[u64]| Ok::<_, Stop>(Simulator::new(check, runtime, None).digest(units, 1)?.hash);
+
+    let alone = Simulator::new(check, runtime, None).digest(&forwards, 1)?;
+    let Some(digest) = alone.hash else { return Ok(Habit::Unknown) };
+    let mut repeats = repeats_in_slots(check, alone, runtime)?;
     if Some(digest) == expected {
         return Ok(Habit::Repeats(digest));
     }
-    let Some(second_digest) = play(&backwards)? else { return Ok(Habit::Unknown) };
-    let repeats = second_digest == digest;
+    if !repeats {
+        let Some(second_digest) = play(&backwards)? else { return Ok(Habit::Unknown) };
+        repeats = second_digest == digest;
+    }
 
     if expected.is_some() {
         std::thread::sleep(CLOCK_TICK);

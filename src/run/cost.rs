@@ -10,7 +10,7 @@ use crate::bot;
 use crate::error::Result;
 use crate::experiment::{Design, Experiment, Plan, PreparedRow, Size};
 use crate::game::Side;
-use crate::luck::{FIRST_PILOT, Fit, Pilot, pilot_sizes};
+use crate::luck::{Fit, Pilot, pilot_sizes};
 use crate::simulate::Simulator;
 use crate::strategy::RuntimeOptions;
 
@@ -26,7 +26,7 @@ const MAX_TIMING_SHARE: f64 = 0.05;
 const MAX_GAMES_PER_SAMPLED_MATCH: u64 = 20;
 
 /// Outside bots are not started, so they are taken to play like the Python starter.
-const SECONDS_PER_BOT_GAME: f64 = 0.002;
+const SECONDS_PER_BOT_GAME: f64 = 0.000_3;
 const BOT_SHOTS_PER_CELL: f64 = 0.6;
 
 /// What fitting the weights of the luck takes: for a fit, and for each game that it is fitted to.
@@ -96,14 +96,17 @@ impl Cost {
         let share = |row: usize| forecast.as_ref().map_or(data.manifest.share(row), |units| 0..units[row]);
         let games_in_share = |row| (share(row).end - share(row).start) * size.games_per_unit();
         let games_left = |row| games_in_share(row).saturating_sub(data.tally(row).games());
-        let adjusts = data.design().adjust && size.games > FIRST_PILOT;
-        let stored_fits = |row| data.tally(row).adjusted.as_ref().map_or(0, |tally| tally.fits.len());
+        let stored_fits = |row| {
+            data.tally(row).adjusted.iter().flat_map(|tally| &tally.fits).filter(|fit| fit.first_game > 0).count()
+        };
 
         let mut samples = Vec::new();
         for rows in sets {
             let games = rows.iter().map(|&row| games_left(row)).sum();
             let mut sample = TimedRow::new(&plan.rows[rows[rows.len() / 2]], rows.len(), games);
-            if adjusts && let Some(odds) = sample.row.odds() {
+            if data.design().adjust
+                && let Some(odds) = sample.row.odds()
+            {
                 sample.row.pilot = Some(Arc::new(Pilot::with_fixed_fit(odds, &Fit::for_timing())));
                 for &row in &rows {
                     sample.add_fits(share(row), stored_fits(row));

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::bot::{BotOptions, Entries, Limits, LogFolder, Program, SandboxLimits, WHAT_IS_AN_ENTRY};
+use crate::bot::{BotOptions, Entries, Limits, LogFolder, Program, SandboxLimits, SlotLimits, WHAT_IS_AN_ENTRY};
 use crate::error::{Error, Result};
 use crate::experiment::{BotFolder, Experiment};
 use crate::halt::Halt;
@@ -144,6 +144,12 @@ impl Options {
         Self { limits: Limits { game_timeout: Some(game_timeout), ..self.limits }, ..self }
     }
 
+    /// Gives an outside bot this long to answer `ready`, instead of 30 seconds.
+    #[must_use]
+    pub fn start_timeout(self, start_timeout: Duration) -> Self {
+        Self { limits: Limits { start_timeout: Some(start_timeout), ..self.limits }, ..self }
+    }
+
     /// Runs the entries of [`Experiment::bots_from`] with your own rights. Without this, a run with such entries is
     /// refused where they cannot have a sandbox, as on macOS.
     #[must_use]
@@ -229,8 +235,9 @@ impl Options {
         let entries = Entries::prepare(bots, self.limits, &private)?.map(Arc::new);
         let listener = Arc::clone(&self.listener);
         let warn = move |warning: &str| listener(Event::Warning(warning));
+        let slot_limits = Arc::new(SlotLimits::new(warn.clone()));
         let log = self.bot_log.as_ref().map(|folder| Arc::new(LogFolder::new(folder, warn)));
-        let bots = BotOptions { limits: self.limits, log, entries, ..BotOptions::default() };
+        let bots = BotOptions { limits: self.limits, log, entries, slot_limits, ..BotOptions::default() };
         Ok(RuntimeOptions { backend: Backend::from_environment()?, bots, halt: self.halt.clone() })
     }
 

@@ -147,7 +147,7 @@ fn describe(bot: &Program, options: &Options) -> String {
     visible(&format!("`{}` in {} ({rights})", bot.command_line(), bot.folder.display()))
 }
 
-/// The luck of `game`, by the fit that measured game `number` of `row`. A game of the first pilot gets the last fit.
+/// The luck of `game`, by the fit that measured game `number` of `row`. If none did, as in format 2, by the last.
 fn measure_luck(
     data: &RunData,
     row: usize,

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::agent::Pace;
 use crate::experiment::PreparedRow;
 
 /// A chunk is long enough to hide its fixed cost, and short enough that workers finish together.
@@ -31,6 +33,7 @@ pub(super) struct Job {
 pub(super) struct Backlog {
     ranges: VecDeque<Range<u64>>,
     chunk_size: u64,
+    pace: Arc<Pace>,
     /// The units that are played or being played.
     taken: u64,
     /// The value of `taken` at which the row's turn ends.
@@ -52,6 +55,7 @@ impl Backlog {
         Self {
             ranges: ranges.into(),
             chunk_size: 1,
+            pace: Arc::clone(&row.pace),
             taken: played,
             turn_end: 0,
             time_in_turn: Duration::ZERO,
@@ -82,7 +86,9 @@ impl Backlog {
     fn take(&mut self) -> Option<Range<u64>> {
         let range = self.ranges.pop_front()?;
         let left_in_turn = self.turn_end.saturating_sub(self.taken).max(1);
-        let size = self.chunk_size.min(left_in_turn);
+        // A whole group of slots takes little longer than a part of one.
+        let slots = self.pace.slots() as u64;
+        let size = (self.chunk_size.min(left_in_turn) / slots).max(1) * slots;
         let end = range.end.min(range.start + size);
         if end < range.end {
             self.ranges.push_front(end..range.end);
@@ -102,7 +108,13 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    pub fn new(rows: Vec<Backlog>) -> Self {
+    pub fn new(rows: Vec<Backlog>, workers: usize) -> Self {
+        let rows_with_work = rows.iter().filter(|row| !row.ranges.is_empty()).count();
+        let workers_per_row = workers.div_ceil(rows_with_work.max(1)) as u64;
+        for row in &rows {
+            row.pace.set_fair_share(row.units_left().div_ceil(workers_per_row));
+        }
+
         let mut queue = Self { rows, waiting: BinaryHeap::new(), playing: Vec::new() };
         for row in 0..queue.rows.len() {
             queue.enqueue(row);
@@ -194,7 +206,7 @@ mod tests {
         ) {
             let plan = Experiment::compare(&["parity:salt=1/2/3"], &Catalogue::default()).unwrap().plan().unwrap();
             let backlog = |row| Backlog::new(row, 0, std::iter::once(0..games).collect());
-            let mut queue = Queue::new(plan.rows.iter().map(backlog).collect());
+            let mut queue = Queue::new(plan.rows.iter().map(backlog).collect(), 1);
 
             let mut played = [0; 3];
             let mut last_row = None;
@@ -218,7 +230,7 @@ mod tests {
         let text = "matches = 10\nbots.b = 'b'\nplayers = ['b:x=1/2/3']";
         let plan = Experiment::from_toml(text, &Catalogue::default()).unwrap().plan().unwrap();
         let backlog = |row| Backlog::new(row, 0, std::iter::once(0..10).collect());
-        let mut queue = Queue::new(plan.rows.iter().map(backlog).collect());
+        let mut queue = Queue::new(plan.rows.iter().map(backlog).collect(), 1);
 
         let mut rows = Vec::new();
         while let Some(job) = queue.take(rows.last().copied()) {

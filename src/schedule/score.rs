@@ -5,7 +5,6 @@ use crate::agent::Forfeit;
 use crate::error::{Error, Result};
 use crate::experiment::PreparedRow;
 use crate::game::Side;
-use crate::random::Seed;
 use crate::simulate::{AdjustedTally, Batches};
 use crate::stats::{Adjustable, Alpha, Interval, Sample, Samples};
 
@@ -70,10 +69,9 @@ impl Candidate {
         self.rows.iter().map(|row| row.games_per_unit).sum()
     }
 
-    /// The rows of all `candidates` in order, with one seed, so that they play the same games.
-    pub fn rows_with_seed(candidates: &[Self], seed: Seed) -> Vec<PreparedRow> {
-        let rows = candidates.iter().flat_map(|candidate| &candidate.rows);
-        rows.map(|row| PreparedRow { seed, ..row.clone() }).collect()
+    /// The rows of all `candidates`, in order.
+    pub fn rows_of(candidates: &[Self]) -> Vec<PreparedRow> {
+        candidates.iter().flat_map(|candidate| candidate.rows.clone()).collect()
     }
 }
 

@@ -45,7 +45,7 @@ impl Workers {
         round: &Round,
         heartbeat: &mut dyn FnMut(u64) -> Result<()>,
     ) -> Result<()> {
-        let queue = Mutex::new(Queue::new(workload.backlogs(round)));
+        let queue = Mutex::new(Queue::new(workload.backlogs(round), self.pool.current_num_threads()));
         let state = RoundState {
             workload,
             runtime: RuntimeOptions { halt: self.runtime.halt.inner(), ..self.runtime.clone() },
@@ -155,14 +155,26 @@ impl RoundState<'_> {
 
     /// Returns the rows that can take no more games.
     fn play_job(&self, simulator: &mut Simulator, job: &Job, queue: &Mutex<Queue>) -> Result<Vec<usize>> {
-        let started = Instant::now();
-        let heartbeats = self.heartbeats.load(Ordering::Relaxed);
-        let should_pause = || self.heartbeats.load(Ordering::Relaxed) != heartbeats;
-        let result = simulator.play(job.units.clone(), should_pause);
-        let time = started.elapsed();
+        let job_started = Instant::now();
+        let mut units = job.units.clone();
+        loop {
+            let started = Instant::now();
+            let heartbeats = self.heartbeats.load(Ordering::Relaxed);
+            let should_pause = || self.heartbeats.load(Ordering::Relaxed) != heartbeats;
+            let result = simulator.play(units.clone(), should_pause);
+            let time = started.elapsed();
+            units.start = result.played.end;
 
-        lock(queue).finish(job, result.played.end - result.played.start, time);
-        self.games.fetch_add(result.tally.games(), Ordering::Relaxed);
-        self.workload.add(job.row, result, time)
+            // The games of a retrial are counted and saved as they end, but stay with this worker.
+            let goes_on = simulator.is_in_retrial() && result.stop.is_none();
+            if !goes_on {
+                lock(queue).finish(job, units.start - job.units.start, job_started.elapsed());
+            }
+            self.games.fetch_add(result.tally.games(), Ordering::Relaxed);
+            let ended = self.workload.add(job.row, result, time)?;
+            if !goes_on || !ended.is_empty() {
+                return Ok(ended);
+            }
+        }
     }
 }

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{Design, PreparedRow};
 use crate::game::Side;
 use crate::simulate::{ChunkResult, ForfeitedGame, MAX_FORFEIT_STREAK, Stop};
-use crate::store::{Disqualification, Disqualifications, Journal, RowState};
+use crate::store::{Disqualification, Disqualifications, Journal, RowState, Waits};
 
 /// Locks `mutex` even if it is poisoned. A worker's panic is passed on once all workers have ended.
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -162,16 +162,17 @@ impl<'a> Workload<'a> {
                 progress.state.add_block(block);
             }
             progress.state.time += time.saturating_sub(chunk.time_on_luck);
+            progress.state.waits.add(Waits { games: chunk.tally.games(), times: chunk.answer_times });
             progress.state.tally.merge(chunk.tally);
         }
         drop(progress);
 
         match stop {
             None => Ok(Vec::new()),
-            Some(Stop::Fatal(error)) => Err(error),
             Some(stop @ (Stop::Streak(ForfeitedGame { side, .. }) | Stop::CannotStart(side, _))) => {
                 self.stop(row, side, stop)
             }
+            Some(stop) => Err(stop.into()),
         }
     }
 
@@ -180,7 +181,7 @@ impl<'a> Workload<'a> {
         let (design, reason, evidence) = match (self.on_failure, stop) {
             (OnFailure::Disqualify(design), Stop::Streak(ForfeitedGame { forfeit, .. })) => {
                 let last = format!("the last ({}): {}", forfeit.reason.name(), forfeit.summary());
-                (design, format!("forfeited {MAX_FORFEIT_STREAK} games in a row; {last}"), forfeit.evidence().into())
+                (design, format!("forfeited {MAX_FORFEIT_STREAK} games in a row; {last}"), forfeit.evidence())
             }
             (OnFailure::Disqualify(design), Stop::CannotStart(_, failure)) => {
                 (design, failure.reason, failure.evidence)

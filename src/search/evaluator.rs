@@ -16,6 +16,7 @@ use crate::run::{Event, Options};
 use crate::schedule::{
     Candidate, Finalists, FixedSize, Objective, OnFailure, RowProgress, Schedule, Score, Workers, Workload,
 };
+use crate::stats::Samples;
 use crate::store::{Journal, RowState};
 
 /// Plays candidates in rounds. The candidates of one round play the same games, and every round has new ones.
@@ -82,8 +83,7 @@ impl<'a> Evaluator<'a> {
     pub fn race(&mut self, candidates: &[Candidate], winners: usize, units: u64) -> Result<Vec<usize>> {
         let entrants = &candidates[..candidates.len().min(units as usize / 2).max(1)];
         let mut race = Finalists::new(self.objective, entrants, winners, units);
-        self.rounds += 1;
-        self.play(&Candidate::rows_with_seed(entrants, self.seed.derive(Purpose::Searching, self.rounds)), &mut race)?;
+        self.play(Candidate::rows_of(entrants), Purpose::Searching, &mut race)?;
 
         self.spent += race.games_scheduled();
         Ok(race.into_ranking().into_iter().take(winners).collect())
@@ -93,8 +93,6 @@ impl<'a> Evaluator<'a> {
     ///
     /// Returns a pilot for each row, or None where the luck cannot be measured or is not worth measuring.
     pub fn fit_luck(&mut self, candidate: &Candidate, games: u64) -> Result<Vec<Option<Arc<Pilot>>>> {
-        // A fit is made only for a game that follows it.
-        let games = games + 1;
         let mut pilots = Vec::new();
         for row in &candidate.rows {
             let Some(odds) = row.odds() else {
@@ -102,15 +100,17 @@ impl<'a> Evaluator<'a> {
                 continue;
             };
 
-            self.rounds += 1;
-            let seed = self.seed.derive(Purpose::Searching, self.rounds);
             let pilot = Some(Arc::new(Pilot::new(odds.clone(), games, Vec::new())));
-            let progress = self.play(&[PreparedRow { seed, pilot, ..row.clone() }], &mut FixedSize::each(1, games))?;
+            let rows = vec![PreparedRow { pilot, ..row.clone() }];
+            let progress = self.play(rows, Purpose::Searching, &mut FixedSize::each(1, games))?;
             self.spent += games;
 
             // Which games a row has played when a streak of forfeits ends it depends on the threads.
-            let tally = progress[0].state.tally.adjusted.as_ref().filter(|_| progress[0].streak.is_none());
-            let fit = tally.and_then(|tally| tally.fits.last()).filter(|fit| fit.measures_luck());
+            let tally = Some(&progress[0].state.tally).filter(|_| progress[0].streak.is_none());
+            let samples = tally.and_then(|tally| Samples::of_solo_games(tally, &row.rules));
+            let has_gained = samples.is_some_and(|samples| samples.why_unadjusted().is_none());
+            let fit = tally.and_then(|tally| tally.adjusted.as_ref()?.fits.last());
+            let fit = fit.filter(|fit| fit.measures_luck() && has_gained);
             pilots.push(fit.map(|fit| Arc::new(Pilot::with_fixed_fit(odds, fit))));
         }
         Ok(pilots)
@@ -127,17 +127,32 @@ impl<'a> Evaluator<'a> {
     }
 
     fn score(&mut self, candidates: &[Candidate], units: u64, purpose: Purpose) -> Result<Vec<Score>> {
-        self.rounds += 1;
-        let rows = Candidate::rows_with_seed(candidates, self.seed.derive(purpose, self.rounds));
-        let progress = self.play(&rows, &mut FixedSize::each(rows.len(), units))?;
+        let rows = Candidate::rows_of(candidates);
+        let mut schedule = FixedSize::each(rows.len(), units);
+        let progress = self.play(rows, purpose, &mut schedule)?;
 
         self.spent += units * candidates.iter().map(Candidate::games_per_unit).sum::<u64>();
         Ok(Score::of_each(self.objective, candidates, &Vec::from_iter(&progress)))
     }
 
-    fn play(&mut self, rows: &[PreparedRow], schedule: &mut dyn Schedule) -> Result<Vec<RowProgress>> {
+    /// Plays a round, in which all `rows` have the same new random numbers.
+    fn play(
+        &mut self,
+        mut rows: Vec<PreparedRow>,
+        purpose: Purpose,
+        schedule: &mut dyn Schedule,
+    ) -> Result<Vec<RowProgress>> {
+        self.rounds += 1;
+        for row in &mut rows {
+            row.seed = self.seed.derive(purpose, self.rounds);
+        }
+
+        // The figures that are reported come from new processes, in case an earlier value has left a trace in a bot.
+        let idle = &mut self.workers.runtime.bots.idle;
+        *idle = matches!(purpose, Purpose::Searching).then_some(idle.take().unwrap_or_default());
+
         let journal = Journal::disabled();
-        let workload = Workload::new(rows, vec![RowState::default(); rows.len()], &journal, OnFailure::EndRow);
+        let workload = Workload::new(&rows, vec![RowState::default(); rows.len()], &journal, OnFailure::EndRow);
         workload.play(schedule, &self.workers, |games| {
             let played = self.spent + games.played;
             self.options.emit(Event::Progress { played, total: self.budget, expected: self.budget });

@@ -18,7 +18,7 @@ use crate::error::{ErrorKind, Result};
 use crate::experiment::{Experiment, PlayerVariants, RowBuilder, Variant, side_label};
 use crate::game::Rules;
 use crate::luck::{Pilot, pilot_sizes};
-use crate::results::{SearchHistory, UnmeasuredLuck};
+use crate::results::SearchHistory;
 use crate::run::Options;
 use crate::schedule::{Candidate, Objective};
 
@@ -212,21 +212,20 @@ impl ParameterSearch<'_, '_> {
         Ok(())
     }
 
-    /// Has the candidates from now on measure their luck with weights that suit `side`, if the budget allows.
+    /// Has the candidates from now on measure their luck with weights that suit `side`, if those gain anything.
     fn fit_luck(&mut self, side: &[Variant]) -> Result<()> {
         if !self.candidates.adjust {
             return Ok(());
         }
-        let Some(games) = pilot_sizes(self.units * MAX_PILOT_PERCENT / 100).last() else {
-            self.history.unmeasured_luck = Some(UnmeasuredLuck::SmallBudget);
-            return Ok(());
-        };
+        // A fit is made only for a game that follows it. With too few games for one, the reference fit is tried.
+        let affordable = self.units * MAX_PILOT_PERCENT / 100;
+        let games = pilot_sizes(affordable).last().map_or(affordable, |mark| mark + 1);
 
         let candidate = self.candidates.build(side)?;
         let defences = candidate.rows.iter().zip(self.candidates.other_sides.iter().cycle());
         let without_odds: BTreeSet<String> =
             defences.filter(|(row, _)| row.odds().is_none()).map(|(_, defence)| side_label(defence)).collect();
-        self.history.unmeasured_luck = (!without_odds.is_empty()).then_some(UnmeasuredLuck::Against(without_odds));
+        self.history.unmeasured_luck = (!without_odds.is_empty()).then_some(without_odds);
 
         self.candidates.pilots = self.evaluator.fit_luck(&candidate, games)?;
         Ok(())

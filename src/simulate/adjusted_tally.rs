@@ -5,23 +5,28 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::batches::Batches;
+use super::ranges::Ranges;
 use crate::luck::{Fit, Luck};
 
 /// A row's games with the luck taken out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct AdjustedTally {
-    /// The adjusted lengths of the games after the first fit, in the units of [`Luck`].
+    /// The adjusted lengths of the games, in the units of [`Luck`].
     pub batches: Batches<i64>,
     /// The fits that measured them, in order.
     pub fits: Vec<Arc<Fit>>,
+    /// The games that are not in the batches. Format 2 has no luck for the first games of a row.
+    #[serde(default)]
+    pub unmeasured: Ranges,
 }
 
 impl AdjustedTally {
     pub fn merged_with(mut self, other: Self) -> Self {
         self.batches.merge(&other.batches);
-        if other.fits.len() > self.fits.len() {
-            self.fits = other.fits;
-        }
+        self.unmeasured.extend(other.unmeasured);
+        self.fits.extend(other.fits);
+        self.fits.sort_by_key(|fit| fit.first_game);
+        self.fits.dedup_by_key(|fit| fit.first_game);
         self
     }
 
@@ -31,7 +36,7 @@ impl AdjustedTally {
         // A row with no games has no batches either.
         let mut batches = Batches::new();
         batches.merge(&Batches { sums, games: lengths.games.clone() });
-        Self { batches, fits: Vec::new() }
+        Self { batches, fits: Vec::new(), unmeasured: Ranges::default() }
     }
 
     /// The mean adjusted length, in shots.

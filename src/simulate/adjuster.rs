@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 use super::adjusted_tally::AdjustedTally;
 use super::batches::Batches;
 use super::chunk::ChunkResult;
-use super::driver::Driver;
-use super::record::{GameRecord, PlayedGame};
+use super::groups::Groups;
+use super::ranges::Ranges;
+use super::record::PlayedGame;
+use super::reference_fit::reference_fit;
 use super::stop::{Stop, Streak};
 use crate::experiment::PreparedRow;
 use crate::game::{Rules, Side};
-use crate::halt::Halt;
 use crate::luck::{Meter, Pilot, PilotGame, Stage};
 use crate::strategy::RuntimeOptions;
 
@@ -20,7 +21,7 @@ pub(super) struct Adjuster {
     rules: Rules,
     pilot: Arc<Pilot>,
     meter: Meter,
-    halt: Halt,
+    options: RuntimeOptions,
     /// This and the fields below are those of the current chunk.
     stage: Stage,
     batches: Batches<i64>,
@@ -36,7 +37,7 @@ impl Adjuster {
             rules: row.rules.clone(),
             meter: Meter::new(&row.rules, pilot.odds.clone(), options.backend),
             pilot,
-            halt: options.halt.clone(),
+            options: options.clone(),
             stage: Stage { fits: Vec::new(), end: None },
             batches: Batches::new(),
             pilot_games: Vec::new(),
@@ -46,14 +47,14 @@ impl Adjuster {
 
     /// Prepares to measure the games from `first` on. Returns the number before which they must stop, since the fit
     /// changes there.
-    pub fn begin_chunk(&mut self, first: u64, driver: &mut Driver) -> Result<u64, Stop> {
+    pub fn begin_chunk(&mut self, first: u64, groups: &mut Groups) -> Result<u64, Stop> {
         let started = Instant::now();
-        self.stage = self.stage_of(first, driver)?;
+        self.stage = self.stage_of(first, groups)?;
         self.time = started.elapsed();
         Ok(self.stage.end.unwrap_or(u64::MAX))
     }
 
-    /// Sets the luck of `game`, once there is a fit, and keeps the game if a later fit needs it.
+    /// Sets the luck of `game`, and keeps the game if a later fit needs it.
     pub fn measure(&mut self, game: &mut PlayedGame) {
         let started = Instant::now();
         let record = &mut game.record;
@@ -63,7 +64,7 @@ impl Adjuster {
             self.batches.add(game.number, record.luck.unwrap_or_default().taken_from(record.score(&self.rules)));
         }
         if self.stage.end.is_some() {
-            self.pilot_games.push(pilot_game(record));
+            self.pilot_games.push(record.for_pilot());
         }
         self.time += started.elapsed();
     }
@@ -73,28 +74,32 @@ impl Adjuster {
         self.pilot.hand_in(result.played.start, std::mem::take(&mut self.pilot_games));
         let batches = std::mem::replace(&mut self.batches, Batches::new());
         let fits = std::mem::take(&mut self.stage.fits);
-        result.tally.adjusted = Some(AdjustedTally { batches, fits });
+        result.tally.adjusted = Some(AdjustedTally { batches, fits, unmeasured: Ranges::default() });
         result.time_on_luck = self.time;
     }
 
     /// The stage of game `number`. Earlier games that its fit lacks are played here, and not counted.
-    fn stage_of(&mut self, number: u64, driver: &mut Driver) -> Result<Stage, Stop> {
+    fn stage_of(&mut self, number: u64, groups: &mut Groups) -> Result<Stage, Stop> {
         let mut streak = Streak::default();
-        self.pilot.stage_of(number, &mut self.meter, |earlier| {
-            self.halt.check()?;
-            let played = &mut driver.play(earlier..earlier + 1, 0)?[0];
-
-            streak.add(played.forfeit.take())?;
-            Ok(pilot_game(&played.record))
+        let reference = || Ok(reference_fit(&self.rules, &self.options)?);
+        self.pilot.stage_of(number, &mut self.meter, reference, |mut missing| {
+            let mut games = Vec::new();
+            while !missing.is_empty() {
+                self.options.halt.check()?;
+                let outcome = groups.play(missing.clone(), |_, _, played| {
+                    games.push(played.record.for_pilot());
+                    streak.add(played.forfeit.take())
+                });
+                match outcome {
+                    Ok(played) => missing.start += played,
+                    Err(Stop::InGroup(_)) => {}
+                    Err(stop) => return Err(stop),
+                }
+            }
+            // This worker may yet be given the same games to count.
+            groups.driver.abandon_games(None);
+            groups.costs = Default::default();
+            Ok(games)
         })
-    }
-}
-
-fn pilot_game(game: &GameRecord) -> PilotGame {
-    let attempt = game.attempt(Side::Player);
-    PilotGame {
-        berths: attempt.target.berths.as_slice().into(),
-        shots: attempt.log.shots().into(),
-        is_forfeited: game.forfeited.is_some(),
     }
 }

@@ -8,6 +8,7 @@ use super::ranges::Ranges;
 use super::record::PlayedGame;
 use super::stop::Stop;
 use super::tally::{Tally, Wins};
+use crate::agent::{AnswerTimes, Costs};
 use crate::experiment::PreparedRow;
 use crate::game::Side;
 
@@ -23,6 +24,8 @@ pub(crate) struct ChunkResult {
     pub recorded: u64,
     /// The part of its time that went on luck, and so says nothing of its strategies' speed.
     pub time_on_luck: Duration,
+    /// By [`Side`].
+    pub answer_times: [AnswerTimes; 2],
     pub stop: Option<Stop>,
 }
 
@@ -116,8 +119,10 @@ impl<'a> Chunk<'a> {
         }
     }
 
-    pub fn finish(self, stop: Option<Stop>) -> ChunkResult {
-        let mut result = ChunkResult { stop, ..self.result };
+    /// `costs` are those of its games, by [`Side`].
+    pub fn finish(self, stop: Option<Stop>, costs: [Costs; 2]) -> ChunkResult {
+        let mut result = ChunkResult { stop, answer_times: costs.map(|costs| costs.times), ..self.result };
+        result.tally.illegal = Some(costs.map(|costs| costs.illegal));
         for (counter, side) in self.counters.iter().zip(&mut result.tally.sides) {
             counter.write_to(side);
         }

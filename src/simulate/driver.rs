@@ -9,7 +9,7 @@ use super::record::{ForfeitedGame, PlayedGame};
 use super::seat::{Seat, Seated};
 use super::stop::Stop;
 use super::turn_order::TurnOrder;
-use crate::agent::{DuelResult, Fault, Placement, ShotRequest};
+use crate::agent::{Costs, DuelResult, Fault, Placement, ShotRequest};
 use crate::experiment::PreparedRow;
 use crate::game::{Game, Mode, Rules, Side};
 use crate::strategy::RuntimeOptions;
@@ -21,8 +21,12 @@ pub(super) struct Driver {
     games_per_unit: u64,
     opening: TurnOrder,
     seats: [Seat; 2],
-    /// The most slots that all agents can fill.
-    pub max_slots: usize,
+    /// The most slots that the defence of solo games can fill. It needs them only while it places.
+    defence_slots: usize,
+    /// The slots of the current games.
+    slots: usize,
+    /// How often the agents have been asked for answers, since this was last set to 0.
+    pub rounds: u64,
     /// Whether duels must be played shot by shot.
     takes_turns: bool,
     /// By slot, the game in which each side shoots. In solo games the opponent has none.
@@ -50,14 +54,15 @@ impl Driver {
     pub fn new(row: &PreparedRow, options: &RuntimeOptions, previous: Option<Self>) -> Self {
         let mut previous_seats = previous.map_or([None, None], |previous| previous.seats.map(Some));
         let seats = Side::BOTH.map(|side| Seat::new(row, side, options, previous_seats[side as usize].take()));
-        let agents = || seats.iter().flat_map(|seat| &seat.0).map(|seated| &seated.agent);
         Self {
             rules: row.rules.clone(),
             mode: row.mode(),
             games_per_unit: row.games_per_unit,
             opening: TurnOrder::opening(row.first_seat, row.rules.turns),
-            max_slots: agents().map(|agent| agent.max_slots()).min().unwrap_or(1),
-            takes_turns: agents().any(|agent| agent.takes_turns()),
+            defence_slots: 1,
+            slots: 0,
+            rounds: 0,
+            takes_turns: seats.iter().flat_map(|seat| &seat.0).any(|seated| seated.agent.takes_turns()),
             seats,
             games: Default::default(),
             played: Vec::new(),
@@ -65,6 +70,43 @@ impl Driver {
             waiting: Default::default(),
             faults: Vec::new(),
         }
+    }
+
+    /// The most slots that the agents can fill, and gain by. Their bots are started for this.
+    pub fn max_slots(&mut self) -> Result<usize, Stop> {
+        let mut limits = [None; 2];
+        for side in Side::BOTH {
+            limits[side as usize] = self.seats[side as usize].max_slots().map_err(|fault| stop(side, 0, fault))?;
+        }
+        let [player, opponent] = limits;
+        self.defence_slots = opponent.unwrap_or(1);
+        let limit = match self.mode {
+            Mode::Solo => player.or(opponent),
+            Mode::Match => limits.into_iter().flatten().min(),
+        };
+        Ok(limit.unwrap_or(1))
+    }
+
+    /// See [`Agent::limit_slots`](crate::agent::Agent::limit_slots).
+    pub fn limit_slots(&mut self, side: Side, slots: usize, reason: &str) {
+        self.seats[side as usize].agents().for_each(|agent| agent.limit_slots(slots, reason));
+    }
+
+    /// Has the agents drop their games and the costs of those. One side may be `to_blame`.
+    pub fn abandon_games(&mut self, to_blame: Option<Side>) {
+        for (side, seat) in Side::BOTH.into_iter().zip(&mut self.seats) {
+            seat.agents().for_each(|agent| agent.abandon_games(to_blame == Some(side)));
+        }
+        self.take_costs();
+    }
+
+    /// By [`Side`], the costs since the last call.
+    pub fn take_costs(&mut self) -> [Costs; 2] {
+        self.seats.each_mut().map(|seat| {
+            let mut costs = Costs::default();
+            seat.agents().for_each(|agent| costs.add(agent.take_costs()));
+            costs
+        })
     }
 
     /// Plays the game at `game_index` of each of `units`, of which there are at most [`Self::max_slots`].
@@ -77,18 +119,15 @@ impl Driver {
             self.add_slot();
         }
 
-        for (slot, unit) in units.enumerate() {
-            let played = &mut self.played[slot];
+        self.slots = slots;
+        for (played, unit) in self.played.iter_mut().zip(units.clone()) {
             played.number = unit * self.games_per_unit + game_index;
             played.fallback_layouts = 0;
             played.forfeit = None;
-            if game_index == 0 {
-                self.seats.iter_mut().flat_map(Seat::agents).for_each(|agent| agent.begin_match(slot));
-            }
-            match self.mode {
-                Mode::Solo => self.begin_solo_game(slot, unit)?,
-                Mode::Match => self.begin_duel(slot, unit, game_index)?,
-            }
+        }
+        match self.mode {
+            Mode::Solo => self.begin_solo_games()?,
+            Mode::Match => self.begin_duels(units, game_index)?,
         }
 
         while self.waiting.iter().any(|slots| !slots.is_empty()) {
@@ -114,31 +153,83 @@ impl Driver {
     }
 
     #[inline(always)]
-    fn begin_solo_game(&mut self, slot: usize, number: u64) -> Result<(), Stop> {
-        self.seats[Side::Opponent as usize].begin_game(slot, 0, number);
-        if self.place(slot, Side::Opponent)? {
-            self.seats[Side::Opponent as usize].defence().agent.end_solo_game(slot);
-            self.seats[Side::Player as usize].begin_game(slot, 0, number);
-            self.fire_ahead(slot, Side::Player, usize::MAX);
-            if !self.games[Side::Player as usize][slot].is_over() {
-                self.waiting[Side::Player as usize].push(slot);
+    fn begin_solo_games(&mut self) -> Result<(), Stop> {
+        let mut first = 0;
+        while first < self.slots {
+            let slots = first..self.slots.min(first + self.defence_slots);
+            first = slots.end;
+            self.rounds += 1;
+
+            let defence = &mut self.seats[Side::Opponent as usize];
+            for (own_slot, &PlayedGame { number, .. }) in self.played[slots.clone()].iter().enumerate() {
+                defence.begin_match(own_slot);
+                defence.begin_game(own_slot, number, 0, number);
+                defence.defence().agent.expect_to_place(own_slot);
+            }
+            for (own_slot, slot) in slots.enumerate() {
+                self.seats[Side::Player as usize].begin_match(slot);
+                if self.place(slot, Side::Opponent, own_slot)? {
+                    self.seats[Side::Opponent as usize].defence().agent.end_solo_game(own_slot);
+                    self.begin_solo_attack(slot);
+                }
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn begin_duel(&mut self, slot: usize, match_index: u64, game_index: u64) -> Result<(), Stop> {
-        let order = self.opening.in_game(match_index, game_index);
-        self.duels[slot] = Duel { order, shooter: order.first(), shots_counted: [0; 2] };
-        self.played[slot].first_mover = Some(order.first());
-        for seat in &mut self.seats {
-            seat.begin_game(slot, match_index, game_index);
+    fn begin_solo_attack(&mut self, slot: usize) {
+        let number = self.played[slot].number;
+        self.seats[Side::Player as usize].begin_game(slot, number, 0, number);
+        self.fire_ahead(slot, Side::Player, usize::MAX);
+        if !self.games[Side::Player as usize][slot].is_over() {
+            self.waiting[Side::Player as usize].push(slot);
         }
-        if !(self.place(slot, order.first())? && self.place(slot, order.second())?) {
-            return Ok(());
+    }
+
+    #[inline(always)]
+    fn begin_duels(&mut self, matches: Range<u64>, game_index: u64) -> Result<(), Stop> {
+        for (slot, match_index) in matches.enumerate() {
+            let order = self.opening.in_game(match_index, game_index);
+            self.duels[slot] = Duel { order, shooter: order.first(), shots_counted: [0; 2] };
+            self.played[slot].first_mover = Some(order.first());
+            for seat in &mut self.seats {
+                if game_index == 0 {
+                    seat.begin_match(slot);
+                }
+                seat.begin_game(slot, self.played[slot].number, match_index, game_index);
+            }
         }
 
+        // The second side is not asked for a layout if the first has forfeited.
+        self.place_in_duels(TurnOrder::first)?;
+        self.place_in_duels(TurnOrder::second)?;
+        for slot in 0..self.slots {
+            if self.played[slot].forfeit.is_none() {
+                self.begin_shooting(slot);
+            }
+        }
+        Ok(())
+    }
+
+    /// Has one side of each duel that is not forfeited place its ships.
+    #[inline(always)]
+    fn place_in_duels(&mut self, side_of: impl Fn(TurnOrder) -> Side) -> Result<(), Stop> {
+        self.rounds += 1;
+        for slot in (0..self.slots).filter(|&slot| self.played[slot].forfeit.is_none()) {
+            self.seats[side_of(self.duels[slot].order) as usize].defence().agent.expect_to_place(slot);
+        }
+        for slot in 0..self.slots {
+            if self.played[slot].forfeit.is_none() {
+                self.place(slot, side_of(self.duels[slot].order), slot)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn begin_shooting(&mut self, slot: usize) {
+        let order = self.duels[slot].order;
         // A built-in attack does not react to the opponent during a game, so it fires all its shots at once. The two
         // sides are then never compiled together. It learns only from the shots that counted.
         self.fire_ahead(slot, order.first(), usize::MAX);
@@ -154,15 +245,15 @@ impl Driver {
             let (winner, shots_counted) = order.settle(self.games.each_ref().map(|games| &*games[slot].attempt.log));
             self.duels[slot] = Duel { order, shooter: winner, shots_counted };
         }
-        Ok(())
     }
 
-    /// Has `side` place the ships that the other side shoots at. Returns false if it forfeits.
+    /// Has `side` place the ships that the other side shoots at in `slot`, which is `own_slot` to its defence. Returns
+    /// false if it forfeits.
     #[inline(always)]
-    fn place(&mut self, slot: usize, side: Side) -> Result<bool, Stop> {
+    fn place(&mut self, slot: usize, side: Side, own_slot: usize) -> Result<bool, Stop> {
         let Seated { agent, randoms, .. } = self.seats[side as usize].defence();
         let game = &mut self.games[side.other() as usize][slot];
-        match agent.place(slot, &mut randoms[slot], &mut game.attempt.target) {
+        match agent.place(own_slot, &mut randoms[own_slot], &mut game.attempt.target) {
             Ok(placement) => {
                 self.played[slot].fallback_layouts += u64::from(placement == Placement::Fallback);
                 game.begin();
@@ -182,7 +273,7 @@ impl Driver {
     #[inline(always)]
     fn fire_ahead(&mut self, slot: usize, side: Side, max_shots: usize) {
         let Seated { agent, randoms, .. } = self.seats[side as usize].attack();
-        agent.fire_ahead(&mut self.games[side as usize][slot], &randoms[slot], max_shots);
+        agent.fire_ahead(slot, &mut self.games[side as usize][slot], &randoms[slot], max_shots);
     }
 
     /// Has `side` fire one shot in each slot that is waiting for it.
@@ -191,6 +282,7 @@ impl Driver {
         let Seated { agent, randoms, .. } = self.seats[side as usize].attack();
         if !slots.is_empty() {
             let games = &mut self.games[side as usize];
+            self.rounds += 1;
             agent.shoot(ShotRequest { slots: &slots, games, randoms, faults: &mut self.faults });
         }
 
@@ -231,21 +323,23 @@ impl Driver {
         }
     }
 
-    /// Ends the game of `slot` with a forfeit by `side`, unless `fault` stops the row.
+    /// Ends the game of `slot` with a forfeit by `side`, unless `fault` ends all the current games.
     #[cold]
     fn forfeit(&mut self, slot: usize, side: Side, fault: Fault) -> Result<(), Stop> {
-        let stop = match fault {
-            Fault::Forfeit(forfeit) => {
-                let played = &mut self.played[slot];
+        let is_solo_defence = self.mode == Mode::Solo && side == Side::Opponent;
+        let is_alone = self.slots == 1 || (is_solo_defence && self.defence_slots == 1);
+        let played = &mut self.played[slot];
+        match fault {
+            Fault::Forfeit(forfeit) if is_alone || !forfeit.reason.ends_all_slots() => {
                 played.forfeit = Some(ForfeitedGame { number: played.number, side, forfeit });
-                return Ok(());
+                Ok(())
             }
-            Fault::CannotStart(failure) => Stop::CannotStart(side, failure),
-            Fault::Fatal(error) => Stop::Fatal(error),
-        };
-        self.waiting = Default::default();
-        self.faults.clear();
-        Err(stop)
+            fault => {
+                self.waiting = Default::default();
+                self.faults.clear();
+                Err(stop(side, played.number, fault))
+            }
+        }
     }
 
     /// Tells the agents how the game of `slot` ended, and moves it into its record.
@@ -279,5 +373,14 @@ impl Driver {
         for &side in Side::shooting_in(self.mode) {
             std::mem::swap(&mut record.attempts[side as usize], &mut self.games[side as usize][slot].attempt);
         }
+    }
+}
+
+/// The stop for a `fault` of `side` that is not held against the game with this `number` alone.
+fn stop(side: Side, number: u64, fault: Fault) -> Stop {
+    match fault {
+        Fault::Forfeit(forfeit) => Stop::InGroup(ForfeitedGame { number, side, forfeit }),
+        Fault::CannotStart(failure) => Stop::CannotStart(side, failure),
+        Fault::Fatal(error) => Stop::Fatal(error),
     }
 }

@@ -7,14 +7,17 @@
 mod adjusted_tally;
 mod adjuster;
 mod batches;
+mod check;
 mod chunk;
 mod columns;
 mod counter;
 mod driver;
+mod groups;
 mod phases;
 mod ranges;
 mod record;
 mod record_bytes;
+mod reference_fit;
 mod seat;
 mod simulator;
 mod stop;
@@ -25,6 +28,7 @@ mod turn_order;
 
 pub(crate) use adjusted_tally::AdjustedTally;
 pub(crate) use batches::{BATCHES, BatchValue, Batches};
+pub(crate) use check::Digest;
 pub(crate) use chunk::ChunkResult;
 pub(crate) use phases::{PhaseCounts, PhaseTally, ShipTimes, ShotNumbers};
 pub(crate) use ranges::Ranges;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::Forfeit;
 use crate::game::{Attempt, Rules, Side};
-use crate::luck::Luck;
+use crate::luck::{Luck, PilotGame};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct GameRecord {
@@ -24,6 +24,14 @@ pub(crate) struct ForfeitedGame {
     pub number: u64,
     pub side: Side,
     pub forfeit: Forfeit,
+}
+
+impl ForfeitedGame {
+    /// Says that this failure came with this many `slots`, and not with one.
+    pub fn only_in_group(&self, slots: usize) -> String {
+        let (reason, summary) = (self.forfeit.reason.name(), self.forfeit.summary());
+        format!("it failed with {slots} games in flight, but not with one at a time ({reason}: {summary})")
+    }
 }
 
 /// A game that has just been played, with the details that its record does not keep.
@@ -57,6 +65,16 @@ impl GameRecord {
         match self.forfeited {
             None => self.attempt(Side::Player).log.len(),
             Some(side) => forfeit_score(side, rules),
+        }
+    }
+
+    /// What a fit of the luck needs of this solo game.
+    pub(super) fn for_pilot(&self) -> PilotGame {
+        let attempt = self.attempt(Side::Player);
+        PilotGame {
+            berths: attempt.target.berths.as_slice().into(),
+            shots: attempt.log.shots().into(),
+            is_forfeited: self.forfeited.is_some(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::agent::Agent;
+use crate::agent::{Agent, Fault};
 use crate::bot::Roles;
 use crate::experiment::{PreparedPlayer, PreparedRow};
 use crate::game::{Role, Side};
@@ -37,7 +37,7 @@ impl Seat {
             let agent = match reusable.iter().position(|old| Arc::ptr_eq(&old.strategy, strategy) && old.roles == roles)
             {
                 Some(index) => reusable.remove(index).agent,
-                None => strategy.factory.start(&row.rules, roles, options),
+                None => strategy.start(&row.rules, roles, options),
             };
             let purpose = if roles == Roles::Defence { Purpose::Placing } else { Purpose::Shooting };
             let streams = row.seed.streams(purpose, usize::from(side != row.first_seat), strategy.salt);
@@ -68,13 +68,24 @@ impl Seat {
         }
     }
 
-    /// Starts a game in `slot`. The two indices are the key of its random numbers.
+    /// The most slots that all its agents can fill. See [`Agent::max_slots`].
+    pub fn max_slots(&mut self) -> Result<Option<usize>, Fault> {
+        let mut limits = self.agents().filter_map(|agent| agent.max_slots().transpose());
+        limits.try_fold(None, |least: Option<usize>, limit| Ok(least.into_iter().chain([limit?]).min()))
+    }
+
+    /// Starts the game with this `number` in `slot`. The two indices are the key of its random numbers.
     #[inline(always)]
-    pub fn begin_game(&mut self, slot: usize, match_index: u64, game_index: u64) {
+    pub fn begin_game(&mut self, slot: usize, number: u64, match_index: u64, game_index: u64) {
         for Seated { agent, randoms, streams, .. } in &mut self.0 {
             randoms[slot] = streams.game(match_index, game_index);
-            agent.begin_game(slot, &randoms[slot]);
+            agent.begin_game(slot, number, &randoms[slot]);
         }
+    }
+
+    #[inline(always)]
+    pub fn begin_match(&mut self, slot: usize) {
+        self.agents().for_each(|agent| agent.begin_match(slot));
     }
 }
 

@@ -12,6 +12,8 @@ pub(crate) enum Stop {
     /// The last game of a streak.
     Streak(ForfeitedGame),
     CannotStart(Side, Box<StartFailure>),
+    /// A bot's process failed with several games in flight, so it is not known which is to blame. The row goes on.
+    InGroup(ForfeitedGame),
     Fatal(Error),
 }
 
@@ -24,7 +26,7 @@ impl From<Error> for Stop {
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Streak(last_game) => Self::failure(last_game.forfeit.detail),
+            Stop::Streak(game) | Stop::InGroup(game) => Self::failure(game.forfeit.detail),
             Stop::CannotStart(_, failure) => Self::from(*failure),
             Stop::Fatal(error) => error,
         }

@@ -36,6 +36,8 @@ pub(crate) struct Tally {
     pub forfeits: Vec<ForfeitedGame>,
     /// The layouts for which the board was too tight for a defence's preferences.
     pub fallback_layouts: u64,
+    /// By [`Side`], the answers that were asked for again. None if some games were stored in a format that lacks this.
+    pub illegal: Option<[u64; 2]>,
     /// None if the row's luck is not measured.
     pub adjusted: Option<AdjustedTally>,
     /// By [`Side`], whether a user wrote it. It may then have rare games that are far worse than all the others.
@@ -244,6 +246,7 @@ impl Tally {
             extremes,
             forfeits,
             fallback_layouts,
+            illegal,
             adjusted,
             may_blunder,
         } = other;
@@ -265,6 +268,7 @@ impl Tally {
             self.update_extremes(worst.number, worst.merit);
         }
         self.fallback_layouts += fallback_layouts;
+        self.illegal = self.illegal.zip(illegal).map(|(own, other)| [0, 1].map(|side| own[side] + other[side]));
         self.adjusted = self.adjusted.take().zip(adjusted).map(|(own, other)| own.merged_with(other));
         self.may_blunder = [0, 1].map(|side| self.may_blunder[side] || may_blunder[side]);
 
@@ -309,17 +313,17 @@ impl Tally {
         batches
     }
 
-    /// The adjusted games of a solo row, with each forfeit given its share of all the games, the pilot's too.
+    /// The adjusted games of a solo row, with each forfeit given its share of all the games, the unmeasured too.
     ///
-    /// A bot may forfeit only while it starts up, and leaving out the pilot would then hide that.
+    /// A bot may forfeit only while it starts up, and leaving out its first games would then hide that.
     pub fn adjusted_with_all_forfeits(&self, rules: &Rules) -> Option<AdjustedTally> {
         let mut adjusted = self.adjusted.clone()?;
         let mean_completed = self.batches_without(&Side::BOTH, rules, 1).mean();
-        if let Some((first_fit, mean_completed)) = adjusted.fits.first().zip(mean_completed) {
+        if let Some(mean_completed) = mean_completed {
             let measured_share = adjusted.batches.count() as f64 / self.games() as f64;
             for game in &self.forfeits {
                 let excess = forfeit_score(game.side, rules) as f64 - mean_completed;
-                let counted = if game.number < first_fit.first_game { 0.0 } else { excess };
+                let counted = if adjusted.unmeasured.contains(game.number) { 0.0 } else { excess };
                 let correction = (measured_share * excess - counted) * Luck::SCALE as f64;
                 adjusted.batches.sums[batch_of(game.number)] += correction.round() as i64;
             }

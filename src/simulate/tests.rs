@@ -14,7 +14,7 @@ use crate::kernel::Backend;
 use crate::random::Random;
 use crate::strategy::RuntimeOptions;
 use crate::testing::{random_layout, rules};
-use crate::{Attack, Catalogue, Cell, CellState, Experiment, View};
+use crate::{Catalogue, Cell, Experiment};
 
 /// Each of the four sizes of board gets every pair of a touching rule and a sunk rule.
 const RULE_SETS: u64 = 4 * RULE_SETS_PER_SIZE;
@@ -267,45 +267,6 @@ fn a_pause_anywhere_in_a_batch_changes_no_game() {
     }
 }
 
-/// Fires at random, but in a match it starts where it last hit. Now and then it forfeits.
-#[derive(Clone, Default)]
-struct Erratic {
-    last_hit: Option<Cell>,
-}
-
-impl Attack for Erratic {
-    fn shoot(&mut self, view: &View, random: &mut Random) -> Cell {
-        let cell = self.last_hit.take().unwrap_or_else(|| view.random_unknown(random));
-        if random.chance(0.002) { Cell::new(99, 0) } else { cell }
-    }
-
-    fn game_over(&mut self, view: &View, _: bool) {
-        self.last_hit = view.shots().iter().copied().rfind(|&cell| view.state(cell) != CellState::Miss);
-    }
-}
-
-#[test]
-fn games_in_many_slots_are_those_of_one_slot() {
-    let mut catalogue = Catalogue::default();
-    catalogue.add_attack("erratic", [], |_, _| Erratic::default()).unwrap();
-    let solo = Experiment::compare(&["erratic"], &catalogue).unwrap();
-    let matches = Experiment::tournament(&["erratic@heatmap:warmup=0", "erratic@adaptive"], &catalogue).unwrap();
-
-    for (experiment, turns) in [(solo, "alternate"), (matches.clone(), "alternate"), (matches, "again-on-hit")] {
-        let mut row = first_row(experiment.games(5), &format!("turns={turns}").parse().unwrap()).unwrap();
-        // The records end within a match.
-        row.recorded_games = 23;
-        let mut simulators = [Backend::Fastest; 2].map(|backend| simulator(&row, backend));
-        simulators[0].driver.max_slots = 7;
-        simulators[1].driver.max_slots = 1;
-
-        let [many, one] = simulators.map(|mut simulator| simulator.play(0..60, || false));
-        assert!(many.stop.is_none() && !many.tally.forfeits.is_empty());
-        assert!(many.tally == one.tally && many.records == one.records, "{turns}");
-        assert_eq!(recorded_games(&row, &many).len(), 23);
-    }
-}
-
 #[test]
 fn records_that_are_cut_short_or_too_long_are_refused() {
     // On this board, some numbers take two bytes.
@@ -323,8 +284,7 @@ fn records_that_are_cut_short_or_too_long_are_refused() {
 
 #[test]
 fn a_streak_is_consecutive_failures_by_one_side_in_any_order() {
-    let game =
-        |number, side, reason| ForfeitedGame { number, side, forfeit: Forfeit { reason, detail: String::new() } };
+    let game = |number, side, reason| ForfeitedGame { number, side, forfeit: Forfeit::new(reason, "") };
     let crash = |number| game(number, Side::Player, ForfeitReason::Crash);
     let last = MAX_FORFEIT_STREAK as u64 - 1;
 

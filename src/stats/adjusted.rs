@@ -2,13 +2,11 @@
 
 use super::{Alpha, Difference, Estimate, Sample};
 use crate::game::Rules;
-use crate::luck::FIRST_PILOT;
 use crate::simulate::{AdjustedTally, Tally};
 
-/// With fewer adjusted games than this, too little is known of their tails.
-const MIN_ADJUSTED_GAMES: u64 = 128;
-/// The fewest games, the pilot's included, that a row needs for its luck to be taken out.
-pub(crate) const MIN_GAMES_TO_ADJUST: u64 = FIRST_PILOT + MIN_ADJUSTED_GAMES;
+/// With fewer games than this, which interval is the narrower is too much a matter of chance, and the one that is
+/// chosen misses too often.
+pub(crate) const MIN_ADJUSTED_GAMES: u64 = 10;
 /// A smaller gain may be an accident of the batches, and choosing by it would make intervals too narrow.
 const MIN_GAIN: f64 = 1.25;
 /// Luck has a mean of 0, so the plain and the adjusted mean should agree. Below this p-value, which is some five and a
@@ -53,7 +51,7 @@ pub(crate) enum Unadjusted {
     NotMeasured,
     TooFewGames,
     NoGain,
-    /// The luck does not average out, so the attack knows the layouts, or plays otherwise in its first games.
+    /// The luck does not average out, so the attack knows something of the layouts.
     Suspect,
 }
 
@@ -112,6 +110,13 @@ impl Samples {
     /// The same matches, counted from the other side.
     pub fn complement(&self) -> Self {
         Self::unadjusted(self.plain.complement())
+    }
+
+    /// The same games, with no room in their intervals for games that were not seen.
+    pub fn without_unseen(&self) -> Self {
+        let adjusted =
+            self.adjusted.clone().map(|games| AdjustedSample { sample: games.sample.without_unseen(), ..games });
+        Self { plain: self.plain.without_unseen(), adjusted }
     }
 
     /// None if the luck is taken out.

@@ -8,11 +8,12 @@ mod histogram;
 mod paired;
 mod proportion;
 mod ratings;
+mod reach;
 mod row;
 mod skewed;
 mod student;
 
-pub(crate) use adjusted::{Adjustable, MIN_GAMES_TO_ADJUST, Samples, Unadjusted};
+pub(crate) use adjusted::{Adjustable, MIN_ADJUSTED_GAMES, Samples, Unadjusted};
 pub(crate) use effects::{Combination, Levels, Term, effects};
 pub(crate) use estimate::{Alpha, Estimate, Interval};
 pub(crate) use first_move::{ByFirstMove, first_mover_share};
@@ -20,3 +21,4 @@ pub(crate) use histogram::Histogram;
 pub(crate) use paired::{Difference, Sample};
 pub(crate) use proportion::{EVEN_WIN_RATE, SoloGames, match_win_rate, solo_win_rate, wilson};
 pub(crate) use ratings::{PairResult, PairStreams, Rating, ratings};
+pub(crate) use reach::Reach;

@@ -145,6 +145,11 @@ impl Sample {
         average
     }
 
+    /// The same games, with no room for others that were not seen.
+    pub(super) fn without_unseen(&self) -> Self {
+        Self { unseen: Unseen::default(), ..self.clone() }
+    }
+
     /// The same matches, counted from the other side.
     pub(super) fn complement(&self) -> Self {
         Self {

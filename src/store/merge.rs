@@ -88,6 +88,7 @@ fn add_games(shard: RunData, rows: &mut [RowState], journal: &Journal) -> Result
         }
         row.tally.merge(shard_row.tally);
         row.time += shard_row.time;
+        row.waits.add(shard_row.waits);
     }
     Ok(())
 }

@@ -27,5 +27,5 @@ pub(crate) use manifest::{Manifest, State};
 pub(crate) use merge::merge;
 pub(crate) use reading::FORMAT_VERSION;
 use reading::{check_format, corrupted, read_if_present, unreadable};
-pub(crate) use run_data::{RowState, RunData};
+pub(crate) use run_data::{RowState, RunData, Waits};
 pub(crate) use shard::Shard;

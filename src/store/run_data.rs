@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::input_copies::read_input_copies;
 use super::{Block, Journal, Manifest, checkpoint, corrupted};
+use crate::agent::AnswerTimes;
 use crate::error::Result;
 use crate::experiment::Design;
 use crate::game::{Rules, Side};
@@ -30,8 +31,28 @@ pub(crate) struct RowState {
     pub blocks: Vec<Block>,
     /// The time spent on its games, summed over threads.
     pub time: Duration,
+    #[serde(default)]
+    pub waits: Waits,
     /// In a race, the [`Tally::subtotal`] at each interim analysis that the row has passed.
     pub subtotals: Vec<Tally>,
+}
+
+/// How long the two sides of a row were waited for. Unlike a tally, this differs from run to run.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Waits {
+    /// The games that were timed. Those of formats 1 and 2 were not.
+    pub games: u64,
+    /// By [`Side`].
+    pub times: [AnswerTimes; 2],
+}
+
+impl Waits {
+    pub fn add(&mut self, other: Self) {
+        self.games += other.games;
+        for (times, other) in self.times.iter_mut().zip(other.times) {
+            times.add(other);
+        }
+    }
 }
 
 impl RowState {
@@ -93,6 +114,13 @@ impl RunData {
 
     pub fn tally(&self, row: usize) -> &Tally {
         &self.rows[row].tally
+    }
+
+    /// By [`Side`], the answers of `row` that were asked for again. None if an earlier release did not count them.
+    pub fn illegal_answers(&self, row: usize) -> Option<[u64; 2]> {
+        let (design, tally) = (self.design(), self.tally(row));
+        let has_bot = Side::BOTH.into_iter().any(|side| design.side_has_bot(row, side));
+        if has_bot && design.retries > 0 && tally.games() > 0 { tally.illegal } else { Some([0; 2]) }
     }
 
     /// The finished games of all rows.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::StrategyFactory;
 use super::instances::Instances;
-use crate::agent::{Agent, DuelResult, Fault, ForfeitReason, Placement, ShotRequest};
+use crate::agent::{Agent, Costs, DuelResult, Fault, ForfeitReason, Placement, ShotRequest, Stopwatch};
 use crate::game::{Berth, Cell, Layout, Rules, View};
 use crate::random::Random;
 
@@ -97,31 +97,39 @@ pub trait Defence {
 }
 
 /// Plays a library user's attack.
-///
-/// It asks for only one slot, as a user's defence does. Its clones may share state, which interleaved games would upset.
-struct RustAttack<A>(Instances<A>);
+struct RustAttack<A> {
+    instances: Instances<A>,
+    stopwatch: Stopwatch,
+}
 
 impl<A: Attack + Clone> Agent for RustAttack<A> {
+    fn take_costs(&mut self) -> Costs {
+        self.stopwatch.take_costs()
+    }
+
     fn takes_turns(&self) -> bool {
         true
     }
 
     fn begin_match(&mut self, slot: usize) {
-        self.0.reset(slot);
+        self.instances.reset(slot);
     }
 
-    fn shoot(&mut self, request: ShotRequest) {
-        request.answer_each(|slot, game, random| {
-            let cell = self.0.in_slot(slot).shoot(game.view(), random);
-            game.fire(cell).map(drop).map_err(Fault::illegal_shot)
-        });
+    fn shoot(&mut self, ShotRequest { slots, games, randoms, faults }: ShotRequest) {
+        for &slot in slots {
+            let (attack, game) = (self.instances.in_slot(slot), &mut games[slot]);
+            let cell = self.stopwatch.time(|| attack.shoot(game.view(), &mut randoms[slot]));
+            if let Err(error) = game.fire(cell) {
+                faults.push((slot, Fault::illegal_shot(error)));
+            }
+        }
     }
 
     fn end_duel(&mut self, slot: usize, result: &DuelResult) {
-        self.0.in_slot(slot).game_over(result.game.view(), result.won);
+        self.instances.in_slot(slot).game_over(result.game.view(), result.won);
         // A wrong claim to have no memory must not make an interval too narrow.
         if !result.may_learn {
-            self.0.reset(slot);
+            self.instances.reset(slot);
         }
     }
 }
@@ -130,9 +138,14 @@ impl<A: Attack + Clone> Agent for RustAttack<A> {
 struct RustDefence<D> {
     instances: Instances<D>,
     rules: Rules,
+    stopwatch: Stopwatch,
 }
 
 impl<D: Defence + Clone> Agent for RustDefence<D> {
+    fn take_costs(&mut self) -> Costs {
+        self.stopwatch.take_costs()
+    }
+
     fn begin_match(&mut self, slot: usize) {
         self.instances.reset(slot);
     }
@@ -140,7 +153,7 @@ impl<D: Defence + Clone> Agent for RustDefence<D> {
     fn place(&mut self, slot: usize, random: &mut Random, layout: &mut Layout) -> Result<Placement, Fault> {
         let mut berths = std::mem::take(&mut layout.berths);
         berths.clear();
-        self.instances.in_slot(slot).place(&self.rules, random, &mut berths);
+        self.stopwatch.time(|| self.instances.in_slot(slot).place(&self.rules, random, &mut berths));
 
         *layout = Layout::checked(berths, &self.rules)
             .map_err(|error| Fault::forfeit(ForfeitReason::IllegalLayout, error.message()))?;
@@ -157,11 +170,17 @@ impl<D: Defence + Clone> Agent for RustDefence<D> {
 }
 
 pub(super) fn attack_factory<A: Attack + Clone + Send + Sync + 'static>(attack: A) -> StrategyFactory {
-    StrategyFactory::Rust(Arc::new(move || Box::new(RustAttack(Instances::new(attack.clone())))))
+    StrategyFactory::Rust(Arc::new(move || {
+        Box::new(RustAttack { instances: Instances::new(attack.clone()), stopwatch: Stopwatch::default() })
+    }))
 }
 
 pub(super) fn defence_factory<D: Defence + Clone + Send + Sync + 'static>(defence: D, rules: Rules) -> StrategyFactory {
     StrategyFactory::Rust(Arc::new(move || {
-        Box::new(RustDefence { instances: Instances::new(defence.clone()), rules: rules.clone() })
+        Box::new(RustDefence {
+            instances: Instances::new(defence.clone()),
+            rules: rules.clone(),
+            stopwatch: Stopwatch::default(),
+        })
     }))
 }

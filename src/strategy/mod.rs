@@ -1,12 +1,14 @@
 //! Attacks and defences, their parameters, and the catalogue that names them.
 
 mod attack;
+mod batch;
 pub(crate) mod catalogue;
 pub(crate) mod custom;
 mod decay;
 mod defence;
 mod hunt;
 mod instances;
+mod learners;
 pub(crate) mod parameter;
 mod preparation;
 mod runtime;
@@ -14,6 +16,7 @@ mod shot_loop;
 mod sinker;
 
 pub(crate) use attack::{Accuracy, ChanceCounter, Chances, Effort};
+pub use batch::BatchAttack;
 pub use catalogue::Catalogue;
 pub(crate) use catalogue::StrategyEntry;
 pub use custom::{Attack, Defence};

@@ -1,10 +1,11 @@
 //! The checks and the slow work that a strategy does once, before the first game.
 
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::instances::Instances;
+use super::learners::Learners;
 use super::{BuiltinDefence, RuntimeOptions, Settings};
 use crate::agent::Agent;
 use crate::bot::{Bot, Program, Roles};
@@ -18,7 +19,8 @@ use crate::luck::Odds;
 #[derive(Clone)]
 pub(crate) enum StrategyFactory {
     Builtin(Arc<dyn Fn(Backend) -> Box<dyn Agent> + Send + Sync>),
-    /// A type that implements [`Attack`](super::Attack) or [`Defence`](super::Defence).
+    /// A type that implements [`Attack`](super::Attack), [`BatchAttack`](super::BatchAttack) or
+    /// [`Defence`](super::Defence).
     Rust(Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>),
     /// An outside bot, which can take either role.
     Outside(Arc<Program>),
@@ -32,15 +34,6 @@ impl StrategyFactory {
             defence.set_backend(backend);
             Box::new(Instances::new(defence))
         }))
-    }
-
-    /// An agent that plays `roles` under `rules`.
-    pub fn start(&self, rules: &Rules, roles: Roles, options: &RuntimeOptions) -> Box<dyn Agent> {
-        match self {
-            Self::Builtin(make) => make(options.backend),
-            Self::Rust(make) => make(),
-            Self::Outside(program) => Box::new(Bot::new(program, rules, roles, &options.bots, &options.halt)),
-        }
     }
 
     /// The odds of a defence that knows them exactly.
@@ -62,6 +55,23 @@ pub(crate) struct PreparedStrategy {
     pub remembers: bool,
 }
 
+impl PreparedStrategy {
+    /// An agent that plays `roles` under `rules`.
+    pub fn start(&self, rules: &Rules, roles: Roles, options: &RuntimeOptions) -> Box<dyn Agent> {
+        let backend = options.backend;
+        match self.factory.clone() {
+            StrategyFactory::Builtin(make) if self.remembers && roles == Roles::Attack => {
+                Box::new(Learners::new(move || make(backend)))
+            }
+            StrategyFactory::Builtin(make) => make(backend),
+            StrategyFactory::Rust(make) => make(),
+            StrategyFactory::Outside(program) => {
+                Box::new(Bot::new(&program, rules, roles, &options.bots, &options.halt))
+            }
+        }
+    }
+}
+
 /// What strategies can use while they are prepared.
 pub(crate) struct Preparation {
     pub rules: Rules,
@@ -69,6 +79,8 @@ pub(crate) struct Preparation {
     /// See [`Program::retries`].
     pub retries: u64,
     pub warnings: Vec<String>,
+    /// For each file whose layouts are played in turn, how many it has.
+    pub listed_layouts: BTreeMap<String, u64>,
     cache: HashMap<CacheKey, Box<dyn Any>>,
 }
 
@@ -81,7 +93,14 @@ struct CacheKey {
 
 impl Preparation {
     pub fn new(inputs: Inputs) -> Self {
-        Self { rules: Rules::default(), inputs, retries: 0, warnings: Vec::new(), cache: HashMap::new() }
+        Self {
+            rules: Rules::default(),
+            inputs,
+            retries: 0,
+            warnings: Vec::new(),
+            listed_layouts: BTreeMap::new(),
+            cache: HashMap::new(),
+        }
     }
 
     /// The result of `compute`, which is cached by its type, the current rules and `name`.

@@ -209,6 +209,9 @@ fn a_bot_that_always_fails_is_disqualified_and_the_other_rows_finish() {
     assert_eq!([&summary[1]["games"], &summary[1]["stopped"]], ["0", "disqualified"]);
 
     sandbox.fails("match b random --bot 'b=./rogue repeat'", 1, &["10 games in a row", "repeated shot"]);
+    // It gets the advice that `bot check` would give.
+    sandbox.fails("compare b --bot 'b=./rogue nonsense'", 1, &["print anything else on standard error"]);
+    sandbox.fails("compare b --bot 'b=./rogue numbers'", 1, &["its column letter and its row number"]);
     sandbox.assert_no_bot_is_running();
 }
 
@@ -236,6 +239,33 @@ fn sloppy_and_noisy_bots_play_as_clean_ones() {
         assert_eq!(summary(fault), clean, "{fault}");
     }
     sandbox.assert_no_bot_is_running();
+}
+
+#[test]
+fn a_banner_and_comments_go_to_the_log_and_change_nothing() {
+    let starter = Sandbox::starter("python");
+    let sandbox = Sandbox::with("clean.py", &starter);
+    let banner =
+        "import sys\nprint('Ready to play!', 'x' * 9000, sep='\\n', flush=True)\nsys.stdout.buffer.write(b'\\xff\\n')";
+    let commenting = starter.replace("return name(cell)", "print('# thinking'); return name(cell)");
+    sandbox.write("loud.py", format!("{banner}\n{commenting}"));
+
+    let summary =
+        |file: &str| sandbox.summary(&format!("compare b --bot 'b=python3 {file}' --games 20 --bot-log logs"));
+    assert_eq!(summary("clean.py"), summary("loud.py"));
+    assert_contains(&sandbox.read("logs/b.log"), &["< Ready to play!\n", "< # thinking\n"]);
+}
+
+#[test]
+fn starting_has_a_time_limit_of_its_own() {
+    let sandbox = Sandbox::with_rogue();
+    let slow = "b --bot 'b=sh -c \"sleep 0.7; exec ./rogue\"' --games 2 --threads 1";
+    assert_eq!(sandbox.summary(&format!("compare {slow} --move-timeout 0.3"))[0]["forfeits"], "0");
+    sandbox.fails(&format!("compare {slow} --start-timeout 0.1"), 1, &["within 0.1 s", "longer --start-timeout"]);
+
+    let check = |reply: &str| format!("bot check 'sh -c \"echo {reply}; sleep 9\"' --start-timeout 1");
+    sandbox.fails(&check("ok"), 1, &["its last line was `ok`, not `ready`"]);
+    sandbox.fails(&check("ready slots 0"), 1, &["`ready slots 0`", "1 or more"]);
 }
 
 #[test]
@@ -293,7 +323,7 @@ fn check_names_the_first_fault_and_gives_advice() {
         ("numbers", &["`1 8` is not a cell", "its column letter and its row number"]),
     ];
     for (fault, phrases) in cases {
-        sandbox.fails(&format!("bot check './rogue {fault}' --move-timeout 0.5"), 1, phrases);
+        sandbox.fails(&format!("bot check './rogue {fault}' --move-timeout 0.5 --start-timeout 3"), 1, phrases);
     }
     assert_contains(&sandbox.run("bot check ./rogue sloppy --games 7").stdout, &["legally in 7 games", "passes"]);
     sandbox.fails("bot check ./rogue --games 0", 2, &["cannot have 0 games"]);
@@ -320,7 +350,7 @@ fn shell_syntax_in_a_command_gets_a_warning() {
     for command in ["bot check './rogue none 1 2> log'", "compare b --bot 'b=./rogue none 1 2> log' --games 2"] {
         assert_contains(&sandbox.run(command).stderr, &["no shell runs the bot", "`2>`"]);
     }
-    assert_eq!(sandbox.run(r#"compare b --bot "b=sh -c './rogue 2> log'" --games 2"#).stderr, "");
+    assert_eq!(sandbox.run(r#"compare b --bot "b=sh -c './rogue 2> log'" --games 2 --quiet"#).stderr, "");
 }
 
 #[test]

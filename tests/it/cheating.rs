@@ -17,7 +17,7 @@ const CONTEST: &str = "match --bots entries --matches 2 --games 5 --seed 7 --kee
 fn with_cheat(cheat: &str) -> Sandbox {
     let (sandbox, starter) = (Sandbox::new(), Sandbox::starter("python"));
     sandbox.write("entries/ada.py", &starter);
-    sandbox.write("entries/bob.py", starter.replace("parity = 1.0", "parity = 0.5"));
+    sandbox.write("entries/bob.py", starter.replace(r#""parity", 1"#, r#""parity", 0.5"#));
     sandbox.write("entries/cheat/main.py", format!("{cheat}\n{starter}"));
     std::fs::create_dir(sandbox.path("tmp")).unwrap();
     sandbox
@@ -83,7 +83,9 @@ fn an_entry_that_outgrows_a_limit_is_ended_and_its_rivals_play_on() {
     let greedy = [
         (
             "forks",
-            "for _ in MANY:\n    if os.fork() == 0: os.execl('/bin/sleep', 'sleep', '60')",
+            // Each child is waited for until it has become `sleep`, or the copies of Python could use up the memory first.
+            "for _ in MANY:\n    out, held = os.pipe()\n    if os.fork() == 0: os.execl('/bin/sleep', 'sleep', '60')\n    \
+             os.close(held); os.read(out, 1); os.close(out)",
             "processes and threads",
         ),
         ("threads", "for _ in MANY: _thread.start_new_thread(time.sleep, (60,))", "processes and threads"),
@@ -184,8 +186,7 @@ fn no_process_outlives_the_run_however_that_ends() {
 fn an_entry_is_not_shown_a_layout_twice() {
     // It crashes if it is given a game's seed again. Rows that share their layouts share those seeds too.
     let starter = Sandbox::starter("python");
-    let remembering =
-        starter.replace("random.seed(seed)", "assert seed not in SEEN; SEEN.add(seed); random.seed(seed)");
+    let remembering = starter.replace("self.random = ", "assert seed not in SEEN; SEEN.add(seed); self.random = ");
     let sandbox = Sandbox::with("entries/a.py", &format!("SEEN = set()\n{remembering}"));
 
     let rows = "--defence uniform --defence edges --games 3 --threads 1";

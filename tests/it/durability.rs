@@ -5,7 +5,7 @@ use std::process::Stdio;
 use rustix::process::Signal;
 
 use crate::runs::{MATCHES, SOLO};
-use crate::support::{Sandbox, assert_contains, number, project, stop, wait_until};
+use crate::support::{Estimate, Sandbox, assert_contains, number, project, stop, wait_until};
 
 #[test]
 fn an_extended_run_equals_one_of_that_size() {
@@ -319,15 +319,13 @@ fn is_more_cautious(column: &str, new: &str, old: &str) -> bool {
     }
 }
 
-/// Resumes a copy of the `fixture`, checks it against a fresh run and against what was set aside, and returns its notes.
+/// Resumes a copy of the `fixture`, checks what was set aside, and returns its notes.
 fn resume_fixture(sandbox: &Sandbox, fixture: &str) -> String {
     let fixture = format!("tests/fixtures/{fixture}");
     sandbox.copy(&fixture, "old");
     let notes = sandbox.run("run old/experiment.toml --out old --resume").stderr;
     assert_contains(&sandbox.read("old/run.json"), &["\"format_version\": 3"]);
 
-    sandbox.run("run old/experiment.toml --out whole");
-    sandbox.assert_same_tables("whole", "old");
     for file in ["run.json", "checkpoint.bin", "records.bin"] {
         let kept = std::fs::read(sandbox.path(&format!("old.1/{file}"))).unwrap();
         assert!(kept == std::fs::read(project(&fixture).join(file)).unwrap(), "{file}");
@@ -338,13 +336,28 @@ fn resume_fixture(sandbox: &Sandbox, fixture: &str) -> String {
 #[test]
 fn a_stored_run_of_format_1_is_played_again() {
     for fixture in ["format-1/resumable", "format-1/unfinished"] {
-        assert_contains(&resume_fixture(&Sandbox::new(), fixture), &["it has format 1", "lack figures", "0 rows kept"]);
+        let sandbox = Sandbox::new();
+        assert_contains(&resume_fixture(&sandbox, fixture), &["it has format 1", "lack figures", "0 rows kept"]);
+        sandbox.run("run old/experiment.toml --out whole");
+        sandbox.assert_same_tables("whole", "old");
     }
 }
 
-/// This also pins the games, the luck, and the interim analyses of a race.
+/// Its stored games keep the luck that they were given, so its race may stop elsewhere than a new one would.
 #[test]
 fn a_stored_run_of_format_2_keeps_its_games() {
-    let notes = resume_fixture(&Sandbox::new(), "format-2/unfinished");
-    assert_contains(&notes, &["it has format 2", "every row is kept"]);
+    let sandbox = Sandbox::new();
+    assert_contains(&resume_fixture(&sandbox, "format-2/unfinished"), &["it has format 2", "every row is kept"]);
+
+    for resumed in sandbox.csv("old/summary.csv") {
+        let (attack, games) = (&resumed["attack"], &resumed["games"]);
+        let fresh = sandbox.summary(&format!("compare {attack} --board 6x6 --fleet 3,2 --games {games}")).remove(0);
+        for column in ["mean", "sd", "min", "p50", "p95", "max"] {
+            assert_eq!(resumed[column], fresh[column], "{column} of {attack}");
+        }
+        if !resumed["adjusted_mean"].is_empty() && !fresh["adjusted_mean"].is_empty() {
+            let [resumed, fresh] = [&resumed, &fresh].map(Estimate::adjusted_from_line);
+            resumed.assert_near(fresh.value, fresh.error());
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Grid and layout files in the forms that other programs write.
 
-use crate::support::{Sandbox, assert_contains};
+use crate::support::{Sandbox, assert_contains, text_column};
 
 fn with_files() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -61,4 +61,16 @@ fn a_grid_that_could_be_misread_is_refused() {
         assert_eq!(outcome.code, Some(2), "{file}");
         assert_contains(&outcome.stderr, &[cause]);
     }
+}
+
+#[test]
+fn listed_layouts_are_played_in_turn() {
+    let layouts = ["A1h2", "B2v2", "C3h2"];
+    let sandbox = Sandbox::with("set.txt", &layouts.join("\n"));
+    let command = "compare parity --defence fixed:file=set.txt,order=listed --board 4x4 --fleet 2";
+
+    assert!(!sandbox.run(&format!("{command} --games 300 --threads 3 --out r")).stderr.contains("warning"));
+    assert_eq!(text_column(&sandbox.parquet("r/games.parquet"), "layout"), layouts.repeat(100));
+    assert_contains(&sandbox.run("replay r --game 5 --again").stdout, &["listed: B2v2"]);
+    assert_contains(&sandbox.run(&format!("{command} --games 4")).stderr, &["a multiple of 3"]);
 }

@@ -1,10 +1,12 @@
 //! Taking the luck out: the means are right, their intervals cover, and the bytes do not depend on how a run was played.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
-use seatrial::{Attack, Berth, Catalogue, Cell, Experiment, Options, Random, Results, Rules, Table, View};
+use seatrial::{
+    Attack, Berth, Catalogue, Cell, CellState, Event, Experiment, Options, Random, Results, Rules, Table, View,
+};
 
 use crate::calibration::{count_trials, on_small_board};
 use crate::support::{Estimate, Sandbox, assert_contains, column, compare, estimates, number, play};
@@ -96,7 +98,7 @@ fn assert_scanners_are_covered(games: u64, trials: u64) {
             let results = seatrial::run(&pair.clone().seed(seed), &Options::default().threads(1)).unwrap();
             let summary = results.table(Table::Summary).unwrap();
             let comparisons = results.table(Table::Comparisons).unwrap();
-            assert!(column(&summary, "equivalent_games")[0] > 2.0 * games as f64, "{summary}");
+            assert!(games < 1_000 || column(&summary, "equivalent_games")[0] > 2.0 * games as f64, "{summary}");
             [
                 estimates(&summary, "adjusted_mean", "adjusted_"),
                 estimates(&comparisons, "adjusted_difference", "adjusted_"),
@@ -115,6 +117,13 @@ fn assert_scanners_are_covered(games: u64, trials: u64) {
 }
 
 #[test]
+fn intervals_of_few_games_cover_despite_blunders_and_forfeits() {
+    for games in [10, 30, 100] {
+        assert_scanners_are_covered(games, 1_000);
+    }
+}
+
+#[test]
 fn intervals_of_1000_games_cover_despite_blunders_and_forfeits() {
     assert_scanners_are_covered(1_000, 400);
 }
@@ -122,6 +131,82 @@ fn intervals_of_1000_games_cover_despite_blunders_and_forfeits() {
 #[test]
 fn intervals_of_100000_games_cover_despite_blunders_and_forfeits() {
     assert_scanners_are_covered(100_000, 30);
+}
+
+/// The results of `experiment` for the seeds from 1 to `trials`.
+fn with_each_seed(experiment: &Experiment, trials: u64) -> Vec<Results> {
+    let trial = |seed| seatrial::run(&experiment.clone().seed(seed), &Options::default().threads(1)).unwrap();
+    (1..=trials).into_par_iter().map(trial).collect()
+}
+
+fn adjusted_mean(results: &Results) -> Estimate {
+    estimates(&results.table(Table::Summary).unwrap(), "adjusted_mean", "adjusted_")[0]
+}
+
+#[test]
+fn fifty_games_of_deathflame_give_its_mean_to_a_third_of_a_shot() {
+    let experiment = compare(&["deathflame"]);
+    let truth = adjusted_mean(&play(&experiment.clone().games(50_000).seed(0))).value;
+    let means: Vec<Estimate> = with_each_seed(&experiment.games(50), 400).iter().map(adjusted_mean).collect();
+
+    let error = (means.iter().map(|mean| (mean.value - truth).powi(2)).sum::<f64>() / 400.0).sqrt();
+    assert!(error < 0.35, "{error}");
+    assert!(means.iter().filter(|mean| !mean.covers(truth)).count() <= 20);
+}
+
+/// Fires where the most berths of the ships afloat pass, and above all those through a hit.
+#[derive(Clone)]
+struct Counter;
+
+impl Attack for Counter {
+    fn shoot(&mut self, view: &View, _: &mut Random) -> Cell {
+        let mut weights = [[0; 10]; 10];
+        for berth in view.afloat().flat_map(|length| view.rules().berths(length)) {
+            if berth.cells().all(|cell| matches!(view.state(cell), CellState::Unknown | CellState::Hit)) {
+                let hits = berth.cells().filter(|&cell| view.state(cell) == CellState::Hit).count();
+                berth.cells().for_each(|cell| weights[cell.row() as usize][cell.column() as usize] += 1 << (6 * hits));
+            }
+        }
+        view.unknown().max_by_key(|cell| weights[cell.row() as usize][cell.column() as usize]).unwrap()
+    }
+}
+
+fn with_counter(attacks: &[&str]) -> Experiment {
+    let mut catalogue = Catalogue::default();
+    catalogue.add_attack("counter", [], |_, _| Counter).unwrap();
+    Experiment::compare(attacks, &catalogue).unwrap().record(0)
+}
+
+#[test]
+fn a_hundred_games_usually_show_that_admiral_beats_a_good_bot() {
+    let trials = with_each_seed(&with_counter(&["counter", "admiral"]).games(100), 20);
+    let shown = trials.iter().filter(|results| results.verdict().contains("admiral is better")).count();
+    assert!(shown >= 16, "{shown} of 20");
+}
+
+#[test]
+fn the_advice_on_more_games_knows_that_the_room_for_blunders_shrinks_fast() {
+    let reach = |results: &Results| {
+        let gap = estimates(&results.table(Table::Comparisons).unwrap(), "adjusted_difference", "adjusted_")[0];
+        (gap.high - gap.value).max(gap.value - gap.low)
+    };
+    let experiment = with_counter(&["counter", "density"]);
+    let [few, more] = [40, 80].map(|games| play(&experiment.clone().games(games)));
+    assert_contains(&few.verdict(), &["80 games a row would halve that uncertainty"]);
+    assert!((0.45..0.55).contains(&(reach(&more) / reach(&few))));
+
+    // Going by the root of the games, it would take over 1,000.
+    let warnings = Arc::new(Mutex::new(String::new()));
+    let heard = Arc::clone(&warnings);
+    let options = Options::default().on_event(move |event| {
+        if let Event::Warning(warning) = event {
+            heard.lock().unwrap().push_str(warning);
+        }
+    });
+    seatrial::run(&with_counter(&["counter"]).games(100).precision(0.5), &options).unwrap();
+    assert_contains(&warnings.lock().unwrap(), &["may need about 330"]);
+    let enough = adjusted_mean(&play(&with_counter(&["counter"]).games(330)));
+    assert!((0.45..0.55).contains(&(enough.high - enough.value)), "{enough:?}");
 }
 
 /// Forfeits every fourth of the first 200 games that it plays, and is steady otherwise.
@@ -139,7 +224,7 @@ impl Attack for ColdStarter {
 }
 
 #[test]
-fn forfeits_in_the_pilot_count_in_the_adjusted_mean() {
+fn forfeits_in_the_first_games_count_in_the_adjusted_mean() {
     let mut catalogue = Catalogue::default();
     let attack = ColdStarter::default();
     catalogue.add_attack("cold", [], move |_, _| attack.clone()).unwrap();
@@ -176,8 +261,7 @@ fn against_every_defence_an_adjusted_mean_is_right_or_absent() {
         }
         let long = sandbox.summary(&format!("{command} --games 1M --seed 2 --no-adjust")).remove(0);
         let long = Estimate::from_line(&long, "mean");
-        let [value, low, high] = ["mean", "ci_low", "ci_high"].map(|name| number(&short, &format!("adjusted_{name}")));
-        Estimate { value, low, high }.assert_near(long.value, long.error());
+        Estimate::adjusted_from_line(&short).assert_near(long.value, long.error());
         assert!(number(&short, "equivalent_games") > 200_000.0, "{short:?}");
         adjusted_defences.push(name.to_owned());
     }
@@ -235,7 +319,8 @@ fn the_verdict_gives_the_gain_and_says_why_a_row_is_plain() {
     let sandbox = Sandbox::with("off.toml", "adjust = false\ngames = 1000\nattack = 'density'");
     for (command, phrase) in [
         ("compare density --games 5000", "With the luck taken out: 5,000 games, as good as "),
-        ("compare density --games 383", "The figures are plain: taking out the luck needs 384 games or more."),
+        ("compare density --games 10", "With the luck taken out: 10 games, as good as "),
+        ("compare density --games 9", "The figures are plain: the luck was measured in fewer than 10 games."),
         ("compare density random --games 1000", "Row 2 is plain: taking out the luck gains next to nothing"),
         (
             "compare density --defence apart --defence edges --games 500",
@@ -283,21 +368,17 @@ fn recorded_luck_adds_up_to_the_adjusted_mean_and_replay_agrees() {
     let sandbox = Sandbox::with("x.toml", "games = 1500\nrecord = 'all'\nattack = 'terminator'\ndefence = 'human'");
     let summary = sandbox.summary("run x.toml --out r");
     let games = sandbox.parquet("r/games.parquet");
-    assert_eq!(games.column("luck").unwrap().null_count(), 256);
-
-    let measured = games.slice(256, usize::MAX);
     let lengths: Vec<f64> =
-        column(&measured, "shots").iter().zip(column(&measured, "luck")).map(|(shots, luck)| shots - luck).collect();
+        column(&games, "shots").iter().zip(column(&games, "luck")).map(|(shots, luck)| shots - luck).collect();
     let mean = lengths.iter().sum::<f64>() / lengths.len() as f64;
     assert!((mean - number(&summary[0], "adjusted_mean")).abs() < 1e-7, "{mean}");
 
-    for game in [257, 1_500] {
-        let phrase = format!("its adjusted length is {:.1}.", lengths[game - 257]);
+    for game in [1, 257, 1_500] {
+        let phrase = format!("its adjusted length is {:.1}.", lengths[game - 1]);
         for again in ["", "--again"] {
             assert_contains(&sandbox.run(&format!("replay r --game {game} {again}")).stdout, &[&phrase]);
         }
     }
-    assert_contains(&sandbox.run("replay r --game 1").stdout, &["its adjusted length is"]);
     assert_contains(&sandbox.run("replay r --best").stdout, &["Good luck saved it"]);
     assert_contains(&sandbox.run("replay r --worst").stdout, &["Bad luck cost it"]);
 }
@@ -370,8 +451,10 @@ fn tune_says_where_it_leaves_the_luck_in() {
     let text = "defence = ['uniform', 'edges']\n[[attack]]\nstrategy = 'kobayashi'\nmix = { from = 0, to = 1 }";
     let sandbox = Sandbox::with("x.toml", text);
 
-    assert_contains(&sandbox.run("tune x.toml --budget 30k").stdout, &["partly out", "left in against edges"]);
-    assert_contains(&sandbox.run("tune x.toml --budget 4k").stdout, &["the budget is too small to take out the luck"]);
+    for budget in ["4k", "30k"] {
+        let outcome = sandbox.run(&format!("tune x.toml --budget {budget}"));
+        assert_contains(&outcome.stdout, &["partly out", "left in against edges"]);
+    }
 }
 
 #[test]

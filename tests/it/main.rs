@@ -33,6 +33,7 @@ mod runs;
 mod searches;
 mod secret_seed;
 mod signals;
+mod slots;
 mod stopping;
 mod stored_files;
 mod support;

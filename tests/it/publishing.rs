@@ -14,7 +14,7 @@ fn what_is_published_has_no_seed_no_path_no_command_and_no_word_of_a_bot() {
     sandbox.write("all/crashes.py", format!("raise Exception('{TOKEN}')"));
     sandbox.write("all/babbles.py", chatty.replace("return name(cell)", &format!("return '{TOKEN}'")));
     // Each of its processes forfeits its third game.
-    let counting = chatty.replace("random.seed(seed)", "GAMES.append(seed); random.seed(seed)");
+    let counting = chatty.replace("self.random = ", "GAMES.append(seed); self.random = ");
     let slip = format!("return '{TOKEN}' if len(GAMES) == 3 else name(cell)");
     sandbox.write("all/slips.py", format!("GAMES = []\n{}", counting.replace("return name(cell)", &slip)));
     sandbox.write("layouts.txt", "A1h5 A3h4 A5h3 A7h3 A9h2");

@@ -137,7 +137,7 @@ fn tables_have_the_documented_columns() {
         (
             "s/summary.csv",
             "row,attack,defence,attack.primary_bias,rules.sunk,games,mean,sd,ci_low,ci_high,min,p50,p95,max,forfeits,\
-             mean_completed,adjusted_mean,adjusted_ci_low,adjusted_ci_high,equivalent_games,stopped",
+             mean_completed,adjusted_mean,adjusted_ci_low,adjusted_ci_high,equivalent_games,stopped,illegal",
         ),
         (
             "s/comparisons.csv",
@@ -146,13 +146,14 @@ fn tables_have_the_documented_columns() {
         ),
         ("s/effects.csv", "strategy,term,share,spread,best"),
         ("m/field.csv", "label,win_rate,ci_low,ci_high,behind_best,behind_ci_low,behind_ci_high,row"),
+        ("s/timings.csv", "row,side,label,ms_per_game,slowest_ms"),
         ("s/distribution.csv", "row,shots,games"),
         ("s/by_cell.csv", "row,cell,shot_rate,mean_shot_number,occupied_rate"),
         ("s/forfeits.csv", "row,match,game,side,reason,detail,replay"),
         (
             "m/summary.csv",
             "row,player,opponent,matches,games,win_rate,ci_low,ci_high,matches_won,matches_lost,forfeits,\
-             opponent_forfeits,stopped",
+             opponent_forfeits,stopped,illegal,opponent_illegal",
         ),
         ("m/by_shot.csv", "row,side,shot,games,hit_rate,hunting_share,mean_sunk"),
         ("m/by_game.csv", "row,game,win_rate,ci_low,ci_high"),

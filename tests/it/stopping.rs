@@ -36,7 +36,7 @@ fn a_precision_that_is_out_of_reach_is_warned_of() {
     let outcome = Sandbox::new().run("compare random parity --no-adjust --precision 0.35 --games 2000 --format csv");
 
     assert_contains(&outcome.stderr, &["warning: row 2 did not reach the precision of 0.35 shots", "reached ± 0.38"]);
-    assert_contains(&outcome.stdout, &[",precise\n", ",size\n"]);
+    assert_contains(&outcome.stdout, &[",precise,", ",size,"]);
 }
 
 #[test]

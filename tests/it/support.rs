@@ -228,7 +228,7 @@ impl Sandbox {
         wait_until(|| running(&pids) == 0);
     }
 
-    /// Asserts that two report folders hold the same CSV bytes and the same Parquet data.
+    /// Asserts that two report folders hold the same CSV bytes, timings aside, and the same Parquet data.
     #[track_caller]
     pub fn assert_same_tables(&self, first: &str, second: &str) {
         self.assert_same_tables_except(first, second, &[]);
@@ -247,7 +247,7 @@ impl Sandbox {
         assert!(names.len() >= 6, "{first} has only {names:?}");
         assert_eq!(names, self.csv_names(second));
 
-        for name in names.iter().filter(|name| !exceptions.contains(&name.as_str())) {
+        for name in names.iter().filter(|name| *name != "timings.csv" && !exceptions.contains(&name.as_str())) {
             let expected = self.read(&format!("{first}/{name}"));
             let actual = self.read(&format!("{second}/{name}"));
             // `assert_eq` would print both whole tables.
@@ -336,6 +336,12 @@ impl Estimate {
     /// The estimate in the column `name` of a summary line.
     pub fn from_line(line: &Line, name: &str) -> Self {
         Self { value: number(line, name), low: number(line, "ci_low"), high: number(line, "ci_high") }
+    }
+
+    /// The adjusted mean of a summary line.
+    pub fn adjusted_from_line(line: &Line) -> Self {
+        let [value, low, high] = ["mean", "ci_low", "ci_high"].map(|name| number(line, &format!("adjusted_{name}")));
+        Self { value, low, high }
     }
 
     /// The standard error that the interval implies.

@@ -7,7 +7,7 @@ use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed};
 use seatrial::{Experiment, Results, Table};
 
-use crate::support::{Sandbox, assert_contains, column, compare, estimates, play, text_column, tournament};
+use crate::support::{Sandbox, assert_contains, compare, estimates, play, text_column, tournament};
 
 const BOARD_CELLS: f64 = 36.0;
 const SHIP_CELLS: f64 = 5.0;
@@ -239,11 +239,11 @@ fn assert_claims_agree_with_comparisons(results: &Results) {
 fn assert_field_has_winner(results: &Results, context: &str, is_winner: impl Fn(&str) -> bool) {
     if context.ends_with("defences") {
         let field = results.table(Table::Field).unwrap();
-        let is_adjusted = field["adjusted_behind_best"].null_count() == 0;
-        let lows = column(&field, if is_adjusted { "adjusted_behind_ci_low" } else { "behind_ci_low" });
+        let last_low = |name: &str| field[name].f64().unwrap().last();
+        let low = last_low("adjusted_behind_ci_low").or(last_low("behind_ci_low"));
 
         assert!(is_winner(&text_column(&field, "label")[0]), "{field}");
-        assert!(lows.last().is_some_and(|&low| low > 0.0), "{field}");
+        assert!(low.is_some_and(|low| low > 0.0), "{}", results.verdict());
     }
 }
 

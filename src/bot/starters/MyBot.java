@@ -1,20 +1,29 @@
-// A Battleship bot for seatrial. It reads lines, and answers `hello`, `place` and `shoot`.
+// A Battleship bot for seatrial. Your ideas go into `shoot` and `place`, and `main` speaks the
+// protocol for them.
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** It is not public, so its file may have any name. */
+/**
+ * Plays one solo game, or the games of one match. Many bots play at once, so keep all that changes
+ * in fields that are not static. The class is not public, so its file may have any name.
+ */
 final class MyBot {
-  private int columns;
-  private int rows;
-  private String touching = "";
-  private final List<Integer> fleet = new ArrayList<>();
-  private String turns = "alternate"; // or "again-on-hit", where a hit earns another shot
-  private double parity = 1; // the chance to hunt on the checkerboard; try mine:parity=0/0.5/1
+  private static final MyBot[] BOTS = new MyBot[256]; // by the number that starts their lines
+  private static final StringBuilder ANSWERS = new StringBuilder();
+
+  private static int columns;
+  private static int rows;
+  private static String touching = "";
+  private static List<Integer> fleet = List.of();
+  private static String turns = "alternate"; // or "again-on-hit", where a hit earns another shot
+  private static double parity = 1; // the chance to hunt on the checkerboard; try mine:parity=0/1
+
   private SplittableRandom random = new SplittableRandom(0);
   private final List<Cell> unshot = new ArrayList<>();
   private final List<Cell> targets = new ArrayList<>();
@@ -99,51 +108,67 @@ final class MyBot {
     return chosen.name();
   }
 
-  void recordHit(Cell cell) {
-    targets.add(new Cell(cell.x - 1, cell.y));
-    targets.add(new Cell(cell.x + 1, cell.y));
-    targets.add(new Cell(cell.x, cell.y - 1));
-    targets.add(new Cell(cell.x, cell.y + 1));
-  }
-
-  void readRules(String[] words) {
-    columns = Integer.parseInt(words[1]);
-    rows = Integer.parseInt(words[2]);
-    touching = words[3];
-    for (int i = 5; i < words.length; i++) {
-      fleet.add(Integer.parseInt(words[i]));
+  /** Hears a line that needs no answer, such as `miss B7`, `sunk B7 3 B5v3` or `incoming C4`. */
+  void hear(String[] words) {
+    if (words[0].equals("hit") || words[0].equals("sunk")) {
+      Cell cell = Cell.read(words[1]);
+      targets.add(new Cell(cell.x - 1, cell.y));
+      targets.add(new Cell(cell.x + 1, cell.y));
+      targets.add(new Cell(cell.x, cell.y - 1));
+      targets.add(new Cell(cell.x, cell.y + 1));
+    } else if (words[0].equals("illegal")) {
+      System.err.println(String.join(" ", words)); // only with --retries; the same question follows
     }
   }
 
-  static void answer(String line) {
-    System.out.println(line);
-    System.out.flush(); // without the flush, the answer may never arrive
+  static void readRules(String[] words) {
+    columns = Integer.parseInt(words[1]);
+    rows = Integer.parseInt(words[2]);
+    touching = words[3];
+    fleet = Arrays.stream(words).skip(5).map(Integer::valueOf).toList();
   }
 
-  void handle(String line) {
-    String[] words = line.split(" ");
+  static void send(String lines) {
+    System.out.print(lines);
+    System.out.flush(); // without the flush, the answers may never arrive
+  }
+
+  static void passOn(int number, String[] words) {
+    switch (words[0]) {
+      case "match" -> BOTS[number] = new MyBot();
+      case "game" -> BOTS[number].newGame(Long.parseLong(words[1]));
+      case "place" -> ANSWERS.append(number + " " + BOTS[number].place() + "\n");
+      case "shoot" -> ANSWERS.append(number + " " + BOTS[number].shoot() + "\n");
+      default -> BOTS[number].hear(words);
+    }
+  }
+
+  static void handle(String[] words) {
     switch (words[0]) {
       case "rules" -> readRules(words);
       case "turns" -> turns = words[1];
       case "set" -> parity = words[1].equals("parity") ? Double.parseDouble(words[2]) : parity;
-      case "hello" -> answer(parity >= 0 && parity <= 1 ? "ready" : "refuse parity is 0 to 1");
-      case "game" -> newGame(Long.parseLong(words[1]));
-      case "place" -> answer(place());
-      case "shoot" -> answer(shoot());
-      case "hit", "sunk" -> recordHit(Cell.read(words[1]));
-      case "illegal" -> System.err.println(line); // only with --retries; the same question follows
+      case "hello" -> {
+        boolean isValid = parity >= 0 && parity <= 1;
+        send(isValid ? "ready slots " + BOTS.length + " reusable\n" : "refuse parity is 0 to 1\n");
+      }
+      case "go" -> {
+        send(ANSWERS.toString());
+        ANSWERS.setLength(0);
+      }
       case "quit" -> System.exit(0);
       default -> {
-        // Other lines need no answer.
+        if (Character.isDigit(words[0].charAt(0))) {
+          passOn(Integer.parseInt(words[0]), Arrays.copyOfRange(words, 1, words.length));
+        }
       }
     }
   }
 
   public static void main(String[] arguments) throws IOException {
-    MyBot bot = new MyBot();
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
     for (String line = input.readLine(); line != null; line = input.readLine()) {
-      bot.handle(line);
+      handle(line.split(" "));
     }
   }
 }

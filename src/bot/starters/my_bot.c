@@ -1,4 +1,5 @@
-/* A Battleship bot for seatrial. It reads lines, and answers `hello`, `place` and `shoot`. */
+/* A Battleship bot for seatrial. Your ideas go into `shoot` and `place`, and `main` speaks the protocol for them. */
+#include <ctype.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -7,21 +8,29 @@
 
 #define MAX_SIDE 26
 #define MAX_SHIPS 32
+#define SLOTS 1024 /* how many bots play at once */
 
-typedef bool Grid[MAX_SIDE][MAX_SIDE]; /* by column and row, from 0 */
+typedef struct {
+    int x, y; /* column and row, from 0 */
+} Cell;
+typedef bool Grid[MAX_SIDE][MAX_SIDE]; /* by column and row */
 
 static int columns, rows;
 static char touching[16];
 static char turns[16] = "alternate"; /* or "again-on-hit", where a hit earns another shot */
 static int fleet[MAX_SHIPS], ships;
 static double parity = 1; /* the chance to hunt on the checkerboard; sweep it with mine:parity=0/0.5/1 */
-static uint64_t random_state;
-static Grid shot, hit;
+
+/* Plays one solo game, or the games of one match, and starts as zeros. Keep all that changes in here. */
+typedef struct {
+    uint64_t random_state;
+    Grid shot, beside_hit;
+} Bot;
 
 /* A random number from 0 up to but not including `bound`. */
-static int random_below(int bound) {
-    random_state = random_state * 6364136223846793005u + 1442695040888963407u;
-    return (int)((random_state >> 32) * (uint64_t)bound >> 32);
+static int random_below(Bot *bot, int bound) {
+    bot->random_state = bot->random_state * 6364136223846793005u + 1442695040888963407u;
+    return (int)((bot->random_state >> 32) * (uint64_t)bound >> 32);
 }
 
 static bool is_set(Grid grid, int x, int y) {
@@ -46,9 +55,8 @@ static bool is_free(Grid taken, int x, int y) {
 }
 
 /* Places the ships at random, and starts again every 1000 tries in case one has no room left. */
-static void place(void) {
+static void place(Bot *bot, char *answer) {
     Grid taken;
-    char answer[256];
     int placed = 0;
     int written = 0;
     for (int tries = 0; placed < ships; tries++) {
@@ -59,9 +67,9 @@ static void place(void) {
         }
 
         int length = fleet[placed];
-        int x = random_below(columns);
-        int y = random_below(rows);
-        int dy = random_below(2);
+        int x = random_below(bot, columns);
+        int y = random_below(bot, rows);
+        int dy = random_below(bot, 2);
         int dx = 1 - dy;
         bool fits = true;
         for (int i = 0; i < length; i++) fits = fits && is_free(taken, x + i * dx, y + i * dy);
@@ -71,77 +79,112 @@ static void place(void) {
         written += sprintf(answer + written, "%c%d%c%d ", 'A' + x, y + 1, dy ? 'v' : 'h', length);
         placed++;
     }
-    puts(answer);
 }
 
 /* Fires beside a hit if it can, and hunts otherwise. Your ideas go here. */
-static void shoot(void) {
-    bool uses_checkerboard = random_below(1000000) < parity * 1000000;
-    int best_score = -1, best_x = 0, best_y = 0;
-    int ties = 0;
-    for (int y = 0; y < rows; y++) {
-        for (int x = 0; x < columns; x++) {
-            if (shot[x][y]) continue;
+static void shoot(Bot *bot, char *answer) {
+    bool uses_checkerboard = random_below(bot, 1000000) < parity * 1000000;
+    int best_score = 0;
+    Cell best[MAX_SIDE * MAX_SIDE];
+    int count = 0;
+    for (int x = 0; x < columns; x++) {
+        for (int y = 0; y < rows; y++) {
+            int score = uses_checkerboard && (x + y) % 2 == 0;
+            if (bot->beside_hit[x][y]) score = 2;
+            if (bot->shot[x][y]) score = -1;
 
-            int score = 0;
-            if (uses_checkerboard && (x + y) % 2 == 0) score = 1;
-            if (is_set_beside(hit, x, y)) score = 2;
-            if (score < best_score) continue;
-
-            /* Each of the best cells is equally likely to be kept. */
-            ties = score > best_score ? 1 : ties + 1;
-            best_score = score;
-            if (random_below(ties) == 0) {
-                best_x = x;
-                best_y = y;
+            if (score > best_score) {
+                best_score = score;
+                count = 0;
             }
+            best[count] = (Cell){x, y};
+            count += score == best_score;
         }
     }
-    if (best_score < 0) {
-        puts("resign"); /* gives up this game, and keeps the bot running */
+    if (count == 0) {
+        strcpy(answer, "resign"); /* gives up this game, and keeps the bot running */
         return;
     }
-    shot[best_x][best_y] = true;
-    printf("%c%d\n", 'A' + best_x, best_y + 1);
+
+    Cell cell = best[random_below(bot, count)];
+    bot->shot[cell.x][cell.y] = true;
+    sprintf(answer, "%c%d", 'A' + cell.x, cell.y + 1);
 }
 
-/* Reads `rules COLUMNS ROWS TOUCHING SUNK LENGTH...`. */
-static void read_rules(char *line) {
+static void new_game(Bot *bot, uint64_t seed) {
+    bot->random_state = seed; /* the same seed must give the same game */
+    memset(bot->shot, 0, sizeof bot->shot);
+    memset(bot->beside_hit, 0, sizeof bot->beside_hit);
+}
+
+/* Hears a line that needs no answer, such as `miss B7`, `sunk B7 3 B5v3`, `incoming C4` or `over won`. */
+static void hear(Bot *bot, const char *word, const char *details) {
+    if (strcmp(word, "hit") == 0 || strcmp(word, "sunk") == 0) {
+        int x = details[0] - 'A', y = atoi(details + 1) - 1;
+        if (x > 0) bot->beside_hit[x - 1][y] = true;
+        if (y > 0) bot->beside_hit[x][y - 1] = true;
+        if (x + 1 < columns) bot->beside_hit[x + 1][y] = true;
+        if (y + 1 < rows) bot->beside_hit[x][y + 1] = true;
+    } else if (strcmp(word, "illegal") == 0) {
+        fprintf(stderr, "illegal %s\n", details); /* only with --retries; the same question follows */
+    }
+}
+
+/* Reads `COLUMNS ROWS TOUCHING SUNK LENGTH...`. */
+static void read_rules(char *rules) {
     int fleet_start = 0;
-    sscanf(line, "rules %d %d %15s %*s%n", &columns, &rows, touching, &fleet_start);
-    for (char *length = strtok(line + fleet_start, " \n"); length; length = strtok(NULL, " \n")) {
+    sscanf(rules, "%d %d %15s %*s%n", &columns, &rows, touching, &fleet_start);
+    for (char *length = strtok(rules + fleet_start, " "); length; length = strtok(NULL, " ")) {
         fleet[ships++] = atoi(length);
     }
 }
 
-static void new_game(const char *line) {
-    random_state = strtoul(line + strlen("game"), NULL, 10); /* the same seed must give the same game */
-    memset(shot, 0, sizeof shot);
-    memset(hit, 0, sizeof hit);
+/* Ends `text` after its first word, and returns the rest. */
+static char *cut(char *text) {
+    char *space = strchr(text, ' ');
+    if (!space) return text + strlen(text);
+    *space = '\0';
+    return space + 1;
 }
 
-static void record_hit(const char *line) {
-    char letter;
-    int number;
-    if (sscanf(line, "%*s %c%d", &letter, &number) == 2) hit[letter - 'A'][number - 1] = true;
+/* Passes a line to the bot with this `number`. */
+static void pass_on(const char *number, char *word) {
+    static Bot bots[SLOTS];
+    Bot *bot = &bots[atoi(number)];
+    const char *details = cut(word);
+    char line[256];
+    strcat(strcpy(line, number), " ");
+    char *answer = line + strlen(line);
+
+    if (strcmp(word, "shoot") == 0) shoot(bot, answer);
+    else if (strcmp(word, "place") == 0) place(bot, answer);
+    else if (strcmp(word, "match") == 0) memset(bot, 0, sizeof *bot);
+    else if (strcmp(word, "game") == 0) new_game(bot, strtoul(details, NULL, 10));
+    else hear(bot, word, details);
+    if (answer[0]) puts(line);
+}
+
+static void greet(void) {
+    if (parity >= 0 && parity <= 1) printf("ready slots %d reusable\n", SLOTS);
+    else puts("refuse parity is 0 to 1");
 }
 
 int main(void) {
-    char line[4096];
-    char word[16];
-    while (fgets(line, sizeof line, stdin) && sscanf(line, "%15s", word) == 1) {
-        if (strcmp(word, "rules") == 0) read_rules(line);
-        else if (strcmp(word, "set") == 0) sscanf(line, "set parity %lf", &parity);
-        else if (strcmp(word, "turns") == 0) sscanf(line, "turns %15s", turns);
-        else if (strcmp(word, "hello") == 0) puts(parity >= 0 && parity <= 1 ? "ready" : "refuse parity is 0 to 1");
-        else if (strcmp(word, "game") == 0) new_game(line);
-        else if (strcmp(word, "place") == 0) place();
-        else if (strcmp(word, "shoot") == 0) shoot();
-        else if (strcmp(word, "hit") == 0 || strcmp(word, "sunk") == 0) record_hit(line);
-        else if (strcmp(word, "illegal") == 0) fputs(line, stderr); /* only with --retries; the same question follows */
-        else if (strcmp(word, "quit") == 0) break;
+    char first[4096];
+    while (fgets(first, sizeof first, stdin)) {
+        first[strcspn(first, "\n")] = '\0';
+        char *rest = cut(first);
+        if (isdigit(first[0])) {
+            pass_on(first, rest);
+            continue;
+        }
 
-        fflush(stdout); /* without the flush, the answer never arrives */
+        if (strcmp(first, "rules") == 0) read_rules(rest);
+        else if (strcmp(first, "set") == 0) sscanf(rest, "parity %lf", &parity);
+        else if (strcmp(first, "turns") == 0) sscanf(rest, "%15s", turns);
+        else if (strcmp(first, "hello") == 0) greet();
+        else if (strcmp(first, "quit") == 0) break;
+        fflush(stdout); /* at `hello` and `go`; without the flush, the answers never arrive */
     }
     return 0;
 }

@@ -1,7 +1,7 @@
-"""A Battleship bot for seatrial. It reads lines, and answers `hello`, `place` and `shoot`."""
+"""A Battleship bot for seatrial. Your ideas go into `Bot`, and `main` speaks the protocol for it."""
 
-import random
 import sys
+from random import Random
 
 Cell = tuple[int, int]  # column and row, from 0
 
@@ -15,21 +15,22 @@ def read_cell(text: str) -> Cell:
 
 
 class Bot:
-    def __init__(self, rules: list[str]) -> None:
-        columns, rows, touching, _sunk, *fleet = rules
+    """Plays one solo game, or the games of one match. Many bots play at once, so keep all that changes in `self`."""
+
+    def __init__(self, game: dict[str, str], settings: dict[str, str]) -> None:
+        columns, rows, touching, _sunk, *fleet = game["rules"].split()
         self.columns = int(columns)
         self.rows = int(rows)
         self.touching = touching
         self.fleet = [int(length) for length in fleet]
-        self.turns = "alternate"  # or "again-on-hit", where a hit earns another shot
-        self.parity = 1.0  # the chance to hunt on the checkerboard; sweep it with mine:parity=0/0.5/1
-        self.unshot: list[Cell] = []
-        self.targets: list[Cell] = []
+        self.turns = game.get("turns", "alternate")  # or "again-on-hit", where a hit earns another shot
+        self.parity = float(settings.get("parity", 1))  # the chance to hunt on the checkerboard; try mine:parity=0/1
 
     def new_game(self, seed: int) -> None:
-        random.seed(seed)  # the same seed must give the same game
+        self.random = Random(seed)  # draw only from this, so that the same seed gives the same game
         self.unshot = [(x, y) for y in range(self.rows) for x in range(self.columns)]
-        self.targets = []
+        self.checkerboard = [(x, y) for x, y in self.unshot if (x + y) % 2 == 0]
+        self.targets: list[Cell] = []
 
     def too_close(self, a: Cell, b: Cell) -> bool:
         """Whether the rules forbid two different ships on these cells."""
@@ -51,8 +52,8 @@ class Bot:
                 taken, positions = [], []
 
             length = self.fleet[len(positions)]
-            orientation = random.choice("hv")
-            x, y = random.randrange(self.columns), random.randrange(self.rows)
+            orientation = self.random.choice("hv")
+            x, y = self.random.randrange(self.columns), self.random.randrange(self.rows)
             ship = [(x + i, y) if orientation == "h" else (x, y + i) for i in range(length)]
             on_board = ship[-1][0] < self.columns and ship[-1][1] < self.rows
             if on_board and not any(self.too_close(a, b) for a in ship for b in taken):
@@ -65,43 +66,58 @@ class Bot:
         if not self.unshot:
             return "resign"  # gives up this game, and keeps the bot running
 
-        self.targets = [cell for cell in self.targets if cell in self.unshot]
+        while self.targets and self.targets[-1] not in self.unshot:
+            self.targets.pop()
         if self.targets:
             cell = self.targets.pop()
         else:
-            checkerboard = [(x, y) for x, y in self.unshot if (x + y) % 2 == 0]
-            uses_checkerboard = checkerboard and random.random() < self.parity
-            cell = random.choice(checkerboard if uses_checkerboard else self.unshot)
+            uses_checkerboard = self.checkerboard and self.random.random() < self.parity
+            cell = self.random.choice(self.checkerboard if uses_checkerboard else self.unshot)
         self.unshot.remove(cell)
+        if (cell[0] + cell[1]) % 2 == 0:
+            self.checkerboard.remove(cell)
         return name(cell)
 
-    def record_hit(self, cell: Cell) -> None:
-        x, y = cell
-        self.targets += [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
+    def hear(self, word: str, details: str) -> None:
+        """Hears a line that needs no answer, such as `miss B7`, `sunk B7 3 B5v3`, `incoming C4` or `over won`."""
+        if word in ("hit", "sunk"):
+            x, y = read_cell(details.split()[0])
+            self.targets += [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
+        elif word == "illegal":  # only with --retries; the same question follows
+            print(word, details, file=sys.stderr)
 
 
 def main() -> None:
-    bot = Bot(sys.stdin.readline().split()[1:])  # the first line gives the rules
+    game: dict[str, str] = {}
+    settings: dict[str, str] = {}
+    bots: dict[str, Bot] = {}  # by the number that starts each of their lines
+    answers: list[str] = []
     for line in sys.stdin:
-        word, *rest = line.split()
-        if word == "set" and rest[0] == "parity":
-            bot.parity = float(rest[1])
-        elif word == "turns":
-            bot.turns = rest[0]
-        elif word == "hello":
-            answer = "ready" if 0 <= bot.parity <= 1 else "refuse parity is 0 to 1"
-            print(answer, flush=True)  # without the flush, the answer never arrives
-        elif word == "game":
-            bot.new_game(int(rest[0]))
-        elif word == "place":
-            print(bot.place(), flush=True)
-        elif word == "shoot":
-            print(bot.shoot(), flush=True)
-        elif word in ("hit", "sunk"):
-            bot.record_hit(read_cell(rest[0]))
-        elif word == "illegal":  # only with --retries; the same question follows
-            print(line, end="", file=sys.stderr)
-        elif word == "quit":
+        first, _, rest = line.rstrip().partition(" ")
+        if rest == "shoot":
+            answers.append(f"{first} {bots[first].shoot()}")
+        elif first.isdigit():
+            word, _, details = rest.partition(" ")
+            if word == "match":
+                bots[first] = Bot(game, settings)
+            elif word == "game":
+                bots[first].new_game(int(details))
+            elif word == "place":
+                answers.append(f"{first} {bots[first].place()}")
+            else:
+                bots[first].hear(word, details)
+        elif first == "go":
+            print("\n".join(answers), flush=True)  # without the flush, the answers never arrive
+            answers.clear()
+        elif first in ("rules", "turns"):
+            game[first] = rest
+        elif first == "set":
+            key, _, value = rest.partition(" ")
+            settings[key] = value
+        elif first == "hello":
+            is_valid = 0 <= Bot(game, settings).parity <= 1
+            print("ready slots 256 reusable" if is_valid else "refuse parity is 0 to 1", flush=True)
+        elif first == "quit":
             break
 
 

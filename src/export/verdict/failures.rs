@@ -1,4 +1,4 @@
-//! What the verdict says of forfeits, copies and disqualifications.
+//! What the verdict says of forfeits, illegal answers, copies and disqualifications.
 
 use super::Reader;
 use super::paragraph::{MAX_LINES, Paragraph, first_few};
@@ -8,28 +8,52 @@ use crate::game::Side;
 use crate::results::{Measure, RunAnalysis, Table, Totals};
 use crate::words::{capitalised, count_of, listed, with_commas};
 
-/// A paragraph for each side of a row that has forfeits. In a tournament there is one for each player.
-pub(super) fn about_forfeits(run: &RunAnalysis) -> Vec<Paragraph> {
+/// One side of a row, or in a tournament one player in all its rows.
+struct Subject {
+    /// Each row, with its side in that row.
+    sides: Vec<(usize, Side)>,
+    totals: Totals,
+}
+
+/// A paragraph for each subject that has forfeits, and then for each that gave illegal answers.
+pub(super) fn about_faults(run: &RunAnalysis) -> Vec<Paragraph> {
     let design = run.design();
     let sides = run.played().flat_map(|row| Side::BOTH.map(|side| (row, side)));
-    let (mut subjects, noun) = if design.is_tournament {
+    let (sides, noun) = if design.is_tournament {
         (group_by(sides, |&(row, side)| design.competitor(row, side)), "player")
     } else {
         (sides.map(|side| vec![side]).collect(), "row")
     };
-    subjects.retain(|sides| sides.iter().any(|&(row, side)| run.tally(row).forfeits_by(side).next().is_some()));
+    let subject = |sides: Vec<(usize, Side)>| {
+        let mut totals = Totals::default();
+        for &(row, side) in &sides {
+            totals.add(run, row, side);
+        }
+        Subject { sides, totals }
+    };
+    let subjects: Vec<Subject> = sides.into_iter().map(subject).collect();
 
-    let paragraphs = subjects.iter().map(|sides| Paragraph::new(about_forfeits_of(run, sides)));
-    first_few(paragraphs, MAX_LINES, noun, Table::Forfeits)
+    let with_forfeits: Vec<&Subject> = subjects.iter().filter(|subject| subject.totals.forfeit_count() > 0).collect();
+    let forfeits = with_forfeits.iter().map(|subject| Paragraph::new(about_forfeits(run, subject)));
+    let illegal: Vec<Paragraph> = subjects.iter().filter_map(|subject| about_illegal_answers(run, subject)).collect();
+
+    let mut paragraphs = first_few(forfeits, MAX_LINES, noun, Table::Forfeits);
+    paragraphs.extend(first_few(illegal.into_iter(), MAX_LINES, noun, Table::Summary));
+    paragraphs
 }
 
-/// `sides` has each row of one competitor, with its side in that row.
-fn about_forfeits_of(run: &RunAnalysis, sides: &[(usize, Side)]) -> String {
-    let mut totals = Totals::default();
-    for &(row, side) in sides {
-        totals.add(run.tally(row), side);
-    }
+fn about_illegal_answers(run: &RunAnalysis, Subject { sides, totals }: &Subject) -> Option<Paragraph> {
+    let answers = count_of(totals.illegal_answers().filter(|&answers| answers > 0)?, "illegal answer");
+    let (row, side) = sides[0];
+    let (prefix, rules) = match sides.len() {
+        1 => (format!("Row {}: ", row + 1), String::new()),
+        _ => (String::new(), run.with_rules(run.design().rows[row].rules)),
+    };
+    let (name, games) = (run.design().name(row, side), count_of(totals.games, "game"));
+    Some(Paragraph::new(format!("{prefix}{name} was asked again after {answers} in {games}{rules}.")))
+}
 
+fn about_forfeits(run: &RunAnalysis, Subject { sides, totals }: &Subject) -> String {
     let (row, side) = sides[0];
     let name = |side| run.design().name(row, side);
     let forfeited = format!(
@@ -37,7 +61,7 @@ fn about_forfeits_of(run: &RunAnalysis, sides: &[(usize, Side)]) -> String {
         name(side),
         with_commas(totals.forfeit_count()),
         count_of(totals.games, "game"),
-        forfeits_by_reason(&totals)
+        forfeits_by_reason(totals)
     );
     if sides.len() > 1 {
         return format!("{forfeited}{}, which flatters its opponents.", run.with_rules(run.design().rows[row].rules));

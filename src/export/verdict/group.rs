@@ -101,7 +101,8 @@ impl<'a> GroupVerdict<'a> {
             [_] => format!("They are known to be within {limit} {unit} of each other."),
             _ => format!("Each is known to be within {limit} {unit} of the leader."),
         };
-        [claim].into_iter().chain(to_halve(self.run, best)).collect()
+        let growths = rivals.iter().filter_map(|&rival| self.run.growth_to_halve_gap(self.group, best, rival));
+        [claim].into_iter().chain(to_halve(self.run, best, growths.reduce(f64::max))).collect()
     }
 
     /// Compares the best of the `sets` of identical rows with the others, of which there is at least one.

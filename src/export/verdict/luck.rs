@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use crate::experiment::group_by;
 use crate::game::Side;
 use crate::results::RunAnalysis;
-use crate::stats::{MIN_GAMES_TO_ADJUST, Unadjusted};
+use crate::stats::{MIN_ADJUSTED_GAMES, Unadjusted};
 use crate::words::{listed, roughly, with_commas};
 
 const MAX_NUMBERED_ROWS: usize = 4;
 /// What it means that games are [suspect](Unadjusted::Suspect).
-pub(in crate::export) const SUSPICION: &str = "the luck does not average out, as it must in fair games. Either the attack \
-    knows something of the layouts, or it plays otherwise in its first games than in the later ones";
+pub(in crate::export) const SUSPICION: &str = "the luck does not average out, as it must in fair games. The attack \
+    may know something of the layouts";
 
 pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
     if run.design().is_match() {
@@ -79,7 +79,7 @@ fn explain(run: &RunAnalysis, rows: &[usize]) -> String {
             let defences = listed(defences.into_iter().map(String::from));
             format!("luck cannot be measured against {defences}, whose exact odds are not known")
         }
-        Unadjusted::TooFewGames => format!("taking out the luck needs {MIN_GAMES_TO_ADJUST} games or more"),
+        Unadjusted::TooFewGames => format!("the luck was measured in fewer than {MIN_ADJUSTED_GAMES} games"),
         Unadjusted::Suspect => SUSPICION.into(),
         Unadjusted::NoGain => "taking out the luck gains next to nothing there".into(),
     }

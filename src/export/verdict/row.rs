@@ -54,7 +54,7 @@ fn about_row(run: &RunAnalysis, row: usize) -> String {
         (_, Winner::NotKnown) => format!(
             "{own} and {other} cannot be told apart{rules}: the first wins {} of the games.{}",
             percent(estimate),
-            to_halve(run, row).map_or(String::new(), |advice| format!(" {advice}"))
+            to_halve(run, row, None).map_or(String::new(), |advice| format!(" {advice}"))
         ),
     }
 }

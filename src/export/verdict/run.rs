@@ -39,7 +39,7 @@ pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
     // A suspect row comes first, so that nobody reads its figure without the warning.
     let mut sentences = Vec::from_iter(luck::about_suspects(run));
     sentences.extend(shortened(paragraphs));
-    sentences.extend(failures::about_forfeits(run).iter().map(Paragraph::text));
+    sentences.extend(failures::about_faults(run).iter().map(Paragraph::text));
     sentences.extend(failures::about_copies(run));
     sentences
 }

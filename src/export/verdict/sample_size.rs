@@ -44,12 +44,12 @@ impl SampleSize {
 }
 
 /// How many games or matches would halve the width of an interval of `row`. None if the run chose its own size.
-pub(super) fn to_halve(run: &RunAnalysis, row: usize) -> Option<String> {
+///
+/// `growth` is how many times as many that takes, if it may be fewer than four.
+pub(super) fn to_halve(run: &RunAnalysis, row: usize, growth: Option<f64>) -> Option<String> {
     if run.design().stopping.is_sequential() {
         return None;
     }
-    let units = 4 * run.tally(row).done.count();
-    // More games also give better weights for the luck.
-    let halve = if run.tally(row).adjusted.is_some() { "at least halve" } else { "halve" };
-    Some(format!("{} a row would {halve} that uncertainty.", count_of(units, run.measure().sample_unit())))
+    let units = growth.unwrap_or(4.0).ceil() as u64 * run.tally(row).done.count();
+    Some(format!("{} a row would halve that uncertainty.", count_of(units, run.measure().sample_unit())))
 }

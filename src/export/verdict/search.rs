@@ -1,9 +1,11 @@
 //! The verdict on a search.
 
+use std::collections::BTreeSet;
+
 use super::luck::SUSPICION;
 use crate::export::layouts::FORFEITS_FILE;
 use crate::export::numbers::plus_minus;
-use crate::results::{SearchAnalysis, SearchHistory, UnmeasuredLuck, summary_lines};
+use crate::results::{SearchAnalysis, SearchHistory, summary_lines};
 use crate::schedule::Objective;
 use crate::words::{count_of, listed, roughly};
 
@@ -14,13 +16,8 @@ pub(super) fn sentences(analysis: &SearchAnalysis) -> Vec<String> {
     sentences
 }
 
-fn about_unmeasured_luck(reason: &UnmeasuredLuck) -> String {
-    match reason {
-        UnmeasuredLuck::SmallBudget => "The figures are plain: the budget is too small to take out the luck.".into(),
-        UnmeasuredLuck::Against(defences) => {
-            format!("The luck is left in against {}, whose exact odds are not known.", listed(defences.iter().cloned()))
-        }
-    }
+fn about_unmeasured_luck(defences: &BTreeSet<String>) -> String {
+    format!("The luck is left in against {}, whose exact odds are not known.", listed(defences.iter().cloned()))
 }
 
 fn outcome(analysis: &SearchAnalysis, search: &SearchHistory) -> String {

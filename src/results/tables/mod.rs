@@ -9,6 +9,7 @@ mod phases;
 mod recorded;
 mod standings;
 mod sweeps;
+mod timings;
 
 use std::ops::Range;
 
@@ -73,6 +74,8 @@ pub enum Table {
     Ships,
     /// All against all only: a line for each player, ranked or disqualified.
     Standings,
+    /// A line for each row and side that is not built in: the time that it took. This one differs from run to run.
+    Timings,
 }
 
 impl Table {
@@ -93,6 +96,7 @@ impl Table {
         Self::Phases,
         Self::Ships,
         Self::Standings,
+        Self::Timings,
     ];
 
     pub(crate) fn file_name(self) -> &'static str {
@@ -112,6 +116,7 @@ impl Table {
             Self::Phases => "phases.csv",
             Self::Ships => "ships.csv",
             Self::Standings => "standings.csv",
+            Self::Timings => "timings.csv",
         }
     }
 }
@@ -152,6 +157,7 @@ impl RunAnalysis {
             Table::Comparisons => estimates::comparisons(self),
             Table::Ratings => estimates::ratings(self),
             Table::Standings => standings::standings(self),
+            Table::Timings => timings::timings(self),
             Table::Effects => sweeps::effects(self),
             Table::Field => sweeps::over_all_opponents(self),
             Table::Distribution => details::distribution(self, rows),

@@ -36,6 +36,7 @@ pub(super) fn standings(run: &RunAnalysis) -> Result<DataFrame> {
             Status::Disqualified(entry) => Some(on_one_line(entry)),
         })
         .rules(&run.rule_names, |&(rules, _)| rules)
+        .column("illegal", |(_, line)| line.totals.illegal_answers())
         .column("same_as", |(_, line)| line.same_as.map(String::from))
         .build()
 }

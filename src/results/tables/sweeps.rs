@@ -40,8 +40,8 @@ pub(super) fn over_all_opponents(run: &RunAnalysis) -> Result<DataFrame> {
         .estimate("behind_best", "behind_", |line| Some(behind_best(line).plain));
     if !design.is_match() {
         frame = frame.estimate("adjusted_mean", "adjusted_", adjusted_mean);
-        frame = frame.estimate("adjusted_behind_best", "adjusted_behind_", |line| {
-            adjusted_mean(line).map(|_| behind_best(line).preferred())
+        frame = frame.estimate("adjusted_behind_best", "adjusted_behind_", |line @ &(group, _)| {
+            adjusted_mean(line).or(adjusted_mean(&(group, group.best()))).map(|_| behind_best(line).preferred())
         });
     }
     frame.position("row", |&(_, row)| row).rules(&run.rule_names, |&(_, row)| design.rows[row].rules).build()

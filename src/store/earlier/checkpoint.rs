@@ -14,7 +14,10 @@ use crate::simulate::{
     AdjustedTally, Batches, CellCounts, Extreme, Extremes, ForfeitedGame, MatchCounts, PhaseCounts, PhaseTally, Ranges,
     ShipTimes, ShotCounts, ShotNumbers, ShotTally, Tally, Wins, take,
 };
-use crate::store::{Block, RowState};
+use crate::store::{Block, RowState, Waits};
+
+/// Format 2 has no luck for the games before this one.
+const FIRST_MEASURED_GAME: u64 = 256;
 
 /// A row of format 1, with which one of format 2 starts.
 #[derive(Deserialize)]
@@ -79,13 +82,15 @@ pub(in crate::store) fn decode_row(bytes: &mut &[u8], version: u32, has_bot: [bo
     let mut may_blunder = has_bot;
     may_blunder[Side::Player as usize] |= added.adjusted.as_ref().is_some_and(|adjusted| adjusted.may_blunder);
 
-    let forfeit = |(number, side, reason, detail)| {
+    let forfeit = |(number, side, reason, detail): (_, _, _, String)| {
         let reason = if added.resigned.binary_search(&number).is_ok() { ForfeitReason::Resign } else { reason };
-        ForfeitedGame { number, side, forfeit: Forfeit { reason, detail } }
+        ForfeitedGame { number, side, forfeit: Forfeit::new(reason, detail) }
     };
     let extreme = |(merit, number)| Extreme { merit, number };
+    let done = Ranges::of(row.done);
     let tally = Tally {
-        done: Ranges::of(row.done),
+        adjusted: added.adjusted.map(|stored| adjusted(stored, &done)),
+        done,
         game_lengths: row.game_lengths,
         batches: batches(row.batches),
         matches: MatchCounts {
@@ -100,7 +105,7 @@ pub(in crate::store) fn decode_row(bytes: &mut &[u8], version: u32, has_bot: [bo
         extremes: row.extremes.map(|[best, worst]| Extremes { best: extreme(best), worst: extreme(worst) }),
         forfeits: convert(row.forfeits, forfeit),
         fallback_layouts: row.fallback_layouts,
-        adjusted: added.adjusted.map(adjusted),
+        illegal: None,
         may_blunder,
     };
 
@@ -109,6 +114,7 @@ pub(in crate::store) fn decode_row(bytes: &mut &[u8], version: u32, has_bot: [bo
         tally,
         blocks: convert(row.blocks, block),
         time: row.time,
+        waits: Waits::default(),
         subtotals: convert(added.subtotals, |stored| Tally { may_blunder, ..subtotal(stored) }),
     })
 }
@@ -143,18 +149,20 @@ fn phases(Phases(batches, ships): Phases) -> PhaseTally {
 }
 
 fn subtotal(stored: Subtotal) -> Tally {
+    let done = Ranges::of(std::iter::once(0..stored.units));
     Tally {
-        done: Ranges::of(std::iter::once(0..stored.units)),
+        adjusted: stored.adjusted.map(|stored| adjusted(stored, &done)),
+        done,
         game_lengths: stored.game_lengths,
         batches: batches(stored.batches),
         matches: MatchCounts { squared_wins: stored.squared_wins, ..MatchCounts::default() },
-        adjusted: stored.adjusted.map(adjusted),
         ..Tally::default()
     }
 }
 
-fn adjusted(stored: Adjusted) -> AdjustedTally {
+fn adjusted(stored: Adjusted, done: &Ranges) -> AdjustedTally {
     let fits =
         convert(stored.fits, |(first_game, gain, coefficients)| Arc::new(Fit { first_game, gain, coefficients }));
-    AdjustedTally { batches: batches(stored.batches), fits }
+    let unmeasured = Ranges::of(done.iter().map(|games| games.start..games.end.min(FIRST_MEASURED_GAME)));
+    AdjustedTally { batches: batches(stored.batches), fits, unmeasured }
 }

@@ -7,7 +7,7 @@ use std::fmt;
 
 pub(crate) use entry::StrategyEntry;
 
-use super::{Attack, Defence, Parameter, Settings, attack, defence};
+use super::{Attack, BatchAttack, Defence, Parameter, Settings, attack, batch, defence};
 use crate::bot::Program;
 use crate::error::{Error, Result};
 use crate::game::{Role, Rules};
@@ -84,6 +84,19 @@ impl Catalogue {
         self.try_add_defence(name, parameters, move |settings, rules| Ok(make(settings, rules)))
     }
 
+    /// Adds an attack that shoots in many games at once, as [`Self::add_attack`] adds one that shoots in one.
+    ///
+    /// # Errors
+    /// If a name cannot be written in a label, or a default is not among its parameter's values.
+    pub fn add_batch_attack<A: BatchAttack + Clone + Send + Sync + 'static>(
+        &mut self,
+        name: &str,
+        parameters: impl IntoIterator<Item = Parameter>,
+        make: impl Fn(&Settings, &Rules) -> A + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.try_add_batch_attack(name, parameters, move |settings, rules| Ok(make(settings, rules)))
+    }
+
     /// Like [`Self::add_attack`], but `make` may fail, for example on rules that the attack cannot play.
     ///
     /// A run then fails before its first game, with an [input error](crate::ErrorKind::Input) that names the attack.
@@ -136,6 +149,23 @@ impl Catalogue {
     ) -> Result<()> {
         let parameters = parameters.into_iter().collect();
         self.add(StrategyEntry::from_defence(name, ABOUT_ADDED, parameters, with_named_errors(name.into(), make)))
+    }
+
+    /// Adds an attack that shoots in many games at once, as [`Self::try_add_attack`] adds one that shoots in one.
+    ///
+    /// # Errors
+    /// If a name cannot be written in a label, or a default is not among its parameter's values.
+    pub fn try_add_batch_attack<A: BatchAttack + Clone + Send + Sync + 'static>(
+        &mut self,
+        name: &str,
+        parameters: impl IntoIterator<Item = Parameter>,
+        make: impl Fn(&Settings, &Rules) -> Result<A, Box<dyn StdError>> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let (own_name, make) = (name.to_owned(), with_named_errors(name.into(), make));
+        let parameters = parameters.into_iter().collect();
+        self.add(StrategyEntry::new(Role::Attack, name, ABOUT_ADDED, parameters, move |settings, preparation| {
+            Ok(batch::factory(own_name.clone(), make(settings, &preparation.rules)?))
+        }))
     }
 
     /// Adds an outside bot, both as an attack and as a defence.

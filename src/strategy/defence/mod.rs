@@ -59,6 +59,9 @@ pub(crate) trait BuiltinDefence {
     /// Clears what was learned. It is called before each match and each solo game.
     fn forget(&mut self) {}
 
+    /// Hears the `number` of the next game in its row.
+    fn begin_game(&mut self, _number: u64) {}
+
     /// Learns from the shots that the opponent fired in one game of a match.
     fn learn(&mut self, _incoming: &ShotLog) {}
 
@@ -69,12 +72,12 @@ pub(crate) trait BuiltinDefence {
 }
 
 impl<D: BuiltinDefence + Clone> Agent for Instances<D> {
-    fn max_slots(&self) -> usize {
-        usize::MAX
-    }
-
     fn begin_match(&mut self, slot: usize) {
         self.in_slot(slot).forget();
+    }
+
+    fn begin_game(&mut self, slot: usize, number: u64, _: &Random) {
+        self.in_slot(slot).begin_game(number);
     }
 
     fn place(&mut self, slot: usize, random: &mut Random, layout: &mut Layout) -> Result<Placement, Fault> {

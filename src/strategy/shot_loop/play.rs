@@ -111,13 +111,14 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
     }
 }
 
+/// One value serves every slot, since it fires a whole game at once. An attack that learns needs one for each.
 impl<E: Engine, H: Hunt<E>> Agent for ShotLoop<E, H> {
     fn begin_match(&mut self, _: usize) {
         self.hunt.forget();
         self.sinker.forget();
     }
 
-    fn fire_ahead(&mut self, game: &mut Game, random: &Random, max_shots: usize) {
+    fn fire_ahead(&mut self, _: usize, game: &mut Game, random: &Random, max_shots: usize) {
         let (referee, log) = game.referee_and_log();
         self.engine.enter(
             #[inline(always)]

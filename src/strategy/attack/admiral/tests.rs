@@ -27,16 +27,17 @@ fn play_games(rules: &Rules, attack: &str, defence: &str, games: u64, backend: B
     let options = RuntimeOptions { backend, ..RuntimeOptions::default() };
     let attack = prepare(Role::Attack, attack, rules);
     let may_learn = attack.remembers;
-    let mut attack = attack.factory.start(rules, Roles::Attack, &options);
-    let mut defence = prepare(Role::Defence, defence, rules).factory.start(rules, Roles::Defence, &options);
+    let mut attack = attack.start(rules, Roles::Attack, &options);
+    let mut defence = prepare(Role::Defence, defence, rules).start(rules, Roles::Defence, &options);
     let mut layout = Layout::default();
+    attack.begin_match(0);
 
     let mut shots_by_game = Vec::new();
     for number in 0..games {
         let random = |purpose| Seed(1).streams(purpose, 0, 0).game(0, number);
         defence.place(0, &mut random(Purpose::Placing), &mut layout).unwrap();
         let mut game = Game::new(rules, &layout.berths).unwrap();
-        attack.fire_ahead(&mut game, &random(Purpose::Shooting), usize::MAX);
+        attack.fire_ahead(0, &mut game, &random(Purpose::Shooting), usize::MAX);
         assert!(game.is_over(), "{rules}");
 
         let result = DuelResult { won: true, may_learn, game: &game, incoming: &game.attempt.log };
