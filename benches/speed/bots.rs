@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use crate::harness::{Bench, medians};
 
-/// The path of a build of release 0.2.0. With it, the speeds with slots are compared with that release.
+/// The path of a build of release 0.2.0. With it, the speeds with slots and the starts are compared with that release.
 const RELEASE_VARIABLE: &str = "SEATRIAL_RELEASE";
 
 const COMMAND: &str = "compare scanner --games 2000 --threads 1";
@@ -15,13 +15,14 @@ const COMMAND: &str = "compare scanner --games 2000 --threads 1";
 /// One command, as it is run with slots and without them.
 struct Case {
     name: &'static str,
+    /// `BOT` stands for one of the `bots`.
     arguments: &'static str,
     bots: [&'static str; 2],
     /// The flags that size it. The slower side has fewer games, which still take it several seconds.
     sizes: [&'static str; 2],
 }
 
-const SOLO: &str = "compare a";
+const SOLO: &str = "compare a --bot 'a=BOT'";
 const CASES: [Case; 6] = [
     Case {
         name: "the scanner",
@@ -43,7 +44,7 @@ const CASES: [Case; 6] = [
     },
     Case {
         name: "a match of two C starters",
-        arguments: "match a@a b@b",
+        arguments: "match a@a b@b --bot 'a=BOT' --bot 'b=BOT'",
         bots: ["./my_bot", "./old/my_bot"],
         sizes: ["--matches 100", "--matches 100"],
     },
@@ -84,15 +85,18 @@ pub fn with_slots(bench: &Bench) {
 
     for Case { name, arguments, bots, sizes } in CASES {
         let speed = |program: &str, side: usize| {
-            let (bot, size) = (bots[side], sizes[side]);
-            let run = bench.run(program, &format!("{arguments} --bot 'a={bot}' --bot 'b={bot}' {size} --threads 1"));
+            let run =
+                bench.run(program, &format!("{} {} --threads 1", arguments.replace("BOT", bots[side]), sizes[side]));
             assert_eq!(run.number(0, "forfeits"), 0.0);
             run.games_per_second()
         };
-        let [new, old] =
-            medians(|| [speed("seatrial", 0), release.as_ref().map_or(f64::NAN, |release| speed(release, 1))]);
+        // The time of a trip through a pipe drifts, so each ratio is that of two runs in a row.
+        let [new, old, ratio] = medians(|| {
+            let (new, old) = (speed("seatrial", 0), release.as_ref().map_or(f64::NAN, |release| speed(release, 1)));
+            [new, old, new / old]
+        });
         match release {
-            Some(_) => println!("{name}: {new:.0} games/s, {:.2} times the {old:.2} of 0.2.0", new / old),
+            Some(_) => println!("{name}: {new:.0} games/s, and {old:.2} with 0.2.0: {ratio:.2} times as fast"),
             None => println!("{name}: {new:.0} games/s"),
         }
     }
@@ -100,21 +104,27 @@ pub fn with_slots(bench: &Bench) {
 
 /// Counts the processes that a small search starts, with a bot that is reusable and with one that is not.
 pub fn starts_in_a_search(bench: &Bench) {
-    write_starters(bench, env!("CARGO_BIN_EXE_seatrial"), ".");
-    let starter = "open('starts', 'a').write('.')\n".to_owned() + &fs::read_to_string(bench.path("my_bot.py")).unwrap();
-    bench
-        .write("tune.toml", "bots.b = 'python3 counted.py'\n[[attack]]\nstrategy = 'b'\nparity = { from = 0, to = 1 }");
-
-    for (name, source) in
-        [("the Python starter", &starter), ("the same, not reusable", &starter.replace(" reusable", ""))]
-    {
-        bench.write("counted.py", source);
+    let tune = |name: &str, program: &str, source: &str| {
+        bench.write("counted.py", &format!("open('starts', 'a').write('.')\n{source}"));
         let [starts, seconds] = medians(|| {
             bench.write("starts", "");
-            let seconds = bench.seatrial("tune tune.toml --budget 2500 --threads 2").seconds;
+            let seconds = bench.run(program, "tune tune.toml --budget 2500 --threads 2").seconds;
             [fs::read(bench.path("starts")).unwrap().len() as f64, seconds]
         });
         println!("{name}: {starts} starts in a search of 2,500 games, which took {seconds:.2} s");
+    };
+    let starter_of = |program: &str| {
+        write_starters(bench, program, ".");
+        fs::read_to_string(bench.path("my_bot.py")).unwrap()
+    };
+    let search = "bots.b = 'python3 counted.py'\n[[attack]]\nstrategy = 'b'\nparity = { from = 0.0, to = 1.0 }";
+    bench.write("tune.toml", search);
+
+    let starter = starter_of(env!("CARGO_BIN_EXE_seatrial"));
+    tune("the Python starter", "seatrial", &starter);
+    tune("the same, not reusable", "seatrial", &starter.replace(" reusable", ""));
+    if let Ok(release) = std::env::var(RELEASE_VARIABLE) {
+        tune("0.2.0 with its own starter", &release, &starter_of(&release));
     }
 }
 

@@ -5,8 +5,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// A group may always take this long.
-const PROMPT_SECONDS: f64 = 1.0;
+/// A group may always take this long, which is well within the time between two checkpoints.
+const PROMPT_SECONDS: f64 = 2.0;
 /// It may take longer, up to this many times what it would take however few slots it had.
 const MAX_OVER_FIXED_COST: f64 = 3.0;
 /// A group has at most this many times the slots of the last, unless it is sure to be prompt.
@@ -131,7 +131,7 @@ mod tests {
     fn slots_are_used_as_far_as_they_save_time() {
         assert_eq!(slots_of_groups(1e-5, 1e-6), [1, 256, 256, 256, 256]);
         assert_eq!(slots_of_groups(0.02, 1e-6), [1, 2, 64, 256, 256]);
-        assert_eq!(slots_of_groups(0.0, 0.003), [1, 6, 6, 6, 6]);
+        assert_eq!(slots_of_groups(0.0, 0.003), [1, 13, 13, 13, 13]);
         assert_eq!(slots_of_groups(0.0, 0.05), [1, 2, 1, 2, 1]);
     }
 

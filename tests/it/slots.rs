@@ -190,8 +190,10 @@ fn timings_have_a_line_for_each_side_that_is_not_built_in() {
 #[test]
 fn tune_starts_a_bot_once_for_each_candidate_and_a_reusable_one_only_a_few_times() {
     let counting = format!("open('starts', 'a').write('1\\n')\n{}", Sandbox::starter("python"));
-    let sandbox =
-        Sandbox::with("x.toml", "bots.b = 'python3 bot.py'\n[[attack]]\nstrategy = 'b'\nparity = { from = 0, to = 1 }");
+    let sandbox = Sandbox::with(
+        "x.toml",
+        "bots.b = 'python3 bot.py'\n[[attack]]\nstrategy = 'b'\nparity = { from = 0.0, to = 1.0 }",
+    );
     let tune = |source: &str, folder: &str| {
         sandbox.write("bot.py", source);
         sandbox.run(&format!("tune x.toml --budget 2500 --threads 1 --out {folder}"));
