@@ -26,6 +26,9 @@ pub(crate) trait Agent {
     /// Has a bot fill no more than this many `slots` in any row. The user is told the `reason`.
     fn limit_slots(&mut self, _slots: usize, _reason: &str) {}
 
+    /// Holds a bot to one slot, since its check has not shown that they share nothing, unless its author vouches for that.
+    fn doubt_slots(&mut self, _reason: &str) {}
+
     /// Drops the games in all slots, which will be played again. It may be to blame for that.
     fn abandon_games(&mut self, _is_to_blame: bool) {}
 

@@ -19,6 +19,8 @@ const MILLISECONDS_IN_SLOTS: f64 = 2_000.0;
 
 const SHARED_STATE_ADVICE: &str = "keep all that a game or a match changes in its own slot, the random generator too\n\
     a network may round differently in a larger batch: round its scores before you choose among them";
+const UNCHECKED_SLOTS: &str = "its slots could share state unnoticed, so a run gives it only one\n\
+    if it cannot be seeded, and you are sure that they share nothing, add `unchecked` to its `ready` line";
 
 /// What one step of the check found.
 pub(crate) enum Finding {
@@ -130,8 +132,14 @@ impl Checker<'_> {
             let mut bot = self.new_bot(role.into());
             let step = format!("{step} in {slots} slots");
             let together = self.play_solo_games(&mut bot, &numbers).map_err(|fault| slots_error(&step, fault))?;
-            compare_with_alone(&step, &together, &answers, unrepeated.is_none())?;
-            report(passed(&format!("plays {slots} games at once in its slots")));
+            report(match (bot.ready.is_unchecked, unrepeated) {
+                (true, _) => passed(&format!("answers in {slots} slots at once, which it says share nothing")),
+                (false, Some(_)) => Finding::Warning(UNCHECKED_SLOTS.into()),
+                (false, None) => {
+                    compare_with_alone(&step, &together, &answers)?;
+                    passed(&format!("plays {slots} games at once in its slots"))
+                }
+            });
         }
         report(passed(if exited { "ends at `quit`" } else { "is slow to end at `quit`, so it will be killed" }));
         Ok(())
@@ -157,8 +165,10 @@ impl Checker<'_> {
             let again = self.play_matches(&mut bot, 1).map_err(|fault| step_error(step, fault))?;
             let step = "playing matches in 2 slots";
             let together = self.play_matches(&mut bot, 2).map_err(|fault| slots_error(step, fault))?;
-            compare_with_alone(step, &together, &alone, again == alone)?;
-            report(Finding::Passed("plays 2 matches at once in its slots".into()));
+            if again == alone && !bot.ready.is_unchecked {
+                compare_with_alone(step, &together, &alone)?;
+                report(Finding::Passed("plays 2 matches at once in its slots".into()));
+            }
         }
         Ok(())
     }
@@ -268,9 +278,9 @@ fn usable_slots(offered: Option<usize>, share_of_limit: f64, report: &mut dyn Fn
     (slots > 1).then_some(slots)
 }
 
-/// Fails if a bot that `repeats` itself played otherwise `together` than `alone`, whose games may have come round again.
-fn compare_with_alone(step: &str, together: &[Answers], alone: &[Answers], repeats: bool) -> Result<()> {
-    if repeats && together.iter().zip(alone.iter().cycle()).any(|(together, alone)| together != alone) {
+/// Fails if a bot played otherwise `together` than `alone`, whose games may have come round again.
+fn compare_with_alone(step: &str, together: &[Answers], alone: &[Answers]) -> Result<()> {
+    if together.iter().zip(alone.iter().cycle()).any(|(together, alone)| together != alone) {
         let message = format!("{step} failed: its slots share state, since a game went otherwise than it does alone");
         return Err(Error::failure(message).help(SHARED_STATE_ADVICE));
     }

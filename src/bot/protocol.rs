@@ -165,12 +165,14 @@ impl Greeting {
 }
 
 /// What a process offers in its `ready` line.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Ready {
     /// None if it holds one conversation, whose lines have no number.
     pub slots: Option<usize>,
     /// Whether its parameters may be set again.
     pub is_reusable: bool,
+    /// Whether its author vouches that its slots share nothing, since its games cannot show that.
+    pub is_unchecked: bool,
 }
 
 pub(super) enum Reply {
@@ -184,15 +186,18 @@ pub(super) enum Reply {
 /// Parses a line that follows [`HELLO`]. None if it is no reply, such as the banner of a library.
 pub(super) fn parse_reply(line: &str) -> Option<Reply> {
     let lower_case = line.to_ascii_lowercase();
-    let mut words: Vec<&str> = lower_case.split_whitespace().collect();
-    let is_reusable = words.pop_if(|word| *word == "reusable").is_some();
-    Some(match words[..] {
-        ["ready"] => Reply::Ready(Ready { slots: None, is_reusable }),
-        ["ready", "slots", count] if let Ok(slots @ 1..) = count.parse::<u128>() => {
-            Reply::Ready(Ready { slots: Some(slots.min(MAX_SLOTS as u128) as usize), is_reusable })
+    let mut words = lower_case.split_whitespace();
+    let first = words.next()?;
+    let mut words: Vec<&str> = words.collect();
+    let mut take = |offer: &str| words.extract_if(.., |word| *word == offer).count() > 0;
+    let ready = Ready { slots: None, is_reusable: take("reusable"), is_unchecked: take("unchecked") };
+    Some(match (first, &words[..]) {
+        ("ready", []) => Reply::Ready(ready),
+        ("ready", ["slots", count]) if let Ok(slots @ 1..) = count.parse::<u128>() => {
+            Reply::Ready(Ready { slots: Some(slots.min(MAX_SLOTS as u128) as usize), ..ready })
         }
-        ["ready", "slots", ..] => Reply::BadSlots,
-        ["refuse", ..] => Reply::Refusal(printable(line["refuse".len()..].trim(), MAX_SHOWN_LINE)),
+        ("ready", ["slots", ..]) => Reply::BadSlots,
+        ("refuse", _) => Reply::Refusal(printable(line["refuse".len()..].trim(), MAX_SHOWN_LINE)),
         _ => return None,
     })
 }
@@ -250,7 +255,8 @@ pub(super) fn printable(text: &str, max_chars: usize) -> String {
 pub(super) fn advice(reason: ForfeitReason, answered: Option<(&Message, &str)>, has_slots: bool) -> String {
     let mut advice = String::from(advice_for_any_bot(reason, answered));
     if has_slots && matches!(reason, ForfeitReason::Nonsense | ForfeitReason::Timeout) {
-        advice += "\nwith slots, answer each question once, after its slot's number, as in `17 B7`, and flush at `go`";
+        advice += "\nwith slots, answer each question once, after its slot's number, as in `17 B7`, and flush at `go`; \
+            the lines below leave out the numbers and `go`";
     }
     advice
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::conversation::{Conversation, Line, Stage};
 use super::deadline::Deadline;
 use super::link::Link;
-use super::protocol::{self, Greeting, Message, Roles, UNFINISHED_LINE};
+use super::protocol::{self, Greeting, Message, Ready, Roles, UNFINISHED_LINE};
 use super::start::{Launcher, MAX_ATTEMPTS};
 use super::{BotOptions, Limits, Program};
 use crate::agent::{Agent, AnswerTimes, Costs, DuelResult, Fault, Forfeit, ForfeitReason, Placement, ShotRequest};
@@ -27,8 +27,8 @@ pub(crate) struct Bot {
     launcher: Launcher,
     rules: Rules,
     link: Option<Link>,
-    /// Whether its latest process offered slots.
-    has_slots: bool,
+    /// What its latest process offered.
+    pub(super) ready: Ready,
     /// By slot.
     conversations: Vec<Conversation>,
     /// The lines of the next round, each after its slot's number. Those that need no answer wait for a question.
@@ -52,7 +52,7 @@ impl Bot {
             },
             rules: rules.clone(),
             link: None,
-            has_slots: false,
+            ready: Ready::default(),
             conversations: Vec::new(),
             unsent: String::new(),
             asked: Vec::new(),
@@ -71,7 +71,7 @@ impl Bot {
             Some(link) => link,
             None => self.link.insert(self.launcher.start(attempts)?),
         };
-        self.has_slots = link.ready.slots.is_some();
+        self.ready = link.ready;
         Ok(link.ready.slots)
     }
 
@@ -190,8 +190,9 @@ impl Bot {
     fn fail(&mut self, slot: usize, mut fault: Fault) -> Fault {
         let mut keeps_process = false;
         if let (Some(link), Fault::Forfeit(Forfeit { reason, detail, advice })) = (&mut self.link, &mut fault) {
-            *advice = protocol::advice(*reason, self.conversations[slot].last_answer(), self.has_slots);
-            keeps_process = self.has_slots && !reason.ends_all_slots();
+            let has_slots = link.ready.slots.is_some();
+            *advice = protocol::advice(*reason, self.conversations[slot].last_answer(), has_slots);
+            keeps_process = has_slots && !reason.ends_all_slots();
             if *reason == ForfeitReason::Timeout && link.process.output.has_text() {
                 *detail += UNFINISHED_LINE;
             }
@@ -250,8 +251,14 @@ impl Agent for Bot {
     }
 
     fn limit_slots(&mut self, slots: usize, reason: &str) {
-        if self.has_slots {
+        if self.ready.slots > Some(1) {
             self.launcher.options.slot_limits.lower(&self.launcher.program.name, slots, reason);
+        }
+    }
+
+    fn doubt_slots(&mut self, reason: &str) {
+        if !self.ready.is_unchecked {
+            self.limit_slots(1, reason);
         }
     }
 

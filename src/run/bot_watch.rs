@@ -19,10 +19,14 @@ use crate::strategy::RuntimeOptions;
 const CHECK_GAMES: u64 = 3;
 /// A digest that is not the expected one is believed only if it comes this many more times.
 const CONFIRMATIONS: usize = 6;
+/// How often its slots are tried on later games, since it crashes in those before.
+const MAX_LATER_CHECKS: usize = 5;
 /// A bot that seeds itself from the clock repeats its games until the next second.
 const CLOCK_TICK: Duration = Duration::from_millis(1_100);
 
 const SHARED_STATE: &str = "it plays otherwise in several slots than in one, so its slots share some state";
+const UNREPEATED: &str = "it does not repeat a game from its seed, so its slots could share state unnoticed";
+const FAILED: &str = "it fails too often to show whether its slots share state";
 
 /// What is said of a competitor that [`end`] knows to have changed.
 pub(crate) const CHANGED: &str = "changed during the run: it no longer plays its first games as it did at the start";
@@ -114,27 +118,43 @@ fn units(check: &PreparedRow) -> Vec<u64> {
     (0..CHECK_GAMES.div_ceil(check.games_per_unit)).collect()
 }
 
-/// Whether a new process that plays `check` in slots gives the digest that one slot gave `alone`. A bot that goes wrong
-/// only in slots is held to one.
-fn repeats_in_slots(check: &PreparedRow, alone: Digest, runtime: &RuntimeOptions) -> Result<bool, Stop> {
-    let (units, slots) = (units(check), check.pace.safe_slots());
-    if slots == 1 {
+/// Holds a bot to one slot, unless a new process plays the same games in slots as the `first` simulator does alone. Slots
+/// that share state would give wrong results with no sign of it.
+///
+/// Returns whether that has repeated the games of `check`, which came to `alone`.
+fn repeats_in_slots(
+    check: &PreparedRow,
+    mut first: Simulator,
+    mut alone: Digest,
+    runtime: &RuntimeOptions,
+) -> Result<bool, Stop> {
+    if first.max_slots()? == 1 {
         return Ok(false);
     }
-
-    let mut simulator = Simulator::new(check, runtime, None);
-    match simulator.digest(&units, slots) {
-        Ok(together) if together == alone => return Ok(true),
-        Ok(together) => {
-            let forfeits_only_in_slots = together.has_forfeit && !alone.has_forfeit;
-            if forfeits_only_in_slots || Simulator::new(check, runtime, None).digest(&units, 1)? == alone {
-                simulator.forbid_slots(SHARED_STATE);
-            }
+    let mut units = units(check);
+    for _ in 0..MAX_LATER_CHECKS {
+        if alone.has_crash {
+            units = units.iter().map(|unit| unit + units.len() as u64).collect();
+            alone = first.digest(&units, 1)?;
         }
-        Err(Stop::InGroup(_)) if alone.has_forfeit => {}
-        Err(Stop::InGroup(failure)) => simulator.forbid_slots(&failure.only_in_group(slots.min(units.len()))),
-        Err(stop) => return Err(stop),
     }
+    if alone.has_crash {
+        first.doubt_slots(FAILED);
+        return Ok(false);
+    }
+    drop(first);
+
+    let slots = check.pace.safe_slots().max(2);
+    let mut simulator = Simulator::new(check, runtime, None);
+    let reason = match simulator.digest(&units, slots) {
+        Ok(together) if together == alone => return Ok(units[0] == 0),
+        Ok(together) if together.has_forfeit && !alone.has_forfeit => SHARED_STATE.into(),
+        Ok(_) if Simulator::new(check, runtime, None).digest(&units, 1)? == alone => SHARED_STATE.into(),
+        Ok(_) => UNREPEATED.into(),
+        Err(Stop::InGroup(failure)) => failure.only_in_group(slots.min(units.len())),
+        Err(stop) => return Err(stop),
+    };
+    simulator.doubt_slots(&reason);
     Ok(false)
 }
 
@@ -144,9 +164,10 @@ fn habit(check: &PreparedRow, expected: Option<u32>, runtime: &RuntimeOptions) -
     let backwards: Vec<u64> = forwards.iter().rev().copied().collect();
     let play = |units: &[u64]| Ok::<_, Stop>(Simulator::new(check, runtime, None).digest(units, 1)?.hash);
 
-    let alone = Simulator::new(check, runtime, None).digest(&forwards, 1)?;
+    let mut simulator = Simulator::new(check, runtime, None);
+    let alone = simulator.digest(&forwards, 1)?;
+    let mut repeats = repeats_in_slots(check, simulator, alone, runtime)?;
     let Some(digest) = alone.hash else { return Ok(Habit::Unknown) };
-    let mut repeats = repeats_in_slots(check, alone, runtime)?;
     if Some(digest) == expected {
         return Ok(Habit::Repeats(digest));
     }

@@ -13,43 +13,52 @@ pub(crate) struct Digest {
     /// A hash of the games, whatever their order. None after a timeout, which may not repeat.
     pub hash: Option<u32>,
     pub has_forfeit: bool,
+    /// Whether a game went so wrong that it would have ended any others in flight.
+    pub has_crash: bool,
 }
 
 impl Simulator {
-    /// Plays the first `units` in this order, and then goes on until some game has been finished without a failure.
+    /// The most slots that its agents can fill.
+    pub fn max_slots(&mut self) -> Result<usize, Stop> {
+        self.groups.driver.max_slots()
+    }
+
+    /// Plays consecutive `units` in this order, and then goes on until some game has been finished without a failure.
     ///
     /// It plays up to this many `slots` at once, for which the units must be in their own order.
     pub fn digest(&mut self, units: &[u64], slots: usize) -> Result<Digest, Stop> {
         let mut records = BTreeMap::new();
         let mut streak = Streak::default();
-        let (mut has_finished, mut has_forfeit, mut has_timed_out) = (false, false, false);
+        let mut has_finished = false;
+        let mut reasons = Vec::new();
         let sides = Side::shooting_in(self.row.mode()).len();
 
-        let slots = slots.min(self.groups.driver.max_slots()?);
+        let slots = slots.min(self.max_slots()?);
         let groups = units.chunks(slots).map(|group| group[0]..group[0] + group.len() as u64);
-        for group in groups.chain((units.len() as u64..).map(|unit| unit..unit + 1)) {
+        let next = units.iter().max().map_or(0, |last| last + 1);
+        for group in groups.chain((next..).map(|unit| unit..unit + 1)) {
             if has_finished && !units.contains(&group.start) {
                 break;
             }
-            let max_slots = self.groups.driver.max_slots()?;
+            let max_slots = self.max_slots()?;
             self.groups.play_together(group.clone(), max_slots, |slot, _, game| {
                 game.record.write(sides, records.entry(group.start + slot as u64).or_default());
-                let reason = game.forfeit.as_ref().map(|game| game.forfeit.reason);
-                has_forfeit |= reason.is_some();
-                has_timed_out |= reason == Some(ForfeitReason::Timeout);
+                reasons.extend(game.forfeit.as_ref().map(|game| game.forfeit.reason));
                 streak.add(game.forfeit.take())?;
                 has_finished |= streak.0 == 0;
                 Ok(())
             })?;
         }
         let bytes: Vec<u8> = records.into_values().flatten().collect();
-        Ok(Digest { hash: (!has_timed_out).then(|| crc32fast::hash(&bytes)), has_forfeit })
+        Ok(Digest {
+            hash: (!reasons.contains(&ForfeitReason::Timeout)).then(|| crc32fast::hash(&bytes)),
+            has_forfeit: !reasons.is_empty(),
+            has_crash: reasons.iter().any(|reason| reason.ends_all_slots()),
+        })
     }
 
-    /// Has the bots of this row use one slot from now on, in every row. The user is told the `reason`.
-    pub fn forbid_slots(&mut self, reason: &str) {
-        for side in Side::BOTH {
-            self.groups.driver.limit_slots(side, 1, reason);
-        }
+    /// See [`Agent::doubt_slots`](crate::agent::Agent::doubt_slots).
+    pub fn doubt_slots(&mut self, reason: &str) {
+        self.groups.driver.doubt_slots(reason);
     }
 }

@@ -92,6 +92,11 @@ impl Driver {
         self.seats[side as usize].agents().for_each(|agent| agent.limit_slots(slots, reason));
     }
 
+    /// See [`Agent::doubt_slots`](crate::agent::Agent::doubt_slots).
+    pub fn doubt_slots(&mut self, reason: &str) {
+        self.seats.iter_mut().flat_map(Seat::agents).for_each(|agent| agent.doubt_slots(reason));
+    }
+
     /// Has the agents drop their games and the costs of those. One side may be `to_blame`.
     pub fn abandon_games(&mut self, to_blame: Option<Side>) {
         for (side, seat) in Side::BOTH.into_iter().zip(&mut self.seats) {

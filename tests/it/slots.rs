@@ -134,6 +134,34 @@ fn check_finds_slots_that_share_state() {
 }
 
 #[test]
+fn a_bot_that_ignores_its_seed_gets_one_slot_unless_its_author_vouches_for_them() {
+    let unseeded = Sandbox::starter("python").replace("Random(seed)", "Random()");
+    let sandbox = Sandbox::with("shared.py", &unseeded.replace("self.targets", "Bot.targets"));
+    sandbox.write("vouched.py", unseeded.replace("reusable", "unchecked reusable"));
+    let compare = |file: &str| {
+        sandbox.run(&format!("compare b --bot 'b=python3 {file}' --games 200 --bot-log logs --format csv"))
+    };
+
+    let shared = compare("shared.py");
+    assert_contains(&shared.stderr, &["gets only one slot", "does not repeat a game from its seed"]);
+    // The starter needs 61 shots, with a standard error of 0.6 here. With its targets shared among games it needs 95.
+    assert!((56.0..66.0).contains(&number(&parse_csv(&shared.stdout)[0], "mean")), "{}", shared.stdout);
+    let check = sandbox.run("bot check 'python3 shared.py'");
+    assert_contains(&(check.stdout + &check.stderr), &["a run gives it only one", "add `unchecked`"]);
+
+    assert!(!compare("vouched.py").stderr.contains("warning"));
+    assert_contains(&sandbox.read("logs/b.log"), &["> 9 shoot"]);
+    assert_contains(&sandbox.run("bot check 'python3 vouched.py'").stdout, &["which it says share nothing"]);
+}
+
+#[test]
+fn a_bot_that_crashes_in_its_check_has_its_slots_tried_on_later_games() {
+    let shared = Sandbox::starter("python").replace("self.targets", "Bot.targets");
+    let sandbox = Sandbox::with("bot.py", &shared.replace("self.random = ", "assert seed % 20; self.random = "));
+    assert_contains(&sandbox.run("compare b --bot 'b=python3 bot.py' --games 20").stderr, &["share some state"]);
+}
+
+#[test]
 fn the_largest_rounds_do_not_stall_the_pipes() {
     // The bot writes as it reads, and far more than a pipe holds.
     let sandbox = with_slotted();
