@@ -44,6 +44,7 @@ mod simulate;
 mod stats;
 mod store;
 mod strategy;
+mod sync;
 #[cfg(test)]
 mod testing;
 mod words;

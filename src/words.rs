@@ -20,6 +20,12 @@ pub(crate) fn roughly(count: u64) -> String {
     with_commas((count + unit / 2) / unit * unit)
 }
 
+/// `number` with as many decimals as give it two significant digits, such as `0.038` or `120`.
+pub(crate) fn with_two_digits(number: f64) -> String {
+    let places = if number > 0.0 { (1.0 - number.log10().floor()).max(0.0) as usize } else { 0 };
+    format!("{number:.places$}")
+}
+
 /// `1 game`, `2,000 games`, `3 matches`.
 pub(crate) fn count_of(count: u64, noun: &str) -> String {
     let ending = match count {

@@ -3,7 +3,9 @@
 //! More slots share the fixed cost of a round, such as a trip through a pipe or to a service. But no game of a group
 //! counts until all have ended, and a whole round must keep to the time limits of one answer.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
+
+use crate::sync::lock;
 
 /// A group may always take this long, which is well within the time between two checkpoints.
 const PROMPT_SECONDS: f64 = 2.0;
@@ -61,28 +63,28 @@ impl Default for Pace {
 impl Pace {
     /// The slots of the next group.
     pub fn slots(&self) -> usize {
-        let state = self.lock();
+        let state = lock(&self.0);
         state.slots.min(state.fair_share)
     }
 
     /// Keeps each group to this many `units`, so that the row's other workers have some too.
     pub fn set_fair_share(&self, units: u64) {
-        self.lock().fair_share = units.max(1) as usize;
+        lock(&self.0).fair_share = units.max(1) as usize;
     }
 
     /// Whether it has seen too few groups to know what slots cost, and there are enough units for that to matter.
     pub fn is_unsure(&self) -> bool {
-        let state = self.lock();
+        let state = lock(&self.0);
         state.groups < 2 && state.fair_share > 2
     }
 
     /// See [`safe_slots`].
     pub fn safe_slots(&self) -> usize {
-        self.lock().safe_slots
+        lock(&self.0).safe_slots
     }
 
     pub fn learn(&self, group: &PlayedGroup) {
-        let mut state = self.lock();
+        let mut state = lock(&self.0);
         let (slots, rounds) = (group.slots as f64, group.rounds.max(1) as f64);
         state.fastest_round = state.fastest_round.min(group.seconds / rounds);
 
@@ -103,10 +105,6 @@ impl Pace {
         state.groups += 1;
         state.safe_slots = safe_slots(group.slots, group.share_of_limit).min(group.max_slots);
         state.slots = keeps(state.slots, (wanted as usize).clamp(1, state.safe_slots)).min(group.max_slots);
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,10 +1,11 @@
 //! Processes that wait for more games, since a search comes back to its candidates round after round.
 
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::link::Link;
 use super::protocol::Greeting;
+use crate::sync::lock;
 
 /// Before another process starts, the oldest are ended until the rest keep to these limits.
 const MAX_PROCESSES: usize = 32;
@@ -25,14 +26,14 @@ struct Idle {
 impl IdleProcesses {
     pub(super) fn keep(&self, greeting: Greeting, link: Link) {
         let bytes = link.process.resident_bytes();
-        self.lock().push(Idle { greeting, link, bytes });
+        lock(&self.0).push(Idle { greeting, link, bytes });
     }
 
     /// A process that has had this `greeting`, or else one that can be given its values. Also returns whether it must be.
     ///
     /// If there is none, this makes room for a new one.
     pub(super) fn take(&self, greeting: &Greeting) -> Option<(Link, bool)> {
-        let mut idle = self.lock();
+        let mut idle = lock(&self.0);
         idle.retain_mut(|idle| idle.link.process.is_running());
         let is_reusable = |idle: &Idle| idle.link.ready.is_reusable && idle.greeting.differs_only_in_values(greeting);
         let same = idle.iter().position(|idle| idle.greeting == *greeting);
@@ -51,10 +52,6 @@ impl IdleProcesses {
         quit(ended);
         None
     }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<Idle>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 fn quit(processes: Vec<Idle>) {
@@ -65,7 +62,7 @@ fn quit(processes: Vec<Idle>) {
 
 impl Drop for IdleProcesses {
     fn drop(&mut self) {
-        quit(std::mem::take(&mut self.lock()));
+        quit(std::mem::take(&mut lock(&self.0)));
     }
 }
 

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::{Error, Result};
+use crate::sync::lock;
 
 /// The start of every file. Only a file that has it is ever replaced.
 const HEADER: &str = "# seatrial bot log: > is sent to the bot, < is its output, ! is its standard error\n";
@@ -41,14 +42,14 @@ impl LogFolder {
 
     /// The log of the bot with this `name`.
     pub(super) fn file(&self, name: &str) -> Result<Arc<Mutex<LogFile>>> {
-        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut files = lock(&self.files);
         if !files.contains_key(name) {
             fs::create_dir_all(&self.path).map_err(|cause| Error::io("create", &self.path, cause))?;
             // `bot check` names a bot by its command.
             let stem = name.replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_");
             let mut path = self.path.join(format!("{}.log", stem.trim_start_matches(['.', '_'])));
             // Two names may differ only in the characters that were replaced.
-            while files.values().any(|file| file.lock().unwrap_or_else(PoisonError::into_inner).path == path) {
+            while files.values().any(|file| lock(file).path == path) {
                 path.set_extension("2.log");
             }
             files.insert(name.into(), Arc::new(Mutex::new(LogFile::create(path)?)));
@@ -70,7 +71,7 @@ impl Drop for LogFolder {
             (self.warn)("no outside bot was started, so --bot-log wrote nothing; `replay` starts one with --again");
         }
         for file in files.values() {
-            let LogFile { path, file, rotations, .. } = &*file.lock().unwrap_or_else(PoisonError::into_inner);
+            let LogFile { path, file, rotations, .. } = &*lock(file);
             let name = path.display();
             match file {
                 Err(cause) => (self.warn)(&format!("{name} is incomplete: {cause}")),

@@ -1,12 +1,13 @@
 //! The lines of one process on their way to its bot's log. They are written a game at a time, so that the games of
 //! several processes do not mix. With slots, they are written whenever the first slot starts a game.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::Program;
 use super::log_files::{LogFile, LogFolder};
 use super::protocol::printable;
 use crate::error::Result;
+use crate::sync::lock;
 
 /// A line that is longer than this is broken into several.
 const MAX_LINE_BYTES: usize = 4096;
@@ -36,7 +37,7 @@ pub(super) struct ProcessLog {
 impl ProcessLog {
     pub fn new(folder: &LogFolder, program: &Program) -> Result<Self> {
         let file = folder.file(&program.name)?;
-        let mut heading = format!("process {}", file.lock().unwrap_or_else(PoisonError::into_inner).count_process());
+        let mut heading = format!("process {}", lock(&file).count_process());
         for (key, value) in &program.settings {
             heading += &format!(", {key}={value}");
         }
@@ -73,7 +74,7 @@ impl ProcessLog {
 
     fn write(&mut self) {
         let text = format!("\n# {}\n{}", self.heading, std::mem::take(&mut self.unwritten));
-        self.file.lock().unwrap_or_else(PoisonError::into_inner).append(&text);
+        lock(&self.file).append(&text);
     }
 }
 

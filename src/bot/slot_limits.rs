@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use crate::sync::lock;
 
 pub(crate) struct SlotLimits {
     /// The most slots, by the name of the bot.
@@ -16,12 +18,12 @@ impl SlotLimits {
     }
 
     pub(super) fn of(&self, bot: &str) -> usize {
-        self.limits.lock().unwrap_or_else(PoisonError::into_inner).get(bot).copied().unwrap_or(usize::MAX)
+        lock(&self.limits).get(bot).copied().unwrap_or(usize::MAX)
     }
 
     /// Holds `bot` to this many `slots` from now on. The user is told the `reason`, the first time only.
     pub(super) fn lower(&self, bot: &str, slots: usize, reason: &str) {
-        let mut limits = self.limits.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut limits = lock(&self.limits);
         let earlier = limits.get(bot).copied();
         limits.insert(bot.into(), slots.min(earlier.unwrap_or(slots)));
         if earlier.is_none() {

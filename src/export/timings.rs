@@ -1,8 +1,8 @@
 //! What the terminal says of the time that the users' own strategies took.
 
-use super::numbers::fixed;
 use crate::experiment::group_by;
 use crate::results::RunAnalysis;
+use crate::words::with_two_digits;
 
 const MAX_LINES: usize = 4;
 
@@ -23,8 +23,4 @@ pub(crate) fn about_timings(run: &RunAnalysis) -> Vec<String> {
         sentences.push(format!("time: those are the slowest of {}; timings.csv has them all", timings.len()));
     }
     sentences
-}
-
-fn with_two_digits(milliseconds: f64) -> String {
-    fixed(milliseconds, (1.0 - milliseconds.log10().floor()).clamp(0.0, 6.0) as usize)
 }

@@ -2,9 +2,10 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 
 use super::{Board, Touching};
+use crate::sync::lock;
 
 /// The type of a table, and what it depends on: a board, some lengths of ships and a touching rule.
 type Key = (TypeId, Board, Vec<u8>, Option<Touching>);
@@ -27,7 +28,7 @@ pub(crate) fn try_shared<T: Any + Send + Sync>(
     build: impl FnOnce() -> Option<T>,
 ) -> Option<Arc<T>> {
     static TABLES: LazyLock<Mutex<HashMap<Key, Weak<dyn Any + Send + Sync>>>> = LazyLock::new(Mutex::default);
-    let tables = || TABLES.lock().unwrap_or_else(PoisonError::into_inner);
+    let tables = || lock(&TABLES);
 
     let key = (TypeId::of::<T>(), board, lengths.to_vec(), touching);
     let held = tables().get(&key).and_then(Weak::upgrade).and_then(|table| table.downcast().ok());

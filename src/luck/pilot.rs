@@ -5,9 +5,10 @@
 //! not on the threads, a resume or a split into shards.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Fit, Meter, Odds, PilotGame, fit_weights};
+use crate::sync::lock;
 
 const MARKS: [u64; 4] = [64, 256, 1_024, 4_096];
 /// A row with a gain below [`LOW_GAIN`] has noisier fits, and needs many games anyway. So it is fitted once more.
@@ -69,7 +70,7 @@ impl Pilot {
         reference: impl FnOnce() -> Result<Arc<Fit>, E>,
         mut play: impl FnMut(Range<u64>) -> Result<Vec<PilotGame>, E>,
     ) -> Result<Stage, E> {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         if state.fits.first().is_none_or(|fit| fit.first_game > 0) {
             state.fits.insert(0, reference()?);
         }
@@ -90,7 +91,7 @@ impl Pilot {
 
     /// Keeps `games`, of which the first has this `number`, if a fit will need them.
     pub fn hand_in(&self, number: u64, games: Vec<PilotGame>) {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         if self.keeps_games && !games.is_empty() && self.next_mark(&state.fits).is_some() {
             state.insert(number, games);
         }
@@ -103,11 +104,6 @@ impl Pilot {
 
         let mut marks = MARKS.into_iter().chain(has_low_gain.then_some(MARK_FOR_LOW_GAIN));
         marks.find(|&mark| mark > last_mark).filter(|&mark| mark < self.end)
-    }
-
-    /// A worker's panic is passed on once all workers have ended, so a poisoned lock does no harm.
-    fn lock(&self) -> MutexGuard<'_, PilotState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::experiment::Design;
 use crate::schedule::{RaceResult, Sequential, StopReason};
 use crate::stats::{Alpha, Reach};
 use crate::store::{RowState, RunData, State};
-use crate::words::{count_of, listed, roughly};
+use crate::words::{count_of, listed, roughly, with_two_digits};
 
 /// No row may have more games or matches than this, so the warning does not suggest it.
 const MAX_ADVISED_UNITS: f64 = 1e12;
@@ -123,7 +123,6 @@ pub(super) fn missed_precision(design: &Design, results: &[RowResult], stops: &S
         return Some(format!("{missed}, too few for an interval"));
     }
 
-    let places = (1.0 - widest.log10().floor()).max(0.0) as usize;
     let which = if rows.len() == 1 { "it" } else { "the widest" };
     let growth = rows.iter().filter_map(reach).map(|reach| reach.growth_to(precision)).fold(1.0, f64::max);
     let needed = (units as f64 * growth).ceil();
@@ -132,5 +131,5 @@ pub(super) fn missed_precision(design: &Design, results: &[RowResult], stops: &S
     } else {
         String::new()
     };
-    Some(format!("{missed}: {which} reached ± {widest:.places$}{advice}"))
+    Some(format!("{missed}: {which} reached ± {}{advice}", with_two_digits(widest)))
 }

@@ -10,12 +10,12 @@ use rayon::ThreadPool;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use super::queue::{Job, Queue};
-use super::workload::lock;
 use super::{Round, Workload};
 use crate::error::{Error, Result};
 use crate::halt::Halt;
 use crate::simulate::Simulator;
 use crate::strategy::RuntimeOptions;
+use crate::sync::lock;
 
 const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(50);
 

@@ -14,11 +14,7 @@ use crate::experiment::{Design, PreparedRow};
 use crate::game::Side;
 use crate::simulate::{ChunkResult, ForfeitedGame, MAX_FORFEIT_STREAK, Stop};
 use crate::store::{Disqualification, Disqualifications, Journal, RowState, Waits};
-
-/// Locks `mutex` even if it is poisoned. A worker's panic is passed on once all workers have ended.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::sync::lock;
 
 #[derive(Default)]
 pub(crate) struct RowProgress {

@@ -1,7 +1,7 @@
 //! The weights that measure a row's luck until it has its own. They are fitted to built-in attacks under its rules.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use super::driver::Driver;
 use crate::error::Result;
@@ -9,6 +9,7 @@ use crate::experiment::reference_rows;
 use crate::game::Rules;
 use crate::luck::{Fit, Meter, Odds, fit_weights};
 use crate::strategy::RuntimeOptions;
+use crate::sync::lock;
 
 /// The fit then takes about 20 ms under the default rules. Twice the games would add a tenth to its gain.
 const GAMES_PER_ATTACK: u64 = 1_024;
@@ -19,8 +20,8 @@ pub(super) fn reference_fit(rules: &Rules, options: &RuntimeOptions) -> Result<A
     static FITS: LazyLock<Mutex<HashMap<Rules, Place>>> = LazyLock::new(Mutex::default);
 
     // Only the workers that need these rules wait for their fit.
-    let place = Arc::clone(FITS.lock().unwrap_or_else(PoisonError::into_inner).entry(rules.clone()).or_default());
-    let mut fit = place.lock().unwrap_or_else(PoisonError::into_inner);
+    let place = Arc::clone(lock(&FITS).entry(rules.clone()).or_default());
+    let mut fit = lock(&place);
     match &*fit {
         Some(fit) => Ok(Arc::clone(fit)),
         None => Ok(Arc::clone(fit.insert(Arc::new(make_fit(rules, options)?)))),

@@ -9,7 +9,7 @@ use std::num::NonZero;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, mpsc};
 use std::thread::{self, JoinHandle};
 
 use nix::sys::ptrace::{self, Options};
@@ -17,6 +17,8 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use rustix::io::retry_on_intr;
 use rustix::process::{WaitOptions, setpriority_process, wait};
+
+use crate::sync::lock;
 
 /// The most processes and threads of one entry. Some runtimes start a thread for each core.
 static MAX_TASKS: LazyLock<usize> = LazyLock::new(|| 128 + thread::available_parallelism().map_or(0, NonZero::get));
@@ -110,7 +112,7 @@ impl Tasks {
     }
 
     fn ids(&self) -> MutexGuard<'_, BTreeSet<Pid>> {
-        self.ids.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.ids)
     }
 
     pub fn kill_for(&self, limit: String) {
