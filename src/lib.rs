@@ -54,17 +54,22 @@ mod words;
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
 
-pub use cli::command_line;
+pub use bot::Roles;
+pub use cli::{command_line, command_line_from};
 pub use error::{Error, ErrorKind, Result};
 pub use experiment::Experiment;
+pub use export::{Picture, Replay};
 pub use game::{Berth, Cell, CellState, Game, Orientation, Outcome, Rules, SunkReport, Touching, Turns, View};
 pub use halt::Halt;
+pub use input::parse_count;
 /// The version of polars that the frames are from.
 pub use polars;
 /// The version of rand whose traits [`Random`] implements.
 pub use rand;
 pub use random::Random;
 pub use results::Table;
-pub use run::{Event, Options, Results, run};
+pub use run::{
+    Dealer, Difference, Event, GameChoice, Options, ReplayRequest, Results, RowChoice, diff, merge, report, run,
+};
 pub use search::{Findings, exploit, tune};
-pub use strategy::{Attack, BatchAttack, Catalogue, Defence, Parameter, Settings};
+pub use strategy::{Attack, BatchAttack, Catalogue, Defence, EmbeddedBot, Parameter, Settings};

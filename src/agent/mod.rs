@@ -1,4 +1,4 @@
-//! How a running strategy is asked for layouts and shots, whether it is built in, a Rust type or an outside bot.
+//! How a running strategy is asked for layouts and shots, whether it is built in, a Rust type or a bot.
 
 mod costs;
 mod forfeit;
@@ -6,17 +6,19 @@ mod pace;
 
 pub(crate) use costs::{AnswerTimes, Costs, Stopwatch};
 pub(crate) use forfeit::{Fault, Forfeit, ForfeitReason, StartFailure};
-pub(crate) use pace::{Pace, PlayedGroup, safe_slots};
+pub(crate) use pace::{Pace, PlayedGroup, fixed_group, safe_slots};
 
-use crate::game::{CellIndex, Game, Layout, ShotLog};
+use crate::error::Error;
+use crate::game::{Cell, CellIndex, Game, Layout, ShotLog, View};
 use crate::luck::Odds;
 use crate::random::Random;
+use crate::words::count_of;
 
 /// A running attack, a running defence, or an outside bot that is both.
 ///
 /// It may take part in several solo games or matches at once. Each has a *slot*, numbered from 0, and nothing that
 /// happens in one slot may affect another.
-pub(crate) trait Agent {
+pub(crate) trait Agent: Send {
     /// The most slots that it can fill, for which a bot is started. None if it can fill any number, and gains nothing by
     /// having more than one.
     fn max_slots(&mut self) -> Result<Option<usize>, Fault> {
@@ -86,6 +88,26 @@ pub(crate) struct ShotRequest<'a> {
     pub faults: &'a mut Vec<(usize, Fault)>,
 }
 
+impl ShotRequest<'_> {
+    pub fn views(&self) -> Vec<&View> {
+        self.slots.iter().map(|&slot| self.games[slot].view()).collect()
+    }
+
+    /// Fires the `cells` that the strategy called `name` gave for [`Self::views`].
+    pub fn fire(self, name: &str, cells: Vec<Cell>) {
+        if cells.len() != self.slots.len() {
+            let (cells, games) = (count_of(cells.len() as u64, "cell"), count_of(self.slots.len() as u64, "game"));
+            let error = Error::failure(format!("`shoot` returned {cells} for {games}")).about(name);
+            return self.faults.push((self.slots[0], error.into()));
+        }
+        for (&slot, cell) in self.slots.iter().zip(cells) {
+            if let Err(error) = self.games[slot].fire(cell) {
+                self.faults.push((slot, Fault::illegal_shot(error)));
+            }
+        }
+    }
+}
+
 /// How a game of a match ended, as one side saw it.
 pub(crate) struct DuelResult<'a> {
     pub won: bool,
@@ -94,6 +116,12 @@ pub(crate) struct DuelResult<'a> {
     /// This side's shots at the opponent's fleet.
     pub game: &'a Game,
     pub incoming: &'a ShotLog,
+}
+
+impl DuelResult<'_> {
+    pub fn incoming_cells(&self) -> Vec<Cell> {
+        self.incoming.shots().iter().map(|&index| self.game.view().rules().board.cell(index)).collect()
+    }
 }
 
 /// Whether a defence got the kind of layout that it wanted.

@@ -3,6 +3,7 @@
 //! More slots share the fixed cost of a round, such as a trip through a pipe or to a service. But no game of a group
 //! counts until all have ended, and a whole round must keep to the time limits of one answer.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use crate::sync::lock;
@@ -15,6 +16,8 @@ const MAX_OVER_FIXED_COST: f64 = 3.0;
 const MAX_GROWTH: f64 = 32.0;
 /// A group should use no more than this share of a time limit.
 const SAFE_SHARE_OF_LIMIT: f64 = 0.4;
+/// The units in the first of a row's [fixed groups](fixed_group).
+const FIRST_FIXED_GROUP: u64 = 16;
 
 /// A group of units that were played together.
 pub(crate) struct PlayedGroup {
@@ -32,6 +35,14 @@ pub(crate) struct PlayedGroup {
 /// the share of a limit that this many `slots` used.
 pub(crate) fn safe_slots(slots: usize, share_of_limit: f64) -> usize {
     ((slots as f64 * SAFE_SHARE_OF_LIMIT / share_of_limit) as usize).max(1)
+}
+
+/// The group that holds `unit`, where groups must not depend on the clock or the threads. They double in size up to
+/// `max_slots`, so that a slow bot soon has results, and they end where the fits of the luck do.
+pub(crate) fn fixed_group(unit: u64, max_slots: usize) -> Range<u64> {
+    let size = 1 << unit.max(FIRST_FIXED_GROUP).min(max_slots as u64).ilog2();
+    let start = unit - unit % size;
+    start..start + size
 }
 
 /// What all workers have learned of one row's speed. It changes no game.

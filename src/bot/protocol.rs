@@ -9,6 +9,7 @@ use crate::agent::{Fault, ForfeitReason};
 use crate::error::shorten;
 use crate::game::{Berth, Cell, Layout, Outcome, Role, Rule, Rules};
 use crate::input::is_hidden;
+use crate::random::Random;
 
 /// The last line of the greeting, with the protocol's version.
 pub(super) const HELLO: &str = "hello 1";
@@ -28,22 +29,25 @@ pub(super) const MAX_SHOWN_LINE: usize = 200;
 /// The end of a message about a timeout, where part of an answer has arrived.
 pub(super) const UNFINISHED_LINE: &str = ": its line has no end";
 
-/// What one process of a bot is asked to do.
+/// What a bot does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Roles {
+pub enum Roles {
+    /// It shoots.
     Attack,
+    /// It places ships.
     Defence,
+    /// It does both, with one memory.
     Both,
 }
 
 impl Roles {
-    pub const ALL: [Self; 3] = [Self::Attack, Self::Defence, Self::Both];
+    pub(crate) const ALL: [Self; 3] = [Self::Attack, Self::Defence, Self::Both];
 
-    pub fn includes(self, role: Role) -> bool {
+    pub(crate) fn includes(self, role: Role) -> bool {
         self == Self::Both || self == Self::from(role)
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Attack => "attack",
             Self::Defence => "defence",
@@ -59,6 +63,11 @@ impl From<Role> for Roles {
             Role::Defence => Self::Defence,
         }
     }
+}
+
+/// The seed of a bot's game. It is the next draw of `random`, which is not advanced.
+pub(crate) fn game_seed(random: &Random) -> u32 {
+    random.clone().word() as u32
 }
 
 /// A line of one conversation.

@@ -288,7 +288,6 @@ impl Agent for Bot {
         self.conversations[slot].is_in_match = false;
     }
 
-    /// The bot's seed is the next draw of `random`, which is not advanced.
     fn begin_game(&mut self, slot: usize, _: u64, random: &Random) {
         let conversation = &mut self.conversations[slot];
         if conversation.games_without_question > MAX_GAMES_WITHOUT_QUESTION {
@@ -301,7 +300,7 @@ impl Agent for Bot {
         }
 
         self.conversations[slot].begin_game();
-        self.tell(slot, Message::Game { seed: random.clone().word() as u32 });
+        self.tell(slot, Message::Game { seed: super::game_seed(random) });
     }
 
     fn expect_to_place(&mut self, slot: usize) {

@@ -2,8 +2,30 @@
 
 use std::time::Duration;
 
+use crate::error::Error;
 use crate::input;
+use crate::run::Options;
 use crate::store::Shard;
+
+impl Options {
+    /// Sets `threads`, `shard`, `move_timeout`, `game_timeout`, `start_timeout` or `memory_limit` from a `value` as its
+    /// flag takes it, such as `2/8`, `200ms` or `500M`.
+    ///
+    /// # Errors
+    /// If there is no such option or value.
+    pub fn set(self, key: &str, value: &str) -> crate::Result<Self> {
+        let options = match key {
+            "threads" => parse_count(value).map(|threads| self.threads(threads as usize)),
+            "shard" => parse_shard(value).map(|shard| self.shard(shard)),
+            "move_timeout" => parse_duration(value).map(|time| self.move_timeout(time)),
+            "game_timeout" => parse_duration(value).map(|time| self.game_timeout(time)),
+            "start_timeout" => parse_duration(value).map(|time| self.start_timeout(time)),
+            "memory_limit" => parse_size(value).map(|bytes| self.memory_limit(bytes)),
+            _ => return Err(Error::input(format!("unknown option `{key}`"))),
+        };
+        options.map_err(|help| Error::input(format!("`{key}` cannot be `{value}`")).help(help))
+    }
+}
 
 pub(super) fn parse_count(text: &str) -> Result<u64, &'static str> {
     input::parse_count(text).map_err(|_| "write a whole number such as 1000000, 1_000_000, 1e6 or 1M")

@@ -157,6 +157,16 @@ fn parameter_table<'a>(parameters: impl IntoIterator<Item = &'a Parameter>, styl
     if table.lines().is_empty() { String::new() } else { format!("\n{}", table.render(style)) }
 }
 
+impl Catalogue {
+    /// A line for each parameter of each strategy, as `list all --format csv` prints.
+    ///
+    /// # Errors
+    /// Only if polars cannot build the frame.
+    pub fn table(&self) -> Result<DataFrame> {
+        parameter_frame(&Vec::from_iter(Role::BOTH.into_iter().flat_map(|role| self.entries(role))))
+    }
+}
+
 /// The table for CSV and JSON, with one line per parameter of each strategy.
 fn parameter_frame(entries: &[&StrategyEntry]) -> Result<DataFrame> {
     let lines = entries.iter().flat_map(|&entry| entry.parameters.iter().map(move |parameter| (entry, parameter)));

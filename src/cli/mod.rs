@@ -15,6 +15,7 @@ mod stored;
 mod terminal;
 mod typed_command;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use arguments::{Arguments, BotCommand, Command};
@@ -36,7 +37,13 @@ const BAD_INPUT_STATUS: u8 = 2;
 /// }
 /// ```
 pub fn command_line(catalogue: &Catalogue) -> ExitCode {
-    let outcome = dispatch(Arguments::parse().command, catalogue);
+    ExitCode::from(command_line_from(std::env::args_os().collect(), catalogue))
+}
+
+/// [`command_line`] on other `words`, of which the first is the program's name. Returns the exit status.
+pub fn command_line_from(words: Vec<OsString>, catalogue: &Catalogue) -> u8 {
+    typed_command::remember(&words);
+    let outcome = dispatch(Arguments::parse_from(words).command, catalogue);
     // An interrupted command has already said what is kept.
     if let Err(error) = &outcome
         && error.kind() != ErrorKind::Interrupted
@@ -45,18 +52,14 @@ pub fn command_line(catalogue: &Catalogue) -> ExitCode {
     }
     signals::pass_on_ctrl_c();
 
-    let error = match outcome {
-        Ok(status) => return status,
-        Err(error) => error,
-    };
-    ExitCode::from(match error.kind() {
+    outcome.unwrap_or_else(|error| match error.kind() {
         ErrorKind::Failure => FAILURE_STATUS,
         ErrorKind::Input => BAD_INPUT_STATUS,
         ErrorKind::Interrupted => signals::INTERRUPTED_STATUS,
     })
 }
 
-fn dispatch(command: Command, catalogue: &Catalogue) -> Result<ExitCode> {
+fn dispatch(command: Command, catalogue: &Catalogue) -> Result<u8> {
     let outcome = match command {
         Command::Diff(arguments) => return stored::diff(&arguments),
         Command::Run(arguments) => play::run_file(&arguments, catalogue),
@@ -80,5 +83,5 @@ fn dispatch(command: Command, catalogue: &Catalogue) -> Result<ExitCode> {
             terminal::print(script)
         }
     };
-    outcome.map(|()| ExitCode::SUCCESS)
+    outcome.map(|()| 0)
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::Experiment;
 use crate::export::drawn_layouts;
 use crate::run::Options;
-use crate::search::{Findings, exploit_within, tune_within};
+use crate::search::{self, Findings};
 use crate::strategy::Catalogue;
 
 /// A function that searches an experiment, within a budget of games if one is given.
@@ -18,7 +18,7 @@ type SearchFunction = fn(&Experiment, Option<u64>, &Options) -> Result<Findings>
 
 pub(super) fn tune(arguments: &TuneArguments, catalogue: &Catalogue) -> Result<()> {
     let experiment = Experiment::from_file(&arguments.file, catalogue)?;
-    run_search(tune_within, experiment, &arguments.search, default_folder_for(&arguments.file))
+    run_search(search::tune, experiment, &arguments.search, default_folder_for(&arguments.file))
 }
 
 pub(super) fn exploit(arguments: &ExploitArguments, catalogue: &Catalogue) -> Result<()> {
@@ -30,7 +30,7 @@ pub(super) fn exploit(arguments: &ExploitArguments, catalogue: &Catalogue) -> Re
 
     let attack = experiment.attacks[0].entry.name.clone();
     experiment.title = Some(format!("Where to hide from {attack}"));
-    run_search(exploit_within, experiment, &arguments.search, default_folder(format!("exploit-{attack}")))
+    run_search(search::exploit, experiment, &arguments.search, default_folder(format!("exploit-{attack}")))
 }
 
 fn run_search(

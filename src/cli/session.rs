@@ -12,13 +12,10 @@ use super::terminal::{self, Format};
 use super::typed_command::{quoted, reproducing_command};
 use crate::bot::{Limits, SandboxLimits};
 use crate::error::{Error, Result};
-use crate::export::{Contest, TextStyle, Verdict, summary_table};
+use crate::export::{Verdict, overview};
 use crate::halt::Halt;
 use crate::results::Analysis;
 use crate::run::{Event, Options};
-
-/// If there are more rows than this, the terminal's table shows only the best ones.
-const MAX_PRINTED_ROWS: usize = 100;
 
 #[derive(Clone)]
 pub(super) struct Session {
@@ -145,18 +142,6 @@ impl Session {
             return Ok(());
         };
 
-        let max_rows = if style == TextStyle::Plain { MAX_PRINTED_ROWS } else { usize::MAX };
-        let mut tables = Vec::new();
-        for Contest { with_rules, standings, cross_table } in Contest::all(analysis, max_rows) {
-            if !with_rules.is_empty() {
-                tables.push(style.escape(&format!("Standings{with_rules}\n")));
-            }
-            tables.push(standings.render(style));
-            tables.extend(cross_table.map(|table| table.text_table().render(style)));
-        }
-        if tables.is_empty() {
-            tables.push(summary_table(analysis, max_rows).render(style));
-        }
-        terminal::print_tables(&tables, verdict.lines(), style)
+        terminal::print_tables(&overview(analysis, style), verdict.lines(), style)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use super::arguments::{DiffArguments, ExecutionFlags, ExplainArguments, ReplayArguments};
 use super::play::check_none_is_disqualified;
@@ -11,9 +10,10 @@ use super::terminal::{self, Format};
 use super::typed_command::quoted;
 use crate::error::{Error, Result};
 use crate::export::{self, Reader, Verdict};
-use crate::results::{Diff, Explanation};
-use crate::run::{self, GameChoice, Redrawn, ReplayRequest, ReplaySource, Results};
-use crate::strategy::{Catalogue, Effort};
+use crate::results::Diff;
+use crate::run::{self, GameChoice, Home, Redrawn, ReplayRequest, Results};
+use crate::store::RunData;
+use crate::strategy::Catalogue;
 
 /// The exit status of a `diff` that fails its --fail-if-worse.
 const WORSE_STATUS: u8 = 3;
@@ -26,13 +26,7 @@ pub(super) fn report(folder: &Path, format: Format, execution: &ExecutionFlags) 
             session.note_report(folder, "");
             Ok(())
         }
-        Redrawn::FolderInUse(results) => {
-            terminal::eprint(&format!(
-                "warning: a run is using {}, so this is its last checkpoint, and no file is drawn",
-                folder.display()
-            ));
-            session.print_results(results.analysis(), format)
-        }
+        Redrawn::FolderInUse(results) => session.print_results(results.analysis(), format),
     }
 }
 
@@ -50,7 +44,7 @@ pub(super) fn merge(
     if keep_going || results.run.manifest().keep_going { Ok(()) } else { check_none_is_disqualified(&results) }
 }
 
-pub(super) fn diff(arguments: &DiffArguments) -> Result<ExitCode> {
+pub(super) fn diff(arguments: &DiffArguments) -> Result<u8> {
     let session = Session::new(&arguments.execution)?;
     let old = Results::open(&arguments.old)?;
     let new = Results::open(&arguments.new)?;
@@ -66,20 +60,19 @@ pub(super) fn diff(arguments: &DiffArguments) -> Result<ExitCode> {
     }
 
     let has_failed = arguments.fail_if_worse.is_some_and(|allowed| !diff.passes(allowed));
-    Ok(if has_failed { ExitCode::from(WORSE_STATUS) } else { ExitCode::SUCCESS })
+    Ok(if has_failed { WORSE_STATUS } else { 0 })
 }
 
 pub(super) fn explain(arguments: &ExplainArguments) -> Result<()> {
     let session = Session::new(&arguments.execution)?;
     let results = Results::open(&arguments.folder)?;
-    let (shooter, other) = arguments.row.choice().find(results.run.design(), arguments.against)?;
-    let options = session.options();
-    let explanation = options.pool()?.install(|| Explanation::new(&results.run, shooter, other, &options.halt))?;
+    let folder = quoted(&arguments.folder.to_string_lossy());
+    let blocks = results.explanation(arguments.row.choice(), arguments.against, Some(&folder), &session.options())?;
 
     if let Some(partial) = Verdict::of(results.analysis(), Reader::Organiser).partial {
         terminal::eprint(&partial);
     }
-    terminal::print_blocks(&export::explanation(&explanation, &quoted(&arguments.folder.to_string_lossy())))
+    terminal::print_blocks(blocks)
 }
 
 pub(super) fn replay(arguments: &ReplayArguments, catalogue: &Catalogue) -> Result<()> {
@@ -97,18 +90,14 @@ pub(super) fn replay(arguments: &ReplayArguments, catalogue: &Catalogue) -> Resu
     } else {
         GameChoice::Numbered { match_number: arguments.match_number, game: arguments.game.unwrap_or(1) }
     };
-    let source = if arguments.again { ReplaySource::PlayAgain } else { ReplaySource::RecordIfAny };
-    let request = ReplayRequest {
-        folder: &arguments.folder,
-        row: arguments.row.choice(),
-        against: arguments.against,
-        game,
-        source,
-    };
+    let request =
+        ReplayRequest { row: arguments.row.choice(), against: arguments.against, game, again: arguments.again };
 
     let session = Session::new(&arguments.execution)?;
     session.begin_play();
-    let mut replay = run::replay(&request, catalogue, &session.options_with(&arguments.bot_runtime))?;
+    // Unlike the results, the stored run has the games of a bot that is disqualified.
+    let (data, home) = (RunData::open(&arguments.folder)?, Home::Folder(arguments.folder.clone()));
+    let mut replay = run::replay(&data, &home, &request, catalogue, &session.options_with(&arguments.bot_runtime))?;
 
     if let Some(path) = &arguments.png {
         replay.write_pictures(path, |note| session.note(note))?;
@@ -117,7 +106,7 @@ pub(super) fn replay(arguments: &ReplayArguments, catalogue: &Catalogue) -> Resu
     let plain_text = replay.text();
     if arguments.odds || arguments.html.is_some() {
         session.end_play();
-        replay.judge(Effort::Thorough);
+        replay.add_odds();
     }
     if let Some(path) = &arguments.html {
         fs::write(path, replay.html()?).map_err(|cause| Error::io("write", path, cause))?;

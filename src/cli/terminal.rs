@@ -4,11 +4,10 @@ use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::Renderer;
 use clap::ValueEnum;
-use itertools::Itertools;
 use polars::frame::DataFrame;
 
 use crate::error::{Error, Result};
-use crate::export::{Reader, TextBlock, TextStyle, csv, json};
+use crate::export::{Reader, TextBlock, TextStyle, block_text, csv, json};
 
 /// Sentences are wrapped to this many characters in a terminal.
 const TEXT_WIDTH: usize = 100;
@@ -77,14 +76,8 @@ pub(super) fn print_tables(
     print(text)
 }
 
-/// Prints `blocks` with an empty line between them.
-pub(super) fn print_blocks(blocks: &[TextBlock]) -> Result<()> {
-    let text = |block: &TextBlock| match block {
-        TextBlock::Paragraph(sentences) => paragraph(sentences.clone()),
-        TextBlock::Table(table) => table.render(TextStyle::Plain),
-        TextBlock::Verbatim(lines) => lines.clone(),
-    };
-    print(blocks.iter().map(text).join("\n"))
+pub(super) fn print_blocks(blocks: Vec<TextBlock>) -> Result<()> {
+    print(block_text(blocks, paragraph))
 }
 
 /// `sentences` as lines that fit a terminal. In a pipe they stay on one line, for `grep`.

@@ -1,5 +1,12 @@
 //! The command that the user typed, written out again to repeat or to resume it.
 
+use std::ffi::OsString;
+use std::sync::Mutex;
+
+use crate::sync::lock;
+
+static TYPED_WORDS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
 /// Flags that say only where or how the work is done, and so do not change the results.
 const INCIDENTAL_FLAGS_WITH_VALUE: [&str; 5] = ["--out", "--bot-log", "--shard", "--threads", "--format"];
 const INCIDENTAL_SWITCHES: [&str; 3] = ["--resume", "--quiet", "-q"];
@@ -14,8 +21,13 @@ pub(super) fn quoted(word: &str) -> String {
     }
 }
 
+/// Makes `words` the command that the user typed.
+pub(super) fn remember(words: &[OsString]) {
+    *lock(&TYPED_WORDS) = words.iter().map(|word| word.to_string_lossy().into()).collect();
+}
+
 fn typed_words() -> impl Iterator<Item = String> {
-    std::env::args_os().map(|word| word.to_string_lossy().into())
+    lock(&TYPED_WORDS).clone().into_iter()
 }
 
 /// This command without the program's folder and without its incidental flags.

@@ -35,7 +35,7 @@ impl Design {
         format!("{role} {} under {}", self.label(row, side), self.rules_of(row))
     }
 
-    /// Each competitor with an outside bot, as the first row and side that it has.
+    /// Each competitor with a bot, as the first row and side that it has.
     pub fn bot_competitors(&self) -> impl Iterator<Item = (usize, Side)> {
         let sides =
             (0..self.rows.len()).cartesian_product(Side::BOTH).filter(|&(row, side)| self.side_has_bot(row, side));

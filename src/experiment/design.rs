@@ -145,9 +145,9 @@ impl Design {
         side.roles(self.mode()).iter().map(move |&role| self.variant(self.rows[row].lineup_with(side), role))
     }
 
-    /// Whether an outside bot plays on this `side` of `row`.
+    /// Whether a bot plays on this `side` of `row`.
     pub fn side_has_bot(&self, row: usize, side: Side) -> bool {
-        self.variants_on(row, side).any(|variant| variant.outside)
+        self.variants_on(row, side).any(Variant::is_bot)
     }
 
     /// The label `attack@defence`.
@@ -165,10 +165,10 @@ impl Design {
         if self.is_one_bot(lineup) { self.attacks[lineup.attack].to_string() } else { self.player_label(lineup) }
     }
 
-    /// Whether the same outside bot, with the same parameters, has both roles.
+    /// Whether the same bot, with the same parameters, has both roles.
     pub fn is_one_bot(&self, lineup: Lineup) -> bool {
         let attack = &self.attacks[lineup.attack];
-        attack.outside && *attack == self.defences[lineup.defence]
+        attack.is_bot() && *attack == self.defences[lineup.defence]
     }
 
     /// [`Self::label`] for people to read; see [`Self::player_name`].
@@ -213,7 +213,7 @@ impl Design {
             let is_skipped = |key: &str| {
                 key == factor.key()
                     && skipped
-                        .is_some_and(|other| std::ptr::eq(variant, other) || (variant.outside && variant == other))
+                        .is_some_and(|other| std::ptr::eq(variant, other) || (variant.is_bot() && variant == other))
             };
             let keys: BTreeSet<&String> = variant.set.keys().chain(variant.defaults.keys()).collect();
             settings.push(variant.strategy.clone());

@@ -10,7 +10,7 @@ use crate::game::{Layout, Mode, Role, Rules, Side};
 use crate::input::Inputs;
 use crate::luck::{Odds, Pilot};
 use crate::random::Seed;
-use crate::strategy::{Catalogue, Preparation, PreparedStrategy, StrategyFactory};
+use crate::strategy::{Catalogue, Interpreter, Preparation, PreparedStrategy, StrategyFactory};
 
 /// One row, ready to play.
 #[derive(Clone)]
@@ -63,11 +63,23 @@ impl PreparedRow {
     }
 
     pub fn has_outside_bot(&self) -> bool {
-        Side::BOTH.into_iter().any(|side| self.side_has_bot(side))
+        self.strategies().any(|strategy| matches!(strategy.factory, StrategyFactory::Outside(_)))
     }
 
+    /// Whether an outside or an embedded bot plays on this `side`.
     pub fn side_has_bot(&self, side: Side) -> bool {
-        self.factories_on(side).any(|factory| matches!(factory, StrategyFactory::Outside(_)))
+        self.factories_on(side)
+            .any(|factory| matches!(factory, StrategyFactory::Outside(_) | StrategyFactory::Embedded(_)))
+    }
+
+    /// The slots of an embedded bot that shoots in several games at once. The row must then have fixed groups.
+    pub fn fixed_slots(&self) -> Option<usize> {
+        let attacks = [&self.player].into_iter().chain(&self.opponent).map(|player| &player.attack.factory);
+        attacks.filter_map(|attack| Some(attack.embedded()?.original.max_games())).max().filter(|&slots| slots > 1)
+    }
+
+    pub fn interpreter(&self) -> Interpreter {
+        Interpreter(self.strategies().find_map(|strategy| strategy.factory.embedded()).cloned())
     }
 
     /// Whether all that plays on this `side` comes with seatrial.

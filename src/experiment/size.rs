@@ -23,8 +23,8 @@ struct DefaultSize {
 }
 
 const DEFAULTS: DefaultSize = DefaultSize { solo_games: 100_000, matches: 100, games_per_match: 1_001 };
-/// Outside bots are much slower than built-in strategies.
-const OUTSIDE_BOT_DEFAULTS: DefaultSize = DefaultSize { solo_games: 1_000, matches: 10, games_per_match: 101 };
+/// Bots are much slower than built-in strategies.
+const BOT_DEFAULTS: DefaultSize = DefaultSize { solo_games: 1_000, matches: 10, games_per_match: 101 };
 
 /// The size of each row of an experiment.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,7 +109,8 @@ impl Experiment {
                 .help("use --games, or put `matches` in the file to make it a match experiment"));
         }
 
-        let defaults = if self.has_outside_bot() { OUTSIDE_BOT_DEFAULTS } else { DEFAULTS };
+        let has_bot = self.specs().any(|spec| spec.entry.is_bot || spec.entry.is_embedded);
+        let defaults = if has_bot { BOT_DEFAULTS } else { DEFAULTS };
         let games_per_match = self.games.unwrap_or(defaults.games_per_match);
         let (usual_units, games_per_unit) = match self.mode {
             Mode::Solo => (defaults.solo_games, 1),

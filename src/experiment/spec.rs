@@ -23,7 +23,7 @@ pub(crate) struct Spec {
 pub(crate) struct PlayerSpec {
     pub attack: Spec,
     pub defence: Spec,
-    /// Whether an outside bot has both roles, so that each variant of its attack is its defence too.
+    /// Whether a bot has both roles, so that each variant of its attack is its defence too.
     pub is_one_bot: bool,
 }
 
@@ -35,9 +35,10 @@ impl fmt::Debug for Spec {
 }
 
 impl PlayerSpec {
-    /// The player that `attack` is in a match when no defence is named. An outside bot places its own ships.
+    /// The player that `attack` is in a match when no defence is named. A bot places its own ships if it can.
     pub(super) fn at_home(attack: Spec, catalogue: &Catalogue) -> Result<Self> {
-        let is_one_bot = attack.entry.is_bot;
+        let can_place = || catalogue.find(Role::Defence, &attack.entry.name).is_ok_and(|entry| entry.is_embedded);
+        let is_one_bot = attack.entry.is_bot || (attack.entry.is_embedded && can_place());
         let name = if is_one_bot { &attack.entry.name } else { attack.entry.home_defence };
         let defence = Spec::named(catalogue, Role::Defence, name, &attack.location)?;
         Ok(Self { attack, defence, is_one_bot })

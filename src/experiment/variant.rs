@@ -22,6 +22,9 @@ pub(crate) struct Variant {
     pub defaults: BTreeMap<String, String>,
     /// Whether the strategy is an outside bot.
     pub outside: bool,
+    /// Whether it is an [`EmbeddedBot`](crate::EmbeddedBot).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub embedded: bool,
     /// See [`StrategyEntry::revision`].
     #[serde(default)]
     pub revision: u32,
@@ -36,7 +39,13 @@ impl Variant {
     pub fn new(entry: &StrategyEntry, set: BTreeMap<String, String>) -> Self {
         let Settings(mut defaults) = entry.settings(&set);
         defaults.retain(|key, _| !set.contains_key(key));
-        Self { strategy: entry.name.clone(), set, defaults, outside: entry.is_bot, revision: entry.revision }
+        let (outside, embedded) = (entry.is_bot, entry.is_embedded);
+        Self { strategy: entry.name.clone(), set, defaults, outside, embedded, revision: entry.revision }
+    }
+
+    /// Whether it is an outside or an embedded bot.
+    pub fn is_bot(&self) -> bool {
+        self.outside || self.embedded
     }
 
     /// Writes each value that is the absolute path of a file as the path from `folder`.
@@ -97,7 +106,7 @@ impl Variant {
     /// `key=value`, as in a label. The value is quoted if it would otherwise be parsed as something else.
     pub fn setting(&self, key: &str) -> String {
         let value = self.value(key).unwrap_or_default();
-        let needs_quotes = value.contains([',', '@', '"', '\'']) || (self.outside && !parses_as_itself(value));
+        let needs_quotes = value.contains([',', '@', '"', '\'']) || (self.is_bot() && !parses_as_itself(value));
         if needs_quotes { format!("{key}=\"{}\"", value.replace('"', "\"\"")) } else { format!("{key}={value}") }
     }
 }

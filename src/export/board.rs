@@ -1,9 +1,11 @@
 //! A board with its ships and shots, as text and as a picture.
 
+use std::fmt;
+
 use plotters::style::RGBColor;
 
 use super::draw::{Body, ColourKey, GridPanel, Grids, LegendEntry, SERIES, Tile};
-use crate::game::{Board, CellIndex, Layout, Rules, ShotLog, SunkReport};
+use crate::game::{Board, CellIndex, CellState, Layout, Rules, ShotLog, SunkReport, View};
 
 const SHIP: RGBColor = SERIES[0];
 const UNHIT_SHIP: RGBColor = RGBColor(153, 153, 153);
@@ -87,6 +89,21 @@ pub(super) fn position_board(rules: &Rules, log: &ShotLog, symbols: &[(CellIndex
         cells[cell.index()] = format!("{symbol} ");
     }
     text_grid(rules.board, &cells, 2)
+}
+
+/// The board as text: `o` is a miss, `X` a hit, `S` a sunk ship, and `~` water that has not been shot.
+impl fmt::Display for View {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let symbol = |cell| match self.state(cell) {
+            CellState::Unknown | CellState::OffBoard => ". ",
+            CellState::Water => "~ ",
+            CellState::Miss => "o ",
+            CellState::Hit => "X ",
+            CellState::Sunk => "S ",
+        };
+        let board = self.rules().board;
+        f.write_str(&text_grid(board, &board.cells().map(symbol).map(String::from).collect::<Vec<_>>(), 2))
+    }
 }
 
 /// `cells` in reading order, under the letters of the columns and beside the numbers of the rows.

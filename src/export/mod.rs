@@ -23,14 +23,16 @@ mod text_table;
 mod timings;
 mod verdict;
 
+pub use charts::Picture;
+pub(crate) use charts::pictures;
 pub(crate) use csv::csv;
-pub(crate) use explanation::{TextBlock, explanation};
+pub(crate) use explanation::{TextBlock, block_text, explanation};
 pub(crate) use json::json;
 pub(crate) use layouts::drawn_layouts;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
-pub(crate) use replay::Replay;
-pub(crate) use standings::Contest;
-pub(crate) use summary::summary_table;
+pub use replay::Replay;
+use standings::Contest;
+use summary::summary_table;
 pub(crate) use text_table::{TextStyle, TextTable};
 pub(crate) use timings::about_timings;
 pub(crate) use verdict::{Reader, Verdict};
@@ -39,6 +41,26 @@ use crate::error::Result;
 use crate::halt::Halt;
 use crate::results::{Analysis, RunAnalysis, SearchAnalysis, Table};
 use crate::store::Folder;
+
+/// If there are more rows than this, a plain table shows only the best ones.
+const MAX_PRINTED_ROWS: usize = 100;
+
+/// The tables that a command prints: the standings and cross tables, or else the summary.
+pub(crate) fn overview(analysis: Analysis, style: TextStyle) -> Vec<String> {
+    let max_rows = if style == TextStyle::Plain { MAX_PRINTED_ROWS } else { usize::MAX };
+    let mut tables = Vec::new();
+    for Contest { with_rules, standings, cross_table } in Contest::all(analysis, max_rows) {
+        if !with_rules.is_empty() {
+            tables.push(style.escape(&format!("Standings{with_rules}\n")));
+        }
+        tables.push(standings.render(style));
+        tables.extend(cross_table.map(|table| table.text_table().render(style)));
+    }
+    if tables.is_empty() {
+        tables.push(summary_table(analysis, max_rows).render(style));
+    }
+    tables
+}
 
 /// Writes every file of the report, on the threads of the current pool.
 pub(crate) fn write(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<()> {

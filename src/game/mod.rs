@@ -22,6 +22,7 @@ pub(crate) mod layout_file;
 mod log;
 pub(crate) mod packing;
 mod phase;
+mod position;
 mod referee;
 pub(crate) mod rules;
 mod shared;

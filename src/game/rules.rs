@@ -100,6 +100,11 @@ impl Rules {
         Ok(())
     }
 
+    /// Each rule's key and value, as they are typed.
+    pub fn values(&self) -> impl Iterator<Item = (&'static str, String)> {
+        Rule::ALL.into_iter().map(|rule| (rule.name(), self.value(rule)))
+    }
+
     /// The number of cells that the fleet covers.
     pub(crate) fn ship_cells(&self) -> usize {
         self.fleet().iter().map(|&length| usize::from(length)).sum()

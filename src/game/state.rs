@@ -1,6 +1,6 @@
 //! A game in progress, which can be stepped one shot at a time.
 
-use super::{Berth, Cell, CellState, Layout, Outcome, Referee, Rules, ShotLog, View};
+use super::{Berth, Cell, Layout, Outcome, Referee, Rules, ShotLog, View};
 use crate::error::{Error, Result};
 
 /// One hidden fleet, and the shots at it so far. A duel is two of these, with turns between them.
@@ -76,8 +76,8 @@ impl Game {
     /// If the cell is off the board or already shot, or the game is over. The game then stays as it was.
     #[inline]
     pub fn fire(&mut self, cell: Cell) -> Result<Outcome> {
-        if self.is_over() || !matches!(self.view.state(cell), CellState::Unknown | CellState::Water) {
-            return Err(self.illegal_shot(cell));
+        if self.is_over() || !self.view.is_unshot(cell) {
+            return Err(self.view.illegal_shot(cell));
         }
         let outcome = self.referee.fire(self.view.rules().board.index_of(cell), &mut self.attempt.log);
         self.view.record(cell, outcome);
@@ -94,20 +94,6 @@ impl Game {
     #[inline]
     pub fn is_over(&self) -> bool {
         self.referee.fleet_is_sunk(&self.attempt.log)
-    }
-
-    #[cold]
-    fn illegal_shot(&self, cell: Cell) -> Error {
-        let (board, shots) = (self.view.rules().board, self.view.shots());
-        Error::input(match shots.iter().position(|&shot| shot == cell) {
-            Some(earlier) => format!(
-                "repeated shot: {cell} was shot {} of this game, and is now shot {}",
-                earlier + 1,
-                shots.len() + 1
-            ),
-            None if !board.contains(cell) => format!("{cell} is off the {board} board"),
-            None => format!("{cell} is shot after the fleet has sunk"),
-        })
     }
 
     /// A game whose layout is yet to be written into its attempt.
@@ -134,6 +120,20 @@ impl Game {
 }
 
 impl View {
+    #[cold]
+    pub(super) fn illegal_shot(&self, cell: Cell) -> Error {
+        let (board, shots) = (self.rules().board, self.shots());
+        Error::input(match shots.iter().position(|&shot| shot == cell) {
+            Some(earlier) => format!(
+                "repeated shot: {cell} was shot {} of this game, and is now shot {}",
+                earlier + 1,
+                shots.len() + 1
+            ),
+            None if !board.contains(cell) => format!("{cell} is off the {board} board"),
+            None => format!("{cell} is shot after the fleet has sunk"),
+        })
+    }
+
     /// The view that an attack has after it fires `shots` at `layout`. This is how a unit test sets up a position.
     ///
     /// # Errors

@@ -121,6 +121,32 @@ impl View {
         }
     }
 
+    /// Whether `cell` is on the board and has not been shot, so that a shot at it is legal.
+    #[inline]
+    pub fn is_unshot(&self, cell: Cell) -> bool {
+        matches!(self.state(cell), CellState::Unknown | CellState::Water)
+    }
+
+    /// Writes `self.state(cell) as i8` for every cell in reading order, many times faster than asking for each.
+    ///
+    /// # Panics
+    /// If `states` is longer than the board.
+    #[inline]
+    pub fn write_states(&self, states: &mut [i8]) {
+        assert!(states.len() <= self.rules.board.size());
+        match &self.knowledge {
+            ByWidth::Narrow(knowledge) => write_states(knowledge, states),
+            ByWidth::Wide(knowledge) => write_states(knowledge, states),
+        }
+    }
+
+    pub(crate) fn hit_count(&self) -> usize {
+        match &self.knowledge {
+            ByWidth::Narrow(knowledge) => knowledge.hits.count(),
+            ByWidth::Wide(knowledge) => knowledge.hits.count(),
+        }
+    }
+
     /// The cells that are [`CellState::Unknown`], in reading order. There is at least one until the game ends.
     #[inline]
     pub fn unknown(&self) -> impl Iterator<Item = Cell> {
@@ -189,6 +215,32 @@ fn state<B: Bits>(knowledge: &Knowledge<B>, index: CellIndex) -> CellState {
     } else {
         CellState::Miss
     }
+}
+
+/// For each byte, its bits as eight bytes: `0b101` gives `[1, 0, 1, 0, 0, 0, 0, 0]`.
+static SPREAD_BITS: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 1;
+    while byte < 256 {
+        table[byte] = table[byte / 2] << 8 | (byte % 2) as u64;
+        byte += 1;
+    }
+    table
+};
+
+/// Each of these sets lies within the one before, so a cell's state is the number of them that hold it.
+#[inline]
+fn write_states<B: Bits>(knowledge: &Knowledge<B>, states: &mut [i8]) {
+    let sets = [!knowledge.free, !knowledge.unshot, knowledge.hits, knowledge.sunk_cells()].map(B::words);
+    let eight_states = |index: usize| {
+        let spread = sets.iter().map(|words| SPREAD_BITS[usize::from(words[index / 8].to_le_bytes()[index % 8])]);
+        spread.sum::<u64>().to_le_bytes().map(u8::cast_signed)
+    };
+    let (eights, rest) = states.as_chunks_mut::<8>();
+    for (index, eight) in eights.iter_mut().enumerate() {
+        *eight = eight_states(index);
+    }
+    rest.copy_from_slice(&eight_states(eights.len())[..rest.len()]);
 }
 
 fn cells<B: Bits>(knowledge: &Knowledge<B>, set: B) -> impl Iterator<Item = Cell> {

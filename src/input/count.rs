@@ -4,7 +4,10 @@ use super::Decimal;
 use crate::error::{Error, Result};
 
 /// Parses `1000000`, `1_000_000`, `1e6`, `1M` or `2.5k`.
-pub(crate) fn parse_count(typed: &str) -> Result<u64> {
+///
+/// # Errors
+/// Unless it is a whole number, 0 or more.
+pub fn parse_count(typed: &str) -> Result<u64> {
     let (number, factor) = split_suffix(typed.trim());
     let count = number.parse::<Decimal>().ok().and_then(|number| number.times(factor)?.to_u64());
     count.ok_or_else(|| {

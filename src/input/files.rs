@@ -27,6 +27,10 @@ impl Inputs {
         Self { base: base.into(), files: BTreeMap::new() }
     }
 
+    pub fn from_files(files: BTreeMap<String, InputFile>) -> Self {
+        Self { files, ..Self::default() }
+    }
+
     /// Caches `bytes` as the contents of `path`, whatever is on the disk.
     pub fn supply(&mut self, path: &str, bytes: Vec<u8>) -> Result<()> {
         let name = self.base.join(path).display().to_string();

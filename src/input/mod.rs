@@ -7,7 +7,7 @@ pub(crate) mod grid;
 mod names;
 mod text;
 
-pub(crate) use count::parse_count;
+pub use count::parse_count;
 pub(crate) use decimal::Decimal;
 pub(crate) use files::{InputFile, Inputs};
 pub(crate) use names::{choose, choose_by, normalise, unknown};

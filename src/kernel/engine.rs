@@ -12,11 +12,11 @@ pub(crate) trait EngineTask {
 }
 
 /// A bitboard type, with the kernels that work on it.
-pub(crate) trait Engine: Copy + 'static {
+pub(crate) trait Engine: Copy + Send + 'static {
     type Bits: Bits;
 
     /// Every cell's four [gaps](super::gaps).
-    type Gaps;
+    type Gaps: Send;
 
     /// The backend that has this engine's instructions.
     const BACKEND: Backend;

@@ -18,7 +18,7 @@ use crate::words::{count_of, listed};
 
 pub(crate) struct RunAnalysis {
     pub header: Header,
-    pub(super) data: RunData,
+    pub data: RunData,
     /// The significance level of one row's interval.
     pub alpha: Alpha,
     pub(super) rows: Vec<RowResult>,

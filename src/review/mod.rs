@@ -1,6 +1,7 @@
 //! Judges the shots of a finished game by what the shooter could know, and never by the layout.
 
 mod judge;
+mod odds;
 #[cfg(test)]
 mod tests;
 mod totals;

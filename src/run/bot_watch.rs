@@ -1,4 +1,4 @@
-//! Checking the outside bots before play, and noticing a bot that has changed.
+//! Checking the bots before play, and noticing a bot that has changed.
 //!
 //! No list of a bot's files can be complete, so each competitor also plays a few fixed games, its *check*. Their digest
 //! is stored, and they are played again at the end and on a resume.
@@ -42,7 +42,7 @@ pub(crate) enum Habit {
     Unknown,
 }
 
-/// A competitor with an outside bot, as one `side` of a `row`.
+/// A competitor with a bot, as one `side` of a `row`.
 pub(crate) struct Watched {
     pub row: usize,
     pub side: Side,
@@ -64,7 +64,8 @@ pub(crate) fn begin(
     workers: &mut Workers,
     options: &Options,
 ) -> Result<Vec<Watched>> {
-    if files.is_empty() {
+    let competitors = Vec::from_iter(competitors);
+    if files.is_empty() && competitors.is_empty() {
         return Ok(Vec::new());
     }
     let mut check_rows = CheckRows::new()?;

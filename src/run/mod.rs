@@ -2,6 +2,8 @@
 
 pub(crate) mod bot_watch;
 mod cost;
+mod dealer;
+mod difference;
 mod forecast;
 mod options;
 mod play;
@@ -15,15 +17,20 @@ mod row_choice;
 use std::path::{Path, PathBuf};
 
 pub(crate) use cost::Cost;
+pub use dealer::Dealer;
+pub use difference::{Difference, diff};
 pub use options::{Event, Options};
-pub(crate) use replay::{GameChoice, ReplayRequest, ReplaySource, replay};
-pub(crate) use report::{Redrawn, merge, redraw};
+pub(crate) use replay::replay;
+pub use replay::{GameChoice, ReplayRequest};
+pub(crate) use report::{Redrawn, redraw};
+pub use report::{merge, report};
+pub(crate) use results::Home;
 pub use results::Results;
 use resume::Opening;
-pub(crate) use row_choice::RowChoice;
+pub use row_choice::RowChoice;
 
 use crate::bot;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::{Experiment, Plan};
 use crate::store::Manifest;
 
@@ -86,11 +93,15 @@ pub(crate) fn run_to_end(experiment: &Experiment, options: &Options) -> Result<R
     // Some rows may have new random numbers by now.
     data.design().apply_to(&mut plan.rows);
     play::add_pilots(&mut plan.rows, &data);
-    play::play(&mut data, &plan.rows, watched, folder.as_ref(), &workers, options)?;
+    let is_halted = match play::play(&mut data, &plan.rows, watched, folder.as_ref(), &workers, options) {
+        Err(error) if error.kind() == ErrorKind::Interrupted && options.keeps_partial => true,
+        outcome => outcome.map(|()| false)?,
+    };
 
     let results = match &folder {
+        Some(folder) if is_halted => Results::new(data, Home::Folder(folder.path().into()))?,
         Some(folder) => report::finish(data, folder, &workers.pool, options)?,
-        None => Results::new(data)?,
+        None => Results::new(data, Home::Memory(plan.inputs))?,
     };
     options.warn(&results.analysis().header().warnings.play);
     Ok(results)

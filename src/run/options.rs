@@ -50,6 +50,7 @@ pub struct Options {
     /// The command that reproduces the run.
     pub(crate) command: Option<String>,
     pub(crate) halt: Halt,
+    pub(crate) keeps_partial: bool,
     pub(crate) limits: Limits,
     bot_log: Option<PathBuf>,
     listener: Arc<dyn Fn(Event) + Send + Sync>,
@@ -75,7 +76,7 @@ pub enum Event<'a> {
     Warning(&'a str),
     /// Something was done, such as moving an earlier run aside.
     Note(&'a str),
-    /// The outside bots are being started and checked, before the first game.
+    /// The bots are being started and checked, before the first game.
     Checking,
     /// Sent several times a second.
     #[non_exhaustive]
@@ -100,6 +101,7 @@ impl Default for Options {
             shard: None,
             command: None,
             halt: Halt::default(),
+            keeps_partial: false,
             limits: Limits::default(),
             bot_log: None,
             listener: Arc::new(|_| {}),
@@ -176,10 +178,20 @@ impl Options {
         Self { halt: halt.clone(), ..self }
     }
 
+    /// Has a run that is halted during its games return the [partial](crate::Results::is_partial) results, and no error.
+    #[must_use]
+    pub fn keep_partial(self) -> Self {
+        Self { keeps_partial: true, ..self }
+    }
+
     /// Tells `listener` of progress and warnings.
     #[must_use]
     pub fn on_event(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), ..self }
+    }
+
+    pub(crate) fn shard(self, shard: Shard) -> Self {
+        Self { shard: Some(shard), ..self }
     }
 
     pub(crate) fn emit(&self, event: Event) {

@@ -8,6 +8,7 @@ use super::bot_watch::{self, Habit, Watched};
 use super::{Event, Options};
 use crate::error::Result;
 use crate::experiment::{Design, PreparedRow};
+use crate::game::Side;
 use crate::luck::Pilot;
 use crate::schedule::{self, FixedSize, GameCounts, OnFailure, Workers, Workload};
 use crate::store::{Checkpointer, Disqualification, Folder, RunData};
@@ -28,7 +29,8 @@ pub(super) fn add_pilots(rows: &mut [PreparedRow], data: &RunData) {
         let pilot = Pilot::new(odds, data.manifest.share(index).end, fits);
 
         // Most built-in attacks play a game again in less time than the fit spends on it.
-        let keeps_games = data.rows.len() <= MAX_ROWS_THAT_KEEP_GAMES || row.has_outside_bot();
+        let keeps_games =
+            data.rows.len() <= MAX_ROWS_THAT_KEEP_GAMES || Side::BOTH.iter().any(|&side| row.side_has_bot(side));
         row.pilot = Some(Arc::new(if keeps_games { pilot } else { pilot.without_kept_games() }));
     }
 }

@@ -1,14 +1,12 @@
 //! Finding one game of a stored run: among the recorded ones, or by playing it again.
 
-use std::path::Path;
-
 use itertools::Itertools;
 
 use super::row_choice::{RowChoice, to_index};
-use super::{Event, Options};
+use super::{Event, Home, Options};
 use crate::bot::{Program, checksums, read_files};
 use crate::error::{Error, Result};
-use crate::experiment::{Design, Plan, RowBuilder};
+use crate::experiment::{Design, Plan, RowBuilder, Variant};
 use crate::export::Replay;
 use crate::game::{Attempt, Mode, Role, Side};
 use crate::input::visible;
@@ -19,42 +17,52 @@ use crate::simulate::{Extremes, GameRecord, Simulator};
 use crate::store::{Change, Condition, RunData};
 use crate::strategy::{Catalogue, RuntimeOptions};
 
-/// The game that a user asks for. Its numbers count from 1.
-pub(crate) struct ReplayRequest<'a> {
-    pub folder: &'a Path,
+/// The game that [`Results::replay`](super::Results::replay) is to show. Its numbers count from 1.
+#[derive(Debug, Clone, Copy)]
+pub struct ReplayRequest<'a> {
+    /// The row that played it.
     pub row: RowChoice<'a>,
     /// The number of a row whose game on the same layout is shown too.
     pub against: Option<u64>,
+    /// Which of the row's games it is.
     pub game: GameChoice,
-    pub source: ReplaySource,
+    /// Whether to play it again even if it was recorded. Only then is an outside bot started.
+    pub again: bool,
 }
 
+/// One game of a row.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum GameChoice {
-    Numbered { match_number: Option<u64>, game: u64 },
+pub enum GameChoice {
+    /// By its number.
+    Numbered {
+        /// In a match experiment, the default is the first match.
+        match_number: Option<u64>,
+        /// Within its match, if it has one.
+        game: u64,
+    },
+    /// The attack's shortest game, or the player's clearest win.
     Best,
+    /// The attack's longest game, or the player's clearest loss.
     Worst,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum ReplaySource {
-    /// The record of the game if there is one, and else a new play of it, unless that would start an outside bot.
-    RecordIfAny,
-    PlayAgain,
-}
-
-pub(crate) fn replay(request: &ReplayRequest, catalogue: &Catalogue, options: &Options) -> Result<Replay> {
-    let data = RunData::open(request.folder)?;
+pub(crate) fn replay(
+    data: &RunData,
+    home: &Home,
+    request: &ReplayRequest,
+    catalogue: &Catalogue,
+    options: &Options,
+) -> Result<Replay> {
     let design = data.design();
     let (Shooter { row, side }, other) = request.row.find(design, request.against)?;
-    let number = game_number(&data, row, side, request.game)?;
+    let number = game_number(data, row, side, request.game)?;
 
     let mut bots = Vec::new();
-    if let ReplaySource::PlayAgain = request.source {
+    if request.again {
         bots = data.manifest.bots_in(&[row, other.unwrap_or(row)])?;
     }
     let runtime = options.runtime(&bots)?;
-    let replay_of = |row| replay_row(&data, row, number, request, catalogue, &runtime, options);
+    let replay_of = |row| replay_row(&Stored { data, home, catalogue }, row, number, request.again, &runtime, options);
     let mut replay = replay_of(row)?;
     if let Some(other) = other {
         let against = replay_of(other)?;
@@ -73,12 +81,18 @@ pub(crate) fn replay(request: &ReplayRequest, catalogue: &Catalogue, options: &O
     Ok(replay)
 }
 
+/// A run, with what it takes to prepare its strategies again.
+struct Stored<'a> {
+    data: &'a RunData,
+    home: &'a Home,
+    catalogue: &'a Catalogue,
+}
+
 fn replay_row(
-    data: &RunData,
+    stored @ &Stored { data, catalogue, .. }: &Stored,
     row: usize,
     number: u64,
-    request: &ReplayRequest,
-    catalogue: &Catalogue,
+    again: bool,
     runtime: &RuntimeOptions,
     options: &Options,
 ) -> Result<Replay> {
@@ -89,13 +103,13 @@ fn replay_row(
 
     let show = |mut game: GameRecord, evidence| {
         if game.luck.is_none() {
-            game.luck = measure_luck(data, row, number, &game, request.folder, catalogue)?;
+            game.luck = measure_luck(stored, row, number, &game)?;
         }
         Ok(Replay::new(design, row, number, game, evidence))
     };
 
     let recorded = data.recorded_game(row, number)?;
-    if let (Some(game), ReplaySource::RecordIfAny) = (&recorded, request.source) {
+    if let Some(game) = recorded.as_ref().filter(|_| !again) {
         let evidence = data.tally(row).forfeit_in(number).map(|forfeited| forfeited.forfeit.detail.clone());
         return show(game.clone(), evidence);
     }
@@ -103,13 +117,12 @@ fn replay_row(
     // The folder may be someone else's, and its run.json can name any program.
     let bots = data.manifest.bots_in(&[row])?;
     let commands = bots.iter().map(|bot| describe(bot, options)).join(" and ");
-    match request.source {
-        _ if commands.is_empty() => {}
-        ReplaySource::PlayAgain => options.emit(Event::Note(&format!("running {commands}"))),
-        ReplaySource::RecordIfAny => {
+    if !commands.is_empty() {
+        if !again {
             return Err(Error::input("that game was not recorded, and playing it again starts outside programs")
                 .help(format!("if you trust the folder, add --again; that runs {commands}")));
         }
+        options.emit(Event::Note(&format!("running {commands}")));
     }
 
     let (revised, changes_to_bots): (Vec<_>, Vec<_>) = changes_since_run(data, row, &bots, catalogue, runtime)
@@ -120,7 +133,7 @@ fn replay_row(
         return Err(Error::input(format!("that game cannot be played again: {clause}"))
             .help(format!("only recorded games can be shown; seatrial {version} plays the others")));
     }
-    let plan = plan_of_row(data, row, &bots, request.folder, catalogue)?;
+    let plan = plan_of_row(stored, row, &bots)?;
     let play = || Simulator::new(&plan.rows[0], runtime, None).replay(number);
     let (game, evidence) = play()?;
 
@@ -130,7 +143,8 @@ fn replay_row(
         None => conflict_with_tally(data, row, number, &game),
     });
     // Little is kept of most games, but a bot that ignores its seed shows itself in a second play.
-    if doubts.is_empty() && recorded.is_none() && plan.rows[0].has_outside_bot() && !play()?.0.has_same_moves(&game) {
+    let has_bot = design.variants_in(row).any(Variant::is_bot);
+    if doubts.is_empty() && recorded.is_none() && has_bot && !play()?.0.has_same_moves(&game) {
         doubts.push("playing it twice gave two different games".into());
     }
 
@@ -148,14 +162,8 @@ fn describe(bot: &Program, options: &Options) -> String {
 }
 
 /// The luck of `game`, by the fit that measured game `number` of `row`. If none did, as in format 2, by the last.
-fn measure_luck(
-    data: &RunData,
-    row: usize,
-    number: u64,
-    game: &GameRecord,
-    folder: &Path,
-    catalogue: &Catalogue,
-) -> Result<Option<Luck>> {
+fn measure_luck(stored: &Stored, row: usize, number: u64, game: &GameRecord) -> Result<Option<Luck>> {
+    let &Stored { data, home, catalogue } = stored;
     let fits = data.tally(row).adjusted.as_ref().map_or(&[][..], |tally| &tally.fits);
     let Some(fit) = fits.iter().rfind(|fit| fit.first_game <= number).or(fits.last()) else {
         return Ok(None);
@@ -165,7 +173,7 @@ fn measure_luck(
     let design = data.design();
     let rules = design.rules_of(row);
     let defence = design.variant(design.rows[row].player, Role::Defence);
-    let mut builder = RowBuilder::new(catalogue, design.seed, data.inputs(folder)?);
+    let mut builder = RowBuilder::new(catalogue, design.seed, home.inputs(data)?);
     let odds = builder.strategy(rules, Role::Defence, defence)?.factory.odds();
 
     let Attempt { target, log } = game.attempt(Side::Player);
@@ -229,11 +237,11 @@ fn not_played(row: usize) -> Error {
 }
 
 /// A plan with `row` alone, so that only its strategies need to be prepared.
-fn plan_of_row(data: &RunData, row: usize, bots: &[Program], folder: &Path, catalogue: &Catalogue) -> Result<Plan> {
+fn plan_of_row(&Stored { data, home, catalogue }: &Stored, row: usize, bots: &[Program]) -> Result<Plan> {
     let design = Design { rows: vec![data.design().rows[row]], ..data.design().clone() };
     if design.past_seats(0).is_none() {
         return Err(Error::input("that game cannot be played again: the run's shards were seated in two ways")
             .help("only recorded games can be shown; the shard that has it can play it again"));
     }
-    Plan::restore(design, catalogue, bots, data.inputs(folder)?)
+    Plan::restore(design, catalogue, bots, home.inputs(data)?)
 }

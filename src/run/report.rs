@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use rayon::ThreadPool;
 
-use super::{Event, Options, Results};
+use super::{Event, Home, Options, Results};
 use crate::error::Result;
 use crate::export;
 use crate::store::{self, Folder, Manifest, RunData, State};
@@ -15,7 +15,7 @@ use crate::store::{self, Folder, Manifest, RunData, State};
 pub(super) fn finish(data: RunData, folder: &Folder, pool: &ThreadPool, options: &Options) -> Result<Results> {
     let started = Instant::now();
     let mut manifest = data.manifest.clone();
-    let results = Results::new(data)?;
+    let results = Results::new(data, Home::Folder(folder.path().into()))?;
     if manifest.shard.is_none() {
         options.emit(Event::Reporting);
         pool.install(|| export::write(results.analysis(), folder, &options.halt))?;
@@ -28,12 +28,24 @@ pub(super) fn finish(data: RunData, folder: &Folder, pool: &ThreadPool, options:
 }
 
 /// Joins the `shards` of one run in the folder `out`, and writes its report.
-pub(crate) fn merge(shards: &[PathBuf], out: &Path, options: &Options) -> Result<Results> {
+///
+/// # Errors
+/// If a shard is missing, given twice, unfinished or of another experiment.
+pub fn merge(shards: &[PathBuf], out: &Path, options: &Options) -> Result<Results> {
     let pool = options.pool()?;
     let (data, folder) = store::merge(shards, out, |note| options.emit(Event::Note(note)))?;
 
     let results = finish(data, &folder, &pool, options)?;
     options.warn(results.analysis().header().warnings.all());
+    Ok(results)
+}
+
+/// Writes the report of the run in `folder` again, finished or not. If a run is using the folder, it writes nothing.
+///
+/// # Errors
+/// As for [`Results::open`], or if the folder cannot be written.
+pub fn report(folder: &Path, options: &Options) -> Result<Results> {
+    let (Redrawn::Written(results) | Redrawn::FolderInUse(results)) = redraw(folder, options)?;
     Ok(results)
 }
 
@@ -51,11 +63,13 @@ pub(crate) fn redraw(path: &Path, options: &Options) -> Result<Redrawn> {
     let folder = Folder::try_lock(path)?;
     let data = RunData::open(path)?;
     let Some(folder) = folder else {
-        return Ok(Redrawn::FolderInUse(Results::new(data)?));
+        let path_name = path.display();
+        options.warn([&format!("a run is using {path_name}, so this is its last checkpoint, and no file is drawn")]);
+        return Ok(Redrawn::FolderInUse(Results::new(data, Home::Folder(path.into()))?));
     };
 
     data.verify()?;
-    let results = Results::new(data)?;
+    let results = Results::new(data, Home::Folder(path.into()))?;
     options.pool()?.install(|| export::write(results.analysis(), &folder, &options.halt))?;
     options.warn(results.analysis().header().warnings.all());
     Ok(Redrawn::Written(results))

@@ -1,14 +1,34 @@
 //! A run's results, as the library hands them out.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use polars::frame::DataFrame;
 
+use super::{Options, ReplayRequest, RowChoice};
 use crate::error::Result;
-use crate::export::{Reader, Verdict};
-use crate::results::{Analysis, RunAnalysis, Table};
+use crate::export::{self, Picture, Reader, Replay, TextBlock, TextStyle, Verdict};
+use crate::game::{Cell, Game, Rules, View};
+use crate::input::{InputFile, Inputs};
+use crate::results::{Analysis, Explanation, RunAnalysis, Table};
 use crate::store::RunData;
+use crate::strategy::Catalogue;
+
+/// Where a run keeps the grid and layout files that it read.
+pub(crate) enum Home {
+    Folder(PathBuf),
+    Memory(BTreeMap<String, InputFile>),
+}
+
+impl Home {
+    pub fn inputs(&self, data: &RunData) -> Result<Inputs> {
+        match self {
+            Self::Folder(folder) => data.inputs(folder),
+            Self::Memory(files) => Ok(Inputs::from_files(files.clone())),
+        }
+    }
+}
 
 /// The results of a run: a verdict, and the tables of its report as polars frames.
 ///
@@ -26,6 +46,7 @@ use crate::store::RunData;
 /// ```
 pub struct Results {
     pub(crate) run: RunAnalysis,
+    home: Home,
 }
 
 impl fmt::Debug for Results {
@@ -35,8 +56,8 @@ impl fmt::Debug for Results {
 }
 
 impl Results {
-    pub(super) fn new(data: RunData) -> Result<Self> {
-        Ok(Self { run: RunAnalysis::new(data)? })
+    pub(super) fn new(data: RunData, home: Home) -> Result<Self> {
+        Ok(Self { run: RunAnalysis::new(data)?, home })
     }
 
     pub(crate) fn analysis(&self) -> Analysis<'_> {
@@ -48,7 +69,7 @@ impl Results {
     /// # Errors
     /// If the folder holds no run, or one that is damaged or from a newer release.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        Self::new(RunData::open(folder.as_ref())?)
+        Self::new(RunData::open(folder.as_ref())?, Home::Folder(folder.as_ref().into()))
     }
 
     /// Whether some of the experiment's games are missing: the run is unfinished, or is one shard.
@@ -67,5 +88,66 @@ impl Results {
     /// If this kind of experiment has no such table, or the recorded games cannot be read.
     pub fn table(&self, table: Table) -> Result<DataFrame> {
         self.run.table(table)
+    }
+
+    /// The summary or the standings, as the command prints them.
+    pub fn overview(&self) -> String {
+        export::overview(self.analysis(), TextStyle::Plain).join("\n")
+    }
+
+    /// The charts of its report, the most important first.
+    pub fn charts(&self) -> Vec<Picture> {
+        export::pictures(self.analysis())
+    }
+
+    /// Says where a `row` loses its shots, as `explain` does, beside the row with the number `against`.
+    ///
+    /// # Errors
+    /// If there is no such row, or it has no games.
+    pub fn explain(&self, row: RowChoice, against: Option<u64>, options: &Options) -> Result<String> {
+        Ok(export::block_text(self.explanation(row, against, None, options)?, |sentences| sentences + "\n"))
+    }
+
+    /// See [`export::explanation`] for the `folder`.
+    pub(crate) fn explanation(
+        &self,
+        row: RowChoice,
+        against: Option<u64>,
+        folder: Option<&str>,
+        options: &Options,
+    ) -> Result<Vec<TextBlock>> {
+        let (shooter, other) = row.find(self.run.design(), against)?;
+        let explanation = options.pool()?.install(|| Explanation::new(&self.run, shooter, other, &options.halt))?;
+        Ok(export::explanation(&explanation, folder))
+    }
+
+    /// One game. If it was not recorded, it is played again by the strategies of `catalogue`.
+    ///
+    /// # Errors
+    /// If there is no such game, or it cannot be played again.
+    pub fn replay(&self, request: &ReplayRequest, catalogue: &Catalogue, options: &Options) -> Result<Replay> {
+        super::replay(&self.run.data, &self.home, request, catalogue, options)
+    }
+
+    /// Calls `visit` for each recorded shot of a `row`, with the number of its game from 1, the view before it, and its
+    /// cell. In matches these are the shots of the player, or of the side that is named first. Returns the row's rules.
+    ///
+    /// # Errors
+    /// If there is no such row, or the recorded games cannot be read.
+    pub fn positions(&self, row: RowChoice, mut visit: impl FnMut(u64, &View, Cell)) -> Result<&Rules> {
+        let design = self.run.design();
+        let (shooter, _) = row.find(design, None)?;
+        let rules = design.rules_of(shooter.row);
+        let mut game = Game::without_fleet(rules);
+        self.run.data.visit_recorded(shooter.row, 0..design.record.games(), |number, record| {
+            let attempt = record.attempt(shooter.side);
+            game.attempt.target.set(&attempt.target.berths);
+            game.begin();
+            for cell in attempt.log.shots().iter().map(|&index| rules.board.cell(index)) {
+                visit(number + 1, game.view(), cell);
+                game.fire(cell).expect("a log holds only legal shots");
+            }
+        })?;
+        Ok(rules)
     }
 }

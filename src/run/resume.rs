@@ -82,6 +82,13 @@ impl Opening {
                 Habit::Varies => None,
                 Habit::Unknown => expected,
             };
+            if habit == Habit::Varies && design.variants_on(row, side).any(|variant| variant.embedded) {
+                options.emit(Event::Warning(&format!(
+                    "`{}` does not repeat a game from its seed, so neither will its tables; draw only from the `random` \
+                     that it is given, and change nothing outside the object",
+                    design.name(row, side)
+                )));
+            }
             self.manifest.bot_digests.extend(digest.map(|digest| (design.competitor_key(row, side), digest)));
             habits.insert(design.competitor(row, side), habit);
         }

@@ -6,8 +6,10 @@ use crate::game::Side;
 use crate::results::Shooter;
 use crate::words::{listed, with_commas};
 
+/// One row of a run.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum RowChoice<'a> {
+#[non_exhaustive]
+pub enum RowChoice<'a> {
     /// The number of the row, counted from 1.
     Number(u64),
     /// The two sides, in either order. A solo row has its attack and its defence.
@@ -16,7 +18,7 @@ pub(crate) enum RowChoice<'a> {
 
 impl RowChoice<'_> {
     /// The row, with the side of a match that was named first, and the other row that `--against` gives.
-    pub fn find(self, design: &Design, against: Option<u64>) -> Result<(Shooter, Option<usize>)> {
+    pub(crate) fn find(self, design: &Design, against: Option<u64>) -> Result<(Shooter, Option<usize>)> {
         let row_of = |flag, number| Ok::<_, Error>(to_index("row", flag, number, design.rows.len() as u64)? as usize);
         let shooter = match self {
             Self::Number(number) => Shooter::player(row_of("row", number)?),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::agent::Pace;
+use crate::agent::{Pace, fixed_group};
 use crate::experiment::PreparedRow;
 
 /// A chunk is long enough to hide its fixed cost, and short enough that workers finish together.
@@ -34,6 +34,8 @@ pub(super) struct Backlog {
     ranges: VecDeque<Range<u64>>,
     chunk_size: u64,
     pace: Arc<Pace>,
+    /// See [`PreparedRow::fixed_slots`].
+    fixed_slots: Option<usize>,
     /// The units that are played or being played.
     taken: u64,
     /// The value of `taken` at which the row's turn ends.
@@ -56,6 +58,7 @@ impl Backlog {
             ranges: ranges.into(),
             chunk_size: 1,
             pace: Arc::clone(&row.pace),
+            fixed_slots: row.fixed_slots(),
             taken: played,
             turn_end: 0,
             time_in_turn: Duration::ZERO,
@@ -89,7 +92,7 @@ impl Backlog {
         // A whole group of slots takes little longer than a part of one.
         let slots = self.pace.slots() as u64;
         let size = (self.chunk_size.min(left_in_turn) / slots).max(1) * slots;
-        let end = range.end.min(range.start + size);
+        let end = range.end.min(fixed_group(range.start + size - 1, self.fixed_slots.unwrap_or(1)).end);
         if end < range.end {
             self.ranges.push_front(end..range.end);
         }

@@ -7,7 +7,7 @@ use polars::frame::DataFrame;
 use super::evaluator::Evaluator;
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
-use crate::export::{self, Reader, Verdict};
+use crate::export::{self, Picture, Reader, TextStyle, Verdict};
 use crate::halt::Halt;
 use crate::results::{Analysis, FoundLayouts, Header, SearchAnalysis, SearchHistory, Warnings};
 use crate::run::{Event, Options};
@@ -62,9 +62,27 @@ impl Findings {
         Ok(self.search.summary.clone())
     }
 
+    /// A line for each generation of each search, as in search.csv.
+    ///
+    /// # Errors
+    /// Only if polars cannot build the frame.
+    pub fn generations(&self) -> Result<DataFrame> {
+        self.search.generations_frame()
+    }
+
     /// What was found, a sentence a line. The wording may change between releases.
     pub fn verdict(&self) -> String {
         Verdict::of(self.analysis(), Reader::Organiser).text()
+    }
+
+    /// The summary as the command prints it.
+    pub fn overview(&self) -> String {
+        export::overview(self.analysis(), TextStyle::Plain).join("\n")
+    }
+
+    /// The charts of its report, the most important first.
+    pub fn charts(&self) -> Vec<Picture> {
+        export::pictures(self.analysis())
     }
 }
 

@@ -12,10 +12,8 @@ mod space;
 mod tune;
 
 pub use exploit::exploit;
-pub(crate) use exploit::exploit_within;
 pub use findings::Findings;
 pub use tune::tune;
-pub(crate) use tune::tune_within;
 
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;

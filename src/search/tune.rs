@@ -40,7 +40,7 @@ const MAX_FINALISTS: usize = 16;
 /// A position that is further than this from the middle of its axis counts as being at an end.
 const NEAR_AN_END: f64 = 0.42;
 
-/// Searches the parameters that `experiment` gives as ranges with no step, within `budget` games.
+/// Searches the parameters that `experiment` gives as ranges with no step, within `budget` games, or a default.
 ///
 /// The aim follows from where the ranges are: the fewest shots for an attack, the longest survival
 /// for a defence, or the most wins in a match experiment. Each strategy or swept value on that
@@ -50,12 +50,7 @@ const NEAR_AN_END: f64 = 0.42;
 /// # Errors
 /// If there is nothing to tune, both sides of a solo game have ranges, the budget is too small, a
 /// bot keeps failing, or the folder cannot be written.
-pub fn tune(experiment: &Experiment, budget: u64, options: &Options) -> Result<Findings> {
-    tune_within(experiment, Some(budget), options)
-}
-
-/// [`tune`], with a default for the budget.
-pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options: &Options) -> Result<Findings> {
+pub fn tune(experiment: &Experiment, budget: impl Into<Option<u64>>, options: &Options) -> Result<Findings> {
     let experiment = &experiment.with_drawn_seed()?;
     let objective = problem::objective(experiment)?;
     let default_players = experiment.with_default_defences()?;
@@ -74,7 +69,7 @@ pub(crate) fn tune_within(experiment: &Experiment, budget: Option<u64>, options:
     let games_per_unit = candidates.games_per_unit() * problem.spaces.len() as u64;
     let default_size = Experiment { games: None, matches: None, ..experiment.without_stopping() }.size()?;
     let default_budget = DEFAULT_BUDGET_FACTOR * default_size.units() * games_per_unit;
-    let budget = choose_budget(budget, default_budget, min_units(&problem, &candidates) * games_per_unit)?;
+    let budget = choose_budget(budget.into(), default_budget, min_units(&problem, &candidates) * games_per_unit)?;
 
     let mut evaluator = Evaluator::new(objective, experiment, budget, options)?;
     let mut report = PendingReport::begin(experiment, warnings, options)?;

@@ -86,9 +86,11 @@ impl Adjuster {
             let mut games = Vec::new();
             while !missing.is_empty() {
                 self.options.halt.check()?;
-                let outcome = groups.play(missing.clone(), |_, _, played| {
-                    games.push(played.record.for_pilot());
-                    streak.add(played.forfeit.take())
+                let outcome = groups.interpreter.clone().enter(|| {
+                    groups.play(missing.clone(), |_, _, played| {
+                        games.push(played.record.for_pilot());
+                        streak.add(played.forfeit.take())
+                    })
                 });
                 match outcome {
                     Ok(played) => missing.start += played,

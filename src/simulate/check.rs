@@ -27,6 +27,10 @@ impl Simulator {
     ///
     /// It plays up to this many `slots` at once, for which the units must be in their own order.
     pub fn digest(&mut self, units: &[u64], slots: usize) -> Result<Digest, Stop> {
+        self.row.interpreter().enter(|| self.digest_in_interpreter(units, slots))
+    }
+
+    fn digest_in_interpreter(&mut self, units: &[u64], slots: usize) -> Result<Digest, Stop> {
         let mut records = BTreeMap::new();
         let mut streak = Streak::default();
         let mut has_finished = false;
@@ -41,7 +45,7 @@ impl Simulator {
                 break;
             }
             let max_slots = self.max_slots()?;
-            self.groups.play_together(group.clone(), max_slots, |slot, _, game| {
+            self.groups.play_together(group.clone(), group.clone(), max_slots, |slot, _, game| {
                 game.record.write(sides, records.entry(group.start + slot as u64).or_default());
                 reasons.extend(game.forfeit.as_ref().map(|game| game.forfeit.reason));
                 streak.add(game.forfeit.take())?;

@@ -7,10 +7,11 @@ use std::time::Instant;
 use super::driver::Driver;
 use super::record::{ForfeitedGame, PlayedGame};
 use super::stop::Stop;
-use crate::agent::{Costs, Pace, PlayedGroup};
+use crate::agent::{Costs, Pace, PlayedGroup, fixed_group};
 use crate::experiment::PreparedRow;
 use crate::game::Side;
 use crate::halt::Halt;
+use crate::strategy::Interpreter;
 
 /// Before matches of this many games or more, the pace is learned from single games, which do not count.
 const MIN_GAMES_FOR_WARM_UP: u64 = 10;
@@ -24,6 +25,9 @@ pub(super) struct Groups {
     games_per_unit: u64,
     /// Built-in strategies gain nothing by slots, and their costs are not counted.
     is_built_in: bool,
+    /// See [`PreparedRow::fixed_slots`].
+    has_fixed_groups: bool,
+    pub interpreter: Interpreter,
     retrial: Option<Retrial>,
     /// By [`Side`], the costs of the groups that have been finished.
     pub costs: [Costs; 2],
@@ -45,6 +49,8 @@ impl Groups {
             halt: halt.clone(),
             games_per_unit: row.games_per_unit,
             is_built_in: Side::BOTH.into_iter().all(|side| row.is_built_in(side)),
+            has_fixed_groups: row.fixed_slots().is_some(),
+            interpreter: row.interpreter(),
             retrial: None,
             costs: Default::default(),
         }
@@ -67,15 +73,18 @@ impl Groups {
         mut visit: impl FnMut(usize, u64, &mut PlayedGame) -> Result<(), Stop>,
     ) -> Result<u64, Stop> {
         let max_slots = if self.is_built_in || self.is_in_retrial() { 1 } else { self.driver.max_slots()? };
-        if max_slots > 1 && self.games_per_unit >= MIN_GAMES_FOR_WARM_UP && self.pace.is_unsure() {
+        let is_paced = max_slots > 1 && !self.has_fixed_groups;
+        if is_paced && self.games_per_unit >= MIN_GAMES_FOR_WARM_UP && self.pace.is_unsure() {
             return self.warm_up(max_slots).map(|()| 0);
         }
-        let slots = if max_slots > 1 { self.pace.slots().min(max_slots) } else { 1 };
-        let group = units.start..units.end.min(units.start + slots as u64);
+        let slots = if is_paced { self.pace.slots().min(max_slots) } else { 1 };
+        let fixed = self.has_fixed_groups.then(|| fixed_group(units.start, max_slots));
+        let group = units.start..units.end.min(fixed.as_ref().map_or(units.start + slots as u64, |fixed| fixed.end));
 
         let mut failed_sides = [false; 2];
         let outcome = self.play_together(
             group.clone(),
+            fixed.unwrap_or(group.clone()),
             max_slots,
             #[inline(always)]
             |slot, game_index, game| {
@@ -96,22 +105,25 @@ impl Groups {
         outcome.map(|()| group.end - group.start)
     }
 
-    /// Plays all of `units` at once. If the agents could fill more than one slot, the row's pace learns from that.
+    /// Plays all of `group` at once, and visits the games of its `units`. If the agents could fill more than one slot, the
+    /// row's pace learns from that.
     #[inline(always)]
     pub fn play_together(
         &mut self,
         units: Range<u64>,
+        group: Range<u64>,
         max_slots: usize,
         mut visit: impl FnMut(usize, u64, &mut PlayedGame) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let started = (max_slots > 1).then(Instant::now);
+        let started = (max_slots > 1 && !self.has_fixed_groups).then(Instant::now);
+        let wanted = (units.start - group.start) as usize..(units.end - group.start) as usize;
         self.driver.rounds = 0;
         for game_index in 0..self.games_per_unit {
             // A match can be long, so a halt does not wait for its end.
             if game_index > 0 {
                 self.halt.check()?;
             }
-            for (slot, game) in self.driver.play(units.clone(), game_index)?.iter_mut().enumerate() {
+            for (slot, game) in self.driver.play(group.clone(), game_index)?[wanted.clone()].iter_mut().enumerate() {
                 visit(slot, game_index, game)?;
             }
         }
@@ -120,11 +132,12 @@ impl Groups {
         }
 
         let costs = self.driver.take_costs();
-        for (sum, costs) in self.costs.iter_mut().zip(costs) {
+        for (sum, mut costs) in self.costs.iter_mut().zip(costs) {
+            costs.times.total = costs.times.total * wanted.len() as u32 / (group.end - group.start) as u32;
             sum.add(costs);
         }
         if let Some(started) = started {
-            self.pace.learn(&self.describe((units.end - units.start) as usize, max_slots, started, costs));
+            self.pace.learn(&self.describe(wanted.len(), max_slots, started, costs));
         }
         Ok(())
     }

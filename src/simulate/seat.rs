@@ -91,12 +91,10 @@ impl Seat {
 
 fn strategies_of(row: &PreparedRow, side: Side) -> Vec<(&Arc<PreparedStrategy>, Roles)> {
     let PreparedPlayer { attack, defence } = row.player_with(side);
-    match (side.roles(row.mode()), &attack.factory, &defence.factory) {
-        ([Role::Attack], ..) => vec![(attack, Roles::Attack)],
-        ([Role::Defence], ..) => vec![(defence, Roles::Defence)],
-        (_, StrategyFactory::Outside(one), StrategyFactory::Outside(other)) if one == other => {
-            vec![(attack, Roles::Both)]
-        }
+    match side.roles(row.mode()) {
+        [Role::Attack] => vec![(attack, Roles::Attack)],
+        [Role::Defence] => vec![(defence, Roles::Defence)],
+        _ if attack.factory.is_one_bot_with(&defence.factory) => vec![(attack, Roles::Both)],
         _ => vec![(attack, Roles::Attack), (defence, Roles::Defence)],
     }
 }

@@ -7,8 +7,9 @@ use super::chunk::{Chunk, ChunkResult};
 use super::counter::MAX_GAMES;
 use super::driver::Driver;
 use super::groups::Groups;
-use super::record::GameRecord;
+use super::record::{GameRecord, PlayedGame};
 use super::stop::Stop;
+use crate::agent::fixed_group;
 use crate::error::Result;
 use crate::experiment::PreparedRow;
 use crate::halt::Halt;
@@ -52,27 +53,26 @@ impl Simulator {
         }
 
         let is_solo = self.row.opponent.is_none();
-        let mut stop = None;
-        while !units.is_empty() {
-            let outcome = self.groups.play(
-                units.clone(),
-                #[inline(always)]
-                |slot, game_index, game| {
-                    if let Some(adjuster) = &mut self.adjuster {
-                        adjuster.measure(game);
-                    }
-                    if is_solo { chunk.add_solo_game(game) } else { chunk.add_duel(slot, game_index, game) }
-                },
-            );
-            match outcome {
-                Ok(0) => break,
-                Ok(played) => units.start += played,
-                Err(cause) => stop = Some(cause),
+        let play_groups = || {
+            while !units.is_empty() {
+                let played = self.groups.play(
+                    units.clone(),
+                    #[inline(always)]
+                    |slot, game_index, game| {
+                        if let Some(adjuster) = &mut self.adjuster {
+                            adjuster.measure(game);
+                        }
+                        if is_solo { chunk.add_solo_game(game) } else { chunk.add_duel(slot, game_index, game) }
+                    },
+                )?;
+                units.start += played;
+                if played == 0 || should_pause() {
+                    break;
+                }
             }
-            if stop.is_some() || should_pause() {
-                break;
-            }
-        }
+            Ok(())
+        };
+        let stop = self.row.interpreter().enter(play_groups).err();
 
         let costs = std::mem::take(&mut self.groups.costs);
         let mut result = match stop {
@@ -91,12 +91,17 @@ impl Simulator {
     /// forfeit, if it has one.
     pub fn replay(&mut self, number: u64) -> Result<(GameRecord, Option<String>)> {
         let unit = number / self.row.games_per_unit;
-        let game_index = number % self.row.games_per_unit;
-        for earlier in 0..game_index {
-            self.halt.check()?;
-            self.groups.driver.play(unit..unit + 1, earlier)?;
-        }
-        let played = std::mem::take(&mut self.groups.driver.play(unit..unit + 1, game_index)?[0]);
+        let slots = if self.row.fixed_slots().is_some() { self.max_slots()? } else { 1 };
+        let group = fixed_group(unit, slots);
+        let played = self.row.interpreter().enter(|| {
+            let mut played = PlayedGame::default();
+            for game_index in 0..=number % self.row.games_per_unit {
+                self.halt.check()?;
+                let games = self.groups.driver.play(group.clone(), game_index)?;
+                std::mem::swap(&mut played, &mut games[(unit - group.start) as usize]);
+            }
+            Ok::<_, Stop>(played)
+        })?;
         Ok((played.record, played.forfeit.map(|forfeited| forfeited.forfeit.detail)))
     }
 }

@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use super::StrategyFactory;
 use crate::agent::{Agent, Costs, DuelResult, Fault, ShotRequest, Stopwatch};
-use crate::error::Error;
 use crate::game::{Cell, View};
 use crate::random::Random;
-use crate::words::count_of;
 
 /// A strategy that shoots in many games at once, as a neural network does best. Add one with
 /// [`Catalogue::add_batch_attack`](crate::Catalogue::add_batch_attack).
@@ -52,7 +50,7 @@ struct RustBatchAttack<A> {
     stopwatch: Stopwatch,
 }
 
-impl<A: BatchAttack> Agent for RustBatchAttack<A> {
+impl<A: BatchAttack + Send> Agent for RustBatchAttack<A> {
     fn max_slots(&mut self) -> Result<Option<usize>, Fault> {
         Ok(Some(self.attack.max_games().max(1)))
     }
@@ -67,23 +65,14 @@ impl<A: BatchAttack> Agent for RustBatchAttack<A> {
 
     fn begin_match(&mut self, _: usize) {}
 
-    fn shoot(&mut self, ShotRequest { slots, games, randoms, faults }: ShotRequest) {
-        let views: Vec<&View> = slots.iter().map(|&slot| games[slot].view()).collect();
-        let mut own_randoms: Vec<Random> = slots.iter().map(|&slot| randoms[slot].clone()).collect();
-        let cells = self.stopwatch.time(|| self.attack.shoot(&views, &mut own_randoms));
-        if cells.len() != slots.len() {
-            let [cells, games] =
-                [(cells.len(), "cell"), (slots.len(), "game")].map(|(n, noun)| count_of(n as u64, noun));
-            let error = Error::failure(format!("`shoot` returned {cells} for {games}")).about(&self.name);
-            return faults.push((slots[0], error.into()));
+    fn shoot(&mut self, request: ShotRequest) {
+        let views = request.views();
+        let mut randoms: Vec<Random> = request.slots.iter().map(|&slot| request.randoms[slot].clone()).collect();
+        let cells = self.stopwatch.time(|| self.attack.shoot(&views, &mut randoms));
+        for (&slot, random) in request.slots.iter().zip(randoms) {
+            request.randoms[slot] = random;
         }
-
-        for ((&slot, cell), random) in slots.iter().zip(cells).zip(own_randoms) {
-            randoms[slot] = random;
-            if let Err(error) = games[slot].fire(cell) {
-                faults.push((slot, Fault::illegal_shot(error)));
-            }
-        }
+        request.fire(&self.name, cells);
     }
 
     fn end_duel(&mut self, _: usize, _: &DuelResult) {}

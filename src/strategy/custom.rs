@@ -102,7 +102,7 @@ struct RustAttack<A> {
     stopwatch: Stopwatch,
 }
 
-impl<A: Attack + Clone> Agent for RustAttack<A> {
+impl<A: Attack + Clone + Send> Agent for RustAttack<A> {
     fn take_costs(&mut self) -> Costs {
         self.stopwatch.take_costs()
     }
@@ -141,7 +141,7 @@ struct RustDefence<D> {
     stopwatch: Stopwatch,
 }
 
-impl<D: Defence + Clone> Agent for RustDefence<D> {
+impl<D: Defence + Clone + Send> Agent for RustDefence<D> {
     fn take_costs(&mut self) -> Costs {
         self.stopwatch.take_costs()
     }
@@ -161,8 +161,7 @@ impl<D: Defence + Clone> Agent for RustDefence<D> {
     }
 
     fn end_duel(&mut self, slot: usize, result: &DuelResult) {
-        let incoming: Vec<Cell> = result.incoming.shots().iter().map(|&index| self.rules.board.cell(index)).collect();
-        self.instances.in_slot(slot).game_over(&incoming, result.won);
+        self.instances.in_slot(slot).game_over(&result.incoming_cells(), result.won);
         if !result.may_learn {
             self.instances.reset(slot);
         }

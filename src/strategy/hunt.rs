@@ -5,7 +5,7 @@ use crate::kernel::Engine;
 use crate::random::Random;
 
 /// The part of an attack that looks for ships. It chooses the shot whenever the sinker has none.
-pub(super) trait Hunt<E: Engine> {
+pub(super) trait Hunt<E: Engine>: Send {
     /// Starts a game.
     #[inline(always)]
     fn begin(&mut self, _random: &mut Random) {}

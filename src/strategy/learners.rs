@@ -6,12 +6,12 @@ use crate::random::Random;
 
 /// An attack of its own for each slot that has been used.
 pub(super) struct Learners {
-    make: Box<dyn Fn() -> Box<dyn Agent>>,
+    make: Box<dyn Fn() -> Box<dyn Agent> + Send>,
     attacks: Vec<Box<dyn Agent>>,
 }
 
 impl Learners {
-    pub fn new(make: impl Fn() -> Box<dyn Agent> + 'static) -> Self {
+    pub fn new(make: impl Fn() -> Box<dyn Agent> + Send + 'static) -> Self {
         Self { make: Box::new(make), attacks: Vec::new() }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::instances::Instances;
 use super::learners::Learners;
-use super::{BuiltinDefence, RuntimeOptions, Settings};
+use super::{BuiltinDefence, Embedded, RuntimeOptions, Settings};
 use crate::agent::Agent;
 use crate::bot::{Bot, Program, Roles};
 use crate::error::{Error, Result, Source};
@@ -24,6 +24,7 @@ pub(crate) enum StrategyFactory {
     Rust(Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>),
     /// An outside bot, which can take either role.
     Outside(Arc<Program>),
+    Embedded(Arc<Embedded>),
 }
 
 impl StrategyFactory {
@@ -34,6 +35,19 @@ impl StrategyFactory {
             defence.set_backend(backend);
             Box::new(Instances::new(defence))
         }))
+    }
+
+    /// Whether both are the same bot with the same parameters, so that one agent can have both their roles.
+    pub fn is_one_bot_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Outside(one), Self::Outside(other)) => one == other,
+            (Self::Embedded(one), Self::Embedded(other)) => one.name == other.name && one.settings == other.settings,
+            _ => false,
+        }
+    }
+
+    pub fn embedded(&self) -> Option<&Arc<Embedded>> {
+        if let Self::Embedded(bot) = self { Some(bot) } else { None }
     }
 
     /// The odds of a defence that knows them exactly.
@@ -65,6 +79,7 @@ impl PreparedStrategy {
             }
             StrategyFactory::Builtin(make) => make(backend),
             StrategyFactory::Rust(make) => make(),
+            StrategyFactory::Embedded(bot) => bot.start(rules, roles, &options.halt),
             StrategyFactory::Outside(program) => {
                 Box::new(Bot::new(&program, rules, roles, &options.bots, &options.halt))
             }

@@ -47,6 +47,16 @@ impl Experiment {
     pub fn from_toml(text: &str, catalogue: &Catalogue) -> Result<Self> {
         read(&Source::new("experiment", text), catalogue, Path::new(""))
     }
+
+    /// Reads more keys, such as `games = 500`, as if its file had them too. A value replaces an earlier one.
+    ///
+    /// # Errors
+    /// If anything in `text` is misspelt or out of range.
+    pub fn amend(mut self, text: &str) -> Result<Self> {
+        let (source, mode) = (Source::new("arguments", text), self.mode);
+        read_document(&mut self, &Node::new(&source, &syntax::parse(&source)?, 0..0)).map_err(typography::explain)?;
+        Ok(Self { mode, ..self })
+    }
 }
 
 /// Reads the experiment in `source`, whose paths are relative to `folder`.

@@ -113,8 +113,9 @@ fn read_range(parameter: &Parameter, node: &Node) -> Result<Sweep> {
 
     let log = get("log").map_or(Ok(false), Node::flag)?;
 
-    // An outside bot declares no types, so its parameter is an integer if its range is written in integers.
-    let is_in_integers = fields.iter().all(|(key, value)| *key == "log" || value.toml.is_integer());
+    // A bot declares no types, so its parameter is an integer if its range and any default are written in integers.
+    let is_in_integers = fields.iter().all(|(key, value)| *key == "log" || value.toml.is_integer())
+        && parameter.default.as_ref().is_none_or(|default| default.parse::<i64>().is_ok());
     let places = if parameter.kind == ParameterKind::Text && is_in_integers { 0 } else { Decimal::PLACES };
     let (key, location) = (parameter.name.clone(), node.location.clone());
     Sweep::search(parameter, SearchRange { key, location, from, to, log, start: number("start")?, places })

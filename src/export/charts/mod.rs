@@ -14,6 +14,7 @@ mod sweeps;
 mod swept_parameter;
 mod win_rates;
 
+use itertools::Itertools;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use sweeps::SweptRows;
 
@@ -76,13 +77,56 @@ pub(super) struct Figure {
     pub section: Section,
 }
 
+/// One chart, which is drawn when it is asked for.
+pub struct Picture {
+    pub(super) name: String,
+    pub(super) chart: Chart,
+}
+
+impl Picture {
+    /// The name of its files in a report, such as `sweep`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its heading.
+    pub fn title(&self) -> &str {
+        &self.chart.title
+    }
+
+    /// The text of its SVG file.
+    ///
+    /// # Errors
+    /// Only if the drawing library fails.
+    pub fn svg(&self) -> Result<String> {
+        Ok(self.chart.to_svg()?.to_file())
+    }
+
+    /// The bytes of its PNG file.
+    ///
+    /// # Errors
+    /// Only if the drawing library fails.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        self.chart.to_svg()?.to_png()
+    }
+}
+
+/// The charts that apply, in the page's order, and then those that it leaves out.
+pub(crate) fn pictures(analysis: Analysis) -> Vec<Picture> {
+    let files = files_of(analysis).into_iter().sorted_by_key(|file| file.section.is_none());
+    files.filter_map(|file| Some(Picture { name: file.name, chart: file.chart? })).collect()
+}
+
 /// Writes each chart that applies as an SVG and a PNG file, and removes earlier drawings of the others.
 pub(super) fn write(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<Vec<Figure>> {
-    let files = match analysis {
+    files_of(analysis).into_par_iter().filter_map(|file| file.write(folder, halt).transpose()).collect()
+}
+
+fn files_of(analysis: Analysis) -> Vec<ChartFile> {
+    match analysis {
         Analysis::Run(run) => files_of_run(run),
         Analysis::Search(search) => files_of_search(search),
-    };
-    files.into_par_iter().filter_map(|file| file.write(folder, halt).transpose()).collect()
+    }
 }
 
 fn files_of_run(run: &RunAnalysis) -> Vec<ChartFile> {

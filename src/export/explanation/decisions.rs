@@ -8,7 +8,7 @@ use crate::results::{Explanation, PoorShot};
 use crate::strategy::Accuracy;
 use crate::words::count_of;
 
-pub(super) fn blocks(explanation: &Explanation, folder: &str) -> Vec<TextBlock> {
+pub(super) fn blocks(explanation: &Explanation, folder: Option<&str>) -> Vec<TextBlock> {
     let decisions = &explanation.worst_decisions;
     if decisions.is_empty() {
         let sentence = (explanation.totals.shots() > 0).then(|| "No shot is known to be below the best chance.".into());
@@ -31,7 +31,7 @@ pub(super) fn blocks(explanation: &Explanation, folder: &str) -> Vec<TextBlock> 
     blocks
 }
 
-fn describe(explanation: &Explanation, decision: &PoorShot, folder: &str) -> [TextBlock; 2] {
+fn describe(explanation: &Explanation, decision: &PoorShot, folder: Option<&str>) -> [TextBlock; 2] {
     let PoorShot { game, before, shot } = decision;
     let design = explanation.run.design();
     let row = explanation.shooter.row;
@@ -56,6 +56,7 @@ fn describe(explanation: &Explanation, decision: &PoorShot, folder: &str) -> [Te
     );
 
     let board = position_board(rules, &before.log, &[(shot.cell, '!'), (likeliest, '*')]);
-    let command = format!("seatrial replay {folder} --row {} {} --odds", row + 1, position.flags());
-    [TextBlock::Paragraph(sentence), TextBlock::Verbatim(format!("{board}{command}\n"))]
+    let command =
+        folder.map(|folder| format!("seatrial replay {folder} --row {} {} --odds\n", row + 1, position.flags()));
+    [TextBlock::Paragraph(sentence), TextBlock::Verbatim(board + &command.unwrap_or_default())]
 }

@@ -5,7 +5,9 @@ pub(super) mod flaws;
 mod phases;
 pub(super) mod shots;
 
-use super::TextTable;
+use itertools::Itertools;
+
+use super::{TextStyle, TextTable};
 use crate::results::{Explanation, RunAnalysis, Shooter};
 
 pub(crate) enum TextBlock {
@@ -15,8 +17,18 @@ pub(crate) enum TextBlock {
     Verbatim(String),
 }
 
-/// `folder` is the run's, as a shell must be given it.
-pub(crate) fn explanation(explanation: &Explanation, folder: &str) -> Vec<TextBlock> {
+/// `blocks` with an empty line between them. `paragraph` makes the lines of a paragraph.
+pub(crate) fn block_text(blocks: Vec<TextBlock>, paragraph: impl Fn(String) -> String) -> String {
+    let text = |block| match block {
+        TextBlock::Paragraph(sentences) => paragraph(sentences),
+        TextBlock::Table(table) => table.render(TextStyle::Plain),
+        TextBlock::Verbatim(lines) => lines,
+    };
+    blocks.into_iter().map(text).join("\n")
+}
+
+/// With the run's `folder`, as a shell must be given it, each decision comes with the command that replays it.
+pub(crate) fn explanation(explanation: &Explanation, folder: Option<&str>) -> Vec<TextBlock> {
     let mut blocks = vec![TextBlock::Paragraph(flaws::headline(explanation))];
     blocks.extend(phases::blocks(explanation));
     blocks.extend(shots::blocks(explanation));

@@ -15,7 +15,8 @@ use crate::review::{Judge, JudgedShot};
 use crate::simulate::{GameRecord, TurnOrder};
 use crate::strategy::Effort;
 
-pub(crate) struct Replay {
+/// One game of a run, from [`Results::replay`](crate::Results::replay).
+pub struct Replay {
     position: GamePosition,
     /// None in a contest, whose seed is secret.
     seed: Option<u64>,
@@ -41,7 +42,7 @@ struct RowGame {
 
 impl Replay {
     /// `number` counts the games of `row` from 0, through all its matches.
-    pub fn new(design: &Design, row: usize, number: u64, game: GameRecord, evidence: Option<String>) -> Self {
+    pub(crate) fn new(design: &Design, row: usize, number: u64, game: GameRecord, evidence: Option<String>) -> Self {
         let outcome = outcome::outcome(design, row, &game);
         let mut boards = Vec::new();
         for (&side, attempt) in Side::shooting_in(design.mode()).iter().zip(game.attempts) {
@@ -57,7 +58,7 @@ impl Replay {
     }
 
     /// Says that this may not be the game of the run, for these `reasons`.
-    pub fn add_doubts(&mut self, reasons: &str) {
+    pub(crate) fn add_doubts(&mut self, reasons: &str) {
         let game = &mut self.games[0];
         game.outcome += " This may not be the game of the run.";
         let doubts = format!("The doubt: {reasons}. Only an unchanged bot that follows its seed repeats a game.");
@@ -65,12 +66,12 @@ impl Replay {
     }
 
     /// The layout that `side` fired at.
-    pub fn target(&self, side: Side) -> &Layout {
+    pub(crate) fn target(&self, side: Side) -> &Layout {
         &self.games[0].boards[side as usize].layout
     }
 
     /// Shows the game of `other` after this one.
-    pub fn set_against(&mut self, other: Self) {
+    pub(crate) fn set_against(&mut self, other: Self) {
         self.games.extend(other.games);
         for game in &mut self.games {
             for board in &mut game.boards {
@@ -79,8 +80,12 @@ impl Replay {
         }
     }
 
-    /// Works out the odds of every shot.
-    pub fn judge(&mut self, effort: Effort) {
+    /// Works out the odds of every shot, for [`Self::text`] and [`Self::html`]. That takes about a second.
+    pub fn add_odds(&mut self) {
+        self.judge(Effort::Thorough);
+    }
+
+    pub(crate) fn judge(&mut self, effort: Effort) {
         for game in &mut self.games {
             let mut judge = Judge::new(&game.rules);
             game.judged = game.boards.iter().map(|board| judge.game(&board.layout, &board.log, effort)).collect();
@@ -88,13 +93,13 @@ impl Replay {
     }
 
     /// Says which game it is, by its rows and its number.
-    pub fn heading(&self) -> String {
+    pub(crate) fn heading(&self) -> String {
         let rows: Vec<String> = self.games.iter().map(|game| (game.row + 1).to_string()).collect();
         format!("{} {}, {}", if rows.len() == 1 { "Row" } else { "Rows" }, rows.join(" and "), self.position)
     }
 
     /// How the game ended, for each row.
-    pub fn outcome(&self) -> String {
+    pub(crate) fn outcome(&self) -> String {
         self.games.iter().map(|game| game.outcome.as_str()).join(" ")
     }
 

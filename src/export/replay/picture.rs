@@ -5,15 +5,16 @@ use std::path::Path;
 
 use super::Replay;
 use crate::error::{Error, Result};
+use crate::export::Picture;
 use crate::export::board::{TitledBoard, picture_boards};
 use crate::export::draw::{Chart, Svg};
 
 impl Replay {
     /// Writes the picture to `png_path`, and as an SVG file beside it. The user did not name that second file, so
     /// anything else of its name is left alone, and `tell` is told.
-    pub fn write_pictures(&self, png_path: &Path, tell: impl FnOnce(&str)) -> Result<()> {
+    pub(crate) fn write_pictures(&self, png_path: &Path, tell: impl FnOnce(&str)) -> Result<()> {
         let write = |path: &Path, bytes: &[u8]| fs::write(path, bytes).map_err(|cause| Error::io("write", path, cause));
-        let svg = self.chart().to_svg()?;
+        let svg = self.picture().chart.to_svg()?;
         write(png_path, &svg.to_png()?)?;
 
         let svg_path = png_path.with_extension("svg");
@@ -25,13 +26,15 @@ impl Replay {
         write(&svg_path, svg.to_file().as_bytes())
     }
 
-    fn chart(&self) -> Chart {
+    /// The boards, with the number of each shot.
+    pub fn picture(&self) -> Picture {
         let boards: Vec<TitledBoard> = self.games.iter().flat_map(|game| game.boards.clone()).collect();
-        Chart {
+        let chart = Chart {
             title: self.heading(),
             notes: vec![format!("{} Numbers give the order of the shots.", self.outcome())],
             footer: self.settings(),
             body: picture_boards(self.games[0].rules.board, &boards),
-        }
+        };
+        Picture { name: "replay".into(), chart }
     }
 }

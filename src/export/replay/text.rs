@@ -14,7 +14,7 @@ use crate::strategy::Accuracy;
 const SHOTS_PER_LINE: usize = 6;
 
 impl Replay {
-    /// Once the game is judged, each shot has a line of its own, with its odds.
+    /// The game as `replay` prints it. After [`Self::add_odds`], each shot has a line of its own.
     pub fn text(&self) -> String {
         let mut text = format!("{}  ·  {}\n", self.heading(), self.settings());
         for game in &self.games {

@@ -51,8 +51,14 @@ struct ViewerShot {
 }
 
 impl Replay {
-    /// The page. The game must have been judged.
+    /// A page that plays the game step by step.
+    ///
+    /// # Errors
+    /// Unless the game [has its odds](Self::add_odds).
     pub fn html(&self) -> Result<String> {
+        if self.games[0].judged.is_empty() {
+            return Err(Error::input("the page of a game needs its odds"));
+        }
         let Board { columns, rows } = self.games[0].rules.board;
         let boards = self.games.iter().flat_map(viewer_boards).collect();
         let failed = |cause: String| Error::failure(format!("cannot write the page of a game: {cause}"));

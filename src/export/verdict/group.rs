@@ -255,11 +255,11 @@ impl<'a> GroupVerdict<'a> {
         format!("{} are identical: every game came out the same{advice}.", self.names.of_set(rows))
     }
 
-    /// Advice to check the bot, if the identical `rows` differ in a parameter of an outside bot. Otherwise it is empty.
+    /// Advice to check the bot, if the identical `rows` differ in a parameter of a bot. Otherwise it is empty.
     fn advice_on_identical(&self, rows: &[usize]) -> String {
         let design = self.run.design();
         let variants = design.variants_in(rows[0]).zip(design.variants_in(rows[1]));
-        let mut bots = variants.filter(|(a, b)| a.outside && a.strategy == b.strategy);
+        let mut bots = variants.filter(|(a, b)| a.is_bot() && a.strategy == b.strategy);
         let unheeded_key =
             bots.find_map(|(a, b)| a.set.keys().chain(b.set.keys()).find(|key| a.value(key) != b.value(key)));
 

@@ -18,6 +18,7 @@ pub(crate) use recorded::RecordedBlock;
 
 use super::RunAnalysis;
 use crate::error::{Error, Result};
+use crate::input::choose_by;
 
 /// The rows in one piece of a table that has up to a line for each cell of the board.
 const ROWS_PER_PIECE: usize = 100;
@@ -99,6 +100,11 @@ impl Table {
         Self::Timings,
     ];
 
+    /// The name of its file without the extension, such as `by_shot`. It parses from that too.
+    pub fn name(self) -> &'static str {
+        self.file_name().split('.').next().unwrap_or_default()
+    }
+
     pub(crate) fn file_name(self) -> &'static str {
         match self {
             Self::Summary => "summary.csv",
@@ -118,6 +124,14 @@ impl Table {
             Self::Standings => "standings.csv",
             Self::Timings => "timings.csv",
         }
+    }
+}
+
+impl std::str::FromStr for Table {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        choose_by("table", typed, Self::ALL, Self::name)
     }
 }
 

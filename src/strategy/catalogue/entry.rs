@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{check_name, is_valid_name};
+use super::{ABOUT_ADDED, check_name, is_valid_name};
 use crate::bot::Program;
 use crate::error::{Error, Result};
 use crate::game::{Role, Rules};
 use crate::input::{normalise, unknown};
 use crate::strategy::{
-    Attack, Defence, Parameter, ParameterKind, Preparation, PreparedStrategy, Settings, StrategyFactory, custom,
+    Attack, Defence, Embedded, Parameter, Preparation, PreparedStrategy, Settings, StrategyFactory, custom,
 };
 
 type Prepare = dyn Fn(&Settings, &mut Preparation) -> Result<PreparedStrategy> + Send + Sync;
@@ -31,6 +31,8 @@ pub(crate) struct StrategyEntry {
     pub parameters: Vec<Parameter>,
     /// Whether it is an outside bot, which accepts any parameter.
     pub is_bot: bool,
+    /// Whether it is an [`EmbeddedBot`](crate::EmbeddedBot).
+    pub is_embedded: bool,
     /// Whether it only works by learning from earlier games, so that solo games say nothing about it.
     pub needs_match: bool,
     prepare: Arc<Prepare>,
@@ -88,6 +90,20 @@ impl StrategyEntry {
         Self { is_bot: true, ..entry.remembers(|_| true) }
     }
 
+    pub(super) fn from_embedded(
+        role: Role,
+        name: &str,
+        parameters: Vec<Parameter>,
+        make: impl Fn(&Settings, &Rules) -> Result<Arc<Embedded>> + Send + Sync + 'static,
+    ) -> Self {
+        let entry = Self::with_prepare(role, name, ABOUT_ADDED, parameters, move |settings, preparation| {
+            let bot = make(settings, &preparation.rules)?;
+            let remembers = bot.original.has_memory();
+            Ok(PreparedStrategy { remembers, ..prepared(StrategyFactory::Embedded(bot), settings) })
+        });
+        Self { is_embedded: true, ..entry }
+    }
+
     fn with_prepare(
         role: Role,
         name: &str,
@@ -105,6 +121,7 @@ impl StrategyEntry {
             home_defence: "uniform",
             parameters,
             is_bot: false,
+            is_embedded: false,
             needs_match: false,
             prepare: Arc::new(prepare),
         }
@@ -144,7 +161,7 @@ impl StrategyEntry {
 
         if self.is_bot {
             check_name("parameter", typed.trim())?;
-            return Ok(Parameter::new(typed.trim(), ParameterKind::Text, None));
+            return Ok(Parameter::text(typed.trim(), None));
         }
 
         let known: Vec<&str> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();

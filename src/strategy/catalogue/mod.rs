@@ -4,11 +4,12 @@ mod entry;
 
 use std::error::Error as StdError;
 use std::fmt;
+use std::sync::Arc;
 
 pub(crate) use entry::StrategyEntry;
 
-use super::{Attack, BatchAttack, Defence, Parameter, Settings, attack, batch, defence};
-use crate::bot::Program;
+use super::{Attack, BatchAttack, Defence, Embedded, EmbeddedBot, Parameter, Settings, attack, batch, defence};
+use crate::bot::{Program, Roles};
 use crate::error::{Error, Result};
 use crate::game::{Role, Rules};
 use crate::input::{normalise, unknown};
@@ -166,6 +167,36 @@ impl Catalogue {
         self.add(StrategyEntry::new(Role::Attack, name, ABOUT_ADDED, parameters, move |settings, preparation| {
             Ok(batch::factory(own_name.clone(), make(settings, &preparation.rules)?))
         }))
+    }
+
+    /// Adds a bot that can have these `roles`, as [`Self::try_add_attack`] adds an attack.
+    ///
+    /// Give it another `revision` whenever its code changes. A resume then plays its rows again.
+    ///
+    /// # Errors
+    /// If a name cannot be written in a label, or a default is not among its parameter's values.
+    pub fn try_add_embedded<B: EmbeddedBot + Clone + 'static>(
+        &mut self,
+        name: &str,
+        roles: Roles,
+        revision: u32,
+        parameters: &[Parameter],
+        make: impl Fn(&Settings, &Rules) -> Result<B, Box<dyn StdError>> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let make = Arc::new(with_named_errors(name.into(), make));
+        for role in Role::BOTH.into_iter().filter(|&role| roles.includes(role)) {
+            let (own_name, make) = (name.to_owned(), Arc::clone(&make));
+            let entry = StrategyEntry::from_embedded(role, name, parameters.into(), move |settings, rules| {
+                Ok(Embedded::new(&own_name, settings, make(settings, rules)?))
+            });
+            self.add(entry.revision(revision))?;
+        }
+        Ok(())
+    }
+
+    /// Whether an attack or a defence is called `name`. Labels ignore case.
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| normalise(&entry.name) == normalise(name))
     }
 
     /// Adds an outside bot, both as an attack and as a defence.

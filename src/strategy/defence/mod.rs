@@ -71,7 +71,7 @@ pub(crate) trait BuiltinDefence {
     }
 }
 
-impl<D: BuiltinDefence + Clone> Agent for Instances<D> {
+impl<D: BuiltinDefence + Clone + Send> Agent for Instances<D> {
     fn begin_match(&mut self, slot: usize) {
         self.in_slot(slot).forget();
     }

@@ -20,7 +20,7 @@ pub(crate) enum ParameterKind {
     /// `shortest`, `longest`, or a list of distances in cells.
     Distance,
     File,
-    /// Any text, for an outside bot.
+    /// Any text, for a bot.
     Text,
 }
 

@@ -104,6 +104,11 @@ impl Parameter {
         Self::new(name, ParameterKind::Flag, Some(default.to_string()))
     }
 
+    /// Any text, which the strategy reads itself. If it is a number, it can be swept over a range and tuned.
+    pub fn text(name: &str, default: Option<&str>) -> Self {
+        Self::new(name, ParameterKind::Text, default.map(String::from))
+    }
+
     /// Sets the description that `list` shows.
     #[must_use]
     pub fn about(self, about: &str) -> Self {

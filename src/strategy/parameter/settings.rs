@@ -86,7 +86,7 @@ impl Settings {
     }
 
     /// The value of `name`, or `None` if it has no default and was not set.
-    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+    pub fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }
 
