@@ -81,33 +81,29 @@ class Policy(seatrial.BatchAttack):
         best: NDArray[np.intp] = scores.argmax(axis=1)
         return best
 
-    def loss_and_gradients(self, views: seatrial.Views, chosen: NDArray[np.int64]) -> tuple[float, list[Floats]]:
+    def loss_and_gradients(self, views: seatrial.Positions) -> tuple[float, list[Floats]]:
         """The cross-entropy between the softmax of the scores and the teacher's shots, and its gradients."""
         inputs = features(views)
         hidden, scores = self.forward(inputs, views.unknown)
         scores -= scores.max(axis=1, keepdims=True)
         scores -= np.log(np.exp(scores).sum(axis=1, keepdims=True))
-        taught = np.eye(scores.shape[1], dtype=np.float32)[chosen]
+        taught = np.eye(scores.shape[1], dtype=np.float32)[views.chosen]
         by_score = (np.exp(scores) - taught) / len(views)
         by_hidden = by_score[..., None] * self.second * (hidden > 0)
         gradients = [np.tensordot(inputs, by_hidden, ([0, 1], [0, 1])), np.tensordot(by_score, hidden)]
         return -float(scores[taught == 1].mean()), gradients
 
 
-def select(views: seatrial.Views, indices: NDArray[np.int64]) -> seatrial.Views:
-    return seatrial.Views(views.cells[indices], views.afloat[indices], views.rules)
-
-
 def train(positions: seatrial.Positions, random: np.random.Generator) -> Policy:
     """Fits a new policy to the recorded shots with Adam."""
-    feature_count = features(select(positions, np.arange(1))).shape[-1]
+    feature_count = features(positions[:1]).shape[-1]
     policy = Policy(feature_count, random)
     weights = [policy.first, policy.second]
     means = [np.zeros_like(weight) for weight in weights]
     squares = [np.zeros_like(weight) for weight in weights]
     for step in range(1, STEPS + 1):
-        batch = random.integers(len(positions), size=BATCH_SIZE)
-        loss, gradients = policy.loss_and_gradients(select(positions, batch), positions.chosen[batch])
+        batch = positions[random.integers(len(positions), size=BATCH_SIZE)]
+        loss, gradients = policy.loss_and_gradients(batch)
         # The rate falls to zero, because noise left in the weights would decide between cells of similar worth.
         rate = LEARNING_RATE * (1 - step / STEPS)
         for weight, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):

@@ -1,5 +1,7 @@
 //! Operations on bitboards that depend on the board's size: neighbours, lines and berths.
 
+use std::sync::Arc;
+
 use super::{Berth, Bits, Board, Cell, CellIndex, MAX_SIDE, Orientation, Shot, Touching};
 
 /// The direction from a cell to one of its sides.
@@ -56,9 +58,10 @@ pub(crate) struct Geometry<B> {
     without_last_column: B,
     /// The cells of a ship in the top left corner, indexed by orientation and then by length.
     corner_ships: [[B; MAX_SIDE + 1]; 2],
-    rows: Vec<B>,
-    columns: Vec<B>,
-    cells: Vec<CellInfo<B>>,
+    /// Clones share these tables, so that many games at once stay in the cache.
+    rows: Arc<[B]>,
+    columns: Arc<[B]>,
+    cells: Arc<[CellInfo<B>]>,
 }
 
 /// What is computed in advance for one cell.
@@ -91,8 +94,8 @@ impl<B: Bits> Geometry<B> {
             Orientation::BOTH.map(|orientation| std::array::from_fn(|length| corner_ship(orientation, length)));
 
         let [first_row, first_column] = corner_ships.map(|by_length| by_length[MAX_SIDE]);
-        let rows: Vec<B> = (0..board.rows).map(|row| first_row.moved_to(board.index_of(Cell::new(0, row)))).collect();
-        let columns: Vec<B> = (0..board.columns).map(|column| first_column.shift_forward(column.into())).collect();
+        let rows: Arc<[B]> = (0..board.rows).map(|row| first_row.moved_to(board.index_of(Cell::new(0, row)))).collect();
+        let columns: Arc<[B]> = (0..board.columns).map(|column| first_column.shift_forward(column.into())).collect();
         let all = rows.iter().fold(B::EMPTY, |all, &row| all | row);
 
         Self {
@@ -121,7 +124,7 @@ impl<B: Bits> Geometry<B> {
     /// The rows, and then the columns.
     #[inline(always)]
     pub fn lines(&self) -> impl Iterator<Item = B> {
-        self.rows.iter().chain(&self.columns).copied()
+        self.rows.iter().chain(self.columns.iter()).copied()
     }
 
     /// The row that holds `cell`.

@@ -111,6 +111,7 @@ impl Rules {
     }
 
     /// Whether a sinking is announced, but may leave open which of the hits were that ship.
+    #[inline]
     pub(crate) fn hides_sunk_ships(&self) -> bool {
         self.touching == Touching::Allowed && matches!(self.sunk, SunkReport::Flag | SunkReport::Length)
     }

@@ -140,6 +140,18 @@ impl View {
         }
     }
 
+    /// [`Self::write_states`] for `states` that were written before the last shot. That is faster still.
+    #[inline]
+    pub fn update_states(&self, states: &mut [i8]) {
+        match self.shots.last() {
+            // Only where sunk ships are guessed can a miss change another cell.
+            Some(&cell) if self.state(cell) == CellState::Miss && !self.rules.hides_sunk_ships() => {
+                states[self.rules.board.index_of(cell).index()] = CellState::Miss as i8;
+            }
+            _ => self.write_states(states),
+        }
+    }
+
     pub(crate) fn hit_count(&self) -> usize {
         match &self.knowledge {
             ByWidth::Narrow(knowledge) => knowledge.hits.count(),

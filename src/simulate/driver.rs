@@ -153,7 +153,8 @@ impl Driver {
         self.seats.iter_mut().for_each(Seat::add_slot);
         self.duels.push(Duel { order: self.opening, shooter: Side::Player, shots_counted: [0; 2] });
         for &side in Side::shooting_in(self.mode) {
-            self.games[side as usize].push(Game::without_fleet(&self.rules));
+            let games = &mut self.games[side as usize];
+            games.push(games.first().cloned().unwrap_or_else(|| Game::without_fleet(&self.rules)));
         }
     }
 

@@ -51,7 +51,7 @@ impl Default for Catalogue {
 
 impl fmt::Debug for Catalogue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.entries.iter().map(|entry| &entry.name)).finish()
+        f.debug_list().entries(self.names()).finish()
     }
 }
 
@@ -171,7 +171,7 @@ impl Catalogue {
 
     /// Adds a bot that can have these `roles`, as [`Self::try_add_attack`] adds an attack.
     ///
-    /// Give it another `revision` whenever its code changes. A resume then plays its rows again.
+    /// It replaces only a strategy whose name has the same case. Give it another `revision` whenever its code changes. A resume then plays its rows again.
     ///
     /// # Errors
     /// If a name cannot be written in a label, or a default is not among its parameter's values.
@@ -194,9 +194,9 @@ impl Catalogue {
         Ok(())
     }
 
-    /// Whether an attack or a defence is called `name`. Labels ignore case.
-    pub fn has(&self, name: &str) -> bool {
-        self.entries.iter().any(|entry| normalise(&entry.name) == normalise(name))
+    /// The name of each attack and each defence.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.name.as_str())
     }
 
     /// Adds an outside bot, both as an attack and as a defence.
@@ -207,7 +207,9 @@ impl Catalogue {
 
     fn add(&mut self, entry: StrategyEntry) -> Result<()> {
         let entry = entry.validated()?;
-        self.entries.retain(|old| old.role != entry.role || normalise(&old.name) != normalise(&entry.name));
+        // An embedded bot is named after its class, whose author does not mean to hide a strategy.
+        let key = |name: &str| if entry.is_embedded { name.into() } else { normalise(name) };
+        self.entries.retain(|old| old.role != entry.role || key(&old.name) != key(&entry.name));
         self.entries.push(entry);
         Ok(())
     }
@@ -218,10 +220,9 @@ impl Catalogue {
 
     /// The attack or defence that `typed` names.
     pub(crate) fn find(&self, role: Role, typed: &str) -> Result<&StrategyEntry> {
-        let wanted = normalise(typed);
-        // The first test saves an allocation, since this is called for every row.
-        let has_name = |entry: &&StrategyEntry| entry.name == wanted || normalise(&entry.name) == wanted;
-        if let Some(entry) = self.entries(role).find(has_name) {
+        let has_name = |entry: &&StrategyEntry| normalise(&entry.name) == normalise(typed);
+        let exact = self.entries(role).find(|entry| entry.name == typed.trim());
+        if let Some(entry) = exact.or_else(|| self.entries(role).find(has_name)) {
             return Ok(entry);
         }
 
