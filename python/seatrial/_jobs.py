@@ -1,0 +1,220 @@
+"""The jobs of the command line, as functions. None writes a file unless it is given a folder."""
+
+from __future__ import annotations
+
+import itertools
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from _seatrial import InputError
+
+from ._experiment import as_list, check_keywords, experiment_text, new_job, player_label, tables
+from ._fields import init_fields, is_required
+from ._flags import CompareFlags, Count, ExecutionFlags, Path, RunFlags, SearchFlags
+from ._results import Difference, Findings, Results, to_polars
+from ._roster import Roster
+from ._strategies import Bot
+from ._sweeps import Range, Setting, check_has_fields
+from ._waiting import wait
+
+if TYPE_CHECKING:
+    import polars
+    from typing_extensions import Unpack
+
+Strategy = str | Setting | Bot | type[Bot]
+Player = Strategy | tuple[Strategy, Strategy]
+# A list is invariant, so one of a user's own class would not pass for a list of these.
+Strategies = Strategy | list[Any]
+
+
+def compare(*attacks: Strategy, defence: Strategies | None = None, **flags: Unpack[CompareFlags]) -> Results:
+    """Compares attacks by the shots that they need to sink the fleet of a `defence`, or of each in a list.
+
+        compare(Mine(), "terminator", "kobayashi:pattern=26+24/30+20", games=10_000, board="8x8", out="r")
+
+    A strategy is a label as on the command line, or one of your own objects or classes. The other keyword arguments
+    are the flags of `seatrial compare`.
+    """
+    check_keywords("compare", flags, CompareFlags)
+    roster = Roster()
+    keys = {"attack": tables(roster, attacks), "defence": tables(roster, as_list(defence))}
+    return _run(roster, None, keys, flags)
+
+
+def match(
+    *players: Player,
+    opponents: Player | list[Any] | None = None,
+    matches: Count | None = None,
+    **flags: Unpack[CompareFlags],
+) -> Results:
+    """Plays matches between every two players, or between each player and each of `opponents`.
+
+        match(Mine(), (Mine(), "edges"), "kobayashi@heatmap", matches=20, games=101)
+
+    A player is a pair (attack, defence), or an attack alone. That places its own ships if it is a `Defence` too.
+    """
+    check_keywords("match", flags, CompareFlags)
+    roster = Roster()
+    # Only a table can say that a parameter is swept, and only a label can name a defence. The tables play first.
+    alone = list(itertools.takewhile(_is_alone, players))
+    keys = {
+        "matches": matches,
+        "attack": tables(roster, alone),
+        "players": [player_label(roster, player) for player in players[len(alone) :]] or None,
+        "opponents": [player_label(roster, player) for player in as_list(opponents)] or None,
+    }
+    return _run(roster, None, keys, flags, is_match=True)
+
+
+def _is_alone(player: Player) -> bool:
+    label = player.label if isinstance(player, Setting) else player
+    return not isinstance(player, tuple) and not (isinstance(label, str) and "@" in label)
+
+
+def run(file: Path, *strategies: Bot | type[Bot], matches: Count | None = None, **flags: Unpack[RunFlags]) -> Results:
+    """Runs an experiment file. It can name your `strategies` by their classes' names, and flags replace its values."""
+    check_keywords("run", flags, RunFlags)
+    return _run(_roster_of_file(strategies), file, {"matches": matches}, flags)
+
+
+def _roster_of_file(strategies: tuple[object, ...]) -> Roster:
+    roster = Roster()
+    for strategy in strategies:
+        roster.add(strategy, as_defaults=True)
+    return roster
+
+
+def _run(
+    roster: Roster, file: Path | None, keys: Mapping[str, object], flags: Mapping[str, Any], *, is_match: bool = False
+) -> Results:
+    job = new_job(roster, flags)
+    source = (file, experiment_text(keys, flags), is_match)
+    return wait(job, lambda: Results(job.run(source), roster), quiet=flags.get("quiet", False))
+
+
+def tune(
+    strategy: Strategy | Path,
+    /,
+    *strategies: Bot | type[Bot],
+    attack: Strategies | None = None,
+    defence: Strategies | None = None,
+    opponents: Player | list[Any] | None = None,
+    games: Count | None = None,
+    budget: Count | None = None,
+    **ranges_and_flags: Any,
+) -> Findings:
+    """Searches for the best values of parameters, each given as `(low, high)` or as a `Range`.
+
+        tune(Mine, zeal=(0, 1), budget=20_000)                   # the fewest shots, against `defence`
+        tune(Hider, margin=(0, 3), attack="terminator")          # a defence that lasts longest
+        tune(Mine, zeal=(0, 1), opponents=["kobayashi"])         # the most wins, in matches of `games` games
+        tune("search.toml", Mine)                                # a file, which can name your strategies
+
+    The other keyword arguments are the flags of `seatrial tune`, and the rules.
+    """
+    ranges = {key: value for key, value in ranges_and_flags.items() if _is_range(key, value)}
+    flags = {key: value for key, value in ranges_and_flags.items() if key not in ranges}
+    check_keywords("tune", flags, SearchFlags)
+
+    roster = _roster_of_file(strategies)
+    keys: dict[str, object] = {"games": games}
+    file = None
+    if isinstance(strategy, os.PathLike) or (isinstance(strategy, str) and strategy.endswith(".toml")):
+        file = strategy
+        if ranges or attack or defence or opponents:
+            raise InputError("an experiment file has its own ranges and strategies")
+    else:
+        tuned = [_table_to_tune(roster, strategy, ranges)]
+        is_defence = attack is not None or (roster.families and not roster.families[-1].attacks)
+        if is_defence and (attack is None or defence is not None):
+            raise InputError("to tune a defence, give the `attack` that it is to meet, and no other `defence`")
+        keys["attack"] = tables(roster, as_list(attack)) if is_defence else tuned
+        keys["defence"] = tuned if is_defence else tables(roster, as_list(defence))
+        keys["opponents"] = [player_label(roster, player) for player in as_list(opponents)] or None
+
+    job = new_job(roster, flags)
+    source = (file, experiment_text(keys, flags), bool(opponents))
+    return wait(job, lambda: Findings(job.tune(source, _text(budget))), quiet=flags.get("quiet", False))
+
+
+def _is_range(key: str, value: object) -> bool:
+    is_pair = isinstance(value, tuple | list) and len(value) == 2
+    return isinstance(value, Range) or (is_pair and key not in SearchFlags.__annotations__)
+
+
+def _table_to_tune(roster: Roster, strategy: object, given: Mapping[str, Any]) -> dict[str, object]:
+    ranges = {key: value if isinstance(value, Range) else Range(*value) for key, value in given.items()}
+    table: dict[str, object]
+    floats = set()
+    if isinstance(strategy, str | Setting):
+        table = {"strategy": player_label(roster, strategy)}
+    else:
+        check_has_fields(strategy, ranges)
+        required = {field.name for field in init_fields(strategy) if is_required(field)}
+        if isinstance(strategy, type):
+            strategy = strategy(**{key: span.low for key, span in ranges.items() if key in required})
+        family, settings = roster.add(strategy)
+        table = {"strategy": family.name, **settings}
+        floats = {key for key, field in family.fields.items() if field.kind is float}
+        for key, span in ranges.items():
+            if span.start is None and key in settings and span.low <= getattr(strategy, key) <= span.high:
+                ranges[key] = Range(span.low, span.high, span.log, getattr(strategy, key))
+
+    for key, span in ranges.items():
+        ends = {"from": float(span.low) if key in floats else span.low, "to": span.high, "log": span.log}
+        table[key] = ends if span.start is None else ends | {"start": span.start}
+    return table
+
+
+def exploit(
+    attack: Strategy, *, defence: Strategy | None = None, budget: Count | None = None, **flags: Unpack[SearchFlags]
+) -> Findings:
+    """Searches for the layouts that last longest against `attack`, starting from those of a `defence`."""
+    check_keywords("exploit", flags, SearchFlags)
+    roster = Roster()
+    label = player_label(roster, attack)
+    title = f"Where to hide from {label.partition(':')[0]}"
+    keys = {"title": title, "attack": label, "defence": tables(roster, as_list(defence))}
+    job = new_job(roster, flags)
+    source = (None, experiment_text(keys, flags), False)
+    return wait(job, lambda: Findings(job.exploit(source, _text(budget))), quiet=flags.get("quiet", False))
+
+
+def _text(count: Count | None) -> str | None:
+    return None if count is None else str(count)
+
+
+def open(folder: Path, *strategies: Bot | type[Bot]) -> Results:
+    """Reads the run in a report's folder, finished or not. `replay` needs your `strategies` to play a game again."""
+    roster = Roster()
+    for strategy in strategies:
+        roster.add(strategy)
+    job = new_job(roster, {})
+    return wait(job, lambda: Results(job.open(folder), roster))
+
+
+def report(folder: Path, **flags: Unpack[ExecutionFlags]) -> Results:
+    """Writes a run's tables, charts and page again from its stored results."""
+    check_keywords("report", flags, ExecutionFlags)
+    job = new_job(Roster(), flags)
+    return wait(job, lambda: Results(job.report(folder), Roster()), quiet=flags.get("quiet", False))
+
+
+def merge(*shards: Path, out: Path, **flags: Unpack[ExecutionFlags]) -> Results:
+    """Joins the folders of all the shards of one run in the folder `out`."""
+    check_keywords("merge", flags, ExecutionFlags)
+    job = new_job(Roster(), flags)
+    return wait(job, lambda: Results(job.merge(shards, out), Roster()), quiet=flags.get("quiet", False))
+
+
+def diff(old: Results | Path, new: Results | Path, *, fail_if_worse: float | None = None) -> Difference:
+    """Compares two runs, or their folders, row by row. `fail_if_worse` is in shots or in percentage points."""
+    before, after = (run if isinstance(run, Results) else open(run) for run in (old, new))
+    job = new_job(Roster(), {})
+    return wait(job, lambda: Difference(*job.diff(before._native, after._native, fail_if_worse)))
+
+
+def strategies() -> polars.DataFrame:
+    """A line for each parameter of each built-in strategy, as from `seatrial list`."""
+    return to_polars(new_job(Roster(), {}).strategies())
