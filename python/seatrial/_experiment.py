@@ -20,9 +20,9 @@ TEXT_OPTIONS = ("threads", "shard", "move_timeout", "game_timeout", "start_timeo
 
 
 def check_keywords(function: str, flags: Mapping[str, object], kind: type) -> None:
-    known = list(kind.__annotations__)
     for key in flags:
-        if key not in known:
+        if key not in kind.__annotations__:
+            known = {*kind.__annotations__, "defence"} - {key}
             guesses = [f" Did you mean '{guess}'?" for guess in difflib.get_close_matches(key, known, n=1)]
             raise TypeError(f"{function}() got an unexpected keyword argument '{key}'.{''.join(guesses)}")
 
@@ -70,7 +70,7 @@ def as_list(strategies: object) -> list[object]:
     """The strategies of a keyword argument that takes one or a list."""
     if strategies is None:
         return []
-    return list(strategies) if isinstance(strategies, list) else [strategies]
+    return list(strategies) if isinstance(strategies, list | tuple) else [strategies]
 
 
 def tables(roster: Roster, strategies: Iterable[object]) -> list[object] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import dataclasses
+from collections.abc import Collection
 from enum import Enum
 from numbers import Integral, Real
 from typing import Any
@@ -80,8 +81,8 @@ def is_required(field: dataclasses.Field[Any]) -> bool:
     return field.default is dataclasses.MISSING and field.default_factory is dataclasses.MISSING
 
 
-def parameters(bot: object, *, as_defaults: bool) -> list[Field]:
-    """The parameters of `bot`. With `as_defaults`, its own values stand for its class's defaults."""
+def parameters(bot: object, *, as_defaults: bool, required: Collection[str]) -> list[Field]:
+    """The parameters of `bot`. With `as_defaults`, its own values stand for its class's defaults, unless `required`."""
     found = []
     for field in init_fields(bot):
         value = plain(getattr(bot, field.name))
@@ -90,5 +91,6 @@ def parameters(bot: object, *, as_defaults: bool) -> list[Field]:
         default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
         is_float = field.type in (float, "float") or isinstance(default, float)
         kind = float if is_float and isinstance(value, Integral | Real) else type(value)
-        found.append(Field(field.name, kind, to_text(value if as_defaults else default)))
+        is_own = as_defaults and field.name not in required
+        found.append(Field(field.name, kind, to_text(value if is_own else default)))
     return found

@@ -44,7 +44,7 @@ def compare(*attacks: Strategy, defence: Strategies | None = None, **flags: Unpa
 
 def match(
     *players: Player,
-    opponents: Player | list[Any] | None = None,
+    opponents: Strategies | None = None,
     matches: Count | None = None,
     **flags: Unpack[CompareFlags],
 ) -> Results:
@@ -62,9 +62,15 @@ def match(
         "matches": matches,
         "attack": tables(roster, alone),
         "players": [player_label(roster, player) for player in players[len(alone) :]] or None,
-        "opponents": [player_label(roster, player) for player in as_list(opponents)] or None,
+        "opponents": _opponents(roster, opponents),
     }
     return _run(roster, None, keys, flags, is_match=True)
+
+
+def _opponents(roster: Roster, opponents: object) -> list[str] | None:
+    if isinstance(opponents, tuple):
+        raise TypeError("give `opponents` a list: [one, other] for two, or [(attack, defence)] for a pair")
+    return [player_label(roster, player) for player in as_list(opponents)] or None
 
 
 def _is_alone(player: Player) -> bool:
@@ -99,7 +105,7 @@ def tune(
     *strategies: Bot | type[Bot],
     attack: Strategies | None = None,
     defence: Strategies | None = None,
-    opponents: Player | list[Any] | None = None,
+    opponents: Strategies | None = None,
     games: Count | None = None,
     budget: Count | None = None,
     **ranges_and_flags: Any,
@@ -131,16 +137,19 @@ def tune(
             raise InputError("to tune a defence, give the `attack` that it is to meet, and no other `defence`")
         keys["attack"] = tables(roster, as_list(attack)) if is_defence else tuned
         keys["defence"] = tuned if is_defence else tables(roster, as_list(defence))
-        keys["opponents"] = [player_label(roster, player) for player in as_list(opponents)] or None
+        keys["opponents"] = _opponents(roster, opponents)
 
     job = new_job(roster, flags)
     source = (file, experiment_text(keys, flags), bool(opponents))
-    return wait(job, lambda: Findings(job.tune(source, _text(budget))), quiet=flags.get("quiet", False))
+    return wait(job, lambda: Findings(job.tune(source, _text(budget)), ranges), quiet=flags.get("quiet", False))
 
 
 def _is_range(key: str, value: object) -> bool:
-    is_pair = isinstance(value, tuple | list) and len(value) == 2
-    return isinstance(value, Range) or (is_pair and key not in SearchFlags.__annotations__)
+    if isinstance(value, tuple | list) and key not in SearchFlags.__annotations__:
+        if len(value) != 2:
+            raise InputError(f"`{key}` needs a range, (low, high); to try a list of values, use `sweep`")
+        return True
+    return isinstance(value, Range)
 
 
 def _table_to_tune(roster: Roster, strategy: object, given: Mapping[str, Any]) -> dict[str, object]:
@@ -151,15 +160,14 @@ def _table_to_tune(roster: Roster, strategy: object, given: Mapping[str, Any]) -
         table = {"strategy": player_label(roster, strategy)}
     else:
         check_has_fields(strategy, ranges)
-        required = {field.name for field in init_fields(strategy) if is_required(field)}
-        if isinstance(strategy, type):
-            strategy = strategy(**{key: span.low for key, span in ranges.items() if key in required})
-        family, settings = roster.add(strategy)
+        required = [field.name for field in init_fields(strategy) if is_required(field) and field.name in ranges]
+        family, settings = roster.add(strategy, required={key: ranges[key].low for key in required})
         table = {"strategy": family.name, **settings}
         floats = {key for key, field in family.fields.items() if field.kind is float}
         for key, span in ranges.items():
-            if span.start is None and key in settings and span.low <= getattr(strategy, key) <= span.high:
-                ranges[key] = Range(span.low, span.high, span.log, getattr(strategy, key))
+            own = getattr(family.first, key)
+            if span.start is None and key in settings and span.low <= own <= span.high:
+                ranges[key] = Range(span.low, span.high, span.log, own)
 
     for key, span in ranges.items():
         ends = {"from": float(span.low) if key in floats else span.low, "to": span.high, "log": span.log}

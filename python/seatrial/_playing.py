@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from copy import deepcopy
 from random import Random
 from typing import TYPE_CHECKING
 
 from _seatrial import InputError
 
+from ._state import fresh_copy as fresh_copy  # noqa: PLC0414
 from ._strategies import BatchAttack, Bot, Strategy
 from ._views import Views
 
@@ -27,16 +27,6 @@ def max_games(bot: Bot) -> int | None:
     if bot.max_games < 1:
         raise InputError(f"{type(bot).__name__}.max_games must be 1 or more")
     return bot.max_games
-
-
-def copy(strategy: Strategy) -> Strategy:
-    try:
-        return deepcopy(strategy)
-    except Exception as cause:
-        raise InputError(
-            f"{type(strategy).__name__} cannot be copied, and every solo game and match starts from a copy; "
-            "keep a model or a file in a class attribute or a global, which are shared"
-        ) from cause
 
 
 def begin_game(strategy: Strategy, rules: Rules, seed: int) -> Random:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import base64
 import html
+import json
+import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from _seatrial import InputError, native
 
@@ -142,13 +144,20 @@ class Findings(_Report):
 
     _native: native.Findings
 
-    def __init__(self, findings: native.Findings) -> None:
+    def __init__(self, findings: native.Findings, tuned: Iterable[str] = ()) -> None:
         self._native = findings
+        self._tuned = list(tuned)
 
     @property
     def best(self) -> list[str]:
         """The label of each search's winner. For `exploit`, the layouts that last longest."""
         return self._native.best()
+
+    @property
+    def best_values(self) -> dict[str, Any]:
+        """The first winner's value for each range that was a keyword argument, unless it kept its default."""
+        matches = ((key, re.search(rf"[:,]{key}=([-.0-9]+)", self.best[0])) for key in self._tuned)
+        return {key: json.loads(found[1]) for key, found in matches if found}
 
     def table(self, name: str = "summary") -> polars.DataFrame:
         """The table "summary", with each search's start and winner, or "search", with its generations."""

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
-import dataclasses
-import inspect
 import itertools
-import pickle
-import zlib
-from typing import Any
+from collections.abc import Mapping
 
 from _seatrial import InputError
 from _seatrial.native import Job
 
 from ._fields import Field, init_fields, parameters, to_text
-from ._playing import max_games
+from ._state import are_alike, differences, revision, with_values
 from ._strategies import Attack, BatchAttack, Bot, Defence
 
 Settings = dict[str, str]
@@ -23,15 +18,17 @@ Settings = dict[str, str]
 class Family:
     """The objects of one class that differ only in their parameters. The library knows them by one name."""
 
-    def __init__(self, name: str, first: Bot, fields: list[Field]) -> None:
+    def __init__(self, name: str, first: Bot, fields: list[Field], *, is_class: bool) -> None:
         self.name = name
         self.first = first
+        # Whether the user passed the class, so that `first` has nothing but its defaults.
+        self.is_class = is_class
         self.fields = {field.name: field for field in fields}
         self.members: dict[frozenset[tuple[str, str]], Bot] = {}
 
         self.attacks = isinstance(first, Attack | BatchAttack)
         self.defends = isinstance(first, Defence)
-        self.revision = _revision(first)
+        self.revision = revision(first, self.fields)
         self.parameters = [(field.name, field.declared_default) for field in fields]
 
     def settings(self, bot: Bot) -> Settings:
@@ -44,9 +41,9 @@ class Family:
         if type(bot) is not type(self.first) or [field.name for field in fields] != list(self.fields):
             return False
         others = [field.name for field in init_fields(bot) if field.name not in self.fields]
-        if not all(_are_alike(getattr(bot, name), getattr(self.first, name)) for name in others):
+        if not all(are_alike(getattr(bot, name), getattr(self.first, name)) for name in others):
             return False
-        return _are_alike(self.members.setdefault(frozenset(self.settings(bot).items()), bot), bot)
+        return not differences(self.members.setdefault(frozenset(self.settings(bot).items()), bot), bot)
 
     def build(self, settings: Settings) -> Bot:
         """The user's own object with these `settings`, or else a new one."""
@@ -55,39 +52,25 @@ class Family:
             return member
         if missing := [name for name in self.fields if name not in settings]:
             raise InputError(f"{self.name}: `{missing[0]}` has no default, and is not set")
-        first: Any = self.first
-        new: Bot = dataclasses.replace(
-            first, **{name: self.fields[name].parse(text) for name, text in settings.items()}
-        )
+        values = {name: self.fields[name].parse(text) for name, text in settings.items()}
+        new: Bot
+        if self.is_class:
+            new = type(self.first)(**{name: values[name] for name in changed})
+        else:
+            new = with_values(self.first, values)
         return new
 
 
-def _are_alike(one: object, other: object) -> bool:
-    # Arrays and models have no `==` that gives one answer. What cannot be pickled is taken to differ.
-    with contextlib.suppress(Exception):
-        return one is other or pickle.dumps(one) == pickle.dumps(other)
-    return False
-
-
-def _revision(bot: Bot) -> int:
-    """A checksum of the code of its methods, so that a resume never mixes the games of two versions."""
-    sources = [str(max_games(bot))]
-    for cls in type(bot).__mro__:
-        for member in vars(cls).values() if not cls.__module__.startswith("seatrial.") else ():
-            # Generated methods have no source. Nor has code that was piped in, which only its check then watches.
-            with contextlib.suppress(OSError, TypeError):
-                sources.append(inspect.getsource(member))
-    return zlib.crc32("".join(sources).encode())
-
-
-def instance_of(bot: object) -> Bot:
-    """`bot`, or an object with the defaults if it is a class."""
-    made = bot() if isinstance(bot, type) and issubclass(bot, Attack | BatchAttack | Defence) else bot
+def instance_of(bot: object, required: Mapping[str, object]) -> Bot:
+    """`bot`, or an object with the defaults and the `required` values if it is a class."""
+    made = bot(**required) if isinstance(bot, type) and issubclass(bot, Attack | BatchAttack | Defence) else bot
     if not isinstance(made, Attack | BatchAttack | Defence):
         hint = "; write *strategies to pass a list" if isinstance(made, list) else ""
         raise TypeError(f"a strategy is a label, or an Attack, a BatchAttack or a Defence, and not {made!r:.80}{hint}")
     if isinstance(made, Attack) and isinstance(made, BatchAttack):
         raise TypeError(f"{type(made).__name__} cannot be both an Attack and a BatchAttack")
+    if hasattr(made, "place") and not isinstance(made, Defence):
+        raise TypeError(f"{type(made).__name__} has `place`, which is only called if it derives from Defence too")
     return made
 
 
@@ -97,13 +80,19 @@ class Roster:
     def __init__(self) -> None:
         self.families: list[Family] = []
 
-    def add(self, given: object, *, as_defaults: bool = False) -> tuple[Family, Settings]:
-        """Returns the family of a class or an object, and the settings of its label."""
-        bot = instance_of(given)
-        fields = parameters(bot, as_defaults=as_defaults)
+    def add(
+        self, given: object, *, as_defaults: bool = False, required: Mapping[str, object] | None = None
+    ) -> tuple[Family, Settings]:
+        """Returns the family of a class or an object, and the settings of its label.
+
+        With `as_defaults`, the object's values are what a label without settings means.
+        """
+        bot = instance_of(given, required or {})
+        is_class = bot is not given
+        fields = parameters(bot, as_defaults=as_defaults or is_class, required=required or ())
         family = next((family for family in self.families if family.adopt(bot, fields)), None)
         if family is None:
-            family = Family(self._free_name(type(bot).__name__.lstrip("_")), bot, fields)
+            family = Family(self._free_name(type(bot).__name__.lstrip("_")), bot, fields, is_class=is_class)
             family.adopt(bot, fields)
             self.families.append(family)
         return family, family.settings(bot)

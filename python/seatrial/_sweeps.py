@@ -10,6 +10,7 @@ from typing import Any, TypeVar, overload
 from _seatrial import InputError
 
 from ._fields import init_fields, plain
+from ._state import with_values
 from ._strategies import Bot
 
 B = TypeVar("B", bound=Bot)
@@ -60,7 +61,7 @@ def sweep(strategy: Any, /, **values: Iterable[object]) -> list[Any]:
     check_has_fields(strategy, values)
     if isinstance(strategy, type):
         return [strategy(**combination) for combination in combinations]
-    return [dataclasses.replace(strategy, **combination) for combination in combinations]
+    return [with_values(strategy, combination) for combination in combinations]
 
 
 def check_has_fields(strategy: object, names: Iterable[str]) -> None:

@@ -19,6 +19,7 @@ T = TypeVar("T")
 POLL_SECONDS = 0.05
 # A quicker job shows no bar, and is spared the time that it takes to import one.
 SECONDS_BEFORE_BAR = 0.5
+SECONDS_BEFORE_HINT = 1.0
 KEPT = "interrupted: the games so far are in the exception's `results`; at a prompt, that is sys.last_value.results"
 
 
@@ -42,9 +43,7 @@ def wait(job: Job, work: Callable[[], T], *, quiet: bool = False) -> T:
             display.update()
     except BaseException as exception:  # noqa: BLE001
         stop = exception
-        _interrupt(job.halt())
-        # A second Ctrl-C does not wait for a bot that cannot be interrupted.
-        worker.done.wait()
+        _stop(job, worker)
     finally:
         display.close()
     display.show_messages()
@@ -61,6 +60,15 @@ def wait(job: Job, work: Callable[[], T], *, quiet: bool = False) -> T:
         # The frames of the other thread would tell the user nothing.
         raise worker.error.with_traceback(None)
     return worker.outcome[0]
+
+
+def _stop(job: Job, worker: _Worker[T]) -> None:
+    """Halts the work, and waits for that until a second Ctrl-C."""
+    _interrupt(job.halt())
+    with contextlib.suppress(KeyboardInterrupt):
+        if not worker.done.wait(SECONDS_BEFORE_HINT):
+            print("stopping; interrupt again to give up the games that are not saved", file=sys.stderr)
+            worker.done.wait()
 
 
 class _Worker(threading.Thread, Generic[T]):

@@ -1,5 +1,6 @@
 //! Playing a user's Python object.
 
+use std::collections::HashSet;
 use std::error::Error;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -14,6 +15,10 @@ use crate::cells::{self, WHAT_IS_A_CELL};
 use crate::error::{describe, exception};
 use crate::rules::{Rules, WHAT_IS_A_LAYOUT, read_layout};
 use crate::view;
+
+/// A `BatchAttack` is first tried on this many batches of this many new games.
+const TRIAL_BATCHES: u32 = 6;
+const TRIAL_GAMES: usize = 16;
 
 /// What the Python bots of one job share.
 #[derive(Default)]
@@ -51,20 +56,20 @@ impl Interpreter {
 }
 
 /// A `seatrial.Strategy` with every parameter fixed, under one set of rules.
-pub struct Variant {
+struct Variant {
     name: String,
     /// The user's object. A `BatchAttack` shoots by itself, and any other strategy through copies.
     original: Py<PyAny>,
     /// The module with the few steps that are simpler in Python.
     playing: Py<PyModule>,
     rules: Py<Rules>,
-    pub has_memory: bool,
+    has_memory: bool,
     /// None unless it is a `BatchAttack`.
-    pub max_games: Option<usize>,
+    max_games: Option<usize>,
 }
 
 impl Variant {
-    pub fn new(original: Bound<PyAny>, rules: &seatrial::Rules) -> PyResult<Self> {
+    fn new(original: Bound<PyAny>, rules: &seatrial::Rules) -> PyResult<Self> {
         let py = original.py();
         let playing = py.import("seatrial._playing")?;
         Ok(Self {
@@ -100,7 +105,7 @@ impl Slot {
         let call = |name, arguments| variant.playing.call_method1(py, name, arguments);
         let player = match &mut self.player {
             Some(player) => player,
-            none => none.insert(call(intern!(py, "copy"), (&variant.original,).into_pyobject(py)?)?),
+            none => none.insert(call(intern!(py, "fresh_copy"), (&variant.original, self.seed).into_pyobject(py)?)?),
         };
         let random = match &mut self.random {
             Some(random) => random,
@@ -114,7 +119,9 @@ impl Slot {
 }
 
 pub struct Bot {
-    pub variant: Arc<Variant>,
+    variant: Arc<Variant>,
+    /// Whether it draws one number for a whole batch. Its games would not be independent, so each has its own batch.
+    pub shares_draws: bool,
     interpreter: Arc<Interpreter>,
     slots: Vec<Slot>,
     /// The seed of the first game that has begun since the last batch. It then seeds the generator of the batches.
@@ -124,13 +131,45 @@ pub struct Bot {
 
 impl Clone for Bot {
     fn clone(&self) -> Self {
-        Self::new(Arc::clone(&self.variant), &self.interpreter)
+        Self { shares_draws: self.shares_draws, ..Self::of(Arc::clone(&self.variant), &self.interpreter) }
     }
 }
 
 impl Bot {
-    pub fn new(variant: Arc<Variant>, interpreter: &Arc<Interpreter>) -> Self {
-        Self { variant, interpreter: Arc::clone(interpreter), slots: Vec::new(), new_seed: None, generator: None }
+    /// The bot that `build` returns.
+    pub fn new(
+        build: impl for<'py> FnOnce(Python<'py>) -> PyResult<Bound<'py, PyAny>>,
+        rules: &seatrial::Rules,
+        interpreter: &Arc<Interpreter>,
+    ) -> Result<Self, Box<dyn Error>> {
+        let variant = interpreter.call(|py| Variant::new(build(py)?, rules))?;
+        let bot = Self::of(Arc::new(variant), interpreter);
+        Ok(Self { shares_draws: bot.clone().opens_all_games_alike()?, ..bot })
+    }
+
+    fn of(variant: Arc<Variant>, interpreter: &Arc<Interpreter>) -> Self {
+        let interpreter = Arc::clone(interpreter);
+        Self { variant, shares_draws: false, interpreter, slots: Vec::new(), new_seed: None, generator: None }
+    }
+
+    pub fn is_batch(&self) -> bool {
+        self.variant.max_games.is_some()
+    }
+
+    /// Whether the first shots of a batch are all the same, and yet depend on its seed.
+    fn opens_all_games_alike(&mut self) -> Result<bool, Box<dyn Error>> {
+        let Some(games @ 2..) = self.variant.max_games else { return Ok(false) };
+        let view = View::new(&self.variant.rules.get().0);
+        let mut openings = HashSet::new();
+        for seed in 0..TRIAL_BATCHES {
+            self.new_seed = Some(seed);
+            let cells = self.shoot_in_batch(&vec![&view; games.min(TRIAL_GAMES)])?;
+            if cells.iter().any(|&cell| cell != cells[0]) {
+                return Ok(false);
+            }
+            openings.insert(cells[0]);
+        }
+        Ok(openings.len() > 1)
     }
 
     fn slot(&mut self, slot: usize) -> &mut Slot {
@@ -170,7 +209,10 @@ impl EmbeddedBot for Bot {
     }
 
     fn begin_game(&mut self, slot: usize, seed: u32) {
-        self.new_seed.get_or_insert(seed);
+        // A group may have ended before its first shot, and left its seed.
+        if slot == 0 || self.new_seed.is_none() {
+            self.new_seed = Some(seed);
+        }
         let slot = self.slot(slot);
         (slot.seed, slot.random) = (seed, None);
     }
@@ -185,7 +227,7 @@ impl EmbeddedBot for Bot {
     }
 
     fn shoot(&mut self, slots: &[usize], views: &[&View]) -> Result<Vec<Cell>, Box<dyn Error>> {
-        if self.variant.max_games.is_some() {
+        if self.is_batch() {
             return self.shoot_in_batch(views);
         }
         self.interpreter.call(|py| {
@@ -216,7 +258,7 @@ impl EmbeddedBot for Bot {
     }
 
     fn max_games(&self) -> usize {
-        self.variant.max_games.unwrap_or(1)
+        self.variant.max_games.filter(|_| !self.shares_draws).unwrap_or(1)
     }
 
     fn enter(&self, play: &mut dyn FnMut()) {

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use pyo3::prelude::*;
 use seatrial::{Catalogue, Event, Experiment, GameChoice, Options, Parameter, ReplayRequest, Roles};
 
-use crate::bot::{Bot, Interpreter, Variant};
+use crate::bot::{Bot, Interpreter};
 use crate::error::exception;
 use crate::frame::Frame;
 use crate::results::{Findings, Replay, Results, Row};
@@ -73,7 +73,7 @@ impl Job {
         let (interpreter, news) = (Arc::<Interpreter>::default(), Arc::<Mutex<News>>::default());
         let mut catalogue = Catalogue::default();
         for family in families {
-            add(&mut catalogue, family, Arc::clone(&interpreter)).map_err(exception)?;
+            add(&mut catalogue, family, Arc::clone(&interpreter), Arc::clone(&news)).map_err(exception)?;
         }
 
         let inbox = Arc::clone(&news);
@@ -216,7 +216,12 @@ fn work<T: Send>(py: Python, work: impl FnOnce() -> seatrial::Result<T> + Send) 
     py.detach(work).map_err(exception)
 }
 
-fn add(catalogue: &mut Catalogue, family: Family, interpreter: Arc<Interpreter>) -> seatrial::Result<()> {
+fn add(
+    catalogue: &mut Catalogue,
+    family: Family,
+    interpreter: Arc<Interpreter>,
+    news: Arc<Mutex<News>>,
+) -> seatrial::Result<()> {
     let Family { name, attacks, defends, revision, parameters, build } = family;
     let roles = match (attacks, defends) {
         (true, true) => Roles::Both,
@@ -224,10 +229,18 @@ fn add(catalogue: &mut Catalogue, family: Family, interpreter: Arc<Interpreter>)
         (false, _) => Roles::Defence,
     };
     let declared = Vec::from_iter(parameters.iter().map(|(key, default)| Parameter::text(key, default.as_deref())));
+    let warned = Once::new();
+    let warning = format!(
+        "`{name}` uses the same random numbers for all the games of a batch, so it gets one game at a time, which is \
+         slower; draw an array with a row for each game"
+    );
     catalogue.try_add_embedded(&name, roles, revision, &declared, move |settings, rules| {
         let values = parameters.iter().filter_map(|(key, _)| Some((key, settings.get(key)?)));
         let values: HashMap<_, _> = values.collect();
-        let variant = interpreter.call(|py| Variant::new(build.bind(py).call1((values,))?, rules))?;
-        Ok(Bot::new(Arc::new(variant), &interpreter))
+        let bot = Bot::new(|py| build.bind(py).call1((values,)), rules, &interpreter)?;
+        if bot.shares_draws {
+            warned.call_once(|| lock(&news).warnings.push(warning.clone()));
+        }
+        Ok(bot)
     })
 }

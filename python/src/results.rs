@@ -13,14 +13,14 @@ use crate::rules::Rules;
 /// A row's number, or the names of its two sides.
 #[derive(FromPyObject)]
 pub enum Row {
-    Number(u64),
+    Number(i64),
     Players([String; 2]),
 }
 
 impl Row {
     pub fn choice(&self) -> RowChoice<'_> {
         match self {
-            Self::Number(number) => RowChoice::Number(*number),
+            Self::Number(number) => RowChoice::Number(u64::try_from(*number).unwrap_or(0)),
             Self::Players([first, second]) => RowChoice::Players(first, second),
         }
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use seatrial::{Catalogue, Cell, Dealer, EmbeddedBot, Experiment, Rules, View};
 
-use crate::bot::{Bot, Interpreter, Variant};
+use crate::bot::{Bot, Interpreter};
 use crate::error::{InputError, exception};
 
 /// The slots of a strategy that answers one game at a time. More would save nothing.
@@ -106,9 +106,11 @@ impl Player {
     fn new(strategy: Bound<PyAny>, greeting: &Greeting, defence: Option<&str>) -> PyResult<Self> {
         let rules: Rules = greeting.rules.parse().map_err(exception)?;
         let defence = defence.filter(|_| greeting.role != "attack");
-        let interpreter = Arc::default();
+        let (py, interpreter) = (strategy.py(), Arc::<Interpreter>::default());
+        let bot = Bot::new(|py| Ok(strategy.unbind().into_bound(py)), &rules, &interpreter);
+        interpreter.raise_failure(py)?;
         Ok(Self {
-            bot: Bot::new(Arc::new(Variant::new(strategy, &rules)?), &interpreter),
+            bot: bot.expect("only an exception stops a served bot"),
             interpreter,
             dealer: defence.map(|defence| dealer(defence, &rules)).transpose().map_err(exception)?,
             shoots: greeting.role != "defence",
@@ -120,10 +122,11 @@ impl Player {
     }
 
     fn ready(&self) -> String {
-        match self.bot.variant.max_games {
+        if self.bot.is_batch() {
             // A batch has no memory, but draws other random numbers than its games would alone.
-            Some(slots) => format!("ready slots {slots} reusable unchecked"),
-            None => format!("ready slots {SLOTS} reusable"),
+            format!("ready slots {} reusable unchecked", self.bot.max_games())
+        } else {
+            format!("ready slots {SLOTS} reusable")
         }
     }
 

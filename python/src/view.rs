@@ -103,6 +103,10 @@ impl View {
         PyArray1::from_vec(py, odds).reshape(board_shape(self.0.rules()))
     }
 
+    fn __deepcopy__(this: Py<Self>, _memo: Bound<PyAny>) -> Py<Self> {
+        this
+    }
+
     fn __repr__(&self) -> String {
         self.0.to_string()
     }

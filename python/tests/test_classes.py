@@ -66,7 +66,7 @@ def test_a_wrong_answer_says_what_was_expected(answer):
     "answer", [lambda c: c[:, None], lambda c: c * 1.0, lambda c: c[0], lambda c: np.append(c, 0), lambda c: None]
 )
 def test_a_wrong_batch_says_what_shape_was_expected(answer):
-    with pytest.raises(TypeError, match=r"Odd.shoot returned .* shape \(1,\) for indices"):
+    with pytest.raises(TypeError, match=r"Odd.shoot returned .* shape \(16,\) for indices"):
         seatrial.compare(answering_in_batch(answer))
 
 
@@ -220,11 +220,53 @@ def test_a_bot_that_ignores_its_seed_is_warned_of():
     assert caught[0].filename == __file__
 
 
+@pytest.mark.parametrize("generator", [global_random.Random(), np.random.default_rng(0), np.random.RandomState(0)])
+def test_a_generator_of_its_own_gives_each_game_other_numbers(generator):
+    class Own(seatrial.Defence):
+        def __init__(self):
+            self.parts = {"generator": generator}
+
+        def place(self, rules, random):
+            return Hider().place(rules, global_random.Random(self.parts["generator"].random()))
+
+    results = seatrial.compare("parity", defence=Own(), games=100)
+    assert results.table("games")["layout"].n_unique() == 100
+    assert_same_tables(results, seatrial.compare("parity", defence=Own(), games=100))
+
+
+def test_a_batch_that_shares_its_draws_still_plays_independent_games():
+    class Shared(seatrial.BatchAttack):
+        def shoot(self, views, random):
+            return (views.unknown.reshape(len(views), -1) * (random.random(100) + 1)).argmax(axis=1)
+
+    with pytest.warns(seatrial.SeatrialWarning, match="one game at a time"):
+        shots = seatrial.compare(Shared, games=64).table("shots")
+    assert shots.filter(shot=1)["cell"].n_unique() > 30
+
+
+def test_a_method_that_would_never_be_called_is_refused():
+    with pytest.raises(TypeError, match="derives from Defence"):
+        seatrial.match(type("Half", (Mine,), {"place": Hider.place}), "parity")
+
+
 def test_an_object_that_cannot_be_copied_says_what_to_do():
     attack = OneScanner()
     attack.lock = threading.Lock()
     with pytest.raises(seatrial.InputError, match="OneScanner cannot be copied.* class attribute"):
         seatrial.compare(attack)
+
+
+def test_a_resume_sees_a_change_of_data_that_alters_no_game_of_the_check(capsys):
+    def attack(weight):
+        made = OneScanner()
+        made.model = {"layers": [np.array([1.0, weight])], "names": {"a", "b"}, "noise": global_random.Random()}
+        return made
+
+    seatrial.compare(attack(1), games=20, out="r")
+    seatrial.compare(attack(1), games=30, out="r", resume=True)
+    assert "resuming r after 20 games" in capsys.readouterr().err
+    seatrial.compare(attack(1.001), games=30, out="r", resume=True)
+    assert "the revision of OneScanner changed" in capsys.readouterr().err
 
 
 def test_a_resume_never_mixes_two_versions(capsys):

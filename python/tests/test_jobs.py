@@ -59,11 +59,28 @@ def test_compare_gives_the_commands_files_and_text(command):
 
     explained = command("explain", "c", "--row", "2").stdout.splitlines()
     assert results.explain(2).splitlines() == [line for line in explained if not line.startswith("seatrial replay")]
-    assert str(results.replay(2, worst=True, odds=True)) == command(*["replay", "c", "--row", "2", "--worst", "--odds"]).stdout
+    assert (
+        str(results.replay(2, worst=True, odds=True))
+        == command(*["replay", "c", "--row", "2", "--worst", "--odds"]).stdout
+    )
 
 
 def test_match_keeps_the_players_in_order(command):
-    command(*["match", "terminator", "kobayashi@heatmap", "parity", "random@edges", "--matches", "3", "--games", "9", "--out", "c"])
+    command(
+        *[
+            "match",
+            "terminator",
+            "kobayashi@heatmap",
+            "parity",
+            "random@edges",
+            "--matches",
+            "3",
+            "--games",
+            "9",
+            "--out",
+            "c",
+        ]
+    )
     seatrial.match("terminator", "kobayashi@heatmap", "parity", ("random", "edges"), matches=3, games=9, out="p")
     assert_same_files("c", "p")
     assert seatrial.match("parity", "density", opponents="random", matches=2, games=3).table().height == 2

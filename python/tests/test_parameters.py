@@ -121,19 +121,37 @@ def test_a_sweep_names_what_is_wrong():
         seatrial.compare(seatrial.sweep(Mine, zeal=[0, 1]))
 
 
-def best_value(findings):
-    return float(findings.best[0].split("@")[0].partition("=")[2] or 1)
+def test_varying_an_object_never_loses_what_it_has_learned():
+    @dataclass
+    class Trainable(Mine):
+        percent: float = 100
+
+        def __post_init__(self):
+            self.percent /= 100
+            self.is_trained = False
+
+        def shoot(self, view, random):
+            assert self.percent == 1
+            return super().shoot(view, random)
+
+    trained = Trainable(percent=0)
+    trained.is_trained = True
+    with pytest.raises(seatrial.InputError, match="another `is_trained`"):
+        seatrial.sweep(trained, zeal=[0, 1])
+    with pytest.raises(seatrial.InputError, match="another `is_trained`"):
+        seatrial.tune(trained, zeal=(0, 1))
+    assert seatrial.tune(Trainable, zeal=(0, 1), budget=1_500).best[0].startswith("Trainable")
 
 
 def test_tune_finds_the_best_value_of_a_field():
     findings = seatrial.tune(Mine(zeal=0.2), zeal=(0, 1), budget=3_000)
     assert findings.table()["label"][0] == "Mine:zeal=0.2"
-    assert best_value(findings) > 0.7
+    assert findings.best_values["zeal"] > 0.7
     assert any(0 < float(label.partition("=")[2] or 1) < 1 for label in findings.table("search")["leader"])
 
 
 def test_tune_takes_a_defence_an_opponent_a_label_or_a_file():
-    assert best_value(seatrial.tune(Hider, first_row=(0, 5), attack=OneScanner, budget=1_500)) >= 4
+    assert seatrial.tune(Hider, first_row=(0, 5), attack=OneScanner, budget=1_500).best_values["first_row"] >= 4
     assert "win_rate" in seatrial.tune(Mine, zeal=(0, 1), opponents="parity", games=5, budget=2_000).table().columns
     assert seatrial.tune("ripple", hit_gain=seatrial.Range(0.1, 9, log=True), budget="5k").best[0].startswith("ripple")
 
@@ -148,4 +166,4 @@ def test_tune_needs_no_default():
         zeal: float
         shoot = Mine.shoot
 
-    assert best_value(seatrial.tune(Needy, zeal=(0, 1), budget=3_000)) > 0.7
+    assert seatrial.tune(Needy, zeal=(0, 1), budget=3_000).best_values["zeal"] > 0.7

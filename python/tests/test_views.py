@@ -65,6 +65,14 @@ def test_an_impossible_position_is_refused(position, message):
         View(**position).odds()
 
 
+@pytest.mark.parametrize("touching", ["corners", "never"])
+def test_ships_that_touch_are_refused_where_they_may_not(touching):
+    with pytest.raises(seatrial.InputError, match="does not fit"):
+        View(Rules(touching=touching), sunk=["A1h2", "A2h3"])
+    with pytest.raises(seatrial.InputError, match="does not fit"):
+        View(Rules(touching=touching), hits=["A1", "C1"]).after("sunk B1 2 A1h2")
+
+
 def test_positions_are_the_views_that_the_attack_was_given():
     seen = {}
 

@@ -145,6 +145,13 @@ mod tests {
     }
 
     #[test]
+    fn fixed_groups_double_and_leave_no_gaps() {
+        let ends = std::iter::successors(Some(0), |&start| Some(fixed_group(start, 100).end));
+        assert_eq!(ends.take(6).collect::<Vec<_>>(), [0, 16, 32, 64, 128, 192]);
+        assert_eq!([fixed_group(47, 100), fixed_group(47, 1)], [32..64, 47..48]);
+    }
+
+    #[test]
     fn a_bot_near_its_time_limit_keeps_one_slot() {
         assert_eq!(slots_of_groups(0.0, 3.0), [1; 5]);
     }

@@ -57,11 +57,9 @@ pub fn run(experiment: &Experiment, options: &Options) -> Result<Results> {
     let Manifest { disqualified, experiment: design, .. } = results.run.manifest();
     match disqualified.as_slice() {
         [first, others @ ..] if !experiment.keep_going => {
-            let mut error = Error::failure(first.sentence(design)).help(&first.evidence);
-            for other in others {
-                error = error.more_help(&format!("also: {}", other.sentence(design)));
-            }
-            Err(error)
+            let others = others.iter().map(|other| format!("also: {}", other.sentence(design)));
+            let help = first.evidence.lines().map(String::from).chain(others);
+            Err(help.fold(Error::failure(first.sentence(design)), |error, line| error.more_help(&line)))
         }
         _ => Ok(results),
     }

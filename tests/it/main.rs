@@ -14,6 +14,7 @@ mod contests;
 mod diff;
 mod doc_examples;
 mod durability;
+mod embedded;
 mod entries;
 mod explain;
 mod files;
