@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
+    "MAX_ROWS",
     "VERSION",
     "Berth",
     "Chart",
@@ -29,6 +30,7 @@ _Row: TypeAlias = int | tuple[str, str]
 _Source: TypeAlias = tuple[_Path | None, str, bool]
 _Arrays: TypeAlias = tuple[NDArray[np.int8], NDArray[np.int8]]
 
+MAX_ROWS: int
 VERSION: str
 
 def command_line(words: Sequence[str]) -> int: ...

@@ -89,8 +89,9 @@ def tables(roster: Roster, strategies: Iterable[object]) -> list[object] | None:
             items.append({"strategy": entry.label} | {key: [value] for key, value in entry.values.items()})
         else:
             family, settings = entry
-            swept = {key: [text] if len(values[family.name, key]) > 1 else text for key, text in settings.items()}
-            items.append({"strategy": family.name} | swept)
+            fields = (field for field in family.fields.values() if len(values[family.name, field.name]) > 1)
+            swept = {field.name: [settings.get(field.name, field.declared_default)] for field in fields}
+            items.append({"strategy": family.name} | settings | swept)
     return items or None
 
 

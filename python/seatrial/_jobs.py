@@ -81,6 +81,11 @@ def _is_alone(player: Player) -> bool:
 def run(file: Path, *strategies: Bot | type[Bot], matches: Count | None = None, **flags: Unpack[RunFlags]) -> Results:
     """Runs an experiment file. It can name your `strategies` by their classes' names, and flags replace its values."""
     check_keywords("run", flags, RunFlags)
+    if bots := flags.get("bots"):
+        # The file's own paths start from its folder, but a flag's do not.
+        flags["bots"] = [
+            os.path.abspath(folder) for folder in ([bots] if isinstance(bots, str | os.PathLike) else bots)
+        ]
     return _run(_roster_of_file(strategies), file, {"matches": matches}, flags)
 
 

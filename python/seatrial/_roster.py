@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 from collections.abc import Mapping
+from typing import Any, cast
 
 from _seatrial import InputError
 from _seatrial.native import Job
 
 from ._fields import Field, init_fields, parameters, to_text
-from ._state import are_alike, differences, revision, with_values
+from ._state import Comparer, check_can_vary, revision
 from ._strategies import Attack, BatchAttack, Bot, Defence
 
 Settings = dict[str, str]
@@ -23,6 +25,7 @@ class Family:
         self.first = first
         # Whether the user passed the class, so that `first` has nothing but its defaults.
         self.is_class = is_class
+        self.can_vary = is_class
         self.fields = {field.name: field for field in fields}
         self.members: dict[frozenset[tuple[str, str]], Bot] = {}
 
@@ -36,14 +39,14 @@ class Family:
         texts = ((name, str(to_text(getattr(bot, name)))) for name in self.fields)
         return {name: text for name, text in texts if text != self.fields[name].default}
 
-    def adopt(self, bot: Bot, fields: list[Field]) -> bool:
+    def adopt(self, bot: Bot, fields: list[Field], comparer: Comparer) -> bool:
         """Takes in `bot`, unless it differs from the others in something that its label would not show."""
         if type(bot) is not type(self.first) or [field.name for field in fields] != list(self.fields):
             return False
         others = [field.name for field in init_fields(bot) if field.name not in self.fields]
-        if not all(are_alike(getattr(bot, name), getattr(self.first, name)) for name in others):
+        if not all(comparer.are_alike(getattr(bot, name), getattr(self.first, name)) for name in others):
             return False
-        return not differences(self.members.setdefault(frozenset(self.settings(bot).items()), bot), bot)
+        return not comparer.differences(self.members.setdefault(frozenset(self.settings(bot).items()), bot), bot)
 
     def build(self, settings: Settings) -> Bot:
         """The user's own object with these `settings`, or else a new one."""
@@ -53,11 +56,15 @@ class Family:
         if missing := [name for name in self.fields if name not in settings]:
             raise InputError(f"{self.name}: `{missing[0]}` has no default, and is not set")
         values = {name: self.fields[name].parse(text) for name, text in settings.items()}
+        if not self.can_vary:
+            # Only before play, since a `BatchAttack` may fill its buffers then.
+            check_can_vary(self.first)
+            self.can_vary = True
         new: Bot
         if self.is_class:
             new = type(self.first)(**{name: values[name] for name in changed})
         else:
-            new = with_values(self.first, values)
+            new = dataclasses.replace(cast(Any, self.first), **values)
         return new
 
 
@@ -79,6 +86,7 @@ class Roster:
 
     def __init__(self) -> None:
         self.families: list[Family] = []
+        self.comparer = Comparer()
 
     def add(
         self, given: object, *, as_defaults: bool = False, required: Mapping[str, object] | None = None
@@ -90,10 +98,10 @@ class Roster:
         bot = instance_of(given, required or {})
         is_class = bot is not given
         fields = parameters(bot, as_defaults=as_defaults or is_class, required=required or ())
-        family = next((family for family in self.families if family.adopt(bot, fields)), None)
+        family = next((family for family in self.families if family.adopt(bot, fields, self.comparer)), None)
         if family is None:
             family = Family(self._free_name(type(bot).__name__.lstrip("_")), bot, fields, is_class=is_class)
-            family.adopt(bot, fields)
+            family.adopt(bot, fields, self.comparer)
             self.families.append(family)
         return family, family.settings(bot)
 

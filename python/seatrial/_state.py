@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import hashlib
 import inspect
 import pickle
 import sys
@@ -66,29 +67,38 @@ def attributes(value: object) -> dict[str, object]:
     return {field.name: getattr(value, field.name, None) for field in fields} | getattr(value, "__dict__", {})
 
 
-def are_alike(one: object, other: object) -> bool:
-    """Arrays and models have no `==` that gives one answer. What cannot be pickled is taken to differ."""
-    if one is other or (_is_generator(one) and _is_generator(other)):
-        return True
-    with contextlib.suppress(Exception):
-        return pickle.dumps(one) == pickle.dumps(other)
-    return False
+class Comparer:
+    """Compares values by their pickles, since arrays and models have no `==` that gives one answer."""
+
+    def __init__(self) -> None:
+        # By `id`, a value and its digest. Holding the value keeps its `id` from being used again.
+        self._known: dict[int, tuple[object, object]] = {}
+
+    def are_alike(self, one: object, other: object) -> bool:
+        return one is other or self._digest(one) == self._digest(other)
+
+    def differences(self, one: object, other: object) -> list[str]:
+        """The names of the attributes in which two objects are not known to be alike."""
+        ours, theirs = attributes(one), attributes(other)
+        return [name for name in ours | theirs if not self.are_alike(ours.get(name), theirs.get(name))]
+
+    def _digest(self, value: object) -> object:
+        if id(value) not in self._known:
+            # What cannot be pickled is like nothing else. A generator's state does not matter, since it is seeded anew.
+            digest: object = id(value)
+            with contextlib.suppress(Exception):
+                digest = type(value) if _is_generator(value) else hashlib.sha256(pickle.dumps(value)).digest()
+            self._known[id(value)] = (value, digest)
+        return self._known[id(value)][1]
 
 
-def differences(one: object, other: object) -> list[str]:
-    """The names of the attributes in which two objects are not known to be alike."""
-    ours, theirs = attributes(one), attributes(other)
-    return [name for name in ours | theirs if not are_alike(ours.get(name), theirs.get(name))]
-
-
-def with_values(bot: Any, values: Mapping[str, object]) -> Any:
-    """A dataclass like `bot`, with other `values`. It is an error if that would lose something, such as its training."""
-    if lost := differences(bot, dataclasses.replace(bot)):
+def check_can_vary(bot: Any) -> None:
+    """Raises an error if `dataclasses.replace` would lose something of `bot`, such as its training."""
+    if lost := Comparer().differences(bot, dataclasses.replace(bot)):
         raise InputError(
             f"a new {type(bot).__name__} with the same fields has another `{lost[0]}`, so this one cannot be varied; "
             "pass the class, or give all that it needs in its fields"
         )
-    return dataclasses.replace(bot, **values)
 
 
 def revision(bot: object, parameters: Collection[str]) -> int:

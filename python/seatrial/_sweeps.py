@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
+import math
 from collections.abc import Iterable
 from typing import Any, TypeVar, overload
 
 from _seatrial import InputError
+from _seatrial.native import MAX_ROWS
 
 from ._fields import init_fields, plain
-from ._state import with_values
+from ._state import check_can_vary
 from ._strategies import Bot
 
 B = TypeVar("B", bound=Bot)
@@ -54,6 +56,8 @@ def sweep(strategy: Any, /, **values: Iterable[object]) -> list[Any]:
         )
         if not lists[-1]:
             raise InputError(f"`{name}` needs a list of values to sweep, and has {items!r}")
+    if (count := math.prod(map(len, lists))) > MAX_ROWS:
+        raise InputError(f"the sweep has {count:,} rows, and the limit is {MAX_ROWS:,}; `tune` can search the ranges")
     combinations = [dict(zip(values, items, strict=True)) for items in itertools.product(*lists)]
     if isinstance(strategy, str):
         return [Setting(strategy, combination) for combination in combinations]
@@ -61,7 +65,8 @@ def sweep(strategy: Any, /, **values: Iterable[object]) -> list[Any]:
     check_has_fields(strategy, values)
     if isinstance(strategy, type):
         return [strategy(**combination) for combination in combinations]
-    return [with_values(strategy, combination) for combination in combinations]
+    check_can_vary(strategy)
+    return [dataclasses.replace(strategy, **combination) for combination in combinations]
 
 
 def check_has_fields(strategy: object, names: Iterable[str]) -> None:

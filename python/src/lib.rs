@@ -39,5 +39,7 @@ mod native {
     };
 
     #[pymodule_export]
+    const MAX_ROWS: u128 = seatrial::Experiment::MAX_ROWS;
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

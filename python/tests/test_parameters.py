@@ -102,6 +102,8 @@ def test_a_sweep_gets_a_column_and_a_chart():
     ]
     assert results.table()["mean"].is_sorted(descending=True)
     assert next(iter(results.charts)) == "sweep"
+    typed = seatrial.compare("ripple:reach=1/2/3", games=200)
+    assert results.charts["sweep"].svg().count("<circle") == typed.charts["sweep"].svg().count("<circle") >= 3
 
 
 def test_a_built_in_strategy_is_swept_as_by_its_label():
@@ -117,6 +119,8 @@ def test_a_sweep_names_what_is_wrong():
         seatrial.sweep(OneScanner, zeal=[1])
     with pytest.raises(seatrial.InputError, match="needs a list"):
         seatrial.sweep(Mine, zeal=1)
+    with pytest.raises(seatrial.InputError, match="1,000,000,000 rows"):
+        seatrial.sweep(Varied, steps=range(1_000), rate=range(1_000), note=range(1_000))
     with pytest.raises(TypeError, match=r"write \*strategies"):
         seatrial.compare(seatrial.sweep(Mine, zeal=[0, 1]))
 

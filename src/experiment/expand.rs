@@ -13,7 +13,6 @@ use crate::game::{Mode, Rules, Side};
 use crate::input::Inputs;
 use crate::words::with_commas;
 
-const MAX_ROWS: u128 = 100_000;
 /// A message quotes no count of rows above this, since counts stop at the largest `u128` and may then be wrong.
 const MAX_QUOTED_ROWS: u128 = 1 << 100;
 /// Limits the memory of the learning curves, which have a counter for each row and each game of a match.
@@ -24,6 +23,9 @@ const DEFAULT_RECORDED_PER_ROW: u64 = 1_000;
 const DEFAULT_RECORDED_PER_RUN: u64 = 100_000;
 
 impl Experiment {
+    /// The most rows that an experiment may have.
+    pub const MAX_ROWS: u128 = 100_000;
+
     /// Checks the experiment, expands its sweeps and prepares every row.
     pub(crate) fn plan(&self) -> Result<Plan> {
         self.check_no_search_ranges()?;
@@ -85,13 +87,13 @@ impl Experiment {
         };
         let rows = pairings.saturating_mul(saturating_sum(self.rule_blocks.iter().map(RuleBlock::count)));
 
-        if rows > MAX_ROWS
+        if rows > Self::MAX_ROWS
             && let Some(largest) = self.specs().max_by_key(|spec| spec.count())
         {
             let count = if rows > MAX_QUOTED_ROWS { "over 1e30".into() } else { with_commas(rows) };
             return Err(Error::input(format!(
                 "the sweep has {count} rows, and the limit is {}",
-                with_commas(MAX_ROWS)
+                with_commas(Self::MAX_ROWS)
             ))
             .help("take larger steps, or let `seatrial tune` search the ranges")
             .at(&largest.location));

@@ -25,6 +25,9 @@ pub(crate) struct Variant {
     /// Whether it is an [`EmbeddedBot`](crate::EmbeddedBot).
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub embedded: bool,
+    /// The keys of `set` that its label leaves out: those of an embedded bot that a sweep sets to their defaults.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unlabelled: Vec<String>,
     /// See [`StrategyEntry::revision`].
     #[serde(default)]
     pub revision: u32,
@@ -37,10 +40,12 @@ pub(crate) fn side_label<'a>(side: impl IntoIterator<Item = &'a Variant>) -> Str
 
 impl Variant {
     pub fn new(entry: &StrategyEntry, set: BTreeMap<String, String>) -> Self {
-        let Settings(mut defaults) = entry.settings(&set);
+        let Settings(mut defaults) = entry.settings(&BTreeMap::new());
+        let is_default = |key: &&String| entry.is_embedded && set.get(*key) == defaults.get(*key);
+        let unlabelled = set.keys().filter(is_default).cloned().collect();
         defaults.retain(|key, _| !set.contains_key(key));
         let (outside, embedded) = (entry.is_bot, entry.is_embedded);
-        Self { strategy: entry.name.clone(), set, defaults, outside, embedded, revision: entry.revision }
+        Self { strategy: entry.name.clone(), set, defaults, outside, embedded, unlabelled, revision: entry.revision }
     }
 
     /// Whether it is an outside or an embedded bot.
@@ -114,7 +119,7 @@ impl Variant {
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.strategy)?;
-        for (index, key) in self.set.keys().enumerate() {
+        for (index, key) in self.set.keys().filter(|key| !self.unlabelled.contains(key)).enumerate() {
             let separator = if index == 0 { ':' } else { ',' };
             write!(f, "{separator}{}", self.setting(key))?;
         }
