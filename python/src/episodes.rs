@@ -35,8 +35,8 @@ impl Episode {
     fn step(&mut self, cell: Cell, observation: &mut [i8]) -> (bool, bool) {
         self.steps_left -= 1;
         if self.game.view().is_unshot(cell) {
-            self.game.fire(cell).expect("an episode that is over takes no step");
-            self.game.view().update_states(observation);
+            let outcome = self.game.fire(cell).expect("an episode that is over takes no step");
+            self.game.view().update_states(observation, cell, outcome);
         }
         let is_over = self.game.is_over();
         self.has_ended = is_over || self.steps_left == 0;
@@ -71,6 +71,8 @@ pub struct Episodes {
     episodes: Vec<Episode>,
     /// Those of all episodes, one after the other.
     observations: Vec<i8>,
+    /// Each step starts with the games that the last one ended with, since those are still in the cache.
+    goes_backwards: bool,
 }
 
 #[pymethods]
@@ -83,7 +85,14 @@ impl Episodes {
         let layouts =
             Layouts { dealer: Mutex::new(dealer), interpreter: Arc::clone(&job.interpreter), seed: 0, dealt: 0 };
         let cells = (0..rules.rows()).flat_map(|row| (0..rules.columns()).map(move |column| Cell::new(column, row)));
-        Ok(Self { cells: cells.collect(), rules, layouts, episodes: Vec::new(), observations: Vec::new() })
+        Ok(Self {
+            cells: cells.collect(),
+            rules,
+            layouts,
+            episodes: Vec::new(),
+            observations: Vec::new(),
+            goes_backwards: false,
+        })
     }
 
     fn rules(&self) -> Rules {
@@ -93,7 +102,7 @@ impl Episodes {
     /// Starts `count` episodes. A `seed` goes back to its first layout.
     fn reset(&mut self, py: Python, count: usize, seed: Option<u64>) -> PyResult<()> {
         if let Some(seed) = seed {
-            (self.layouts.seed, self.layouts.dealt) = (seed, 0);
+            (self.layouts.seed, self.layouts.dealt, self.goes_backwards) = (seed, 0, false);
         }
         self.observations.resize(count * self.cells.len(), 0);
         for index in 0..count {
@@ -119,14 +128,16 @@ impl Episodes {
 
         let (mut rewards, mut terminated, mut truncated) =
             (vec![REWARD; count], vec![false; count], vec![false; count]);
-        for (index, &action) in actions.iter().enumerate() {
+        self.goes_backwards = !self.goes_backwards;
+        for turn in 0..count {
+            let index = if self.goes_backwards { count - 1 - turn } else { turn };
             if self.episodes[index].has_ended {
                 self.restart(py, index)?;
                 rewards[index] = 0.0;
             } else {
                 let observation = &mut self.observations[index * size..][..size];
                 (terminated[index], truncated[index]) =
-                    self.episodes[index].step(self.cells[action as usize], observation);
+                    self.episodes[index].step(self.cells[actions[index] as usize], observation);
             }
         }
         Ok((self.observations(py)?, rewards.to_pyarray(py), terminated.to_pyarray(py), truncated.to_pyarray(py)))

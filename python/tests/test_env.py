@@ -82,6 +82,16 @@ def test_a_seed_gives_the_same_episodes_but_not_the_layouts_of_a_run():
     assert np.mean(lengths(1)) == pytest.approx(results.table()["adjusted_mean"][0], abs=1.2)
 
 
+def test_a_reset_with_a_seed_forgets_the_earlier_steps():
+    envs = gymnasium.make_vec(NAME, num_envs=50, board="3x1", fleet=[1])
+
+    def play():
+        envs.reset(seed=3)
+        return np.array([envs.step(np.full(50, step % 3))[0] for step in range(9)])
+
+    assert np.array_equal(play(), play())
+
+
 def test_a_bad_action_changes_nothing():
     envs = gymnasium.make_vec(NAME, num_envs=2)
     with pytest.raises(seatrial.Error, match="reset"):

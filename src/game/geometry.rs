@@ -49,6 +49,8 @@ impl Direction {
 }
 
 /// The masks and look-up tables of one board.
+///
+/// Clones share their tables, so that many games at once stay in the cache.
 #[derive(Debug, Clone)]
 pub(crate) struct Geometry<B> {
     pub board: Board,
@@ -57,8 +59,7 @@ pub(crate) struct Geometry<B> {
     without_first_column: B,
     without_last_column: B,
     /// The cells of a ship in the top left corner, indexed by orientation and then by length.
-    corner_ships: [[B; MAX_SIDE + 1]; 2],
-    /// Clones share these tables, so that many games at once stay in the cache.
+    corner_ships: Arc<[[B; MAX_SIDE + 1]; 2]>,
     rows: Arc<[B]>,
     columns: Arc<[B]>,
     cells: Arc<[CellInfo<B>]>,
@@ -103,7 +104,7 @@ impl<B: Bits> Geometry<B> {
             all,
             without_first_column: all & !first_column,
             without_last_column: all & !columns[columns.len() - 1],
-            corner_ships,
+            corner_ships: Arc::new(corner_ships),
             rows,
             columns,
             cells: board.cells().map(|cell| CellInfo::new(board, cell)).collect(),

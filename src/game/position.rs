@@ -96,13 +96,13 @@ mod tests {
             let mut states = vec![0; rules.board.size()];
             while !game.is_over() {
                 let cell = game.view().random_unknown(&mut random);
-                game.fire(cell).unwrap();
+                let outcome = game.fire(cell).unwrap();
                 heard.hear(&match layout.iter().find(|ship| ship.cells().any(|own| own == cell)) {
                     None => format!("miss {cell}"),
                     Some(ship) if ship.cells().any(|own| game.view().is_unshot(own)) => format!("hit {cell}"),
                     Some(ship) => format!("sunk {cell} {} {ship}", ship.length()),
                 }).unwrap();
-                heard.update_states(&mut states);
+                heard.update_states(&mut states, cell, outcome);
                 prop_assert_eq!(&states, &Vec::from_iter(rules.board.cells().map(|cell| game.view().state(cell) as i8)));
             }
         }

@@ -1,6 +1,6 @@
 //! What an [`Attack`](crate::Attack) may see of the opponent's board.
 
-use super::{Bits, Cell, CellIndex, Knowledge, Narrow, Outcome, Rules, Wide};
+use super::{Bits, Cell, CellIndex, Knowledge, Narrow, Outcome, Rules, Touching, Wide};
 use crate::random::Random;
 
 /// What is known about one cell.
@@ -124,7 +124,12 @@ impl View {
     /// Whether `cell` is on the board and has not been shot, so that a shot at it is legal.
     #[inline]
     pub fn is_unshot(&self, cell: Cell) -> bool {
-        matches!(self.state(cell), CellState::Unknown | CellState::Water)
+        let index = || self.rules.board.index_of(cell);
+        self.rules.board.contains(cell)
+            && match &self.knowledge {
+                ByWidth::Narrow(knowledge) => knowledge.unshot.contains(index()),
+                ByWidth::Wide(knowledge) => knowledge.unshot.contains(index()),
+            }
     }
 
     /// Writes `self.state(cell) as i8` for every cell in reading order, many times faster than asking for each.
@@ -140,16 +145,17 @@ impl View {
         }
     }
 
-    /// [`Self::write_states`] for `states` that were written before the last shot. That is faster still.
+    /// [`Self::write_states`] for `states` that were written before the last shot, at `cell` with this `outcome`. That is faster.
     #[inline]
-    pub fn update_states(&self, states: &mut [i8]) {
-        match self.shots.last() {
-            // Only where sunk ships are guessed can a miss change another cell.
-            Some(&cell) if self.state(cell) == CellState::Miss && !self.rules.hides_sunk_ships() => {
-                states[self.rules.board.index_of(cell).index()] = CellState::Miss as i8;
-            }
-            _ => self.write_states(states),
-        }
+    pub fn update_states(&self, states: &mut [i8], cell: Cell, outcome: Outcome) {
+        // Other cells change with a sinking, with a guess at the sunk ships, and with the water at a hit's corners.
+        let state = match outcome {
+            _ if self.rules.hides_sunk_ships() => return self.write_states(states),
+            Outcome::Miss => CellState::Miss,
+            Outcome::Hit if self.rules.touching != Touching::Never => CellState::Hit,
+            _ => return self.write_states(states),
+        };
+        states[self.rules.board.index_of(cell).index()] = state as i8;
     }
 
     pub(crate) fn hit_count(&self) -> usize {
