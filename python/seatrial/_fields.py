@@ -35,9 +35,8 @@ def to_text(value: object) -> str | None:
     return repr(value) if _is_literal(value) else None
 
 
-def _is_literal(value: object) -> bool:
+def _is_literal(value: Any) -> bool:
     if type(value) in (list, tuple):
-        assert isinstance(value, list | tuple)
         return len(value) <= MAX_ITEMS and all(map(_is_literal, value))
     return value is None or type(value) in (bool, int, float, str)
 

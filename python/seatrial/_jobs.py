@@ -16,7 +16,7 @@ from ._results import Difference, Findings, Results, to_polars
 from ._roster import Roster
 from ._strategies import Bot
 from ._sweeps import Range, Setting, check_has_fields
-from ._waiting import wait
+from ._waiting import perform
 
 if TYPE_CHECKING:
     import polars
@@ -99,9 +99,8 @@ def _roster_of_file(strategies: tuple[object, ...]) -> Roster:
 def _run(
     roster: Roster, file: Path | None, keys: Mapping[str, object], flags: Mapping[str, Any], *, is_match: bool = False
 ) -> Results:
-    job = new_job(roster, flags)
     source = (file, experiment_text(keys, flags), is_match)
-    return wait(job, lambda: Results(job.run(source), roster), quiet=flags.get("quiet", False))
+    return perform(roster, flags, lambda job: Results(job.run(source), roster))
 
 
 def tune(
@@ -144,9 +143,8 @@ def tune(
         keys["defence"] = tuned if is_defence else tables(roster, as_list(defence))
         keys["opponents"] = _opponents(roster, opponents)
 
-    job = new_job(roster, flags)
     source = (file, experiment_text(keys, flags), bool(opponents))
-    return wait(job, lambda: Findings(job.tune(source, _text(budget)), ranges), quiet=flags.get("quiet", False))
+    return perform(roster, flags, lambda job: Findings(job.tune(source, _text(budget)), ranges))
 
 
 def _is_range(key: str, value: object) -> bool:
@@ -189,9 +187,8 @@ def exploit(
     label = player_label(roster, attack)
     title = f"Where to hide from {label.partition(':')[0]}"
     keys = {"title": title, "attack": label, "defence": tables(roster, as_list(defence))}
-    job = new_job(roster, flags)
     source = (None, experiment_text(keys, flags), False)
-    return wait(job, lambda: Findings(job.exploit(source, _text(budget))), quiet=flags.get("quiet", False))
+    return perform(roster, flags, lambda job: Findings(job.exploit(source, _text(budget))))
 
 
 def _text(count: Count | None) -> str | None:
@@ -203,29 +200,25 @@ def open(folder: Path, *strategies: Bot | type[Bot]) -> Results:
     roster = Roster()
     for strategy in strategies:
         roster.add(strategy)
-    job = new_job(roster, {})
-    return wait(job, lambda: Results(job.open(folder), roster))
+    return perform(roster, {}, lambda job: Results(job.open(folder), roster))
 
 
 def report(folder: Path, **flags: Unpack[ExecutionFlags]) -> Results:
     """Writes a run's tables, charts and page again from its stored results."""
     check_keywords("report", flags, ExecutionFlags)
-    job = new_job(Roster(), flags)
-    return wait(job, lambda: Results(job.report(folder), Roster()), quiet=flags.get("quiet", False))
+    return perform(Roster(), flags, lambda job: Results(job.report(folder), Roster()))
 
 
 def merge(*shards: Path, out: Path, **flags: Unpack[ExecutionFlags]) -> Results:
     """Joins the folders of all the shards of one run in the folder `out`."""
     check_keywords("merge", flags, ExecutionFlags)
-    job = new_job(Roster(), flags)
-    return wait(job, lambda: Results(job.merge(shards, out), Roster()), quiet=flags.get("quiet", False))
+    return perform(Roster(), flags, lambda job: Results(job.merge(shards, out), Roster()))
 
 
 def diff(old: Results | Path, new: Results | Path, *, fail_if_worse: float | None = None) -> Difference:
     """Compares two runs, or their folders, row by row. `fail_if_worse` is in shots or in percentage points."""
     before, after = (run if isinstance(run, Results) else open(run) for run in (old, new))
-    job = new_job(Roster(), {})
-    return wait(job, lambda: Difference(*job.diff(before._native, after._native, fail_if_worse)))
+    return perform(Roster(), {}, lambda job: Difference(*job.diff(before._native, after._native, fail_if_worse)))
 
 
 def strategies() -> polars.DataFrame:

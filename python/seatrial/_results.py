@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from _seatrial import InputError, native
 
-from ._experiment import check_keywords, new_job
+from ._experiment import check_keywords
 from ._flags import BotFlags, ExecutionFlags
 from ._roster import Roster
 from ._views import Positions
-from ._waiting import wait
+from ._waiting import perform
 
 if TYPE_CHECKING:
     import polars
@@ -112,8 +112,7 @@ class Results(_Report):
     ) -> str:
         """Says where a row loses its shots beside the row `against`, and judges its recorded games shot by shot."""
         check_keywords("explain", flags, ExecutionFlags)
-        job = new_job(Roster(), flags)
-        return Text(wait(job, lambda: job.explain(self._native, players or row, against)))
+        return Text(perform(Roster(), flags, lambda job: job.explain(self._native, players or row, against)))
 
     def replay(
         self,
@@ -134,9 +133,9 @@ class Results(_Report):
         if best + worst + (game is not None or match is not None) > 1:
             raise InputError("choose a game by its number, or as the best or the worst, and in only one way")
         choice = best if best or worst else (1 if game is None else game, match)
-        job = new_job(self._roster, flags)
-        quiet = flags.get("quiet", False)
-        return wait(job, lambda: job.replay(self._native, players or row, choice, against, again, odds), quiet=quiet)
+        return perform(
+            self._roster, flags, lambda job: job.replay(self._native, players or row, choice, against, again, odds)
+        )
 
 
 class Findings(_Report):

@@ -9,10 +9,13 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeVar
 
 from _seatrial.native import Job
+
+from ._experiment import new_job
+from ._roster import Roster
 
 T = TypeVar("T")
 
@@ -29,12 +32,13 @@ class SeatrialWarning(UserWarning):
     __module__ = "seatrial"
 
 
-def wait(job: Job, work: Callable[[], T], *, quiet: bool = False) -> T:
-    """Does `work` on another thread, since only this one hears Ctrl-C.
+def perform(roster: Roster, flags: Mapping[str, Any], work: Callable[[Job], T]) -> T:
+    """Does `work` with a new job, on another thread, since only this one hears Ctrl-C.
 
     An exception of a bot, or Ctrl-C, is raised here. Its attribute `results` has what was finished by then, or None.
     """
-    worker: _Worker[T] = _Worker(work)
+    job, quiet = new_job(roster, flags), flags.get("quiet", False)
+    worker: _Worker[T] = _Worker(lambda: work(job))
     display = _Display(job, quiet)
     stop = None
     try:

@@ -26,7 +26,6 @@ type Steps<'py> = (Bound<'py, PyArray3<i8>>, Bound<'py, PyArray1<f64>>, Flags<'p
 struct Episode {
     game: Game,
     steps_left: usize,
-    has_ended: bool,
 }
 
 impl Episode {
@@ -39,8 +38,11 @@ impl Episode {
             self.game.view().update_states(observation, cell, outcome);
         }
         let is_over = self.game.is_over();
-        self.has_ended = is_over || self.steps_left == 0;
-        (is_over, self.has_ended && !is_over)
+        (is_over, self.steps_left == 0 && !is_over)
+    }
+
+    fn has_ended(&self) -> bool {
+        self.steps_left == 0 || self.game.is_over()
     }
 }
 
@@ -114,7 +116,7 @@ impl Episodes {
     /// Steps the only episode. Returns the observation, the reward, and whether it is terminated or truncated.
     fn step_one<'py>(&mut self, py: Python<'py>, action: i64) -> PyResult<(Bound<'py, PyArray2<i8>>, f64, bool, bool)> {
         let cell = self.cell(action)?;
-        let episode = self.episodes.first_mut().filter(|episode| !episode.has_ended).ok_or_else(needs_reset)?;
+        let episode = self.episodes.first_mut().filter(|episode| !episode.has_ended()).ok_or_else(needs_reset)?;
         let (terminated, truncated) = episode.step(cell, &mut self.observations);
         Ok((copy(py, board_shape(&self.rules), &self.observations), REWARD, terminated, truncated))
     }
@@ -131,7 +133,7 @@ impl Episodes {
         self.goes_backwards = !self.goes_backwards;
         for turn in 0..count {
             let index = if self.goes_backwards { count - 1 - turn } else { turn };
-            if self.episodes[index].has_ended {
+            if self.episodes[index].has_ended() {
                 self.restart(py, index)?;
                 rewards[index] = 0.0;
             } else {
@@ -169,11 +171,11 @@ impl Episodes {
             // Clones share their tables.
             let game =
                 self.episodes.first().map_or_else(|| Game::new(&self.rules, layout), |first| Ok(first.game.clone()));
-            self.episodes.push(Episode { game: game.map_err(exception)?, steps_left: 0, has_ended: true });
+            self.episodes.push(Episode { game: game.map_err(exception)?, steps_left: 0 });
         }
         let episode = &mut self.episodes[index];
         episode.game.restart(layout).map_err(exception)?;
-        (episode.steps_left, episode.has_ended) = (STEPS_PER_CELL * size, false);
+        episode.steps_left = STEPS_PER_CELL * size;
         episode.game.view().write_states(&mut self.observations[index * size..][..size]);
         Ok(())
     }

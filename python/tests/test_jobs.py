@@ -63,6 +63,9 @@ def test_compare_gives_the_commands_files_and_text(command):
         str(results.replay(2, worst=True, odds=True))
         == command(*["replay", "c", "--row", "2", "--worst", "--odds"]).stdout
     )
+    command("replay", "c", "--html", "game.html", "--png", "game.png")
+    assert results.replay(odds=True).html() == Path("game.html").read_text()
+    assert results.replay().chart().png() == Path("game.png").read_bytes()
 
 
 def test_match_keeps_the_players_in_order(command):

@@ -109,6 +109,11 @@ impl Fault {
     pub fn illegal_shot(error: Error) -> Self {
         Self::forfeit(ForfeitReason::IllegalShot, error.message())
     }
+
+    /// The forfeit for a layout that the rules refused with `error`.
+    pub fn illegal_layout(error: Error) -> Self {
+        Self::forfeit(ForfeitReason::IllegalLayout, error.message())
+    }
 }
 
 impl From<Error> for Fault {

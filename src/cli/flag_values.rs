@@ -16,7 +16,7 @@ impl Options {
     pub fn set(self, key: &str, value: &str) -> crate::Result<Self> {
         let options = match key {
             "threads" => parse_count(value).map(|threads| self.threads(threads as usize)),
-            "shard" => parse_shard(value).map(|shard| self.shard(shard)),
+            "shard" => parse_shard(value).map(|shard| Self { shard: Some(shard), ..self }),
             "move_timeout" => parse_duration(value).map(|time| self.move_timeout(time)),
             "game_timeout" => parse_duration(value).map(|time| self.game_timeout(time)),
             "start_timeout" => parse_duration(value).map(|time| self.start_timeout(time)),

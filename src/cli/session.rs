@@ -75,9 +75,7 @@ impl Session {
         let sandbox = (!bots.no_sandbox).then_some(SandboxLimits { memory: bots.memory_limit });
         let BotRuntimeFlags { move_timeout, game_timeout, start_timeout, .. } = *bots;
         options.limits = Limits { move_timeout, game_timeout, start_timeout, sandbox };
-        if let Some(folder) = &bots.bot_log {
-            options = options.bot_log(folder);
-        }
+        options.bot_log.clone_from(&bots.bot_log);
         options
     }
 

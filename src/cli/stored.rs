@@ -11,7 +11,7 @@ use super::typed_command::quoted;
 use crate::error::{Error, Result};
 use crate::export::{self, Reader, Verdict};
 use crate::results::Diff;
-use crate::run::{self, GameChoice, Home, Redrawn, ReplayRequest, Results};
+use crate::run::{self, GameChoice, Home, ReplayRequest, Results};
 use crate::store::RunData;
 use crate::strategy::Catalogue;
 
@@ -20,14 +20,12 @@ const WORSE_STATUS: u8 = 3;
 
 pub(super) fn report(folder: &Path, format: Format, execution: &ExecutionFlags) -> Result<()> {
     let session = Session::new(execution)?;
-    match run::redraw(folder, &session.options())? {
-        Redrawn::Written(results) => {
-            session.print_results(results.analysis(), format)?;
-            session.note_report(folder, "");
-            Ok(())
-        }
-        Redrawn::FolderInUse(results) => session.print_results(results.analysis(), format),
+    let (results, is_written) = run::redraw(folder, &session.options())?;
+    session.print_results(results.analysis(), format)?;
+    if is_written {
+        session.note_report(folder, "");
     }
+    Ok(())
 }
 
 pub(super) fn merge(

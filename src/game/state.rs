@@ -1,6 +1,6 @@
 //! A game in progress, which can be stepped one shot at a time.
 
-use super::{Berth, Cell, Layout, Outcome, Referee, Rules, ShotLog, View};
+use super::{Berth, Cell, Layout, LoggedShot, Outcome, Referee, Rules, ShotLog, View};
 use crate::error::{Error, Result};
 
 /// One hidden fleet, and the shots at it so far. A duel is two of these, with turns between them.
@@ -106,6 +106,21 @@ impl Game {
     pub(crate) fn begin(&mut self) {
         self.referee.begin(&self.attempt.target, &mut self.attempt.log);
         self.view.reset();
+    }
+
+    /// Fires the logged `shots` at `target` again. `visit` gets each with its index, and the view before it.
+    pub(crate) fn replay(
+        &mut self,
+        target: &Layout,
+        shots: impl Iterator<Item = LoggedShot>,
+        mut visit: impl FnMut(usize, LoggedShot, &View),
+    ) {
+        self.attempt.target.set(&target.berths);
+        self.begin();
+        for (index, shot) in shots.enumerate() {
+            visit(index, shot, &self.view);
+            self.fire(self.view.rules().board.cell(shot.cell)).expect("a log holds only legal shots");
+        }
     }
 
     /// For a built-in attack. It keeps a knowledge of its own, so its shots leave the view as it is.

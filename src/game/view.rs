@@ -145,7 +145,8 @@ impl View {
         }
     }
 
-    /// [`Self::write_states`] for `states` that were written before the last shot, at `cell` with this `outcome`. That is faster.
+    /// [`Self::write_states`] for `states` that were written before the last shot, at `cell` with this `outcome`.
+    /// That is faster still.
     #[inline]
     pub fn update_states(&self, states: &mut [i8], cell: Cell, outcome: Outcome) {
         // Other cells change with a sinking, with a guess at the sunk ships, and with the water at a hit's corners.

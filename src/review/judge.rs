@@ -78,21 +78,16 @@ impl Judge {
 
     /// [`Self::game`] for the shots with these `indices`.
     pub fn shots(&mut self, target: &Layout, log: &ShotLog, indices: Range<usize>, effort: Effort) -> Vec<JudgedShot> {
-        self.game.attempt.target.set(&target.berths);
-        self.game.begin();
-        let (board, ships) = (self.game.view().rules().board, target.berths.len());
-
         let mut judged = Vec::new();
-        for (index, shot) in log.entries().enumerate().take(indices.end) {
+        self.game.replay(target, log.entries().take(indices.end), |index, shot, view| {
             if indices.contains(&index) {
-                let phase = shot.phase(ships);
-                judged.push(match self.game.view().knowledge() {
+                let phase = shot.phase(target.berths.len());
+                judged.push(match view.knowledge() {
                     ByWidth::Narrow(knowledge) => judge_shot(&mut self.counter, knowledge, shot.cell, phase, effort),
                     ByWidth::Wide(knowledge) => judge_shot(&mut self.counter, knowledge, shot.cell, phase, effort),
                 });
             }
-            self.game.fire(board.cell(shot.cell)).expect("a log holds only legal shots");
-        }
+        });
         judged
     }
 }

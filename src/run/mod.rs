@@ -22,7 +22,7 @@ pub use difference::{Difference, diff};
 pub use options::{Event, Options};
 pub(crate) use replay::replay;
 pub use replay::{GameChoice, ReplayRequest};
-pub(crate) use report::{Redrawn, redraw};
+pub(crate) use report::redraw;
 pub use report::{merge, report};
 pub(crate) use results::Home;
 pub use results::Results;

@@ -52,8 +52,8 @@ pub struct Options {
     pub(crate) halt: Halt,
     pub(crate) keeps_partial: bool,
     pub(crate) limits: Limits,
-    bot_log: Option<PathBuf>,
-    listener: Arc<dyn Fn(Event) + Send + Sync>,
+    pub(crate) bot_log: Option<PathBuf>,
+    pub(crate) listener: Arc<dyn Fn(Event) + Send + Sync>,
 }
 
 /// Something that a user would want to hear of while work goes on.
@@ -188,10 +188,6 @@ impl Options {
     #[must_use]
     pub fn on_event(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), ..self }
-    }
-
-    pub(crate) fn shard(self, shard: Shard) -> Self {
-        Self { shard: Some(shard), ..self }
     }
 
     pub(crate) fn emit(&self, event: Event) {

@@ -45,32 +45,26 @@ pub fn merge(shards: &[PathBuf], out: &Path, options: &Options) -> Result<Result
 /// # Errors
 /// As for [`Results::open`], or if the folder cannot be written.
 pub fn report(folder: &Path, options: &Options) -> Result<Results> {
-    let (Redrawn::Written(results) | Redrawn::FolderInUse(results)) = redraw(folder, options)?;
-    Ok(results)
+    Ok(redraw(folder, options)?.0)
 }
 
-/// What became of a request to write a report again.
-pub(crate) enum Redrawn {
-    Written(Results),
-    /// A run is using the folder, so nothing was written. These are the results at its last checkpoint.
-    FolderInUse(Results),
-}
-
-/// Writes the report of the run in the folder at `path` again, finished or not.
-pub(crate) fn redraw(path: &Path, options: &Options) -> Result<Redrawn> {
+/// [`report`], and whether it was written.
+pub(crate) fn redraw(path: &Path, options: &Options) -> Result<(Results, bool)> {
     // Taking the lock creates a file, which must not happen in a folder that holds no run.
     Manifest::read(path)?;
     let folder = Folder::try_lock(path)?;
     let data = RunData::open(path)?;
+    if folder.is_some() {
+        data.verify()?;
+    }
+    let results = Results::new(data, Home::Folder(path.into()))?;
     let Some(folder) = folder else {
-        let path_name = path.display();
-        options.warn([&format!("a run is using {path_name}, so this is its last checkpoint, and no file is drawn")]);
-        return Ok(Redrawn::FolderInUse(Results::new(data, Home::Folder(path.into()))?));
+        let name = path.display();
+        options.warn([&format!("a run is using {name}, so this is its last checkpoint, and no file is drawn")]);
+        return Ok((results, false));
     };
 
-    data.verify()?;
-    let results = Results::new(data, Home::Folder(path.into()))?;
     options.pool()?.install(|| export::write(results.analysis(), &folder, &options.halt))?;
     options.warn(results.analysis().header().warnings.all());
-    Ok(Redrawn::Written(results))
+    Ok((results, true))
 }

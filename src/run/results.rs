@@ -9,7 +9,7 @@ use polars::frame::DataFrame;
 use super::{Options, ReplayRequest, RowChoice};
 use crate::error::Result;
 use crate::export::{self, Picture, Reader, Replay, TextBlock, TextStyle, Verdict};
-use crate::game::{Cell, Game, Rules, View};
+use crate::game::{Attempt, Cell, Game, Rules, View};
 use crate::input::{InputFile, Inputs};
 use crate::results::{Analysis, Explanation, RunAnalysis, Table};
 use crate::store::RunData;
@@ -140,13 +140,8 @@ impl Results {
         let rules = design.rules_of(shooter.row);
         let mut game = Game::without_fleet(rules);
         self.run.data.visit_recorded(shooter.row, 0..design.record.games(), |number, record| {
-            let attempt = record.attempt(shooter.side);
-            game.attempt.target.set(&attempt.target.berths);
-            game.begin();
-            for cell in attempt.log.shots().iter().map(|&index| rules.board.cell(index)) {
-                visit(number + 1, game.view(), cell);
-                game.fire(cell).expect("a log holds only legal shots");
-            }
+            let Attempt { target, log } = record.attempt(shooter.side);
+            game.replay(target, log.entries(), |_, shot, view| visit(number + 1, view, rules.board.cell(shot.cell)));
         })?;
         Ok(rules)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::StrategyFactory;
 use super::instances::Instances;
-use crate::agent::{Agent, Costs, DuelResult, Fault, ForfeitReason, Placement, ShotRequest, Stopwatch};
+use crate::agent::{Agent, Costs, DuelResult, Fault, Placement, ShotRequest, Stopwatch};
 use crate::game::{Berth, Cell, Layout, Rules, View};
 use crate::random::Random;
 
@@ -155,8 +155,7 @@ impl<D: Defence + Clone + Send> Agent for RustDefence<D> {
         berths.clear();
         self.stopwatch.time(|| self.instances.in_slot(slot).place(&self.rules, random, &mut berths));
 
-        *layout = Layout::checked(berths, &self.rules)
-            .map_err(|error| Fault::forfeit(ForfeitReason::IllegalLayout, error.message()))?;
+        *layout = Layout::checked(berths, &self.rules).map_err(Fault::illegal_layout)?;
         Ok(Placement::Preferred)
     }
 

@@ -4,7 +4,7 @@ use std::error::Error as StdError;
 use std::sync::Arc;
 
 use super::Settings;
-use crate::agent::{Agent, Costs, DuelResult, Fault, ForfeitReason, Placement, ShotRequest, Stopwatch};
+use crate::agent::{Agent, Costs, DuelResult, Fault, Placement, ShotRequest, Stopwatch};
 use crate::bot::{Roles, game_seed};
 use crate::error::Error;
 use crate::game::{Berth, Cell, Layout, Rules, View};
@@ -123,8 +123,7 @@ impl Agent for EmbeddedAgent {
 
     fn place(&mut self, slot: usize, _: &mut Random, layout: &mut Layout) -> Result<Placement, Fault> {
         let berths = self.stopwatch.time(|| self.bot.place(slot)).map_err(|cause| self.fault(&*cause))?;
-        *layout = Layout::checked(berths, &self.rules)
-            .map_err(|error| Fault::forfeit(ForfeitReason::IllegalLayout, error.message()))?;
+        *layout = Layout::checked(berths, &self.rules).map_err(Fault::illegal_layout)?;
         Ok(Placement::Preferred)
     }
 

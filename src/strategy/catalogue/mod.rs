@@ -171,7 +171,8 @@ impl Catalogue {
 
     /// Adds a bot that can have these `roles`, as [`Self::try_add_attack`] adds an attack.
     ///
-    /// It replaces only a strategy whose name has the same case. Give it another `revision` whenever its code changes. A resume then plays its rows again.
+    /// It replaces only a strategy whose name has the same case. Give it another `revision` whenever its code changes.
+    /// A resume then plays its rows again.
     ///
     /// # Errors
     /// If a name cannot be written in a label, or a default is not among its parameter's values.
