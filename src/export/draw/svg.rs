@@ -45,7 +45,9 @@ impl Svg {
             .split_once('>')
             .and_then(|(_root, rest)| rest.trim().strip_suffix("</svg>"))
             .ok_or_else(|| drawing_failed("the SVG has no root element"))?;
-        Ok(Self { elements: elements.to_owned(), height_in_pixels: height / PX })
+        // A shape with an opacity of its own would be drawn on a separate layer, which is slow.
+        let elements = elements.replace("<polygon opacity=", "<polygon fill-opacity=");
+        Ok(Self { elements, height_in_pixels: height / PX })
     }
 
     /// Whether a file with this content was made by [`Self::to_file`].
@@ -85,6 +87,15 @@ impl Svg {
         let size = tree.size().to_int_size();
         let mut pixmap = Pixmap::new(size.width(), size.height()).ok_or_else(|| drawing_failed("it is too large"))?;
         resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
-        pixmap.encode_png().map_err(drawing_failed)
+
+        // A chart is opaque, so its premultiplied pixels need no conversion. The default compression would take longer
+        // than the drawing.
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, size.width(), size.height());
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header().map_err(drawing_failed)?;
+        writer.write_image_data(pixmap.data()).and_then(|()| writer.finish()).map_err(drawing_failed)?;
+        Ok(file)
     }
 }
