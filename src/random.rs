@@ -52,10 +52,13 @@ pub(crate) enum Purpose {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Streams(u64);
 
+/// The step of SplitMix64.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// Hashes `word` into `key` with SplitMix64's finaliser, so that similar keys give unrelated streams.
 #[inline(always)]
 fn mix(key: u64, word: u64) -> u64 {
-    let mut mixed = (key ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let mut mixed = (key ^ word).wrapping_add(GOLDEN_RATIO);
     mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     mixed ^ (mixed >> 31)
@@ -90,7 +93,13 @@ impl Streams {
     #[inline(always)]
     pub fn game(self, match_index: u64, game_index: u64) -> Random {
         let key = mix(mix(self.0, match_index), game_index);
-        Random(Xoshiro256PlusPlus::seed_from_u64(key))
+
+        // These are the outputs of SplitMix64 that `seed_from_u64` would use, but that cannot be inlined.
+        let mut seed = [0; 32];
+        for (steps, word) in (0..).zip(seed.as_chunks_mut().0) {
+            *word = mix(key.wrapping_add(GOLDEN_RATIO.wrapping_mul(steps)), 0).to_le_bytes();
+        }
+        Random(Xoshiro256PlusPlus::from_seed(seed))
     }
 }
 

@@ -148,7 +148,7 @@ impl<B: Bits> Geometry<B> {
     /// The next cell in `direction`, or `cell` itself at the edge of the board.
     #[inline(always)]
     pub fn neighbour(&self, cell: CellIndex, direction: Direction) -> CellIndex {
-        self.neighbours(cell)[direction as usize]
+        self.cells[cell.index()].neighbours[direction as usize]
     }
 
     /// [`Self::neighbour`] in each of [`Direction::ALL`].
@@ -166,8 +166,13 @@ impl<B: Bits> Geometry<B> {
     /// The cells under `berth`, which must be on the board.
     #[inline(always)]
     pub fn mask(&self, berth: Berth) -> B {
-        let in_corner = self.corner_ships[berth.orientation() as usize][usize::from(berth.length())];
-        in_corner.moved_to(self.board.index_of(berth.start()))
+        self.line(self.board.index_of(berth.start()), berth.orientation(), berth.length())
+    }
+
+    /// This many cells from `start` on, which must be on the board.
+    #[inline(always)]
+    pub fn line(&self, start: CellIndex, orientation: Orientation, length: u8) -> B {
+        self.corner_ships[orientation as usize][usize::from(length)].moved_to(start)
     }
 
     /// `set` moved one cell right or down. Cells that leave the board are dropped.

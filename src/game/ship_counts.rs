@@ -1,6 +1,6 @@
 //! A fleet, or a part of one, as a count of ships by length.
 
-use super::set_bits;
+use super::{low_bits, set_bits};
 
 /// A power of two above the longest ship. Indexing modulo this needs no bounds check.
 const TABLE_LENGTH: usize = 32;
@@ -26,13 +26,6 @@ impl ShipCounts {
     pub fn add(&mut self, length: u8) {
         self.by_length[usize::from(length) % TABLE_LENGTH] += 1;
         self.length_bits |= 1 << length;
-    }
-
-    /// Sets the number of ships of a `length` that it has none of.
-    #[inline(always)]
-    pub fn set(&mut self, length: u8, ships: u8) {
-        self.by_length[usize::from(length) % TABLE_LENGTH] = ships;
-        self.length_bits |= u32::from(ships > 0) << length;
     }
 
     /// Removes one ship of `length`, if there is one.
@@ -84,7 +77,13 @@ impl ShipCounts {
     /// The longest length, or 1 if there are no ships.
     #[inline(always)]
     pub fn longest(&self) -> u8 {
-        (self.length_bits | (1 << 1)).ilog2() as u8
+        self.longest_below(TABLE_LENGTH as u8 - 1)
+    }
+
+    /// The longest length below `bound`, or 1 if there is none.
+    #[inline(always)]
+    pub fn longest_below(&self, bound: u8) -> u8 {
+        (self.length_bits & low_bits(bound.into()) | (1 << 1)).ilog2() as u8
     }
 }
 

@@ -1,7 +1,7 @@
 //! What an engine must be able to do.
 
 use super::{Backend, BerthCounts, Obstacle, Weight};
-use crate::game::{Bits, Board, Shot};
+use crate::game::{Bits, Board, CellIndex, Shot};
 use crate::random::Random;
 
 /// Work that is generic over the engine. It is a trait because a closure cannot be generic.
@@ -53,6 +53,9 @@ pub(crate) trait Engine: Copy + Send + 'static {
     fn unblock_all(self, gaps: &mut Self::Gaps);
 
     fn block(self, gaps: &mut Self::Gaps, obstacle: Obstacle);
+
+    /// The gaps of `cell`, by [`Direction`](crate::game::Direction).
+    fn gaps_of(self, gaps: &Self::Gaps, cell: CellIndex) -> [u8; 4];
 
     /// The `candidates` that the most berths cover. A *berth* is a position that a ship could have.
     fn most_covered(self, gaps: &Self::Gaps, berths: &BerthCounts, candidates: Self::Bits) -> Self::Bits;

@@ -7,15 +7,19 @@ use crate::game::{Bits, CellIndex, Geometry, Outcome};
 pub(crate) struct GapTracker<E: Engine> {
     engine: E,
     gaps: E::Gaps,
-    /// The cells that are neither blocked in `gaps` nor part of `pending`.
-    passable: E::Bits,
-    /// The latest obstacle. It is blocked just before the gaps are read, so that they can stay in registers.
-    pending: Obstacle,
+    /// The cells that are not blocked in `gaps`.
+    pub passable: E::Bits,
 }
 
 impl<E: Engine> GapTracker<E> {
     pub fn new(engine: E, geometry: &Geometry<E::Bits>) -> Self {
-        Self { engine, gaps: engine.new_gaps(geometry.board), passable: geometry.all, pending: Obstacle::default() }
+        Self { engine, gaps: engine.new_gaps(geometry.board), passable: geometry.all }
+    }
+
+    /// The gaps of `cell`, by [`Direction`](crate::game::Direction).
+    #[inline(always)]
+    pub fn gaps_of(&self, cell: CellIndex) -> [u8; 4] {
+        self.engine.gaps_of(&self.gaps, cell)
     }
 
     /// Blocks a miss or a sunk ship. This is only a shortcut: [`Self::update`] is right without it, but slower.
@@ -29,11 +33,7 @@ impl<E: Engine> GapTracker<E> {
             }
             _ => return,
         };
-
-        if !self.pending.is_empty() {
-            self.engine.block(&mut self.gaps, self.pending);
-        }
-        self.pending = obstacle;
+        self.engine.block(&mut self.gaps, obstacle);
         self.passable &= !cells;
     }
 
@@ -45,15 +45,12 @@ impl<E: Engine> GapTracker<E> {
             if !passable.is_subset_of(self.passable) {
                 self.engine.unblock_all(&mut self.gaps);
                 self.passable = geometry.all;
-                self.pending = Obstacle::default();
             }
             for cell in (self.passable & !passable).iter() {
                 self.engine.block(&mut self.gaps, Obstacle::cell(cell));
             }
             self.passable = passable;
         }
-
-        self.engine.block(&mut self.gaps, std::mem::take(&mut self.pending));
         &self.gaps
     }
 }

@@ -30,10 +30,8 @@ pub(super) fn index_step(board: Board, direction: Direction) -> isize {
     }
 }
 
-/// A line of cells to block. The default has no cells.
-///
-/// Its fields are whole words, since bytes that are stored separately and loaded together stall the processor.
-#[derive(Debug, Clone, Copy, Default)]
+/// A line of cells to block.
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Obstacle {
     /// The index of its top or left cell.
     pub(super) start: usize,
@@ -41,7 +39,7 @@ pub(crate) struct Obstacle {
 }
 
 /// A length and an orientation, packed into a number that can index a table.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct ObstacleShape(pub usize);
 
 impl ObstacleShape {
@@ -70,10 +68,5 @@ impl Obstacle {
     #[inline(always)]
     pub(super) fn cell(cell: CellIndex) -> Self {
         Self::line(cell, 1, Orientation::Horizontal)
-    }
-
-    #[inline(always)]
-    pub(super) fn is_empty(self) -> bool {
-        self.shape.0 == 0
     }
 }

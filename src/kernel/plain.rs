@@ -76,8 +76,8 @@ pub(super) fn most_covered<B: Bits>(gaps: [&[u8]; 4], berths: &BerthCounts, cand
     let [up, down, left, right] = gaps.map(|gaps| gaps.as_chunks::<BLOCK>().0);
     let mut scores = [[0i16; BLOCK]; WORDS];
     let scores = &mut scores[..up.len()];
-    for length in berths.ships.lengths() {
-        let ships = i16::from(berths.ships.ships(length));
+    for length in berths.afloat.lengths() {
+        let ships = i16::from(berths.ships(length));
         let on_axis = |a: u8, b: u8| (a.min(length) + b.min(length)).saturating_sub(length);
         for (block, scores) in scores.iter_mut().enumerate() {
             // The copies tell the compiler that the gaps do not overlap the scores.
@@ -139,6 +139,10 @@ impl<B: Bits> Engine for Plain<B> {
         }
     }
 
+    fn gaps_of(self, gaps: &Gaps, cell: CellIndex) -> [u8; 4] {
+        gaps.current.each_ref().map(|gaps| gaps[cell.index()])
+    }
+
     fn most_covered(self, gaps: &Gaps, berths: &BerthCounts, candidates: B) -> B {
         most_covered(gaps.current.each_ref().map(Vec::as_slice), berths, candidates)
     }
@@ -150,7 +154,7 @@ impl<B: Bits> Engine for Plain<B> {
         let axis_score = |a: u8, b: u8| u32::from(a) * u32::from(b) * (to_next_multiple(a) + to_next_multiple(b));
 
         best_of(candidates, |cell| {
-            let [up, down, left, right] = gaps.current.each_ref().map(|gaps| gaps[cell.index()]);
+            let [up, down, left, right] = self.gaps_of(gaps, cell);
             axis_score(up, down) + axis_score(left, right)
         })
     }

@@ -11,7 +11,7 @@ use fearless_simd::{Bytes, Level, Select, Simd, SimdBase, SimdMask, i8x32, mask8
 use super::bmi;
 use super::gaps::{ObstacleShape, gap_to_edge, index_step};
 use super::{Backend, BerthCounts, Engine, EngineTask, Obstacle, Weight, best_of, plain};
-use crate::game::{Bits, Board, Direction, MAX_CELLS, Medium, Narrow, WORDS, Wide};
+use crate::game::{Bits, Board, CellIndex, Direction, MAX_CELLS, Medium, Narrow, WORDS, Wide};
 
 #[cfg(target_arch = "x86_64")]
 type Isa = fearless_simd::Avx2;
@@ -235,6 +235,15 @@ impl<B: Bits, const PARTS: usize> Engine for Vector<B, PARTS> {
     }
 
     #[inline(always)]
+    fn gaps_of(self, gaps: &Gaps<PARTS>, cell: CellIndex) -> [u8; 4] {
+        let mut of_cell = [0; 4];
+        for (gap, plane) in of_cell.iter_mut().zip(&gaps.current) {
+            *gap = plane.0.as_flattened()[cell.index() % (PARTS * LANES)];
+        }
+        of_cell
+    }
+
+    #[inline(always)]
     fn most_covered(self, gaps: &Gaps<PARTS>, berths: &BerthCounts, candidates: B) -> B {
         // On a narrow board a count always fits a byte, being at most twice the fleet's 121 cells.
         if !Self::IS_NARROW && berths.max_count > u8::MAX.into() {
@@ -242,13 +251,7 @@ impl<B: Bits, const PARTS: usize> Engine for Vector<B, PARTS> {
             return plain::most_covered(planes, berths, candidates);
         }
 
-        // The bytes may wrap along the way, which does no harm to a result that fits.
-        let mut by_span = [0; LANES];
-        for (byte, &count) in by_span.iter_mut().zip(&berths.by_span) {
-            *byte = count as u8;
-        }
-        let by_span = self.table(&by_span);
-
+        let by_span = self.table(&berths.by_span);
         let zero = u8x32::splat(self.0, 0);
         let mut scores = [zero; PARTS];
         for (part, score) in scores.iter_mut().enumerate() {
