@@ -71,7 +71,7 @@ pub(super) struct FleetState {
 
 /// For each grouping, the first quad of the coefficients of a class.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Classes([usize; GROUPINGS.len()]);
+pub(super) struct Classes([u16; GROUPINGS.len()]);
 
 impl FleetState {
     #[inline(always)]
@@ -91,7 +91,7 @@ impl FleetState {
 
         let classes = [is_wounded, own_state, 2 * others + is_wounded, 2 * shortest + is_wounded];
         const FIRST_QUADS: [usize; 4] = [first_quad(0), first_quad(1), first_quad(2), first_quad(3)];
-        Classes(std::array::from_fn(|index| FIRST_QUADS[index] + classes[index] * GROUPINGS[index].quads))
+        Classes(std::array::from_fn(|index| (FIRST_QUADS[index] + classes[index] * GROUPINGS[index].quads) as u16))
     }
 }
 
@@ -103,10 +103,22 @@ impl Classes {
         let mut count = 0;
         for (&first, grouping) in self.0.iter().zip(&GROUPINGS) {
             for offset in 0..grouping.quads {
-                quads[count] = (first + offset, offset);
+                quads[count] = (usize::from(first) + offset, offset);
                 count += 1;
             }
         }
         quads
+    }
+
+    /// The coefficient of each feature, summed over the groupings.
+    #[inline(always)]
+    pub fn sum(&self, coefficients: &[Quad; QUADS]) -> Features {
+        let mut sums = Features::default();
+        for (quad, features) in self.quads() {
+            for (sum, coefficient) in sums[features].iter_mut().zip(coefficients[quad]) {
+                *sum += coefficient;
+            }
+        }
+        sums
     }
 }

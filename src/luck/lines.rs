@@ -14,6 +14,8 @@ use crate::game::{Berth, Board, Cell, MAX_SIDE, Touching, low_bits};
 
 /// Room for the rows and then the columns of any board. An index modulo this power of two needs no bounds check.
 pub(super) const MAX_LINES: usize = (2 * MAX_SIDE).next_power_of_two();
+/// A power of two above the length of any line, with a cell to spare.
+pub(super) const MAX_SPAN: usize = 32;
 
 /// A set of cells, each both in its row's word and in its column's. Or a set of berths, each as its first cell in
 /// the word of the line that it lies along.
@@ -22,8 +24,8 @@ pub(super) type Lines = [u32; MAX_LINES];
 /// A bit of [`Lines`].
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Place {
-    line: usize,
-    pub offset: u32,
+    line: u8,
+    offset: u8,
 }
 
 impl Place {
@@ -31,8 +33,8 @@ impl Place {
     #[inline(always)]
     pub fn of_cell(cell: Cell, board: Board) -> [Self; 2] {
         [
-            Self { line: cell.row().into(), offset: cell.column().into() },
-            Self { line: usize::from(board.rows + cell.column()), offset: cell.row().into() },
+            Self { line: cell.row(), offset: cell.column() },
+            Self { line: board.rows + cell.column(), offset: cell.row() },
         ]
     }
 
@@ -43,13 +45,12 @@ impl Place {
 
     #[inline(always)]
     pub fn line(self) -> usize {
-        self.line % MAX_LINES
+        usize::from(self.line) % MAX_LINES
     }
 
-    /// This bit and the two beside it: `01110` for an offset of 2, and `00011` for 0.
     #[inline(always)]
-    pub fn bits_around(self) -> u32 {
-        (0b111 << self.offset) >> 1
+    pub fn offset(self) -> usize {
+        usize::from(self.offset) % MAX_SPAN
     }
 }
 

@@ -1,57 +1,84 @@
 //! Going through a finished game shot by shot, to find each surprise and its features.
 
-use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch, f32x8};
+use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdMask, dispatch, f32x8, u32x8};
 
-use super::features::{Classes, FleetState};
-use super::lines::{ZoneLines, line_count};
-use super::observers::{EachSurprise, LuckSum, Observer, ShipCoefficients, Surprise, Surprises};
-use super::open_cells::{CellPlaces, OpenCells};
-use super::ship_group::{GROUP_SIZE, ShipGroup};
-use super::shot_context::ShotContext;
+use super::damage::{Damage, GroupState};
+use super::features::{Classes, FEATURES, Features, QUAD_SIZE};
+use super::odds::{Counts, Totals, WeightSums};
+use super::open_cells::OpenCells;
+use super::ship_group::{GROUP_SIZE, ShipGroup, to_float};
 use super::{Fit, Luck, Odds};
 use crate::game::{Berth, Board, Cell, CellIndex, Rules, Touching, set_bits};
 use crate::kernel::Backend;
 
+/// Stands for a ship's index on a cell with no ship.
+const WATER: u8 = u8::MAX;
+
 /// Measures games of one set of rules, against one defence.
 pub(crate) struct Meter {
     pub(super) backend: Backend,
-    game: MeteredGame,
-    coefficients: Box<ShipCoefficients>,
-}
-
-/// The state of the game that is being measured.
-struct MeteredGame {
     board: Board,
     odds: Odds,
-    cells: Vec<CellPlaces>,
-    open: OpenCells,
-    /// In the order of the fleet.
-    ships: Vec<Ship>,
-    groups: Vec<ShipGroup>,
-    /// The ships that have no hit, and those that are hit but afloat, with a bit for each.
-    unfound: u32,
-    wounded: u32,
+    groups: Vec<(ShipGroup, Damage)>,
+    /// Each cell, with the index of the ship that lies on it in the game that is being measured.
+    cells: Vec<(Cell, u8)>,
 }
 
-#[derive(Clone)]
-struct Ship {
-    length: u8,
-    length_rank: usize,
-    /// The ships of its length, with a bit for each.
-    same_length: u32,
-    hits: u8,
+/// The game that is being measured.
+struct MeteredGame<'a> {
+    board: Board,
+    touching: Touching,
+    /// As in [`Meter`].
+    cells: &'a [(Cell, u8)],
+    berths: &'a [Berth],
+    shots: &'a [CellIndex],
+}
+
+/// One shot's surprises for the ships of a group, and their features. A ship that has sunk has a surprise of 0.
+struct Surprises<'a, S: Simd> {
+    first_ship: usize,
+    state: &'a GroupState,
+    values: f32x8<S>,
+    features: [f32x8<S>; FEATURES],
+}
+
+/// One shot's surprise for one ship.
+pub(super) struct Surprise<'a> {
+    pub value: f32,
+    pub classes: &'a Classes,
+    pub features: Features,
 }
 
 impl Meter {
+    /// A meter that measures no luck until it is given a fit.
     pub fn new(rules: &Rules, odds: Odds, backend: Backend) -> Self {
-        Self { backend, game: MeteredGame::new(rules, odds), coefficients: Box::default() }
+        let firsts = (0..rules.fleet().len()).step_by(GROUP_SIZE);
+        Self {
+            backend,
+            board: rules.board,
+            odds,
+            groups: firsts.map(|first| (ShipGroup::new(rules, first), Damage::new(rules, first))).collect(),
+            cells: rules.board.cells().map(|cell| (cell, WATER)).collect(),
+        }
     }
 
-    /// The luck of `shots` at the ships in `berths`, which are in the order of the fleet. None if `fit` measures none.
-    pub fn luck(&mut self, fit: &Fit, berths: &[Berth], shots: &[CellIndex]) -> Option<Luck> {
-        let mut sum = LuckSum { coefficients: fit.coefficients()?, by_ship: &mut self.coefficients, sums: [0.0; _] };
-        dispatch!(self.backend.level(), simd => self.game.run(simd, berths, shots, &mut sum));
-        Some(sum.luck())
+    pub fn set_fit(&mut self, fit: &Fit) {
+        for (_, damage) in &mut self.groups {
+            damage.set_coefficients(fit.coefficients());
+        }
+    }
+
+    /// The luck of `shots` at the ships in `berths`, which are in the order of the fleet. None if the fit measures none.
+    pub fn luck(&mut self, berths: &[Berth], shots: &[CellIndex]) -> Option<Luck> {
+        if !self.groups.iter().all(|(_, damage)| damage.has_coefficients()) {
+            return None;
+        }
+        let by_ship = dispatch!(self.backend.level(), simd => {
+            let mut sums = f32x8::splat(simd, 0.0);
+            self.run(simd, berths, shots, #[inline(always)] |surprises| sums += surprises.weighted(simd));
+            sums.to_array()
+        });
+        Some(Luck::from_shots(by_ship.iter().sum()))
     }
 
     /// Calls `visit` with the index of the ship, for each surprise that is not 0.
@@ -59,135 +86,118 @@ impl Meter {
         &mut self,
         berths: &[Berth],
         shots: &[CellIndex],
-        visit: impl FnMut(usize, Surprise),
+        mut visit: impl FnMut(usize, Surprise),
     ) {
-        let mut each = EachSurprise { visit, classes: [Classes::default(); _] };
-        dispatch!(self.backend.level(), simd => self.game.run(simd, berths, shots, &mut each));
-    }
-}
-
-impl MeteredGame {
-    fn new(rules: &Rules, odds: Odds) -> Self {
-        let (board, fleet) = (rules.board, rules.fleet());
-        let mut lengths = fleet.to_vec();
-        lengths.dedup();
-        let ship = |&length: &u8| Ship {
-            length,
-            length_rank: lengths.iter().filter(|&&other| other < length).count(),
-            same_length: fleet.iter().enumerate().map(|(index, &other)| u32::from(other == length) << index).sum(),
-            hits: 0,
-        };
-
-        Self {
-            board,
-            odds,
-            cells: board.cells().map(|cell| CellPlaces::new(cell, board)).collect(),
-            open: OpenCells::new(board),
-            ships: fleet.iter().map(ship).collect(),
-            groups: (0..fleet.len()).step_by(GROUP_SIZE).map(|first| ShipGroup::new(rules, first)).collect(),
-            unfound: 0,
-            wounded: 0,
-        }
+        dispatch!(self.backend.level(), simd => {
+            self.run(simd, berths, shots, #[inline(always)] |surprises| surprises.for_each(&mut visit));
+        });
     }
 
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, berths: &[Berth], shots: &[CellIndex], observer: &mut impl Observer) {
-        self.begin(simd, berths);
-        self.update_classes(simd, self.unfound, observer);
-
-        for (number, cell) in shots.iter().enumerate() {
-            let cell = &self.cells[cell.index()];
-            let context = ShotContext::new(number, cell, &self.open);
-            let runs = self.open.close(cell);
-
-            let mut struck = 0;
-            for group in &mut self.groups {
-                let outcomes = group.fire(simd, &self.odds, cell.places);
-                let hits = outcomes.is_hit.select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
-                let features = context.features(simd, group, outcomes.chances);
-                observer.observe(simd, group.first, &Surprises { values: hits - outcomes.chances, features });
-
-                struck |= (outcomes.is_hit.to_bitmask() as u32) << group.first;
-                group.record(simd, number, cell.places, &outcomes, line_count(self.board));
-                group.close(simd, runs);
-            }
-
-            if struck != 0 {
-                let index = struck.trailing_zeros() as usize;
-                self.record_hit(simd, index, berths[index], observer);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn begin<S: Simd>(&mut self, simd: S, berths: &[Berth]) {
-        self.open.reset();
-        self.unfound = u32::MAX >> (u32::BITS as usize - self.ships.len());
-        self.wounded = 0;
-        for ship in &mut self.ships {
-            ship.hits = 0;
-        }
-        for group in &mut self.groups {
-            group.begin(simd, berths, &self.odds, &self.open.lines, self.board);
-        }
-    }
-
-    #[inline(always)]
-    fn record_hit<S: Simd>(&mut self, simd: S, index: usize, berth: Berth, observer: &mut impl Observer) {
-        let ship = &mut self.ships[index];
-        ship.hits += 1;
-        let (is_found, has_sunk) = (ship.hits == 1, ship.hits == ship.length);
-
-        let bit = 1 << index;
-        self.unfound &= !bit;
-        self.wounded = if has_sunk { self.wounded & !bit } else { self.wounded | bit };
-        if has_sunk && self.odds.touching != Touching::Allowed {
-            let (board, rows) = (self.board, usize::from(self.board.rows));
-            for (line, word) in ZoneLines::new(berth, self.odds.touching, board).take_while(|&(line, _)| line < rows) {
-                for column in set_bits(word & self.open.lines[line]) {
-                    let cell = board.index_of(Cell::new(column as u8, line as u8));
-                    let runs = self.open.close(&self.cells[cell.index()]);
-                    for group in &mut self.groups {
-                        group.close(simd, runs);
-                    }
+    fn run<S: Simd>(&mut self, simd: S, berths: &[Berth], shots: &[CellIndex], mut visit: impl FnMut(Surprises<S>)) {
+        self.mark_ships(berths, |ship| ship);
+        let game = MeteredGame { board: self.board, touching: self.odds.touching, cells: &self.cells, berths, shots };
+        for (group, damage) in &mut self.groups {
+            match &self.odds.weights {
+                None => game.follow(simd, group, damage, Counts(u32x8::splat(simd, 0)), &mut visit),
+                Some(weights) => {
+                    let sums = WeightSums { weights: &weights[group.first..][..group.len], totals: [0; _] };
+                    game.follow(simd, group, damage, sums, &mut visit);
                 }
             }
         }
-
-        // The other ships' classes change only when a ship is found or sunk.
-        self.update_classes(simd, if is_found || has_sunk { self.unfound | self.wounded } else { bit }, observer);
+        self.mark_ships(berths, |_| WATER);
     }
 
-    /// `ships` has a bit for each ship to update.
     #[inline(always)]
-    fn update_classes<S: Simd>(&mut self, simd: S, ships: u32, observer: &mut impl Observer) {
-        for index in set_bits(ships) {
-            let others_unfound = self.unfound & !(1 << index);
-            let others_wounded = self.wounded & !(1 << index);
-            let ship = &self.ships[index];
-
-            // The fleet has its longest ship first, so the last unfound ship is the shortest.
-            let mut shortest_unfound = None;
-            let (mut other_length, mut other_berths) = (0, 0);
-            if let Some(shortest) = others_unfound.checked_ilog2().map(|bit| bit as usize) {
-                let Ship { length, length_rank, same_length, .. } = self.ships[shortest];
-                shortest_unfound = Some((length_rank, (others_unfound & same_length).count_ones() as usize));
-                other_length = length.into();
-                other_berths = self.groups[shortest / GROUP_SIZE].own_berths.counts[shortest % GROUP_SIZE];
+    fn mark_ships(&mut self, berths: &[Berth], mark: impl Fn(u8) -> u8) {
+        for (ship, &berth) in (0..).zip(berths) {
+            for cell in self.board.indices_of(berth) {
+                self.cells[cell.index()].1 = mark(ship);
             }
-            let group = &mut self.groups[index / GROUP_SIZE];
-            group.other_berths.lengths[index % GROUP_SIZE] = other_length;
-            group.other_berths.counts[index % GROUP_SIZE] = other_berths;
+        }
+    }
+}
 
-            let fleet_state = FleetState {
-                length_rank: ship.length_rank,
-                hits: ship.hits.into(),
-                cells_left: (ship.length - ship.hits).into(),
-                others_unfound: others_unfound.count_ones() as usize,
-                others_wounded: others_wounded.count_ones() as usize,
-                shortest_unfound,
-            };
-            observer.set_classes(simd, index, fleet_state.classes());
+impl MeteredGame<'_> {
+    /// Goes through the shots, for the ships of one `group`.
+    #[inline(always)]
+    fn follow<S: Simd>(
+        &self,
+        simd: S,
+        group: &mut ShipGroup,
+        damage: &mut Damage,
+        mut totals: impl Totals<S>,
+        visit: &mut impl FnMut(Surprises<S>),
+    ) {
+        group.begin(simd, self.berths, self.touching, &mut totals);
+        damage.reset();
+        let mut state = damage.state();
+        let mut open = OpenCells::all_of(self.board);
+        let per_cell = 1.0 / self.board.size() as f32;
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+
+        for shot in self.shots {
+            let (cell, ship) = self.cells[shot.index()];
+            let is_hit = group.is_ship(simd, ship.into());
+            let berths = group.take_covering(simd, cell);
+            let [covering, possible] = totals.fire(simd, berths, is_hit);
+            let chances = covering / possible.max(f32::MIN_POSITIVE);
+
+            // The features are scaled to about 1, since they share one penalty.
+            let around = open.around(cell);
+            let scaled = |count: u32, scale: f32| to_float(u32x8::splat(simd, count)) * scale;
+            let room = possible * per_cell;
+            let hunted_share = scaled(open.of_hunted_colour(), per_cell);
+            #[rustfmt::skip]
+            let features = [
+                one, room, hunted_share, chances,
+                scaled(open.count, per_cell), scaled(around.count, 1.0 / 9.0), scaled(around.count_beside, 1.0 / 6.0),
+                to_float(group.room_around(simd, cell, around.by_row)) * (1.0 / 9.0),
+                covering * 0.1, room * room, hunted_share * hunted_share, room.sqrt(),
+            ];
+            visit(Surprises { first_ship: group.first, state, values: is_hit.select(one, zero) - chances, features });
+
+            open.close(cell);
+            if ship != WATER {
+                group.keep_only(simd, berths, is_hit);
+                let has_sunk = damage.record_hit(ship.into());
+                state = damage.state();
+                if self.touching != Touching::Allowed && has_sunk {
+                    open.close_zone(self.berths[usize::from(ship)], self.touching, self.board);
+                }
+            }
+        }
+    }
+}
+
+impl<S: Simd> Surprises<'_, S> {
+    /// Each ship's surprise times its weight.
+    #[inline(always)]
+    fn weighted(&self, simd: S) -> f32x8<S> {
+        let mut terms = self.features;
+        for (term, coefficients) in terms.iter_mut().zip(&self.state.coefficients) {
+            *term *= f32x8::load_array_ref(simd, coefficients);
+        }
+
+        // Adding in pairs keeps the additions from waiting for each other.
+        let mut weights = f32x8::splat(simd, -0.0);
+        for &[a, b, c, d] in terms.as_chunks::<QUAD_SIZE>().0 {
+            weights += (a + b) + (c + d);
+        }
+        weights * self.values
+    }
+
+    #[inline(always)]
+    fn for_each(&self, visit: &mut impl FnMut(usize, Surprise)) {
+        for slot in set_bits(self.values.simd_ne(0.0).to_bitmask() as u32) {
+            let slot = slot % GROUP_SIZE;
+            let mut features = Features::default();
+            for (index, feature) in self.features.iter().enumerate() {
+                features[index / QUAD_SIZE][index % QUAD_SIZE] = feature[slot];
+            }
+            let classes = &self.state.classes[slot];
+            visit(self.first_ship + slot, Surprise { value: self.values[slot], classes, features });
         }
     }
 }

@@ -12,17 +12,16 @@
 //!   were worked out from this ship's place.
 //! - The weights are fixed before the game that they measure.
 
+mod damage;
 mod features;
 mod fit;
 mod lines;
 mod meter;
-mod observers;
 mod odds;
 mod open_cells;
 mod pilot;
 mod regression;
 mod ship_group;
-mod shot_context;
 #[cfg(test)]
 mod tests;
 

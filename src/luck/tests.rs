@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use super::features::QUADS;
-use super::observers::Surprise;
+use super::meter::Surprise;
 use super::*;
 use crate::experiment::PreparedRow;
 use crate::game::{Berth, CellIndex, Layout, Rule, Rules, Side};
@@ -179,8 +179,8 @@ fn the_rounded_luck_has_a_mean_within_one_unit_of_0() {
     let fit = Fit { first_game: 0, gain: None, coefficients };
 
     let mut meter = meter(&rules, Odds::uniform(rules.touching));
-    let lucks: Vec<i64> =
-        cases.iter().map(|case| meter.luck(&fit, &case.berths, &case.shots).unwrap().0.into()).collect();
+    meter.set_fit(&fit);
+    let lucks: Vec<i64> = cases.iter().map(|case| meter.luck(&case.berths, &case.shots).unwrap().0.into()).collect();
     assert!(lucks.iter().any(|luck| luck.abs() > Luck::SCALE));
     assert!(lucks.iter().sum::<i64>().abs() < cases.len() as i64);
 }

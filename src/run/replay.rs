@@ -13,7 +13,7 @@ use crate::input::visible;
 use crate::kernel::Backend;
 use crate::luck::{Luck, Meter};
 use crate::results::Shooter;
-use crate::simulate::{Extremes, GameRecord, Simulator};
+use crate::simulate::{Extremes, GameRecord, Simulator, reference_fit};
 use crate::store::{Change, Condition, RunData};
 use crate::strategy::{Catalogue, RuntimeOptions};
 
@@ -161,13 +161,10 @@ fn describe(bot: &Program, options: &Options) -> String {
     visible(&format!("`{}` in {} ({rights})", bot.command_line(), bot.folder.display()))
 }
 
-/// The luck of `game`, by the fit that measured game `number` of `row`. If none did, as in format 2, by the last.
+/// The luck of `game`, by the fit that measured game `number` of `row`. If none did, as in format 2, by the reference fit.
 fn measure_luck(stored: &Stored, row: usize, number: u64, game: &GameRecord) -> Result<Option<Luck>> {
     let &Stored { data, home, catalogue } = stored;
-    let fits = data.tally(row).adjusted.as_ref().map_or(&[][..], |tally| &tally.fits);
-    let Some(fit) = fits.iter().rfind(|fit| fit.first_game <= number).or(fits.last()) else {
-        return Ok(None);
-    };
+    let Some(adjusted) = &data.tally(row).adjusted else { return Ok(None) };
 
     // Only the defence is prepared, since the attack may be a bot, or missing from this catalogue.
     let design = data.design();
@@ -177,7 +174,13 @@ fn measure_luck(stored: &Stored, row: usize, number: u64, game: &GameRecord) -> 
     let odds = builder.strategy(rules, Role::Defence, defence)?.factory.odds();
 
     let Attempt { target, log } = game.attempt(Side::Player);
-    Ok(odds.and_then(|odds| Meter::new(rules, odds, Backend::Portable).luck(fit, &target.berths, log.shots())))
+    let Some(odds) = odds else { return Ok(None) };
+    let mut meter = Meter::new(rules, odds, Backend::Portable);
+    match adjusted.fits.iter().rfind(|fit| fit.first_game <= number) {
+        Some(fit) => meter.set_fit(fit),
+        None => meter.set_fit(&*reference_fit(rules, &RuntimeOptions::default())?),
+    }
+    Ok(meter.luck(&target.berths, log.shots()))
 }
 
 /// How `game` contradicts what the tally of `row` holds about game `number`, as a clause.

@@ -16,6 +16,9 @@ use crate::game::{Rules, Side};
 use crate::luck::{Meter, Pilot, PilotGame, Stage};
 use crate::strategy::RuntimeOptions;
 
+/// Only one game in this many is timed, since reading the clock would add a tenth to the time of the others.
+const GAMES_PER_TIMING: u32 = 7;
+
 /// Measures the luck of one row's games, on one thread.
 pub(super) struct Adjuster {
     rules: Rules,
@@ -50,23 +53,26 @@ impl Adjuster {
     pub fn begin_chunk(&mut self, first: u64, groups: &mut Groups) -> Result<u64, Stop> {
         let started = Instant::now();
         self.stage = self.stage_of(first, groups)?;
+        if let Some(fit) = self.stage.fits.last() {
+            self.meter.set_fit(fit);
+        }
         self.time = started.elapsed();
         Ok(self.stage.end.unwrap_or(u64::MAX))
     }
 
     /// Sets the luck of `game`, and keeps the game if a later fit needs it.
     pub fn measure(&mut self, game: &mut PlayedGame) {
-        let started = Instant::now();
+        let started = game.number.is_multiple_of(GAMES_PER_TIMING.into()).then(Instant::now);
         let record = &mut game.record;
-        if let Some(fit) = self.stage.fits.last() {
-            let attempt = record.attempt(Side::Player);
-            record.luck = self.meter.luck(fit, &attempt.target.berths, attempt.log.shots());
-            self.batches.add(game.number, record.luck.unwrap_or_default().taken_from(record.score(&self.rules)));
-        }
+        let attempt = record.attempt(Side::Player);
+        record.luck = self.meter.luck(&attempt.target.berths, attempt.log.shots());
+        self.batches.add(game.number, record.luck.unwrap_or_default().taken_from(record.score(&self.rules)));
         if self.stage.end.is_some() {
             self.pilot_games.push(record.for_pilot());
         }
-        self.time += started.elapsed();
+        if let Some(started) = started {
+            self.time += started.elapsed() * GAMES_PER_TIMING;
+        }
     }
 
     /// Adds what it has measured since [`Self::begin_chunk`] to `result`.

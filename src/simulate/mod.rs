@@ -34,6 +34,7 @@ pub(crate) use phases::{PhaseCounts, PhaseTally, ShipTimes, ShotNumbers};
 pub(crate) use ranges::Ranges;
 pub(crate) use record::{ForfeitedGame, GameRecord};
 pub(crate) use record_bytes::{read_records, take};
+pub(crate) use reference_fit::reference_fit;
 pub(crate) use simulator::Simulator;
 pub(crate) use stop::{MAX_FORFEIT_STREAK, Stop};
 pub(crate) use tally::{CellCounts, Extreme, Extremes, MatchCounts, ShotCounts, ShotTally, Tally, Wins};

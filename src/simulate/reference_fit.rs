@@ -15,7 +15,7 @@ use crate::sync::lock;
 const GAMES_PER_ATTACK: u64 = 1_024;
 
 /// The fit for `rules`. It is the same for every seed, and is made only once in a process.
-pub(super) fn reference_fit(rules: &Rules, options: &RuntimeOptions) -> Result<Arc<Fit>> {
+pub(crate) fn reference_fit(rules: &Rules, options: &RuntimeOptions) -> Result<Arc<Fit>> {
     type Place = Arc<Mutex<Option<Arc<Fit>>>>;
     static FITS: LazyLock<Mutex<HashMap<Rules, Place>>> = LazyLock::new(Mutex::default);
 

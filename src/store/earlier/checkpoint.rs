@@ -2,14 +2,12 @@
 //! the types of the fields here must never change.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
 
 use crate::agent::{Forfeit, ForfeitReason};
 use crate::game::Side;
-use crate::luck::Fit;
 use crate::simulate::{
     AdjustedTally, Batches, CellCounts, Extreme, Extremes, ForfeitedGame, MatchCounts, PhaseCounts, PhaseTally, Ranges,
     ShipTimes, ShotCounts, ShotNumbers, ShotTally, Tally, Wins, take,
@@ -68,7 +66,8 @@ struct Subtotal {
 #[derive(Deserialize)]
 struct Adjusted {
     batches: (Vec<i64>, Vec<u64>),
-    fits: Vec<(u64, Option<f32>, Vec<[f32; 4]>)>,
+    /// Their coefficients are for other features, so a resume fits new ones.
+    _fits: Vec<(u64, Option<f32>, Vec<[f32; 4]>)>,
     may_blunder: bool,
 }
 
@@ -161,8 +160,6 @@ fn subtotal(stored: Subtotal) -> Tally {
 }
 
 fn adjusted(stored: Adjusted, done: &Ranges) -> AdjustedTally {
-    let fits =
-        convert(stored.fits, |(first_game, gain, coefficients)| Arc::new(Fit { first_game, gain, coefficients }));
     let unmeasured = Ranges::of(done.iter().map(|games| games.start..games.end.min(FIRST_MEASURED_GAME)));
-    AdjustedTally { batches: batches(stored.batches), fits, unmeasured }
+    AdjustedTally { batches: batches(stored.batches), fits: Vec::new(), unmeasured }
 }
