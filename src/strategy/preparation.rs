@@ -120,7 +120,17 @@ impl Preparation {
 
     /// The result of `compute`, which is cached by its type, the current rules and `name`.
     pub fn once<T: Clone + 'static>(&mut self, name: &str, compute: impl FnOnce(&mut Self) -> T) -> T {
-        let key = CacheKey { value_type: TypeId::of::<T>(), rules: self.rules.clone(), name: name.to_owned() };
+        self.once_under(self.rules.clone(), name, compute)
+    }
+
+    /// [`Self::once`] for what depends only on the board, the fleet and the touching rule.
+    pub fn once_for_placing<T: Clone + 'static>(&mut self, name: &str, compute: impl FnOnce(&mut Self) -> T) -> T {
+        let Rules { board, fleet, touching, .. } = self.rules.clone();
+        self.once_under(Rules { board, fleet, touching, ..Rules::default() }, name, compute)
+    }
+
+    fn once_under<T: Clone + 'static>(&mut self, rules: Rules, name: &str, compute: impl FnOnce(&mut Self) -> T) -> T {
+        let key = CacheKey { value_type: TypeId::of::<T>(), rules, name: name.to_owned() };
         if let Some(cached) = self.cache.get(&key).and_then(|cached| cached.downcast_ref::<T>()) {
             return cached.clone();
         }
@@ -132,7 +142,7 @@ impl Preparation {
 
     /// A legal layout, or an error if the fleet does not fit the board.
     pub fn some_layout(&mut self) -> Result<Layout> {
-        self.once("", |preparation| packing::find_layout(&preparation.rules))
+        self.once_for_placing("", |preparation| packing::find_layout(&preparation.rules))
     }
 
     /// Reads the file whose path is the value of the parameter `name`.

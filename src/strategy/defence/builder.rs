@@ -79,7 +79,7 @@ pub(super) struct LayoutBuilder<B> {
 impl<B: Bits> LayoutBuilder<B> {
     /// The builder for the current rules. It fails if the fleet does not fit the board.
     pub fn prepare(preparation: &mut Preparation) -> Result<Arc<Self>> {
-        preparation.once("", |preparation| {
+        preparation.once_for_placing("", |preparation| {
             let fallback = preparation.some_layout()?;
             let rules = &preparation.rules;
             let geometry = shared(rules.board, &[], None, || Geometry::new(rules.board));

@@ -62,7 +62,7 @@ impl Sampler {
 
     /// The sampler for the current rules. It fails if the board is too crowded.
     pub fn prepare(preparation: &mut Preparation) -> Result<Arc<Self>> {
-        preparation.once("", Self::run_trial)
+        preparation.once_for_placing("", Self::run_trial)
     }
 
     /// The sampler of the layouts in which no two ships share a side.

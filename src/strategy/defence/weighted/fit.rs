@@ -7,9 +7,9 @@
 
 use std::sync::Arc;
 
-use super::Weighted;
+use super::{BerthChances, Weighted};
 use crate::error::{Error, Result};
-use crate::game::{Board, CellIndex, Layout, Rules};
+use crate::game::{CellIndex, Layout, MAX_SHIPS, Rules};
 use crate::luck::Odds;
 use crate::random::Random;
 use crate::strategy::Preparation;
@@ -87,19 +87,19 @@ fn target_occupancy(rules: &Rules, weights: &[f64]) -> Vec<f64> {
 
 /// The round with the smallest error, unless the cells with a factor above 0 leave too little room.
 fn best_fit(rules: &Rules, sampler: &Arc<Sampler>, target: &[f64], mut factors: Vec<f64>) -> Option<FittedDefence> {
-    let has_a_berth = |&length: &u8| berth_chances(rules, &factors, length).iter().any(|&chance| chance > 0.0);
-    if !rules.fleet().iter().all(has_a_berth) {
+    let fleet = Fleet::new(rules);
+    if !fleet.0.iter().all(|ships| ships.chances(&factors).iter().any(|&chance| chance > 0.0)) {
         return None;
     }
 
     let mut random = Random::new(0);
     let mut best: Option<FittedDefence> = None;
-    for _ in 0..ROUNDS {
-        let cumulative_chances: Arc<[Vec<f64>]> =
-            rules.fleet().iter().map(|&length| cumulative(berth_chances(rules, &factors, length))).collect();
+    for round in 1..=ROUNDS {
+        let cumulative_chances: Vec<_> = fleet.by_ship().map(|ships| cumulative(ships.chances(&factors))).collect();
         let odds = Odds::weighted(rules, &cumulative_chances);
-        let defence = Weighted { sampler: Arc::clone(sampler), cumulative_chances, odds };
-        let sample = sample(&defence, rules.board, &mut random);
+        let chances = cumulative_chances.into_iter().map(BerthChances::new).collect();
+        let defence = Weighted { sampler: Arc::clone(sampler), chances, odds };
+        let sample = sample(&defence, &fleet, target.len(), &mut random);
         if sample.layout_count < MIN_LAYOUTS_PER_ROUND {
             break;
         }
@@ -110,44 +110,52 @@ fn best_fit(rules: &Rules, sampler: &Arc<Sampler>, target: &[f64], mut factors: 
             best = Some(FittedDefence { defence, worst_cell: CellIndex::new(worst_cell), error });
         }
 
-        rescale(rules, target, &sample, &mut factors);
+        if round < ROUNDS {
+            rescale(&fleet, target, &sample, &mut factors);
+        }
     }
     best
 }
 
-fn sample(defence: &Weighted, board: Board, random: &mut Random) -> SampledOccupancy {
-    let mut counts = vec![0.0; board.size()];
+fn sample(defence: &Weighted, fleet: &Fleet, cells: usize, random: &mut Random) -> SampledOccupancy {
+    let mut by_berth: Vec<Vec<u32>> = defence.chances.iter().map(|ship| vec![0; ship.cumulative.len()]).collect();
     let mut layout_count = 0;
     let mut layout = Layout::default();
+    let mut drawn = [0; MAX_SHIPS];
     let mut tries_left = MAX_TRIES_PER_ROUND;
     while layout_count < MAX_LAYOUTS_PER_ROUND
-        && defence.sampler.try_draw(&mut layout, &mut tries_left, |ship, _| defence.draw_berth(ship, random))
+        && defence.sampler.try_draw(&mut layout, &mut tries_left, |ship, _| {
+            drawn[ship] = defence.chances[ship].draw(random);
+            drawn[ship]
+        })
     {
-        for &berth in &layout.berths {
-            for cell in board.indices_of(berth) {
-                counts[cell.index()] += 1.0;
-            }
+        for (counts, &berth) in by_berth.iter_mut().zip(&drawn) {
+            counts[berth] += 1;
         }
         layout_count += 1;
     }
 
-    let occupancy = counts.into_iter().map(|count: f64| count / f64::from(layout_count.max(1))).collect();
+    let mut counts = vec![0.0; cells];
+    for (ships, by_berth) in fleet.by_ship().zip(by_berth) {
+        ships.add_to_cells(&mut counts, by_berth.into_iter().map(f64::from));
+    }
+    let occupancy = counts.into_iter().map(|count| count / f64::from(layout_count.max(1))).collect();
     SampledOccupancy { occupancy, layout_count }
 }
 
 /// Moves `factors` towards those that give `target`. The `sample` was drawn with the factors as they are.
-fn rescale(rules: &Rules, target: &[f64], sample: &SampledOccupancy, factors: &mut [f64]) {
+fn rescale(fleet: &Fleet, target: &[f64], sample: &SampledOccupancy, factors: &mut [f64]) {
     // This is worth one layout, and keeps the ratio finite for a cell that the sample never covered.
     let smoothing = 1.0 / f64::from(sample.layout_count);
-    let modelled = independent_occupancy(rules, factors);
+    let modelled = fleet.independent_occupancy(factors);
     let corrected_target: Vec<f64> = (0..target.len())
         .map(|cell| target[cell].min(1.0) * (modelled[cell] + smoothing) / (sample.occupancy[cell] + smoothing))
         .collect();
 
     // A berth multiplies as many factors as it has cells, so a whole step on each would overshoot.
-    let damping = 1.0 / f64::from(rules.fleet()[0]);
+    let damping = 1.0 / fleet.0[0].length as f64;
     for _ in 0..SCALINGS_PER_ROUND {
-        let modelled = independent_occupancy(rules, factors);
+        let modelled = fleet.independent_occupancy(factors);
         let normaliser = modelled.iter().sum::<f64>() / corrected_target.iter().sum::<f64>();
         for (cell, factor) in factors.iter_mut().enumerate() {
             if target[cell] > 0.0 && modelled[cell] > 0.0 {
@@ -158,28 +166,56 @@ fn rescale(rules: &Rules, target: &[f64], sample: &SampledOccupancy, factors: &m
     }
 }
 
-/// The chance of each berth of `length`, for a ship that is alone on the board.
-fn berth_chances(rules: &Rules, factors: &[f64], length: u8) -> Vec<f64> {
-    let products: Vec<f64> = rules
-        .berths(length)
-        .map(|berth| rules.board.indices_of(berth).map(|cell| factors[cell.index()]).product())
-        .collect();
-    let total = products.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    products.into_iter().map(|product| product / total).collect()
+/// The ships of each length, longest first.
+struct Fleet(Vec<EqualShips>);
+
+struct EqualShips {
+    count: usize,
+    length: usize,
+    /// The cells of each berth in turn.
+    cells: Vec<usize>,
 }
 
-/// The expected number of ships on each cell, if ships were independent and could overlap.
-fn independent_occupancy(rules: &Rules, factors: &[f64]) -> Vec<f64> {
-    let mut occupancy = vec![0.0; factors.len()];
-    for equal_ships in rules.fleet().chunk_by(u8::eq) {
-        let length = equal_ships[0];
-        for (berth, chance) in rules.berths(length).zip(berth_chances(rules, factors, length)) {
-            for cell in rules.board.indices_of(berth) {
-                occupancy[cell.index()] += chance * equal_ships.len() as f64;
+impl Fleet {
+    fn new(rules: &Rules) -> Self {
+        let equal_ships = |lengths: &[u8]| {
+            let cells = rules.berths(lengths[0]).flat_map(|berth| rules.board.indices_of(berth));
+            EqualShips { count: lengths.len(), length: lengths[0].into(), cells: cells.map(CellIndex::index).collect() }
+        };
+        Self(rules.fleet().chunk_by(u8::eq).map(equal_ships).collect())
+    }
+
+    fn by_ship(&self) -> impl Iterator<Item = &EqualShips> {
+        self.0.iter().flat_map(|ships| std::iter::repeat_n(ships, ships.count))
+    }
+
+    /// The expected number of ships on each cell, if ships were independent and could overlap.
+    fn independent_occupancy(&self, factors: &[f64]) -> Vec<f64> {
+        let mut occupancy = vec![0.0; factors.len()];
+        for ships in &self.0 {
+            let chances = ships.chances(factors).into_iter();
+            ships.add_to_cells(&mut occupancy, chances.map(|chance| chance * ships.count as f64));
+        }
+        occupancy
+    }
+}
+
+impl EqualShips {
+    /// The chance of each berth, for a ship that is alone on the board.
+    fn chances(&self, factors: &[f64]) -> Vec<f64> {
+        let berths = self.cells.chunks_exact(self.length);
+        let products: Vec<f64> = berths.map(|cells| cells.iter().map(|&cell| factors[cell]).product()).collect();
+        let total = products.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        products.into_iter().map(|product| product / total).collect()
+    }
+
+    fn add_to_cells(&self, by_cell: &mut [f64], by_berth: impl Iterator<Item = f64>) {
+        for (cells, amount) in self.cells.chunks_exact(self.length).zip(by_berth) {
+            for &cell in cells {
+                by_cell[cell] += amount;
             }
         }
     }
-    occupancy
 }
 
 /// Replaces each number with the sum of it and all before it.

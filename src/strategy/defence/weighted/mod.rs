@@ -33,13 +33,14 @@ fn prepare_from_file(settings: &Settings, preparation: &mut Preparation) -> Resu
     let weights = grid::numbers(&source, shape, |weight| weight >= 0.0, help, &mut preparation.warnings)?;
     fit::check_shares(&source.name, &weights, &preparation.rules)?;
 
-    let defence = preparation.once(&source.name, |preparation| fit::fit(&source.name, &weights, preparation))?;
+    let defence =
+        preparation.once_for_placing(&source.name, |preparation| fit::fit(&source.name, &weights, preparation))?;
     Ok(StrategyFactory::from_defence(defence))
 }
 
 fn prepare_human(_: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let weights = human::grid(preparation.rules.board);
-    let defence = preparation.once("", |preparation| fit::fit("human", &weights, preparation))?;
+    let defence = preparation.once_for_placing("", |preparation| fit::fit("human", &weights, preparation))?;
     Ok(StrategyFactory::from_defence(defence))
 }
 
@@ -47,25 +48,46 @@ fn prepare_human(_: &Settings, preparation: &mut Preparation) -> Result<Strategy
 #[derive(Clone)]
 struct Weighted {
     sampler: Arc<Sampler>,
-    /// For each ship, the cumulative chances of its berths.
-    cumulative_chances: Arc<[Vec<f64>]>,
+    /// For each ship of the fleet.
+    chances: Arc<[BerthChances]>,
     odds: Odds,
 }
 
-impl Weighted {
-    /// Draws the index of a berth for `ship`.
+/// The chances of one ship's berths.
+struct BerthChances {
+    cumulative: Vec<f64>,
+    /// For each of some equal parts of the total, the first berth that a draw in that part may give. This is the guide
+    /// table of Chen and Asau (1974), which spares a binary search.
+    guide: Vec<u16>,
+}
+
+impl BerthChances {
+    fn new(cumulative: Vec<f64>) -> Self {
+        // A power of two divides a fraction without rounding.
+        let parts = (8 * cumulative.len()).next_power_of_two();
+        let (last, total) = (cumulative.len() - 1, cumulative[cumulative.len() - 1]);
+        let first_in =
+            |part: usize| cumulative[..last].partition_point(|&sum| sum <= part as f64 / parts as f64 * total);
+        Self { guide: (0..parts).map(|part| first_in(part) as u16).collect(), cumulative }
+    }
+
+    /// Draws the index of a berth.
     #[inline(always)]
-    fn draw_berth(&self, ship: usize, random: &mut Random) -> usize {
-        let cumulative = &self.cumulative_chances[ship];
-        let last = cumulative.len() - 1;
-        let drawn = random.fraction() * cumulative[last];
-        cumulative.partition_point(|&chance| chance <= drawn).min(last)
+    fn draw(&self, random: &mut Random) -> usize {
+        let last = self.cumulative.len() - 1;
+        let part = random.clone().below(self.guide.len());
+        let drawn = random.fraction() * self.cumulative[last];
+        let mut index = usize::from(self.guide[part]);
+        while self.cumulative[index] <= drawn && index < last {
+            index += 1;
+        }
+        index
     }
 }
 
 impl BuiltinDefence for Weighted {
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
-        self.sampler.draw_with(layout, |ship, _| self.draw_berth(ship, random))
+        self.sampler.draw_with(layout, |ship, _| self.chances[ship].draw(random))
     }
 
     fn odds(&self) -> Option<Odds> {
