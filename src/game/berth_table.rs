@@ -11,8 +11,6 @@ pub(crate) struct BerthTable<B> {
     pub berths: Vec<Berth>,
     /// By [`Touching`] and number. Each rule has its own array, so that the one in use stays in the processor's cache.
     zones: [Vec<B>; 3],
-    /// By cell, the numbers of the berths that cover it, in order.
-    by_cell: Vec<Vec<u16>>,
     /// By orientation and first cell.
     numbers: [Vec<u16>; 2],
 }
@@ -28,15 +26,11 @@ impl<B: Bits> BerthTable<B> {
         let berths: Vec<Berth> = board.berths(length).collect();
         let zones_under =
             |touching| berths.iter().map(|&berth| geometry.exclusion_zone(geometry.mask(berth), touching)).collect();
-        let mut by_cell = vec![Vec::new(); board.size()];
         let mut numbers = [vec![0; board.size()], vec![0; board.size()]];
         for (number, &berth) in (0..).zip(&berths) {
             numbers[berth.orientation() as usize][board.index_of(berth.start()).index()] = number;
-            for cell in board.indices_of(berth) {
-                by_cell[cell.index()].push(number);
-            }
         }
-        Self { length, zones: Touching::ALL.map(zones_under), berths, by_cell, numbers }
+        Self { length, zones: Touching::ALL.map(zones_under), berths, numbers }
     }
 
     /// The cells of each berth.
@@ -55,11 +49,5 @@ impl<B: Bits> BerthTable<B> {
     #[inline(always)]
     pub fn number(&self, start: CellIndex, orientation: Orientation) -> usize {
         self.numbers[orientation as usize][start.index()].into()
-    }
-
-    /// The numbers of the berths that cover `cell`, in order.
-    #[inline(always)]
-    pub fn covering(&self, cell: CellIndex) -> impl Iterator<Item = usize> {
-        self.by_cell[cell.index()].iter().map(|&number| number.into())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Berth, Bits, Board, Cell, CellIndex, MAX_SIDE, Orientation, Shot, Touching};
+use super::{Berth, Bits, Board, Cell, CellIndex, Cross, MAX_SIDE, Orientation, Shot, Touching};
 
 /// The direction from a cell to one of its sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -250,16 +250,6 @@ impl<B: Bits> Geometry<B> {
         Orientation::of_length(length).iter().map(|&along| self.starts(available, along, length).count()).sum()
     }
 
-    /// Those of [`Self::starts`] whose berths cover `cell`.
-    #[inline(always)]
-    pub fn starts_through(&self, cell: CellIndex, available: B, orientation: Orientation, length: u8) -> B {
-        let mut in_reach = B::single(cell);
-        for _ in 1..length {
-            in_reach |= self.step_back(in_reach, orientation);
-        }
-        self.starts(available, orientation, length) & in_reach
-    }
-
     /// The cells under at least one berth of `length` that lies wholly within `available`.
     #[inline(always)]
     pub fn coverable(&self, available: B, length: u8) -> B {
@@ -284,9 +274,6 @@ impl<B: Bits> Geometry<B> {
 
     /// The berths of `length` that cover `cell` and lie wholly within `available`.
     pub fn berths_through(&self, cell: CellIndex, available: B, length: u8) -> impl Iterator<Item = Berth> {
-        Orientation::of_length(length).iter().flat_map(move |&orientation| {
-            let starts = self.starts_through(cell, available, orientation, length);
-            starts.iter().map(move |start| Berth::new(self.cell(start), orientation, length))
-        })
+        Cross::new(self, cell, available, length).berths(length)
     }
 }

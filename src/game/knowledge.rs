@@ -1,6 +1,6 @@
 //! What an attacker knows: everything that the rules have revealed, and what follows from it.
 
-use super::sunk_ships::{self, Inference, Sinking};
+use super::sunk_ships::{Guesser, Inference, Sinking};
 use super::{Berth, Bits, CellIndex, Geometry, MAX_SHIPS, Outcome, Rules, ShipCounts, Shot, SunkReport, Touching};
 
 /// What one player knows about the opponent's board. Attacks are given this, and never the layout.
@@ -15,6 +15,7 @@ pub(crate) struct Knowledge<B> {
     /// Whether cells that the touching rule shows to be water are taken out of `free`.
     deduces_water: bool,
     is_guessing: bool,
+    guesser: Guesser<B>,
 
     pub unshot: B,
     /// The unshot cells that are not known to be water.
@@ -42,6 +43,7 @@ impl<B: Bits> Knowledge<B> {
             fleet,
             deduces_water: deduces_water && !ships_may_touch,
             is_guessing: rules.hides_sunk_ships(),
+            guesser: Guesser::NEW,
             unshot: geometry.all,
             free: geometry.all,
             hits: B::EMPTY,
@@ -145,6 +147,7 @@ impl<B: Bits> Knowledge<B> {
     fn locate_sunk_ship(&mut self, cell: CellIndex, length: Option<u8>) {
         if self.touching == Touching::Allowed {
             self.sinkings.push(Sinking { cell, length, possible_cells: self.hits, berth: None });
+            self.guesser.add(&self.geometry, &self.sinkings, &self.fleet);
             self.guess_sunk_ships();
             return;
         }
@@ -161,13 +164,13 @@ impl<B: Bits> Knowledge<B> {
     #[inline(never)]
     fn revise_wrong_guess(&mut self) {
         let guess = Inference { sunk_cells: self.sunk_cells(), afloat: self.afloat };
-        if !self.sinkings.is_empty() && !sunk_ships::is_possible(&self.geometry, guess, self.hits, self.unshot) {
+        if !self.sinkings.is_empty() && self.guesser.should_revise(&self.geometry, guess, self.hits, self.unshot) {
             self.guess_sunk_ships();
         }
     }
 
     fn guess_sunk_ships(&mut self) {
-        let inference = sunk_ships::infer(&self.geometry, &mut self.sinkings, self.fleet, self.hits, self.unshot);
+        let inference = self.guesser.infer(&self.geometry, &mut self.sinkings, self.fleet, self.hits, self.unshot);
         self.open_hits = self.hits & !inference.sunk_cells;
         self.afloat = inference.afloat;
         self.afloat_version += 1;

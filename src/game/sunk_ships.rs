@@ -6,11 +6,15 @@
 //!
 //! A hit that all assignments share is therefore always closed, and so are all hits once their number equals the sum
 //! of the sunk lengths. The search covers only the sunk ships, never whole layouts.
+//!
+//! What a shot rules out stays ruled out. So each search goes on from where the last one stopped.
 
-use super::{Berth, Bits, CellIndex, Geometry, ShipCounts};
+use std::ops::ControlFlow::{self, Break, Continue};
 
-/// How many berths one search may try. After that, the berths are assigned greedily.
-const MAX_SEARCH_STEPS: u32 = 2_000;
+use super::{Berth, Bits, CellIndex, Cross, Geometry, MAX_SHIPS, Orientation, ShipCounts};
+
+/// How many berths one search may try. After that, the berths are assigned greedily until the next sinking.
+const MAX_SEARCH_STEPS: u32 = 800;
 
 /// A sinking that the referee announced.
 #[derive(Debug, Clone, Copy)]
@@ -41,110 +45,166 @@ pub(super) struct Inference<B> {
     pub afloat: ShipCounts,
 }
 
-/// Sets the berth of each of `sinkings`.
-pub(super) fn infer<B: Bits>(
-    geometry: &Geometry<B>,
-    sinkings: &mut [Sinking<B>],
-    fleet: ShipCounts,
-    hits: B,
-    unshot: B,
-) -> Inference<B> {
-    let nothing_sunk = Inference { sunk_cells: B::EMPTY, afloat: fleet };
-    let mut search = BerthSearch { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
-    search.assign(sinkings, nothing_sunk).unwrap_or_else(|| assign_greedily(geometry, sinkings, nothing_sunk))
+impl<B: Bits> Inference<B> {
+    /// This with `candidate` sunk too, if it can be.
+    #[inline(always)]
+    fn with(&self, candidate: &Candidate<B>) -> Option<Self> {
+        let length = candidate.berth.length();
+        let fits = self.afloat.ships(length) > 0 && !candidate.cells.intersects(self.sunk_cells);
+        fits.then(|| Self { sunk_cells: self.sunk_cells | candidate.cells, afloat: self.afloat.without(length) })
+    }
 }
 
-/// Whether `inference` may still be right. It is taken to be if the search runs out of steps.
-pub(super) fn is_possible<B: Bits>(geometry: &Geometry<B>, inference: Inference<B>, hits: B, unshot: B) -> bool {
-    let mut search = BerthSearch { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
-    search.leaves_room(inference) || search.steps_left == 0
+#[derive(Debug, Clone)]
+struct Candidate<B> {
+    berth: Berth,
+    cells: B,
 }
 
-/// The berths that `sinking` may have, given the earlier assignments, longest first.
-fn candidates<B: Bits>(
-    geometry: &Geometry<B>,
-    sinking: Sinking<B>,
-    so_far: Inference<B>,
-) -> impl Iterator<Item = Berth> {
-    let available = sinking.possible_cells & !so_far.sunk_cells;
-    let lengths = so_far.afloat.lengths_longest_first().filter(move |&length| sinking.allows_length(length));
-    lengths.flat_map(move |length| geometry.berths_through(sinking.cell, available, length))
+/// The search for the berths of one game's sunk ships.
+#[derive(Debug, Clone)]
+pub(super) struct Guesser<B> {
+    /// For each sinking, the berths that it may have, longest first.
+    candidates: Vec<Vec<Candidate<B>>>,
+    /// For each sinking, the index of a candidate. All assignments that come before these have been ruled out.
+    choices: [u8; MAX_SHIPS],
+    /// Whether the last search ran out of steps.
+    is_stuck: bool,
 }
 
-/// Gives each sinking its first candidate. A sinking that has none closes only its own cell.
-fn assign_greedily<B: Bits>(
-    geometry: &Geometry<B>,
-    sinkings: &mut [Sinking<B>],
-    mut so_far: Inference<B>,
-) -> Inference<B> {
-    for sinking in sinkings {
-        sinking.berth = candidates(geometry, *sinking, so_far).next();
-        so_far.sunk_cells |= match sinking.berth {
-            Some(berth) => geometry.mask(berth),
-            None => B::single(sinking.cell),
-        };
-        if let Some(length) = sinking.berth.map(Berth::length).or(sinking.length) {
-            so_far.afloat.remove(length);
+impl<B: Bits> Guesser<B> {
+    pub const NEW: Self = Self { candidates: Vec::new(), choices: [0; _], is_stuck: false };
+
+    /// Takes in the last of `sinkings`.
+    pub fn add(&mut self, geometry: &Geometry<B>, sinkings: &[Sinking<B>], fleet: &ShipCounts) {
+        let Some((sinking, earlier)) = sinkings.split_last() else { return };
+        if earlier.is_empty() {
+            self.choices = [0; _];
+        }
+        self.candidates.resize_with(self.candidates.len().max(sinkings.len()), Vec::new);
+        let candidates = &mut self.candidates[earlier.len()];
+        candidates.clear();
+
+        // No ship sinks twice.
+        let available = sinking.possible_cells & !B::of(earlier.iter().map(|sinking| sinking.cell));
+        for length in fleet.lengths_longest_first().filter(|&length| sinking.allows_length(length)) {
+            let berths = geometry.berths_through(sinking.cell, available, length);
+            berths.for_each(|berth| candidates.push(Candidate { berth, cells: geometry.mask(berth) }));
         }
     }
-    so_far
+
+    /// Whether a new search could improve on `guess`: it has been shown to be wrong, and the last search was not too long.
+    pub fn should_revise(&self, geometry: &Geometry<B>, guess: Inference<B>, hits: B, unshot: B) -> bool {
+        let mut room = Room { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
+        !self.is_stuck && room.can_cover(hits, guess) == Continue(false)
+    }
+
+    /// Sets the berth of each of `sinkings`.
+    pub fn infer(
+        &mut self,
+        geometry: &Geometry<B>,
+        sinkings: &mut [Sinking<B>],
+        fleet: ShipCounts,
+        hits: B,
+        unshot: B,
+    ) -> Inference<B> {
+        // After a sinking, the hits that no later one can take must be under a sunk ship or under one afloat.
+        let mut settled = [B::EMPTY; MAX_SHIPS];
+        let mut unsettled = B::EMPTY;
+        for (settled, candidates) in settled.iter_mut().zip(&self.candidates[..sinkings.len()]).rev() {
+            let within_reach = candidates.iter().fold(B::EMPTY, |cells, candidate| cells | candidate.cells);
+            *settled = within_reach & !unsettled;
+            unsettled |= within_reach;
+        }
+
+        let mut so_far = Inference { sunk_cells: B::EMPTY, afloat: fleet };
+        let mut room = Room { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
+        self.is_stuck = self.search(&mut room, &settled[..sinkings.len()], 0, so_far) != Continue(true);
+
+        // After a search that was cut short, a sinking gets the first candidate that fits, or closes only its own cell.
+        for ((sinking, candidates), &choice) in sinkings.iter_mut().zip(&self.candidates).zip(&self.choices) {
+            let (ruled_out, others) = candidates.split_at(choice.into());
+            let chosen =
+                others.iter().chain(ruled_out).find_map(|candidate| Some((candidate.berth, so_far.with(candidate)?)));
+            sinking.berth = chosen.map(|(berth, _)| berth);
+            match chosen {
+                Some((_, inference)) => so_far = inference,
+                None => {
+                    so_far.sunk_cells |= B::single(sinking.cell);
+                    so_far.afloat.remove(sinking.length.unwrap_or(0));
+                }
+            }
+        }
+        so_far
+    }
+
+    /// Moves the choices of the sinkings from `index` on to their next consistent assignment, and returns whether there is
+    /// one. It breaks off if the steps run out.
+    fn search(
+        &mut self,
+        room: &mut Room<B>,
+        settled: &[B],
+        index: usize,
+        so_far: Inference<B>,
+    ) -> ControlFlow<(), bool> {
+        if index == settled.len() {
+            return room.can_cover(room.hits, so_far);
+        }
+        while let Some(candidate) = self.candidates[index].get(usize::from(self.choices[index])) {
+            if let Some(extended) = so_far.with(candidate) {
+                room.step()?;
+                let leaves_no_hit = settled[index].is_subset_of(extended.sunk_cells);
+                if (leaves_no_hit || room.can_cover(settled[index], extended)?)
+                    && self.search(room, settled, index + 1, extended)?
+                {
+                    return Continue(true);
+                }
+            }
+            self.choices[index] += 1;
+            self.choices[index + 1..].fill(0);
+        }
+        self.choices[index] = 0;
+        Continue(false)
+    }
 }
 
-/// A backtracking search for berths that are consistent with all hits.
-struct BerthSearch<'a, B> {
+/// A backtracking search for berths for the ships afloat.
+struct Room<'a, B> {
     geometry: &'a Geometry<B>,
     hits: B,
     unshot: B,
     steps_left: u32,
 }
 
-impl<B: Bits> BerthSearch<'_, B> {
-    /// The first consistent assignment, unless there is none or the steps run out.
-    fn assign(&mut self, sinkings: &mut [Sinking<B>], so_far: Inference<B>) -> Option<Inference<B>> {
-        let Some((sinking, later_sinkings)) = sinkings.split_first_mut() else {
-            return self.leaves_room(so_far).then_some(so_far);
-        };
-
-        for berth in candidates(self.geometry, *sinking, so_far) {
-            self.steps_left = self.steps_left.checked_sub(1)?;
-            sinking.berth = Some(berth);
-            let extended = Inference {
-                sunk_cells: so_far.sunk_cells | self.geometry.mask(berth),
-                afloat: so_far.afloat.without(berth.length()),
-            };
-            if let Some(complete) = self.assign(later_sinkings, extended) {
-                return Some(complete);
-            }
-        }
-        None
+impl<B: Bits> Room<'_, B> {
+    fn step(&mut self) -> ControlFlow<()> {
+        let Some(steps_left) = self.steps_left.checked_sub(1) else { return Break(()) };
+        self.steps_left = steps_left;
+        Continue(())
     }
 
-    /// Whether the ships that stay afloat can lie on the board, with every hit that stays open under one of them.
-    fn leaves_room(&mut self, inference: Inference<B>) -> bool {
-        self.can_cover(self.hits & !inference.sunk_cells, self.unshot, inference.afloat)
-    }
-
-    /// Whether some of `ships` can cover `open_hits`, and the longest of the others then fits in `unshot`.
-    fn can_cover(&mut self, open_hits: B, unshot: B, ships: ShipCounts) -> bool {
+    /// Whether the ships that are left afloat can cover those of `hits` that are left open, and the longest of the others
+    /// then fits on unshot cells. It breaks off if the steps run out.
+    fn can_cover(&mut self, hits: B, Inference { sunk_cells: taken, afloat }: Inference<B>) -> ControlFlow<(), bool> {
         let geometry = self.geometry;
-        let Some(hit) = open_hits.iter().next() else {
-            return ships.lengths().next().is_none() || !geometry.coverable(unshot, ships.longest()).is_empty();
+        let Some(hit) = (hits & !taken).iter().next() else {
+            let fits = |along| !geometry.starts(self.unshot & !taken, along, afloat.longest()).is_empty();
+            return Continue(afloat.lengths().next().is_none() || Orientation::BOTH.into_iter().any(fits));
         };
 
-        for length in ships.lengths_longest_first() {
-            for berth in geometry.berths_through(hit, open_hits | unshot, length) {
-                if self.steps_left == 0 {
-                    return false;
-                }
-                self.steps_left -= 1;
-
+        let cross = Cross::new(geometry, hit, (self.hits | self.unshot) & !taken, afloat.longest());
+        for length in afloat.lengths_longest_first() {
+            for berth in cross.berths(length) {
                 // A ship with no unshot cell would have sunk.
                 let ship = geometry.mask(berth);
-                if ship.intersects(unshot) && self.can_cover(open_hits & !ship, unshot & !ship, ships.without(length)) {
-                    return true;
+                if ship.intersects(self.unshot) {
+                    self.step()?;
+                    if self.can_cover(hits, Inference { sunk_cells: taken | ship, afloat: afloat.without(length) })? {
+                        return Continue(true);
+                    }
                 }
             }
         }
-        false
+        Continue(false)
     }
 }

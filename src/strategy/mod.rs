@@ -7,6 +7,7 @@ pub(crate) mod custom;
 mod decay;
 mod defence;
 mod embedded;
+mod exponential;
 mod hunt;
 mod instances;
 mod learners;

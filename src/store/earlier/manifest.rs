@@ -20,8 +20,15 @@ pub(in crate::store) fn decode_manifest(mut fields: Value) -> serde_json::Result
     // Only the entries of a contest had folders of their own, and each one's command ends with its file.
     let entry = |name: &String| Some((name.clone(), bots.get(name)?.last()?.strip_prefix("./")?.to_owned()));
     entries.extend(manifest.own_folders.keys().filter_map(entry));
-    set_revisions(attacks, is_from_0_1, |attack| rules.iter().any(|rules| infers_sunk_ships(attack, rules)));
-    set_revisions(defences, is_from_0_1, |defence| rules.iter().any(|rules| samples_tight_fleet(defence, rules)));
+    for attack in attacks {
+        // Each release has mended the guess at which ships have sunk.
+        let was_mended = rules.iter().any(|rules| infers_sunk_ships(attack, rules));
+        set_revision(attack, is_from_0_1, was_mended);
+    }
+    for defence in defences {
+        let was_mended = is_from_0_1 && rules.iter().any(|rules| samples_tight_fleet(defence, rules));
+        set_revision(defence, is_from_0_1, was_mended);
+    }
     Ok(manifest)
 }
 
@@ -48,14 +55,14 @@ fn move_fields(fields: &mut Value) -> Option<()> {
     Some(())
 }
 
-/// Release 0.2.0 had the first revision of every strategy, and the second of `admiral`. A variant that `was_mended`
-/// between 0.1.0 and 0.2.0 was one revision earlier in 0.1.0, as was `admiral`.
-fn set_revisions(variants: &mut [Variant], is_from_0_1: bool, was_mended: impl Fn(&Variant) -> bool) {
-    for variant in variants {
-        let is_admiral = variant.strategy == "admiral" && !variant.outside;
-        let is_earlier = is_from_0_1 && !variant.outside && (is_admiral || was_mended(variant));
-        variant.revision = 1 + u32::from(is_admiral) - u32::from(is_earlier);
-    }
+/// Release 0.2.0 had the first revision of every strategy, and the second of `admiral`, whose first was in 0.1.0.
+/// A variant whose games under its rules `have_changed` since is a revision earlier.
+fn set_revision(variant: &mut Variant, is_from_0_1: bool, have_changed: bool) {
+    variant.revision = match variant.strategy.as_str() {
+        _ if variant.outside => 1,
+        "admiral" => 2 - u32::from(is_from_0_1),
+        _ => 1 - u32::from(have_changed),
+    };
 }
 
 /// Whether the shots of `attack` depend on a guess at which ships have sunk.

@@ -4,16 +4,16 @@
 
 use std::sync::Arc;
 
+use super::berth_count::{BerthCountConfig, BerthCountHunt};
+use super::padded_grid::PaddedGrid;
+use super::plane_sums::{ByKind, best_cells, sum_by_berth, sum_by_cell};
 use super::{Hunt, HuntConfig};
-use crate::game::{BerthTable, Bits, CellIndex, Geometry, Knowledge, ShipCounts};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, Outcome};
 use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::decay::decayed;
 use crate::strategy::sinker::Defaults;
 use crate::strategy::{Parameter, StrategyEntry, shot_loop};
-
-/// Scores within this ratio count as equal. Those of symmetric cells differ only by rounding.
-const TIE_RATIO: f64 = 1.0 - 1e-9;
 
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
@@ -27,114 +27,173 @@ pub(super) fn entry() -> StrategyEntry {
     ];
     let about = "hunts at the cell that the most live berths cover, weighing each by where the opponent's ships lay";
     super::entry("adaptive", about, Defaults::sink("density"), parameters, |settings, preparation| {
-        let config = AdaptiveConfig {
-            counts_cells: settings.is("by", "cells"),
-            decay: settings.number("decay"),
-            prior_games: settings.number("prior"),
-            fleet: ShipCounts::of(preparation.rules.fleet()),
-            ship_cells: preparation.rules.ship_cells() as f64,
-        };
-        shot_loop::factory(config, settings, preparation)
+        let (rules, counts_cells) = (&preparation.rules, settings.is("by", "cells"));
+        let grid = PaddedGrid::new(rules);
+        let mut weight_per_count = grid.table_of_ones();
+        for (kind, &length) in grid.lengths.iter().enumerate() {
+            let even_count_per_game = if counts_cells {
+                f64::from(length) * rules.ship_cells() as f64 / rules.board.size() as f64
+            } else {
+                rules.fleet().iter().filter(|&&other| other == length).count() as f64
+                    / rules.berths(length).count() as f64
+            };
+            for weight in &mut weight_per_count[grid.kind_slots(kind)] {
+                *weight /= settings.number("prior") * even_count_per_game;
+            }
+        }
+        let config = AdaptiveConfig { grid, counts_cells, decay: settings.number("decay"), weight_per_count };
+        shot_loop::factory(Arc::new(config), settings, preparation)
     })
     .home_defence("adaptive")
     .remembers(|_| true)
 }
 
-#[derive(Clone, Copy)]
 struct AdaptiveConfig {
+    grid: PaddedGrid,
     /// Whether it counts the hits on each cell, rather than the ships sunk on each berth.
     counts_cells: bool,
     decay: f64,
-    prior_games: f64,
-    fleet: ShipCounts,
-    ship_cells: f64,
+    /// A berth table of 1 over the prior's count. It has 0 in the padding.
+    weight_per_count: Vec<f64>,
 }
 
-impl HuntConfig for AdaptiveConfig {
-    type Hunt<E: Engine> = AdaptiveHunt<E::Bits>;
+impl HuntConfig for Arc<AdaptiveConfig> {
+    type Hunt<E: Engine> = AdaptiveHunt<E>;
 
-    fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> AdaptiveHunt<E::Bits> {
-        let berths_of = |length| {
-            let table = BerthTable::of(geometry.board, length);
-            let count = table.berths.len();
-            LearnedBerths { table, sunk: vec![0.0; count], weights: vec![1.0; count], scores: vec![0.0; count] }
-        };
-        let lengths = self.fleet.lengths_longest_first().map(berths_of).collect();
-        let hits = vec![0.0; geometry.board.size()];
-        AdaptiveHunt { config: *self, lengths, cell_scores: hits.clone(), hits }
+    fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> AdaptiveHunt<E> {
+        AdaptiveHunt {
+            config: self.clone(),
+            density: BerthCountConfig::EVERY_SHIP.build(engine, geometry),
+            has_learned: false,
+            hits: self.grid.new_plane(),
+            counts: self.grid.new_table(),
+            weights: self.grid.new_table(),
+            available: E::Bits::EMPTY,
+            scores: self.grid.new_plane(),
+            afloat_version: 0,
+        }
     }
 }
 
-/// What is known of the berths of one length, by their numbers.
-struct LearnedBerths<B> {
-    table: Arc<BerthTable<B>>,
-    /// How often a ship sank there, after decay.
-    sunk: Vec<f64>,
-    /// The berth's count, plus the prior's, over the prior's. It is 1 before any game.
-    weights: Vec<f64>,
-    /// For the current shot, the weight times the ships afloat, or 0 if the berth is not live.
-    scores: Vec<f64>,
-}
-
-struct AdaptiveHunt<B> {
-    config: AdaptiveConfig,
-    lengths: Vec<LearnedBerths<B>>,
-    /// How often each cell was hit, after decay.
+struct AdaptiveHunt<E: Engine> {
+    config: Arc<AdaptiveConfig>,
+    /// Until it has learned from a game, all berths weigh the same, and this hunt finds the same cells faster.
+    density: BerthCountHunt<E>,
+    has_learned: bool,
+    /// A plane of how often each cell was hit, and a berth table of each berth's count. Both are after decay.
     hits: Vec<f64>,
-    /// Scratch space: the score of each cell for the current shot.
-    cell_scores: Vec<f64>,
+    counts: Vec<f64>,
+    /// A berth table of each count, plus the prior's, over the prior's. It has 0 for a berth outside `available`.
+    weights: Vec<f64>,
+    available: E::Bits,
+    /// A plane of the sums of those weights for the ships afloat, and the [`Knowledge::afloat_version`] of those ships.
+    scores: Vec<f64>,
+    afloat_version: u64,
 }
 
-impl<E: Engine> Hunt<E> for AdaptiveHunt<E::Bits> {
+/// Sets the `weights` of the berths through `position` to 0, and takes them from the `scores` of their other cells.
+#[inline(always)]
+fn subtract_berths_through(
+    grid: &PaddedGrid,
+    position: usize,
+    ships: &ByKind<f64>,
+    weights: &mut [f64],
+    scores: &mut [f64],
+) {
+    for kind in grid.kinds() {
+        for plane in grid.planes(kind) {
+            // A cell loses the berths that reach at least as far as it, back or forward.
+            let (last, slot) = (usize::from(plane.length) - 1, plane.base + position);
+            let (mut back, mut forward) = (0.0, 0.0);
+            for steps in (1..=last).rev() {
+                back += weights[slot - steps * plane.step];
+                forward += weights[slot - (last - steps) * plane.step];
+                scores[position - steps * plane.step] -= back * ships[kind];
+                scores[position + steps * plane.step] -= forward * ships[kind];
+            }
+            for slot in plane.slots_covering(position) {
+                weights[slot] = 0.0;
+            }
+        }
+    }
+}
+
+impl<E: Engine> Hunt<E> for AdaptiveHunt<E> {
     #[inline(always)]
-    fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
-        let available = candidates | knowledge.open_hits;
-        let cell_scores = self.cell_scores.as_mut_slice();
-        cell_scores.fill(0.0);
-        for LearnedBerths { table, weights, scores, .. } in &mut self.lengths {
-            let ships = f64::from(knowledge.afloat.ships(table.length));
-            if ships == 0.0 {
-                continue;
-            }
-            for ((score, weight), cells) in scores.iter_mut().zip(&*weights).zip(table.cells()) {
-                *score = ships * weight * f64::from(cells.is_subset_of(available));
-            }
-            candidates.for_each(|cell| {
-                let total = &mut cell_scores[cell.index()];
-                *total = table.covering(cell).fold(*total, |sum, number| sum + scores[number]);
-            });
+    fn begin(&mut self, _: &mut Random) {
+        self.available = E::Bits::EMPTY;
+    }
+
+    #[inline(always)]
+    fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, random: &mut Random) -> E::Bits {
+        if !self.has_learned {
+            return self.density.aim(engine, knowledge, candidates, random);
         }
 
-        let best_score = cell_scores.iter().copied().fold(0.0, f64::max);
-        E::Bits::of(candidates.iter().filter(|cell| cell_scores[cell.index()] >= TIE_RATIO * best_score))
+        let AdaptiveConfig { grid, weight_per_count, .. } = &*self.config;
+        let mut ships = ByKind::default();
+        for (ships, &length) in ships.iter_mut().zip(&grid.lengths) {
+            *ships = knowledge.afloat.ships(length).into();
+        }
+
+        // Cells come back in a new game, and when an assumption is withdrawn.
+        let available = candidates | knowledge.open_hits;
+        let has_regained_cells = !available.is_subset_of(self.available);
+        if has_regained_cells {
+            for ((weight, count), &per_count) in self.weights.iter_mut().zip(&self.counts).zip(weight_per_count) {
+                *weight = if per_count > 0.0 { 1.0 + count * per_count } else { 0.0 };
+            }
+            self.available = knowledge.geometry.all;
+        }
+
+        // Between sinkings, it is quicker to subtract the berths that are lost than to add up the others.
+        let ruled_out = self.available & !available;
+        if has_regained_cells || self.afloat_version != knowledge.afloat_version {
+            grid.rule_out(&mut self.weights, ruled_out);
+            sum_by_cell(grid, &self.weights, &ships, &mut self.scores);
+        } else {
+            for cell in ruled_out.iter() {
+                subtract_berths_through(grid, grid.position(cell), &ships, &mut self.weights, &mut self.scores);
+            }
+        }
+        (self.available, self.afloat_version) = (available, knowledge.afloat_version);
+
+        for cell in (ruled_out | knowledge.open_hits).iter() {
+            self.scores[grid.position(cell)] = 0.0;
+        }
+        best_cells::<E::Bits, _>(grid, &self.scores) & candidates
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, knowledge: &Knowledge<E::Bits>, cell: CellIndex, outcome: Outcome) {
+        if !self.has_learned {
+            self.density.observe(knowledge, cell, outcome);
+        }
     }
 
     fn forget(&mut self) {
-        self.hits.fill(0.0);
-        for berths in &mut self.lengths {
-            berths.sunk.fill(0.0);
-            berths.weights.fill(1.0);
+        if std::mem::take(&mut self.has_learned) {
+            self.hits.fill(0.0);
+            self.counts.fill(0.0);
         }
     }
 
+    #[inline(always)]
     fn learn(&mut self, knowledge: &Knowledge<E::Bits>, _: &[CellIndex]) {
-        let AdaptiveConfig { counts_cells, decay, prior_games, fleet, ship_cells } = self.config;
-        for (cell, hits) in self.hits.iter_mut().enumerate() {
-            *hits = decayed(*hits, decay) + f64::from(knowledge.hits.contains(CellIndex::new(cell)));
+        let AdaptiveConfig { ref grid, counts_cells, decay, .. } = *self.config;
+        self.has_learned = true;
+        for count in if counts_cells { &mut self.hits } else { &mut self.counts } {
+            *count = decayed(*count, decay);
         }
 
-        for LearnedBerths { table, sunk, weights, .. } in &mut self.lengths {
-            let even_count_per_game = if counts_cells {
-                f64::from(table.length) * ship_cells / self.hits.len() as f64
-            } else {
-                f64::from(fleet.ships(table.length)) / table.berths.len() as f64
-            };
-            for (sunk, weight, &berth, cells) in itertools::izip!(sunk, weights, &table.berths, table.cells()) {
-                let sank_here = knowledge.sinkings.iter().any(|sinking| sinking.berth == Some(berth));
-                *sunk = decayed(*sunk, decay) + f64::from(sank_here);
-                let hits = cells.iter().map(|cell| self.hits[cell.index()]);
-                let count = if counts_cells { hits.sum() } else { *sunk };
-                *weight = 1.0 + count / (prior_games * even_count_per_game);
+        if counts_cells {
+            for hit in knowledge.hits.iter() {
+                self.hits[grid.position(hit)] += 1.0;
+            }
+            sum_by_berth(grid, &self.hits, &mut self.counts);
+        } else {
+            for berth in knowledge.sinkings.iter().filter_map(|sinking| sinking.berth) {
+                self.counts[grid.slot(berth)] += 1.0;
             }
         }
     }

@@ -20,14 +20,18 @@ pub(super) fn terminator() -> StrategyEntry {
 pub(super) fn density() -> StrategyEntry {
     let about = "hunts at the cell that the most live berths cover, counting every ship afloat";
     entry("density", about, Defaults::sink("density"), Vec::new(), |settings, preparation| {
-        shot_loop::factory(BerthCountConfig { max_ships_per_length: u8::MAX }, settings, preparation)
+        shot_loop::factory(BerthCountConfig::EVERY_SHIP, settings, preparation)
     })
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct BerthCountConfig {
     /// A berth counts once for each ship afloat of its length, but at most this often.
-    pub max_ships_per_length: u8,
+    max_ships_per_length: u8,
+}
+
+impl BerthCountConfig {
+    pub const EVERY_SHIP: Self = Self { max_ships_per_length: u8::MAX };
 }
 
 pub(super) struct BerthCountHunt<E: Engine> {

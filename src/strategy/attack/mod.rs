@@ -15,6 +15,7 @@ mod deathflame;
 mod exact;
 mod kobayashi;
 mod padded_grid;
+mod plane_sums;
 mod ripple;
 mod weight_grid;
 

@@ -58,6 +58,8 @@ pub(super) struct PaddedGrid {
     pub positions: Range<usize>,
     planes_by_kind: Vec<Vec<BerthPlane>>,
     position_by_cell: Vec<usize>,
+    /// From a position to the slots of all the berths that would cover it. They may wrap.
+    offsets_covering: Vec<usize>,
 }
 
 impl PaddedGrid {
@@ -88,7 +90,9 @@ impl PaddedGrid {
 
         let position_by_cell =
             board.cells().map(|cell| margin + usize::from(cell.row()) * stride + usize::from(cell.column())).collect();
-        Self { board, lengths, stride, positions, planes_by_kind, position_by_cell }
+        let slots = planes_by_kind.iter().flatten().flat_map(|plane| plane.slots_covering(margin));
+        let offsets_covering = slots.map(|slot| slot.wrapping_sub(margin)).collect();
+        Self { board, lengths, stride, positions, planes_by_kind, position_by_cell, offsets_covering }
     }
 
     /// The size of the empty margin at each end of a plane. In a berth table, neighbouring planes share one.
@@ -168,6 +172,7 @@ impl PaddedGrid {
     }
 
     /// Sets to `value` the entry of each berth of `kind` that lies wholly within `region`.
+    #[inline(always)]
     pub fn set_within<B: Bits, T: Copy>(
         &self,
         table: &mut [T],
@@ -177,8 +182,27 @@ impl PaddedGrid {
         value: T,
     ) {
         for plane in self.planes(kind) {
-            for start in plane.starts_within(geometry, region).iter() {
-                table[plane.base + self.position(start)] = value;
+            let (table, positions) = (&mut table[plane.base..], self.position_by_cell.as_slice());
+            plane.starts_within(geometry, region).for_each(|start| table[positions[start.index()]] = value);
+        }
+    }
+
+    /// A berth table with 1 for each berth, and 0 in the padding.
+    pub fn table_of_ones<T: Copy + Default + From<u8>>(&self) -> Vec<T> {
+        let mut table = self.new_table();
+        for berth in self.lengths.iter().flat_map(|&length| self.board.berths(length)) {
+            table[self.slot(berth)] = T::from(1);
+        }
+        table
+    }
+
+    /// Sets to 0 the entry of each berth that covers one of `cells`.
+    #[inline(always)]
+    pub fn rule_out<B: Bits, T: Default>(&self, table: &mut [T], cells: B) {
+        for cell in cells.iter() {
+            let position = self.position(cell);
+            for &offset in &self.offsets_covering {
+                table[position.wrapping_add(offset)] = T::default();
             }
         }
     }

@@ -42,8 +42,16 @@ struct AdaptiveDefence {
 
 impl BuiltinDefence for AdaptiveDefence {
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
-        let heat_of = |cell| self.heat[self.board.index_of(cell).index()];
-        self.best_of.draw(random, layout, |layout| -layout.cells().map(heat_of).sum::<f64>())
+        let (board, heat) = (self.board, self.heat.as_slice());
+        self.best_of.draw(random, layout, |layout| {
+            let mut score = 0.0;
+            for &berth in &layout.berths {
+                for cell in board.indices_of(berth) {
+                    score -= heat[cell.index()];
+                }
+            }
+            score
+        })
     }
 
     fn forget(&mut self) {

@@ -97,6 +97,7 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
     }
 
     /// Brings the knowledge back to what the shots in `log` revealed, if the attack fired beyond them.
+    #[inline(always)]
     fn rewind(&mut self, referee: &Referee, log: &ShotLog) {
         // An empty log may belong to a game that was forfeited before this attack began it.
         let shots_known = (self.knowledge.geometry.all & !self.knowledge.unshot).count();
@@ -149,8 +150,13 @@ impl<E: Engine, H: Hunt<E>> Agent for ShotLoop<E, H> {
             return;
         }
         let log = &result.game.attempt.log;
-        self.rewind(result.game.referee(), log);
-        self.hunt.learn(&self.knowledge, log.shots());
-        self.sinker.learn(&self.knowledge);
+        self.engine.enter(
+            #[inline(always)]
+            || {
+                self.rewind(result.game.referee(), log);
+                self.hunt.learn(&self.knowledge, log.shots());
+                self.sinker.learn(&self.knowledge);
+            },
+        );
     }
 }

@@ -7,17 +7,15 @@
 use std::sync::Arc;
 
 use super::berth_weights::BerthWeights;
-use super::best_cells::best_cells;
 use super::counting::Counting;
 use super::follow_up::FollowUp;
 use super::hunt_scores::{HuntScores, UnfoundShips};
 use super::last_ship::LastShipPlan;
-use super::sums::{CHUNK, TINY, maximum};
 use super::{AdmiralConfig, Situation};
 use crate::game::{Bits, Geometry, SunkReport, Touching};
 use crate::kernel::Backend;
 use crate::random::Random;
-use crate::strategy::attack::padded_grid::{combine, window, window_mut};
+use crate::strategy::attack::plane_sums::{TINY, best_cells, maximum};
 
 /// The hunt waits while some cell is at least this likely to hit a ship again.
 const MIN_FOLLOW_UP_CHANCE: f32 = 0.15;
@@ -28,7 +26,7 @@ pub(super) struct Aim<B> {
     hunt: HuntScores<B>,
     /// The berths that cover no hit.
     unhit_berths: BerthWeights<B>,
-    counting: Option<Counting>,
+    counting: Counting<B>,
     last_ship: LastShipPlan<B>,
     /// Scratch space: a plane of the scores of the follow-up shots.
     scores: Vec<f32>,
@@ -51,6 +49,7 @@ impl<B: Bits> Aim<B> {
     pub fn reset(&mut self) {
         self.follow_up.reset();
         self.hunt.reset();
+        self.counting.reset();
         self.unhit_berths.reset();
         self.last_ship = LastShipPlan::NONE;
     }
@@ -60,9 +59,9 @@ impl<B: Bits> Aim<B> {
         let config = &*self.config;
         let (grid, knowledge) = (&config.grid, situation.knowledge);
 
-        let counted = self.counting.as_mut().and_then(|counting| counting.probabilities(backend, situation));
+        let counted = self.counting.count(backend, config, situation);
         match counted {
-            Some(probabilities) => self.follow_up.set(config, situation, probabilities),
+            Some(unfound) => self.follow_up.set(config, situation, &self.counting.of_hit_ships, unfound),
             None => self.follow_up.estimate(config, situation),
         }
         let follows_up = self.follow_up.highest_chance >= MIN_FOLLOW_UP_CHANCE;
@@ -77,16 +76,14 @@ impl<B: Bits> Aim<B> {
         // `fast` follows up with the hunt scores from before the hit.
         if config.has_max_effort || !follows_up {
             let (ships, candidates) = (&self.follow_up.unfound, situation.candidates);
-            let unfound = match counted {
+            self.unhit_berths.update(config, situation, candidates);
+            let normalisers = self.unhit_berths.normalisers(grid, &knowledge.geometry, ships);
+            let unfound = if counted.is_some() && !follows_up {
                 // The hunt then also looks for the rest of any ship that may only seem to have sunk.
-                Some(weights) if !follows_up => {
-                    UnfoundShips { ships, region: candidates | knowledge.hits, weights, normalisers: [1.0; _] }
-                }
-                _ => {
-                    self.unhit_berths.update(config, situation, candidates);
-                    let normalisers = self.unhit_berths.normalisers(grid, &knowledge.geometry, ships);
-                    UnfoundShips { ships, region: candidates, weights: &self.unhit_berths.weights, normalisers }
-                }
+                let weights = self.counting.of_all_ships(config, &self.unhit_berths, &normalisers);
+                UnfoundShips { ships, region: candidates | knowledge.hits, weights, normalisers: [1.0; _] }
+            } else {
+                UnfoundShips { ships, region: candidates, weights: &self.unhit_berths.weights, normalisers }
             };
             self.hunt.update(config, situation, unfound);
         }
@@ -113,13 +110,12 @@ impl<B: Bits> Aim<B> {
         }
 
         let scale = 1.0 / maximum(&urgent_chances[grid.positions.clone()]).max(TINY);
-        for position in grid.positions.clone().step_by(CHUNK) {
-            let mut scores: [f32; CHUNK] = *window(urgent_chances, position);
-            combine(&mut scores, window(&self.hunt.scores, position), |chance, hunt_score: f32| {
-                let chance = chance * scale;
-                if chance > 0.0 { chance + scouting * hunt_score * (chance + config.detour) } else { 0.0 }
-            });
-            *window_mut(&mut self.scores, position) = scores;
+        let positions = || grid.positions.clone();
+        let parts = urgent_chances[positions()].iter().zip(&self.hunt.scores[positions()]);
+        let detour = config.detour;
+        for (score, (chance, hunt_score)) in self.scores[positions()].iter_mut().zip(parts) {
+            let chance = chance * scale;
+            *score = f32::from(chance > 0.0) * (chance + scouting * hunt_score * (chance + detour));
         }
     }
 }

@@ -4,10 +4,10 @@
 //! The table is updated incrementally, from the cells that changed since the last shot.
 
 use super::room::Room;
-use super::sums::{ByKind, TINY, sum};
 use super::{AdmiralConfig, Situation};
 use crate::game::{Bits, Geometry, Knowledge};
 use crate::strategy::attack::padded_grid::PaddedGrid;
+use crate::strategy::attack::plane_sums::{ByKind, TINY, sum};
 
 /// How an opponent is expected to place its ships.
 #[derive(Clone)]
@@ -20,13 +20,7 @@ pub(super) struct Prior {
 
 impl Prior {
     pub fn uniform(grid: &PaddedGrid) -> Self {
-        let mut weights = grid.new_table();
-        for &length in &grid.lengths {
-            for berth in grid.board.berths(length) {
-                weights[grid.slot(berth)] = 1.0;
-            }
-        }
-        Self { weights, contact_factor: 1.0 }
+        Self { weights: grid.table_of_ones(), contact_factor: 1.0 }
     }
 }
 
@@ -71,16 +65,7 @@ impl<B: Bits> BerthWeights<B> {
             self.sunk_cells = B::EMPTY;
         }
 
-        let ruled_out = self.available & !available;
-        for cell in ruled_out.iter() {
-            for kind in grid.kinds() {
-                for plane in grid.planes(kind) {
-                    for slot in plane.slots_covering(grid.position(cell)) {
-                        self.weights[slot] = 0.0;
-                    }
-                }
-            }
-        }
+        grid.rule_out(&mut self.weights, self.available & !available);
         self.available = available;
 
         if let Some(room) = &self.room {

@@ -1,14 +1,14 @@
 //! The chances of hitting a ship that has been hit before.
 //!
-//! They come from an exact count of layouts, or else from an estimate that treats the ships as independent. That shares
+//! They come from a count of layouts, or else from an estimate that treats the ships as independent. That shares
 //! each open hit among the berths through it. A berth counts for much more with each further hit that it covers, since
 //! hits in a line are seldom separate ships.
 
 use super::berth_weights::BerthWeights;
-use super::sums::{ByKind, CHUNK, TINY, maximum, sum, sum_by_cell};
 use super::{AdmiralConfig, Situation};
 use crate::game::{Bits, MAX_SIDE, SunkReport};
-use crate::strategy::attack::padded_grid::{PaddedGrid, window_mut};
+use crate::strategy::attack::padded_grid::PaddedGrid;
+use crate::strategy::attack::plane_sums::{ByKind, TINY, maximum, sum_by_cell};
 
 /// The odds that one more hit on a berth belongs to the same ship and not to another.
 const SAME_SHIP_ODDS: f32 = 50.0;
@@ -73,22 +73,13 @@ impl<B: Bits> FollowUp<B> {
         self.berths.reset();
     }
 
-    /// Takes the chances from a berth table of `probabilities`.
+    /// Takes the chances from a berth table of the probability of a ship that has been hit.
     #[inline(always)]
-    pub fn set(&mut self, config: &AdmiralConfig, situation: Situation<B>, probabilities: &[f32]) {
+    pub fn set(&mut self, config: &AdmiralConfig, situation: Situation<B>, of_hit_ships: &[f32], unfound: ByKind) {
         let (grid, knowledge) = (&config.grid, situation.knowledge);
-        let mut through_hits = probabilities.to_vec();
-        for kind in grid.kinds() {
-            grid.set_within(&mut through_hits, &knowledge.geometry, kind, situation.candidates, 0.0);
-            let slots = || grid.kind_slots(kind);
-            self.unfound[kind] = (sum(&probabilities[slots()]) - sum(&through_hits[slots()])).max(0.0);
-        }
-
-        for position in grid.positions.clone().step_by(CHUNK) {
-            *window_mut(&mut self.chances, position) = sum_by_cell(grid, &through_hits, &[1.0; _], position);
-            *window_mut(&mut self.urgent_chances, position) =
-                sum_by_cell(grid, &through_hits, &config.urgency, position);
-        }
+        self.unfound = unfound;
+        sum_by_cell(grid, of_hit_ships, &[1.0; _], &mut self.chances);
+        sum_by_cell(grid, of_hit_ships, &config.urgency, &mut self.urgent_chances);
         self.finish(grid, knowledge.hits);
     }
 
@@ -152,7 +143,7 @@ impl<B: Bits> FollowUp<B> {
         let lines = [self.hits_in_line(position, steps[0], radius), self.hits_in_line(position, steps[1], radius)];
 
         let mut total = TINY;
-        let mut by_kind = ByKind::default();
+        let mut by_kind = ByKind::<f32>::default();
         for kind in grid.kinds().filter(|&kind| normalisers[kind] > 0.0) {
             for plane in grid.planes(kind) {
                 let length = usize::from(plane.length);

@@ -8,10 +8,10 @@
 //! that covers the berths with little overlap. A bonus on the cheapest lattice keeps the parts of the board in step.
 
 use super::lattice::Lattices;
-use super::sums::{ByKind, CHUNK, TINY, maximum, sum_by_cell};
 use super::{AdmiralConfig, Situation};
 use crate::game::{Bits, Geometry};
 use crate::strategy::attack::padded_grid::{PaddedGrid, combine, window, window_mut};
+use crate::strategy::attack::plane_sums::{ByKind, CHUNK, TINY, maximum, sum_by_cell};
 
 /// Every expectation stays above this, since arithmetic on subnormal numbers is very slow.
 const MIN_EXPECTATION: f32 = 1e-9;
@@ -141,12 +141,12 @@ impl<B: Bits> HuntScores<B> {
         }
 
         // A cell does not compete with itself, so its own discount is taken out again.
+        sum_by_cell(grid, &self.discounted, factors, &mut self.scores);
         for position in grid.positions.clone().step_by(CHUNK) {
-            let mut scores = sum_by_cell(grid, &self.discounted, factors, position);
-            combine(&mut scores, window(&self.expectations, position), |sum, expected: f32| {
+            let scores = window_mut::<_, CHUNK>(&mut self.scores, position);
+            combine(scores, window(&self.expectations, position), |sum, expected: f32| {
                 sum * (1.0 + crowding * expected)
             });
-            *window_mut(&mut self.scores, position) = scores;
         }
     }
 

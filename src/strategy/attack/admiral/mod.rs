@@ -14,15 +14,14 @@
 
 mod aim;
 mod berth_weights;
-mod best_cells;
 mod counting;
+mod explanations;
 mod follow_up;
 mod hunt_scores;
 mod last_ship;
 mod lattice;
 mod learning;
 mod room;
-mod sums;
 #[cfg(test)]
 mod tests;
 
@@ -31,9 +30,9 @@ use std::sync::Arc;
 use aim::Aim;
 use berth_weights::Prior;
 use learning::OpponentModel;
-use sums::ByKind;
 
 use super::padded_grid::PaddedGrid;
+use super::plane_sums::ByKind;
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
 use crate::game::{Bits, CellIndex, Geometry, Knowledge, Rules};
@@ -62,7 +61,7 @@ pub(super) fn entry() -> StrategyEntry {
     let about = "fires where a shot shortens the game most, and learns where the opponent places ships";
     super::entry("admiral", about, Defaults::sink("none"), parameters, prepare)
         .home_defence("admiral")
-        .revision(2)
+        .revision(3)
         .remembers(|settings| settings.flag("learn") || sinker::remembers(settings))
 }
 
@@ -159,7 +158,7 @@ impl<E: Engine> Hunt<E> for Admiral<E::Bits> {
         let config = &*self.aim.config;
         if config.learns {
             let opponent = self.opponent.get_or_insert_with(|| Box::new(OpponentModel::new(config)));
-            opponent.learn(config, knowledge, shots);
+            opponent.learn(E::BACKEND, config, knowledge, shots);
         }
     }
 }

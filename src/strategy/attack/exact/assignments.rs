@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::game::{Berth, Bits, Knowledge, Orientation, ShipCounts, SunkReport};
+use crate::game::{Berth, Bits, Cross, Knowledge, ShipCounts, SunkReport};
 
 /// What an assignment leaves for the other ships.
 #[derive(Clone, Copy)]
@@ -79,6 +79,7 @@ impl<B: Bits> AssignmentSearch<'_, B> {
 
         let announced_length = sinking.and_then(|sinking| sinking.length);
         let must_be_afloat = sinking.is_none() && *sunk_report != SunkReport::None;
+        let cross = Cross::new(geometry, cell, region, partial.unplaced.longest());
         for length in partial.unplaced.lengths() {
             if announced_length.is_some_and(|announced| announced != length) {
                 continue;
@@ -87,22 +88,18 @@ impl<B: Bits> AssignmentSearch<'_, B> {
             let multiplicity = partial.multiplicity.saturating_mul(partial.unplaced.ships(length).into());
             let unplaced = partial.unplaced.without(length);
 
-            // The iterator of `Geometry::berths_through` is not reliably inlined, which would slow the search.
-            for &orientation in Orientation::of_length(length) {
-                for start in geometry.starts_through(cell, region, orientation, length).iter() {
-                    let berth = Berth::new(geometry.cell(start), orientation, length);
-                    let ship = geometry.mask(berth);
-                    let exclusion_zone = geometry.exclusion_zone(ship, *touching);
-                    let sank_unannounced = must_be_afloat && ship.is_subset_of(*hits);
-                    if sank_unannounced || (exclusion_zone & !ship).intersects(*hits) {
-                        continue;
-                    }
-
-                    let available = partial.available & !exclusion_zone;
-                    self.berths.push(berth);
-                    self.extend(Assignment { available, unplaced, multiplicity }, next_sinking + 1)?;
-                    self.berths.pop();
+            for berth in cross.berths(length) {
+                let ship = geometry.mask(berth);
+                let exclusion_zone = geometry.exclusion_zone(ship, *touching);
+                let sank_unannounced = must_be_afloat && ship.is_subset_of(*hits);
+                if sank_unannounced || (exclusion_zone & !ship).intersects(*hits) {
+                    continue;
                 }
+
+                let available = partial.available & !exclusion_zone;
+                self.berths.push(berth);
+                self.extend(Assignment { available, unplaced, multiplicity }, next_sinking + 1)?;
+                self.berths.pop();
             }
         }
         ControlFlow::Continue(())

@@ -78,7 +78,7 @@ impl Effort {
                 crowding: MAX_SHOWN_CROWDING,
             },
             Self::Thorough => Limits {
-                exact_work: 1_000_000_000,
+                exact_work: 10_000_000_000_000 / cells.pow(2),
                 exact_assignments: 50_000,
                 estimated_assignments: 200_000,
                 crowding: MAX_SHOWN_CROWDING,

@@ -6,6 +6,7 @@
 //! The forecast is a linear regression on three [`Predictors`]. Against a fixed hunt, it is the long mean. An attack
 //! that learns goes where it has lately hunted, and where our ships have lately been, and the other two then take over.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use nalgebra::{Matrix3, Vector3};
@@ -44,7 +45,8 @@ pub(super) struct LengthForecast<B> {
     pub prior: Vec<f32>,
     /// The exposures that are expected now, up to a constant.
     pub exposures: Vec<f32>,
-    predictors: Vec<Predictors>,
+    /// Each has a 1 after its [`Predictors`], for their means.
+    predictors: Vec<[f32; 4]>,
 }
 
 #[derive(Clone)]
@@ -81,7 +83,7 @@ impl<B: Bits> Forecast<B> {
         let before_any_game = |length| {
             let table = BerthTable::of(rules.board, length);
             let prior: Vec<f32> = table.berths.iter().map(|&berth| prior_exposure(rules.board, berth)).collect();
-            let predictors = prior.iter().map(|&exposure| Predictors::new(exposure, 0.0, 0.0)).collect();
+            let predictors = prior.iter().map(|&exposure| [exposure, 0.0, 0.0, 1.0]).collect();
             LengthForecast { table, exposures: prior.clone(), prior, predictors }
         };
         Self {
@@ -109,10 +111,12 @@ impl<B: Bits> Forecast<B> {
 
     /// Takes in the shots that were fired at `layout`. Returns how much less exposed its ships were than the average
     /// berth of their length.
+    #[inline(always)]
     pub fn learn(&mut self, layout: &Layout, incoming: &ShotLog) -> f32 {
-        let game = SeenGame::new(self.rules.board, layout, incoming);
-        for (recent_use, cell) in self.recent_use.iter_mut().zip(&game.cells) {
-            *recent_use += RECENT_USE_RATE * (f32::from(cell.has_ship) - *recent_use) + MIN_MEAN;
+        let mut game = SeenGame::new(self.rules.board, layout, incoming);
+        for (recent_use, cell) in self.recent_use.iter_mut().zip(&mut game.cells) {
+            *recent_use += RECENT_USE_RATE * (cell.has_ship - *recent_use) + MIN_MEAN;
+            cell.recent_use = *recent_use;
         }
         self.games = self.games * self.decay + 1.0;
         self.covariances *= REGRESSION_DECAY;
@@ -132,7 +136,9 @@ impl<B: Bits> Forecast<B> {
             let coefficients = cholesky.solve(&(self.exposure_covariances + PRIOR_COEFFICIENTS * RIDGE));
             for length in &mut self.lengths {
                 for (exposure, predictors) in length.exposures.iter_mut().zip(&length.predictors) {
-                    *exposure = coefficients.dot(predictors);
+                    *exposure = coefficients[0] * predictors[0]
+                        + coefficients[1] * predictors[1]
+                        + coefficients[2] * predictors[2];
                 }
             }
         }
@@ -140,57 +146,43 @@ impl<B: Bits> Forecast<B> {
     }
 
     /// Updates the predictors of the berths of one length, and the regression. Returns their average exposure.
+    #[inline(always)]
     fn learn_berths(&mut self, game: &SeenGame, index: usize) -> f32 {
         let LengthForecast { table, predictors, .. } = &mut self.lengths[index];
         let long_rate = 1.0 / (self.games + PRIOR_GAMES * self.decay);
         let recent_rate = long_rate.max(RECENT_EXPOSURE_RATE);
+        let per_cell = 1.0 / f32::from(table.length);
 
+        // Over the berths with no ship, the sums of each predictor, 1 and the exposure, times each predictor and 1.
+        let mut moments = [[0.0; 4]; 5];
         let mut total_exposure = 0.0;
-        let mut moments = Moments::default();
         for (&berth, predictors) in table.berths.iter().zip(predictors) {
-            let before = *predictors;
-            let (long_mean, recent_mean) = (before[0], before[0] + before[1]);
+            let [long_mean, recent_excess, recent_use, _] = *predictors;
 
             // Where a sinking shot came first, the hunt never had its chance, and the mean stands in for it.
             let seen = game.of_berth(berth);
-            let exposure = if seen.by_any_shot > seen.by_hunt { long_mean.min(seen.by_any_shot) } else { seen.by_hunt };
+            let stand_in = select_unpredictable(long_mean < seen.by_any_shot, long_mean, seen.by_any_shot);
+            let exposure = select_unpredictable(seen.by_any_shot > seen.by_hunt, stand_in, seen.by_hunt);
             total_exposure += seen.by_hunt;
-            if !seen.has_ship {
-                moments.add(before, exposure);
+            for (sums, factor) in moments.iter_mut().zip([long_mean, recent_excess, recent_use, 1.0, exposure]) {
+                for (sum, predictor) in sums.iter_mut().zip(*predictors) {
+                    *sum += factor * (predictor * (1.0 - seen.has_ship));
+                }
             }
 
-            let long_mean = (long_mean + long_rate * (exposure - long_mean)).max(MIN_MEAN);
-            let recent_mean = recent_mean + recent_rate * (exposure - recent_mean);
-            let recent_use: f32 = game.board.indices_of(berth).map(|cell| self.recent_use[cell.index()]).sum();
-            *predictors = Predictors::new(long_mean, recent_mean - long_mean, recent_use / f32::from(berth.length()));
+            let recent_mean = long_mean + recent_excess;
+            let recent_mean = recent_mean + recent_rate * (exposure - recent_mean) + MIN_MEAN;
+            let long_mean = long_mean + long_rate * (exposure - long_mean) + MIN_MEAN;
+            *predictors = [long_mean, recent_mean - long_mean, seen.recent_use * per_cell, 1.0];
         }
 
-        if moments.size > 0.0 {
-            let means = moments.predictors / moments.size;
-            self.covariances += moments.products / moments.size - means * means.transpose();
-            self.exposure_covariances += (moments.exposure_products - means * moments.exposures) / moments.size;
+        let berths = moments[3][3];
+        if berths > 0.0 {
+            let covariance = |a: usize, b: usize| (moments[a][b] - moments[a][3] * moments[3][b] / berths) / berths;
+            self.covariances += Matrix3::from_fn(covariance);
+            self.exposure_covariances += Predictors::from_fn(|predictor, _| covariance(4, predictor));
         }
         total_exposure / table.berths.len() as f32
-    }
-}
-
-/// The sums over some berths that their covariances need.
-#[derive(Default)]
-struct Moments {
-    size: f32,
-    predictors: Predictors,
-    exposures: f32,
-    products: Matrix3<f32>,
-    exposure_products: Predictors,
-}
-
-impl Moments {
-    fn add(&mut self, predictors: Predictors, exposure: f32) {
-        self.size += 1.0;
-        self.predictors += predictors;
-        self.exposures += exposure;
-        self.products += predictors * predictors.transpose();
-        self.exposure_products += predictors * exposure;
     }
 }
 
@@ -200,7 +192,10 @@ struct Seen {
     /// The exposure from the shots that were fired while hunting.
     by_hunt: f32,
     by_any_shot: f32,
-    has_ship: bool,
+    /// It is 1 or 0.
+    has_ship: f32,
+    /// For a berth, it is the sum over its cells.
+    recent_use: f32,
 }
 
 struct SeenGame {
@@ -212,7 +207,7 @@ impl SeenGame {
     fn new(board: Board, layout: &Layout, incoming: &ShotLog) -> Self {
         let mut cells = vec![Seen::default(); board.size()];
         for cell in layout.cells() {
-            cells[board.index_of(cell).index()].has_ship = true;
+            cells[board.index_of(cell).index()].has_ship = 1.0;
         }
 
         let hunting_shots = incoming.entries().filter(|entry| entry.is_hunting()).count() as f32;
@@ -228,12 +223,16 @@ impl SeenGame {
         Self { board, cells }
     }
 
+    #[inline(always)]
     fn of_berth(&self, berth: Berth) -> Seen {
+        let larger = |a: f32, b: f32| if a > b { a } else { b };
         let mut seen = Seen::default();
-        for cell in self.board.indices_of(berth).map(|cell| self.cells[cell.index()]) {
-            seen.by_hunt = seen.by_hunt.max(cell.by_hunt);
-            seen.by_any_shot = seen.by_any_shot.max(cell.by_any_shot);
-            seen.has_ship |= cell.has_ship;
+        for cell in self.board.indices_of(berth) {
+            let cell = &self.cells[cell.index()];
+            seen.by_hunt = larger(seen.by_hunt, cell.by_hunt);
+            seen.by_any_shot = larger(seen.by_any_shot, cell.by_any_shot);
+            seen.has_ship = larger(seen.has_ship, cell.has_ship);
+            seen.recent_use += cell.recent_use;
         }
         seen
     }

@@ -18,8 +18,10 @@ use super::builder::{FreeBerths, LayoutBuilder, Preferences};
 use super::{BuiltinDefence, by_width};
 use crate::agent::Placement;
 use crate::error::Result;
-use crate::game::{Berth, Bits, Layout, Narrow, Orientation, ShotLog, Wide};
+use crate::game::{Berth, Bits, Layout, Narrow, Orientation, ShotLog, Touching, Wide};
+use crate::kernel::Backend;
 use crate::random::Random;
+use crate::strategy::exponential::exp_of_negative;
 use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyFactory};
 
 /// Even without confidence, the softmax is this sharp on the prior exposures. That puts a ship on every cell about
@@ -48,7 +50,7 @@ pub(super) fn entry() -> StrategyEntry {
     ];
     let about = "hides where the opponent will hunt late, and places more randomly if the opponent adapts";
     super::entry("admiral", about, parameters, by_width(prepare::<Narrow>, prepare::<Wide>))
-        .revision(2)
+        .revision(3)
         .remembers(|_| true)
 }
 
@@ -60,6 +62,7 @@ fn prepare<B: Bits>(settings: &Settings, preparation: &mut Preparation) -> Resul
         waste: Waste::default(),
         confidence: INITIAL_CONFIDENCE,
         last_layout: Layout::default(),
+        backend: Backend::default(),
     }))
 }
 
@@ -86,10 +89,12 @@ struct AdmiralDefence<B> {
     /// From 0, where the forecast is ignored, to 1, where all of `boldness` applies.
     confidence: f32,
     last_layout: Layout,
+    backend: Backend,
 }
 
 impl<B: Bits> AdmiralDefence<B> {
     /// Draws one of the `free` berths.
+    #[inline(always)]
     fn choose(&self, free: FreeBerths<B>, random: &mut Random) -> Berth {
         let geometry = &self.builder.geometry;
         let sharpness = self.boldness * self.confidence * self.confidence;
@@ -97,21 +102,28 @@ impl<B: Bits> AdmiralDefence<B> {
         let beside_ships = geometry.sides(free.ships);
 
         let LengthForecast { table, prior, exposures, .. } = self.forecast.of_length(free.length);
-        let mut berths = Vec::new();
-        let mut costs = Vec::new();
+        let (cells, with_sides) = (table.cells(), table.zones(Touching::Corners));
+        let mut numbers = vec![0; cells.len()];
+        let mut costs = vec![0.0; cells.len()];
+        let mut count = 0;
+        let mut lowest = f32::INFINITY;
         for orientation in Orientation::BOTH {
-            for start in free.starts(orientation).iter() {
-                let number = table.number(start, orientation);
-                let cells = table.cells()[number];
-                let new_sides = geometry.sides(cells) & !(cells | free.ships | beside_ships);
-                let contact = if cells.intersects(beside_ships) { CONTACT_EXPOSURE } else { 0.0 };
-                let surroundings = waste_rate * (contact - WASTED_SHOT_VALUE * new_sides.count() as f32);
+            free.starts(orientation).for_each(
+                #[inline(always)]
+                |start| {
+                    let number = table.number(start, orientation);
+                    let new_sides = with_sides[number] & !(cells[number] | free.ships | beside_ships);
+                    let contact = CONTACT_EXPOSURE * f32::from(cells[number].intersects(beside_ships));
+                    let surroundings = waste_rate * (contact - WASTED_SHOT_VALUE * new_sides.count() as f32);
 
-                berths.push(table.berths[number]);
-                costs.push(BASE_SHARPNESS * prior[number] + sharpness * (exposures[number] + surroundings));
-            }
+                    let cost = BASE_SHARPNESS * prior[number] + sharpness * (exposures[number] + surroundings);
+                    lowest = if cost < lowest { cost } else { lowest };
+                    (numbers[count], costs[count]) = (number as u16, cost);
+                    count += 1;
+                },
+            );
         }
-        berths[draw_by_softmax(&costs, random)]
+        table.berths[usize::from(numbers[draw_by_softmax(&mut costs[..count], lowest, random)])]
     }
 
     fn learn_waste(&mut self, incoming: &ShotLog) {
@@ -136,30 +148,39 @@ impl<B: Bits> AdmiralDefence<B> {
     }
 }
 
-/// Draws an index into `costs`, each with a probability in proportion to exp(−cost).
-fn draw_by_softmax(costs: &[f32], random: &mut Random) -> usize {
-    // Higher costs make no difference to a draw, and would give subnormal numbers.
-    const MAX_EXCESS_COST: f32 = 40.0;
-
-    let lowest = costs.iter().copied().fold(f32::INFINITY, f32::min);
-    let mut total_weight = 0.0;
-    let mut cumulative_weights = Vec::with_capacity(costs.len());
-    for cost in costs {
-        total_weight += libm::expf(-(cost - lowest).min(MAX_EXCESS_COST));
-        cumulative_weights.push(total_weight);
+/// Draws an index into `costs`, each with a probability in proportion to exp(−cost). It overwrites them.
+#[inline(always)]
+fn draw_by_softmax(costs: &mut [f32], lowest: f32, random: &mut Random) -> usize {
+    let weights = costs;
+    for weight in weights.iter_mut() {
+        *weight = exp_of_negative(lowest - *weight);
+    }
+    let mut total = 0.0;
+    for weight in weights.iter_mut() {
+        total += *weight;
+        *weight = total;
     }
 
     // Rounding can take the draw up to the total.
-    let draw = random.fraction() as f32 * total_weight;
-    cumulative_weights.partition_point(|&weight| weight <= draw).min(costs.len() - 1)
+    let draw = random.fraction() as f32 * total;
+    weights.partition_point(|&cumulative| cumulative <= draw).min(weights.len() - 1)
 }
 
 impl<B: Bits> BuiltinDefence for AdmiralDefence<B> {
     fn place(&mut self, random: &mut Random, layout: &mut Layout) -> Placement {
         let preferences = Preferences { shortest_first: true, picks_berths: true, ..Preferences::default() };
-        let placement = self.builder.build(preferences, random, layout, |free, random| self.choose(free, random));
+        let placement = self.builder.build(preferences, random, layout, |free, random| {
+            self.backend.accelerate(
+                #[inline(always)]
+                || self.choose(free, random),
+            )
+        });
         self.last_layout.set(&layout.berths);
         placement
+    }
+
+    fn set_backend(&mut self, backend: Backend) {
+        self.backend = backend;
     }
 
     fn forget(&mut self) {
@@ -170,7 +191,10 @@ impl<B: Bits> BuiltinDefence for AdmiralDefence<B> {
 
     fn learn(&mut self, incoming: &ShotLog) {
         self.learn_waste(incoming);
-        let advantage = self.forecast.learn(&self.last_layout, incoming);
+        let advantage = self.backend.accelerate(
+            #[inline(always)]
+            || self.forecast.learn(&self.last_layout, incoming),
+        );
         let surplus = advantage - FULL_CONFIDENCE_ADVANTAGE * self.confidence;
         self.confidence = (self.confidence + CONFIDENCE_LEARNING_RATE * surplus).clamp(0.0, 1.0);
     }

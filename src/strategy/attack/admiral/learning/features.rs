@@ -4,8 +4,8 @@
 //! our shots keeps some such heat map itself, and a mix of these comes close to it.
 
 use crate::game::{Bits, CellIndex, Knowledge, Orientation};
-use crate::strategy::attack::admiral::sums::{CHUNK, dot, sum, sum_by_berth, sum_by_cell};
-use crate::strategy::attack::padded_grid::{PaddedGrid, window_mut};
+use crate::strategy::attack::padded_grid::PaddedGrid;
+use crate::strategy::attack::plane_sums::{dot, sum, sum_by_cell};
 
 /// Something that one game shows of each cell.
 #[derive(Clone, Copy)]
@@ -31,8 +31,10 @@ const BERTH_PSEUDOCOUNT: f32 = 0.1;
 /// Smaller sums count as zero, since arithmetic on subnormal numbers is very slow.
 const NEGLIGIBLE: f32 = 1e-12;
 
-/// The histories of cells and of berths, and then how much of a berth is on the edge, and whether it is horizontal.
-pub(super) const FEATURES: usize = SIGNALS * CELL_DECAYS.len() + BERTH_DECAYS.len() + 2;
+/// A berth's value of a *cell feature* is a sum over its cells. They are the histories of cells, and lying on the edge.
+pub(super) const CELL_FEATURES: usize = SIGNALS * CELL_DECAYS.len() + 1;
+/// The others are the histories of berths, and being horizontal.
+pub(super) const FEATURES: usize = CELL_FEATURES + BERTH_DECAYS.len() + 1;
 
 /// Where the opponent's ships lay in one game. Both are berth tables.
 pub(super) struct Occupancy {
@@ -42,9 +44,12 @@ pub(super) struct Occupancy {
     pub excess: Vec<f32>,
 }
 
+/// Across the berths, each feature has a standard deviation of about 1.
 pub(super) struct BerthFeatures {
-    /// A berth table for each feature. Across the berths, each has a standard deviation of about 1.
-    pub tables: [Vec<f32>; FEATURES],
+    /// A plane for each cell feature.
+    pub of_cells: [Vec<f32>; CELL_FEATURES],
+    /// A berth table for each other feature.
+    pub of_berths: [Vec<f32>; FEATURES - CELL_FEATURES],
     /// A plane for each signal and decay.
     cell_histories: [[Vec<f32>; CELL_DECAYS.len()]; SIGNALS],
     /// For each decay, a berth table of how often a ship lay there.
@@ -65,18 +70,20 @@ impl BerthFeatures {
             edges[position] = is_on_edge(cell.row(), board.rows) + is_on_edge(cell.column(), board.columns);
         }
 
-        let mut tables: [Vec<f32>; FEATURES] = std::array::from_fn(|_| grid.new_table());
-        let [.., on_edge, is_horizontal] = &mut tables;
-        sum_standard_scores(grid, &is_cell, &edges, on_edge);
+        let mut of_cells: [Vec<f32>; CELL_FEATURES] = std::array::from_fn(|_| grid.new_plane());
+        let mut of_berths: [Vec<f32>; FEATURES - CELL_FEATURES] = std::array::from_fn(|_| grid.new_table());
+        let ([.., on_edge], [.., is_horizontal]) = (&mut of_cells, &mut of_berths);
+        standardise(grid, &is_cell, &edges, on_edge);
         for plane in grid.all_planes().filter(|plane| plane.orientation == Orientation::Horizontal) {
             is_horizontal[grid.plane_slots(plane)].fill(2.0);
         }
 
         let cell_histories = std::array::from_fn(|_| CELL_DECAYS.map(|_| grid.new_plane()));
-        Self { tables, cell_histories, berth_histories: BERTH_DECAYS.map(|_| grid.new_table()), is_cell }
+        Self { of_cells, of_berths, cell_histories, berth_histories: BERTH_DECAYS.map(|_| grid.new_table()), is_cell }
     }
 
     /// Takes in a game that has ended, and the `shots` that we fired in it.
+    #[inline(always)]
     pub fn learn<B: Bits>(
         &mut self,
         grid: &PaddedGrid,
@@ -84,15 +91,15 @@ impl BerthFeatures {
         shots: &[CellIndex],
         occupancy: &Occupancy,
     ) {
-        let mut tables = self.tables.iter_mut();
+        let mut features = self.of_cells.iter_mut();
         for (histories, signal) in self.cell_histories.iter_mut().zip(signals(grid, knowledge, shots, occupancy)) {
-            for ((history, decay), table) in histories.iter_mut().zip(CELL_DECAYS).zip(&mut tables) {
-                add_game(history, decay, &signal);
-                sum_standard_scores(grid, &self.is_cell, history, table);
+            for ((history, decay), feature) in histories.iter_mut().zip(CELL_DECAYS).zip(&mut features) {
+                add_game(&mut history[grid.positions.clone()], decay, &signal[grid.positions.clone()]);
+                standardise(grid, &self.is_cell, history, feature);
             }
         }
 
-        for ((history, decay), table) in self.berth_histories.iter_mut().zip(BERTH_DECAYS).zip(tables) {
+        for ((history, decay), table) in self.berth_histories.iter_mut().zip(BERTH_DECAYS).zip(&mut self.of_berths) {
             add_game(history, decay, &occupancy.observed);
             for (feature, count) in table.iter_mut().zip(history) {
                 *feature = 2.0 * (*count + BERTH_PSEUDOCOUNT).sqrt();
@@ -102,6 +109,7 @@ impl BerthFeatures {
 }
 
 /// A plane for each [`Signal`].
+#[inline(always)]
 fn signals<B: Bits>(
     grid: &PaddedGrid,
     knowledge: &Knowledge<B>,
@@ -125,13 +133,11 @@ fn signals<B: Bits>(
         }
     }
 
-    for position in grid.positions.clone().step_by(CHUNK) {
-        let ships = sum_by_cell(grid, &occupancy.excess, &[1.0; _], position);
-        *window_mut(&mut planes[Signal::Ships as usize], position) = ships;
-    }
+    sum_by_cell(grid, &occupancy.excess, &[1.0; _], &mut planes[Signal::Ships as usize]);
     planes
 }
 
+#[inline(always)]
 fn add_game(history: &mut [f32], decay: f32, game: &[f32]) {
     for (sum, latest) in history.iter_mut().zip(game) {
         let kept = if sum.abs() < NEGLIGIBLE { 0.0 } else { *sum * decay };
@@ -139,21 +145,19 @@ fn add_game(history: &mut [f32], decay: f32, game: &[f32]) {
     }
 }
 
-/// Fills `table` with half the sum, over each berth's cells, of the standard scores of `plane`.
-fn sum_standard_scores(grid: &PaddedGrid, is_cell: &[f32], plane: &[f32], table: &mut [f32]) {
+/// Sets a plane of `scores` to half the standard scores of `plane`.
+#[inline(always)]
+fn standardise(grid: &PaddedGrid, is_cell: &[f32], plane: &[f32], scores: &mut [f32]) {
     const MIN_VARIANCE: f32 = 1e-6;
 
+    let (plane, scores) = (&plane[grid.positions.clone()], &mut scores[grid.positions.clone()]);
     let cells = grid.board.size() as f32;
     let mean = sum(plane) / cells;
-    let mut scores: Vec<f32> = plane.iter().zip(is_cell).map(|(value, is_cell)| (value - mean) * is_cell).collect();
-    let scale = 0.5 / (dot(&scores, &scores) / cells + MIN_VARIANCE).sqrt();
-    for score in &mut scores {
-        *score *= scale;
+    for ((score, value), is_cell) in scores.iter_mut().zip(plane).zip(&is_cell[grid.positions.clone()]) {
+        *score = (value - mean) * is_cell;
     }
-
-    for berths in grid.all_planes() {
-        for position in grid.positions.clone().step_by(CHUNK) {
-            *window_mut(table, berths.base + position) = sum_by_berth(&scores, berths, position);
-        }
+    let scale = 0.5 / (dot(scores, scores) / cells + MIN_VARIANCE).sqrt();
+    for score in scores {
+        *score *= scale;
     }
 }

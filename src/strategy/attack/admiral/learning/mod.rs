@@ -15,6 +15,7 @@ use super::AdmiralConfig;
 use super::berth_weights::Prior;
 use super::room::Room;
 use crate::game::{Bits, CellIndex, Knowledge};
+use crate::kernel::Backend;
 use crate::strategy::attack::padded_grid::PaddedGrid;
 
 pub(super) struct OpponentModel<B> {
@@ -33,9 +34,11 @@ impl<B: Bits> OpponentModel<B> {
     }
 
     /// Takes in a game that has ended, and the `shots` that we fired in it.
-    pub fn learn(&mut self, config: &AdmiralConfig, knowledge: &Knowledge<B>, shots: &[CellIndex]) {
-        let ships = evidence::ships(&config.grid, knowledge, self.room.as_ref());
-        self.placement.learn(config, knowledge, shots, &ships);
+    pub fn learn(&mut self, backend: Backend, config: &AdmiralConfig, knowledge: &Knowledge<B>, shots: &[CellIndex]) {
+        backend.accelerate(
+            #[inline(always)]
+            || self.placement.learn(config, knowledge, shots, self.room.as_ref()),
+        );
         if let Some(repeats) = &mut self.repeats {
             repeats.learn(knowledge);
         }
@@ -52,9 +55,4 @@ impl<B: Bits> OpponentModel<B> {
     pub fn cells_of_repeated_layout(&self, grid: &PaddedGrid, knowledge: &Knowledge<B>, candidates: B) -> Option<B> {
         self.repeats.as_ref()?.best_cells(grid, knowledge, candidates)
     }
-}
-
-/// `base` to the power of `exponent`. Unlike `powi`, this rounds alike on every platform.
-fn power(base: f32, exponent: usize) -> f32 {
-    (0..exponent).fold(1.0, |product, _| product * base)
 }

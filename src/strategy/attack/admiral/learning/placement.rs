@@ -7,15 +7,19 @@
 //! that. After each game a little of it returns to the prior, so that a change in the opponent is noticed. This is the
 //! fixed-share update of Herbster and Warmuth.
 
+use std::ops::Range;
+
 use nalgebra::{SMatrix, SVector};
 
-use super::evidence::ShipEvidence;
-use super::features::{BerthFeatures, FEATURES, Occupancy};
+use super::evidence::{self, ShipEvidence};
+use super::features::{BerthFeatures, CELL_FEATURES, FEATURES, Occupancy};
 use crate::game::{Bits, CellIndex, Knowledge};
 use crate::strategy::attack::admiral::AdmiralConfig;
 use crate::strategy::attack::admiral::berth_weights::Prior;
-use crate::strategy::attack::admiral::sums::{dot, sum};
-use crate::strategy::attack::padded_grid::PaddedGrid;
+use crate::strategy::attack::admiral::room::Room;
+use crate::strategy::attack::padded_grid::{PaddedGrid, combine};
+use crate::strategy::attack::plane_sums::{ByKind, dot, maximum, sum, sum_by_berth, sum_by_cell};
+use crate::strategy::exponential::exp_of_negative;
 
 /// The coefficient for touching another ship comes after those of the features.
 const CONTACT: usize = FEATURES;
@@ -31,8 +35,6 @@ const WINDOWS: (f64, f64) = (3.0, 200.0);
 
 /// The share of every prediction that is uniform, so that no berth is ruled out.
 const SMOOTHING: f32 = 0.03;
-/// Lower logarithms of weights make no difference beside the smoothing, and would give subnormal numbers.
-const MIN_LOG_WEIGHT: f32 = -30.0;
 
 /// The prior probability that the model beats uniform placement, and the probability above which it is used.
 const PRIOR_PROBABILITY: f64 = 0.3;
@@ -53,6 +55,10 @@ pub(super) struct PlacementModel {
     /// The probability that the model beats uniform placement.
     probability: f64,
     prediction: Prior,
+    /// Scratch space: for the ship that is being judged, a berth table and a plane.
+    ship: ShipEvidence,
+    table: Vec<f32>,
+    plane: Vec<f32>,
 }
 
 /// How well the model predicted one ship.
@@ -72,6 +78,9 @@ impl PlacementModel {
             window: WINDOWS.0,
             probability: PRIOR_PROBABILITY,
             prediction: config.uniform_prior.clone(),
+            ship: ShipEvidence::new(&config.grid),
+            table: config.grid.new_table(),
+            plane: config.grid.new_plane(),
         }
     }
 
@@ -81,13 +90,14 @@ impl PlacementModel {
         (self.probability > MIN_PROBABILITY).then_some(&self.prediction)
     }
 
-    /// Takes in a game that has ended, with the `shots` that we fired in it and what they showed of the `ships`.
+    /// Takes in a game that has ended, with the `shots` that we fired in it.
+    #[inline(always)]
     pub fn learn<B: Bits>(
         &mut self,
         config: &AdmiralConfig,
         knowledge: &Knowledge<B>,
         shots: &[CellIndex],
-        ships: &[ShipEvidence],
+        room: Option<&Room<B>>,
     ) {
         let grid = &config.grid;
         self.window = (self.window + WINDOW_GROWTH).min(WINDOWS.1);
@@ -96,11 +106,14 @@ impl PlacementModel {
         let mut occupancy = Occupancy { observed: grid.new_table(), excess: grid.new_table() };
         let mut gradient = self.coefficients * (-RIDGE / self.window);
         let mut likelihood_ratio = 1.0;
-        for ship in ships {
-            if let Some(judged) = self.judge_prediction(ship, &mut occupancy) {
+        for ship in evidence::ships(knowledge) {
+            self.ship.gather(grid, knowledge, room, &ship);
+            if let Some(judged) = self.judge_prediction(grid, &mut occupancy) {
                 likelihood_ratio *= judged.likelihood_ratio;
                 gradient += judged.gradient;
-                self.information.ger(1.0, &judged.gradient, &judged.gradient, 1.0);
+                for (column, &factor) in self.information.data.0.iter_mut().zip(&judged.gradient.data.0[0]) {
+                    combine(column, &judged.gradient.data.0[0], |sum, other| sum + factor * other);
+                }
             }
         }
 
@@ -115,66 +128,92 @@ impl PlacementModel {
         self.predict(grid, &config.uniform_prior.weights);
     }
 
-    /// Judges the prediction for `ship`, and adds the ship to `occupancy`.
+    /// Judges the prediction for the current ship, and adds it to `occupancy`.
     ///
     /// None if a wrong guess at the berths of the sunk ships has left it no berth.
-    fn judge_prediction(&self, ship: &ShipEvidence, occupancy: &mut Occupancy) -> Option<ShipLikelihood> {
-        let slots = || ship.slots.clone();
+    #[inline(always)]
+    fn judge_prediction(&mut self, grid: &PaddedGrid, occupancy: &mut Occupancy) -> Option<ShipLikelihood> {
+        let ship = &self.ship;
+        let slots = || grid.kind_slots(ship.kind);
         let (uniform, in_contact) = (&ship.uniform[slots()], &ship.in_contact[slots()]);
         let likelihood = &ship.likelihood[slots()];
 
         let contact_bonus = self.prediction.contact_factor - 1.0;
-        let mut weights = self.prediction.weights[slots()].to_vec();
-        for ((weight, uniform), in_contact) in weights.iter_mut().zip(uniform).zip(in_contact) {
-            *weight *= uniform * (1.0 + contact_bonus * in_contact);
+        let weights = &mut self.table[slots()];
+        let predicted = &self.prediction.weights[slots()];
+        for index in 0..weights.len() {
+            weights[index] = predicted[index] * uniform[index] * (1.0 + contact_bonus * in_contact[index]);
         }
-        let (total, uniform_total) = (sum(&weights), sum(uniform));
-        let fitting = dot(&weights, likelihood);
+        let (total, uniform_total) = (sum(weights), sum(uniform));
+        let fitting = dot(weights, likelihood);
         if fitting <= 0.0 {
             return None;
         }
 
         // A feature's gradient is its mean given the shots, less its mean before them.
-        let mut surprises = Vec::with_capacity(weights.len());
-        for (index, slot) in slots().enumerate() {
-            let observed = weights[index] * likelihood[index] / fitting;
-            surprises.push(observed - weights[index] / total);
-            occupancy.observed[slot] += observed;
-            occupancy.excess[slot] += observed - uniform[index] / uniform_total;
+        let surprises = weights;
+        let (all_observed, excess) = (&mut occupancy.observed[slots()], &mut occupancy.excess[slots()]);
+        for index in 0..surprises.len() {
+            let observed = surprises[index] * likelihood[index] / fitting;
+            surprises[index] = observed - surprises[index] * (1.0 / total);
+            all_observed[index] += observed;
+            excess[index] += observed - uniform[index] * (1.0 / uniform_total);
         }
-        let gradient = Coefficients::from_fn(|feature, _| match feature {
-            CONTACT => (CONTACT_VALUE * dot(in_contact, &surprises)).into(),
-            _ => dot(&self.features.tables[feature][slots()], &surprises).into(),
-        });
+
+        let mut only_this_kind = ByKind::default();
+        only_this_kind[ship.kind] = 1.0;
+        sum_by_cell(grid, &self.table, &only_this_kind, &mut self.plane);
+        let mut gradient = Coefficients::zeros();
+        for (feature, plane) in self.features.of_cells.iter().enumerate() {
+            gradient[feature] = dot(&plane[grid.positions.clone()], &self.plane[grid.positions.clone()]).into();
+        }
+        for (feature, table) in (CELL_FEATURES..).zip(&self.features.of_berths) {
+            gradient[feature] = dot(&table[slots()], &self.table[slots()]).into();
+        }
+        gradient[CONTACT] = (CONTACT_VALUE * dot(in_contact, &self.table[slots()])).into();
 
         let likelihood_ratio = f64::from(fitting / total) / f64::from(dot(uniform, likelihood) / uniform_total);
         Some(ShipLikelihood { likelihood_ratio, gradient })
     }
 
     /// Sets the prediction for the next game. `is_berth` is a berth table with 0 in the padding and 1 elsewhere.
+    #[inline(always)]
     fn predict(&mut self, grid: &PaddedGrid, is_berth: &[f32]) {
-        let mut log_weights = grid.new_table::<f32>();
-        for (table, &coefficient) in self.features.tables.iter().zip(&self.coefficients) {
-            for (sum, feature) in log_weights.iter_mut().zip(table) {
-                *sum += coefficient as f32 * feature;
-            }
-        }
-
+        let (of_cells, of_berths) = self.coefficients.as_slice().split_at(CELL_FEATURES);
+        self.plane.fill(0.0);
+        add_weighted(&mut self.plane, &self.features.of_cells, of_cells, grid.positions.clone());
         let weights = &mut self.prediction.weights;
+        sum_by_berth(grid, &self.plane, weights);
+
         for kind in grid.kinds() {
-            let berths = || grid.kind_slots(kind).filter(|&slot| is_berth[slot] > 0.0);
-            let highest = berths().map(|slot| log_weights[slot]).fold(f32::MIN, f32::max);
-            for slot in berths() {
-                weights[slot] = libm::expf((log_weights[slot] - highest).max(MIN_LOG_WEIGHT));
+            // This completes the logarithms of the weights.
+            add_weighted(weights, &self.features.of_berths, of_berths, grid.kind_slots(kind));
+            let (weights, is_berth) = (&mut weights[grid.kind_slots(kind)], &is_berth[grid.kind_slots(kind)]);
+            for (weight, is_berth) in weights.iter_mut().zip(is_berth) {
+                *weight = if *is_berth > 0.0 { *weight } else { f32::MIN };
+            }
+            let highest = maximum(weights);
+            for (weight, is_berth) in weights.iter_mut().zip(is_berth) {
+                *weight = is_berth * exp_of_negative(*weight - highest);
             }
 
-            let mean = sum(&weights[grid.kind_slots(kind)]) / sum(&is_berth[grid.kind_slots(kind)]);
-            for slot in berths() {
-                weights[slot] = (1.0 - SMOOTHING) * weights[slot] / mean + SMOOTHING;
+            let scale = (1.0 - SMOOTHING) * sum(is_berth) / sum(weights);
+            for (weight, is_berth) in weights.iter_mut().zip(is_berth) {
+                *weight = *weight * scale + is_berth * SMOOTHING;
             }
         }
 
         let contact_factor = libm::expf(CONTACT_VALUE * self.coefficients[CONTACT] as f32);
         self.prediction.contact_factor = contact_factor.clamp(CONTACT_FACTORS.0, CONTACT_FACTORS.1);
+    }
+}
+
+/// Adds each of `features` times its coefficient to `sums`, within `range`.
+#[inline(always)]
+fn add_weighted(sums: &mut [f32], features: &[Vec<f32>], coefficients: &[f64], range: Range<usize>) {
+    for (feature, &coefficient) in features.iter().zip(coefficients) {
+        for (sum, value) in sums[range.clone()].iter_mut().zip(&feature[range.clone()]) {
+            *sum += coefficient as f32 * value;
+        }
     }
 }

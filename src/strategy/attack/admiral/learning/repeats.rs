@@ -4,11 +4,9 @@
 //! agrees with the layout raises its odds, and one that disagrees rules it out. Once the stored layouts
 //! make some cell likely enough to hit, that cell is the shot.
 
-use super::power;
 use crate::game::{Bits, Knowledge, Rules};
-use crate::strategy::attack::admiral::best_cells::best_cells;
-use crate::strategy::attack::admiral::sums::maximum;
 use crate::strategy::attack::padded_grid::PaddedGrid;
+use crate::strategy::attack::plane_sums::{best_cells, maximum};
 
 const MAX_STORED_LAYOUTS: usize = 256;
 /// If the ships' numbers of berths multiply to less than this, layouts recur by chance.
@@ -123,7 +121,7 @@ impl<B: Bits> RepeatDetector<B> {
         let current = PartialLayout::of(knowledge);
         let stored_games: f32 = self.layouts.iter().map(|stored| stored.games).sum();
         let mut total_weight = (1.0 - self.previous_rate - self.older_rate).max(MIN_NEW_LAYOUT_PRIOR);
-        let mut weight_by_cell = grid.new_plane();
+        let mut weight_by_cell = grid.new_plane::<f32>();
         for (age, stored) in self.layouts.iter().rev().enumerate() {
             if !stored.agrees_with(&current) {
                 continue;
@@ -153,4 +151,9 @@ impl<B: Bits> RepeatDetector<B> {
 fn updated_rate(rate: f32, observation: f32, games: f32) -> f32 {
     let rate = rate + (observation - rate) / games;
     if rate < MIN_RATE { 0.0 } else { rate }
+}
+
+/// `base` to the power of `exponent`. Unlike `powi`, this rounds alike on every platform.
+fn power(base: f32, exponent: usize) -> f32 {
+    (0..exponent).fold(1.0, |product, _| product * base)
 }
