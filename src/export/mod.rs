@@ -74,7 +74,8 @@ pub(crate) fn write(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<
         Analysis::Search(search) => write_search_tables(search, folder),
     };
     let (tables, page) = rayon::join(write_tables, || write_charts_and_page(analysis, folder, halt));
-    tables.and(page)
+    tables.and(page)?;
+    folder.sync_names()
 }
 
 fn write_run_tables(run: &RunAnalysis, folder: &Folder, halt: &Halt) -> Result<()> {

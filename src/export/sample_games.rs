@@ -28,7 +28,7 @@ pub(super) fn write(run: &RunAnalysis, folder: &Folder) -> Result<Vec<GameLink>>
         replay.judge(Effort::Moderate);
 
         let file_name = format!("game_{}.html", links.len() + 1);
-        folder.write(&file_name, replay.html()?.as_bytes())?;
+        folder.write_report_file(&file_name, replay.html()?.as_bytes())?;
         links.push(GameLink { file_name, heading: replay.heading(), outcome: replay.outcome() });
     }
     Ok(links)

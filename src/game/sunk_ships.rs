@@ -185,11 +185,14 @@ impl<B: Bits> Room<'_, B> {
 
     /// Whether the ships that are left afloat can cover those of `hits` that are left open, and the longest of the others
     /// then fits on unshot cells. It breaks off if the steps run out.
+    ///
+    /// The second is not asked for only some of the hits, since the others may belong to ships that sank later.
     fn can_cover(&mut self, hits: B, Inference { sunk_cells: taken, afloat }: Inference<B>) -> ControlFlow<(), bool> {
         let geometry = self.geometry;
         let Some(hit) = (hits & !taken).iter().next() else {
             let fits = |along| !geometry.starts(self.unshot & !taken, along, afloat.longest()).is_empty();
-            return Continue(afloat.lengths().next().is_none() || Orientation::BOTH.into_iter().any(fits));
+            let needs_room = hits == self.hits && afloat.lengths().next().is_some();
+            return Continue(!needs_room || Orientation::BOTH.into_iter().any(fits));
         };
 
         let cross = Cross::new(geometry, hit, (self.hits | self.unshot) & !taken, afloat.longest());

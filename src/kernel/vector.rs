@@ -165,7 +165,12 @@ impl<B: Bits, const PARTS: usize> Vector<B, PARTS> {
         for &score in scores {
             lane_maxima = lane_maxima.max(score);
         }
-        let maximum = u8x32::splat(self.0, lane_maxima.reduce_max());
+        // The compiler finds a quicker instruction for this loop than `reduce_max` uses.
+        let mut maximum = 0;
+        for lane in lane_maxima.to_array() {
+            maximum = lane.max(maximum);
+        }
+        let maximum = u8x32::splat(self.0, maximum);
 
         let mut best = [0; WORDS];
         for (part, score) in scores.iter().enumerate() {

@@ -32,10 +32,10 @@ struct Grouping {
 
 /// In the order of [`FleetState::classes`].
 const GROUPINGS: [Grouping; 4] = [
-    Grouping { classes: 2, quads: FEATURE_QUADS, penalty: 0.1 },
-    Grouping { classes: LENGTH_RANKS + 2 * MAX_CELLS_LEFT, quads: FEATURE_QUADS, penalty: 6.0 },
-    Grouping { classes: 2 * (MAX_UNFOUND + 1) * (MAX_WOUNDED + 1), quads: 1, penalty: 1.0 },
-    Grouping { classes: 2 * (LENGTH_RANKS * MAX_SHORTEST + 1), quads: 1, penalty: 0.5 },
+    Grouping { classes: 2, quads: FEATURE_QUADS, penalty: 0.05 },
+    Grouping { classes: LENGTH_RANKS + 2 * MAX_CELLS_LEFT, quads: FEATURE_QUADS, penalty: 1.5 },
+    Grouping { classes: 2 * (MAX_UNFOUND + 1) * (MAX_WOUNDED + 1), quads: 1, penalty: 0.4 },
+    Grouping { classes: 2 * (LENGTH_RANKS * MAX_SHORTEST + 1), quads: 1, penalty: 0.15 },
 ];
 
 /// The index of the first quad of coefficients of a grouping.
@@ -70,7 +70,7 @@ pub(super) struct FleetState {
 }
 
 /// For each grouping, the first quad of the coefficients of a class.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Classes([u16; GROUPINGS.len()]);
 
 impl FleetState {

@@ -3,10 +3,10 @@
 use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdMask, dispatch, f32x8, u32x8};
 
 use super::damage::{Damage, GroupState};
-use super::features::{Classes, FEATURES, Features, QUAD_SIZE};
+use super::features::{Classes, FEATURES, Features, QUAD_SIZE, QUADS, Quad};
 use super::odds::{Counts, Totals, WeightSums};
 use super::open_cells::OpenCells;
-use super::ship_group::{GROUP_SIZE, ShipGroup, to_float};
+use super::ship_group::{ByShip, GROUP_SIZE, ShipGroup, to_float};
 use super::{Fit, Luck, Odds};
 use crate::game::{Berth, Board, Cell, CellIndex, Rules, Touching, set_bits};
 use crate::kernel::Backend;
@@ -36,17 +36,17 @@ struct MeteredGame<'a> {
 
 /// One shot's surprises for the ships of a group, and their features. A ship that has sunk has a surprise of 0.
 struct Surprises<'a, S: Simd> {
-    first_ship: usize,
     state: &'a GroupState,
     values: f32x8<S>,
     features: [f32x8<S>; FEATURES],
 }
 
 /// One shot's surprise for one ship.
-pub(super) struct Surprise<'a> {
+#[cfg(test)]
+pub(super) struct Surprise {
     pub value: f32,
-    pub classes: &'a Classes,
-    pub features: Features,
+    pub classes: Classes,
+    pub features: [f32; FEATURES],
 }
 
 impl Meter {
@@ -81,16 +81,44 @@ impl Meter {
         Some(Luck::from_shots(by_ship.iter().sum()))
     }
 
-    /// Calls `visit` with the index of the ship, for each surprise that is not 0.
+    /// For each coefficient, the sum over a game of its feature times the surprise.
+    pub(super) fn terms(&mut self, berths: &[Berth], shots: &[CellIndex]) -> [Quad; QUADS] {
+        let mut terms = [Quad::default(); QUADS];
+        dispatch!(self.backend.level(), simd => {
+            // The classes change only at a hit, so the shots in between are summed first.
+            let mut classes = ByShip::default();
+            let mut sums = [f32x8::splat(simd, 0.0); FEATURES];
+            self.run(simd, berths, shots, #[inline(always)] |surprises| {
+                if surprises.state.classes != classes {
+                    add_terms(&mut terms, &classes, &sums);
+                    (classes, sums) = (surprises.state.classes, [f32x8::splat(simd, 0.0); FEATURES]);
+                }
+                for (sum, feature) in sums.iter_mut().zip(surprises.features) {
+                    *sum += feature * surprises.values;
+                }
+            });
+            add_terms(&mut terms, &classes, &sums);
+        });
+        terms
+    }
+
+    /// Calls `visit` with the index of the ship, for each surprise.
+    #[cfg(test)]
     pub(super) fn for_each_surprise(
         &mut self,
         berths: &[Berth],
         shots: &[CellIndex],
         mut visit: impl FnMut(usize, Surprise),
     ) {
-        dispatch!(self.backend.level(), simd => {
-            self.run(simd, berths, shots, #[inline(always)] |surprises| surprises.for_each(&mut visit));
-        });
+        let first_ships: Vec<usize> =
+            self.groups.iter().flat_map(|(group, _)| vec![group.first; shots.len()]).collect();
+        let mut first_ships = first_ships.into_iter();
+        dispatch!(self.backend.level(), simd => self.run(simd, berths, shots, |Surprises { state, values, features }| {
+            for (slot, ship) in (0..GROUP_SIZE).zip(first_ships.next().unwrap()..) {
+                let features = features.map(|feature| feature[slot]);
+                visit(ship, Surprise { value: values[slot], classes: state.classes[slot], features });
+            }
+        }));
     }
 
     #[inline(always)]
@@ -156,7 +184,7 @@ impl MeteredGame<'_> {
                 to_float(group.room_around(simd, cell, around.by_row)) * (1.0 / 9.0),
                 covering * 0.1, room * room, hunted_share * hunted_share, room.sqrt(),
             ];
-            visit(Surprises { first_ship: group.first, state, values: is_hit.select(one, zero) - chances, features });
+            visit(Surprises { state, values: is_hit.select(one, zero) - chances, features });
 
             open.close(cell);
             if ship != WATER {
@@ -187,17 +215,24 @@ impl<S: Simd> Surprises<'_, S> {
         }
         weights * self.values
     }
+}
 
-    #[inline(always)]
-    fn for_each(&self, visit: &mut impl FnMut(usize, Surprise)) {
-        for slot in set_bits(self.values.simd_ne(0.0).to_bitmask() as u32) {
-            let slot = slot % GROUP_SIZE;
-            let mut features = Features::default();
-            for (index, feature) in self.features.iter().enumerate() {
-                features[index / QUAD_SIZE][index % QUAD_SIZE] = feature[slot];
+/// Adds each ship's `sums` of a feature times the surprise to the `terms` of its `classes`.
+#[inline(always)]
+fn add_terms<S: Simd>(terms: &mut [Quad; QUADS], classes: &ByShip<Classes>, sums: &[f32x8<S>; FEATURES]) {
+    let mut has_terms = sums[0].simd_ne(0.0);
+    for sums in sums {
+        has_terms |= sums.simd_ne(0.0);
+    }
+    for slot in set_bits(has_terms.to_bitmask() as u32) {
+        let mut features = Features::default();
+        for (feature, sums) in features.as_flattened_mut().iter_mut().zip(sums) {
+            *feature = sums[slot % GROUP_SIZE];
+        }
+        for (quad, index) in classes[slot % GROUP_SIZE].quads() {
+            for (term, feature) in terms[quad].iter_mut().zip(features[index]) {
+                *term += feature;
             }
-            let classes = &self.state.classes[slot];
-            visit(self.first_ship + slot, Surprise { value: self.values[slot], classes, features });
         }
     }
 }

@@ -29,7 +29,7 @@ pub(crate) use fit::Fit;
 pub(crate) use meter::Meter;
 pub(crate) use odds::Odds;
 pub(crate) use pilot::{Pilot, Stage, pilot_sizes};
-pub(crate) use regression::{PilotGame, fit_weights};
+pub(crate) use regression::{PilotGame, Regression};
 
 /// By how many shots chance made a game longer. It is a fixed-point number, so that sums are exact in any order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use super::{Fit, Meter, Odds, PilotGame, fit_weights};
+use super::{Fit, Meter, Odds, PilotGame, Regression};
 use crate::sync::lock;
 
 const MARKS: [u64; 4] = [64, 256, 1_024, 4_096];
@@ -30,9 +30,12 @@ pub(crate) struct Pilot {
     state: Mutex<PilotState>,
 }
 
+#[derive(Default)]
 struct PilotState {
     fits: Vec<Arc<Fit>>,
-    /// By number, the games that are kept for the next fit.
+    /// What is kept for the next fit: the sums over this many games, and the later games by number.
+    regression: Regression,
+    summed: u64,
     games: Vec<Option<PilotGame>>,
 }
 
@@ -47,7 +50,7 @@ pub(crate) struct Stage {
 impl Pilot {
     /// The pilot of a row that will play games up to `end`, and that has made `fits` before.
     pub fn new(odds: Odds, end: u64, fits: Vec<Arc<Fit>>) -> Self {
-        Self { odds, end, keeps_games: true, state: Mutex::new(PilotState { fits, games: Vec::new() }) }
+        Self { odds, end, keeps_games: true, state: Mutex::new(PilotState { fits, ..PilotState::default() }) }
     }
 
     /// This pilot, with no games kept from one fit to the next. They take up to 3 MB.
@@ -78,11 +81,13 @@ impl Pilot {
             while let Some(missing) = state.first_missing(mark) {
                 state.insert(missing.start, play(missing)?);
             }
-            let fit = fit_weights(mark, state.games[..mark as usize].iter().flatten(), Some(&state.fits[0]), meter);
-            state.fits.push(Arc::new(fit));
+            let PilotState { fits, regression, summed, games } = &mut *state;
+            regression.add(games[*summed as usize..mark as usize].iter().flatten(), meter);
+            *summed = mark;
+            fits.push(Arc::new(regression.fit(mark, Some(&fits[0]))));
         }
         if !self.keeps_games || self.next_mark(&state.fits).is_none() {
-            state.games = Vec::new();
+            *state = PilotState { fits: std::mem::take(&mut state.fits), ..PilotState::default() };
         }
 
         let (fits, later) = state.fits.split_at(state.fits.partition_point(|fit| fit.first_game <= number));

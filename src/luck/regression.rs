@@ -7,6 +7,7 @@
 //! The coefficients b solve (XᵀX + P) b = Xᵀy + P a, where X has the centred terms, y the shots, and P the penalties
 //! for leaving the prior coefficients a.
 
+use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
 use super::features::{QUAD_SIZE, QUADS, Quad, penalty};
@@ -18,7 +19,11 @@ const MIN_GAMES_FOR_GAIN: usize = 2_000;
 /// A gain below this is not worth the time that measuring takes.
 const MIN_GAIN: f32 = 1.1;
 /// With fewer games than this, a fit is held more tightly to its prior.
-const GAMES_FOR_PLAIN_PENALTY: f64 = 2_048.0;
+const GAMES_FOR_PLAIN_PENALTY: f64 = 4_096.0;
+const GAMES_PER_BATCH: usize = 64;
+
+/// The quads of terms of one game that are not 0, with their slots, in the order of those.
+type Terms = Vec<(usize, [f64; QUAD_SIZE])>;
 
 /// What a fit needs of a game.
 pub(crate) struct PilotGame {
@@ -28,35 +33,9 @@ pub(crate) struct PilotGame {
     pub is_forfeited: bool,
 }
 
-/// The fit to `games`, for the games from `first_game` on. It stays near a `prior` fit where they say little.
-pub(crate) fn fit_weights<'a>(
-    first_game: u64,
-    games: impl Iterator<Item = &'a PilotGame>,
-    prior: Option<&Fit>,
-    meter: &mut Meter,
-) -> Fit {
-    let mut regression = Regression::default();
-    for game in games.filter(|game| !game.is_forfeited) {
-        let terms = regression.terms_by_slot(game, meter);
-        meter.backend.accelerate(
-            #[inline(always)]
-            || regression.add_terms(&terms, game.shots.len() as f64),
-        );
-    }
-
-    let no_prior = [Quad::default(); QUADS];
-    let (prior, stiffness) = match prior.and_then(Fit::coefficients) {
-        Some(prior) => (prior, (GAMES_FOR_PLAIN_PENALTY / regression.games as f64).max(1.0)),
-        None => (&no_prior, 1.0),
-    };
-    let (coefficients, gain) = regression.solve(prior, stiffness).unwrap_or_default();
-    let has_gain = gain.is_none_or(|gain| gain >= MIN_GAIN);
-    Fit { first_game, gain, coefficients: if has_gain { coefficients } else { Vec::new() } }
-}
-
 /// The sums that a regression needs. Most quads of coefficients never occur, so each gets a *slot* when it first does.
 #[derive(Default)]
-struct Regression {
+pub(crate) struct Regression {
     /// By slot: the index of its quad.
     quads: Vec<usize>,
     /// By slot: for it and each earlier slot, the products of their terms.
@@ -70,42 +49,52 @@ struct Regression {
 }
 
 impl Regression {
-    #[inline(always)]
-    fn add_terms(&mut self, terms: &[(usize, [f64; QUAD_SIZE])], shots: f64) {
-        self.games += 1;
-        self.shots += shots;
-        self.squared_shots += shots * shots;
+    pub fn add<'a>(&mut self, games: impl Iterator<Item = &'a PilotGame>, meter: &mut Meter) {
+        for batch in &games.filter(|game| !game.is_forfeited).chunks(GAMES_PER_BATCH) {
+            let terms: Vec<Terms> = batch.map(|game| self.add_game(game, meter)).collect();
+            meter.backend.accelerate(
+                #[inline(always)]
+                || self.add_products(&terms),
+            );
+        }
+    }
 
-        for (position, (slot, own)) in terms.iter().enumerate() {
-            for (index, term) in own.iter().enumerate() {
-                self.term_sums[*slot][index] += term;
-                self.terms_times_shots[*slot][index] += term * shots;
-            }
-            let products = &mut self.products[*slot];
-            for (other_slot, other) in &terms[..=position] {
+    /// The fit to the games so far, for those from `first_game` on. It stays near a `prior` fit where they say little.
+    pub fn fit(&self, first_game: u64, prior: Option<&Fit>) -> Fit {
+        let no_prior = [Quad::default(); QUADS];
+        let (prior, stiffness) = match prior.and_then(Fit::coefficients) {
+            Some(prior) => (prior, (GAMES_FOR_PLAIN_PENALTY / self.games as f64).max(1.0)),
+            None => (&no_prior, 1.0),
+        };
+        let (coefficients, gain) = self.solve(prior, stiffness).unwrap_or_default();
+        let has_gain = gain.is_none_or(|gain| gain >= MIN_GAIN);
+        Fit { first_game, gain, coefficients: if has_gain { coefficients } else { Vec::new() } }
+    }
+
+    /// Goes slot by slot, so that the products of one stay in the processor's cache for all the `games`.
+    #[inline(always)]
+    fn add_products(&mut self, games: &[Terms]) {
+        let mut positions = [0; GAMES_PER_BATCH];
+        for (slot, products) in self.products.iter_mut().enumerate() {
+            for (terms, position) in games.iter().zip(&mut positions) {
+                let Some(&(_, own)) = terms.get(*position).filter(|(next, _)| *next == slot) else { continue };
+                *position += 1;
                 // The copies tell the compiler that the terms do not overlap the products.
-                let other = *other;
-                for (sums, factor) in products[*other_slot].iter_mut().zip(*own) {
-                    for index in 0..QUAD_SIZE {
-                        sums[index] += factor * other[index];
+                for &(other_slot, other) in &terms[..*position] {
+                    for (sums, factor) in products[other_slot].iter_mut().zip(own) {
+                        for index in 0..QUAD_SIZE {
+                            sums[index] += factor * other[index];
+                        }
                     }
                 }
             }
         }
     }
 
-    /// The quads of terms of `game` that are not 0, in the order of their slots.
-    fn terms_by_slot(&mut self, game: &PilotGame, meter: &mut Meter) -> Vec<(usize, [f64; QUAD_SIZE])> {
-        let mut terms = [Quad::default(); QUADS];
-        meter.for_each_surprise(&game.berths, &game.shots, |_, surprise| {
-            for (quad, features) in surprise.classes.quads() {
-                for (term, feature) in terms[quad].iter_mut().zip(surprise.features[features]) {
-                    *term += feature * surprise.value;
-                }
-            }
-        });
-
-        let mut by_slot = Vec::new();
+    /// Adds `game` to all sums but the products, and returns its terms.
+    fn add_game(&mut self, game: &PilotGame, meter: &mut Meter) -> Terms {
+        let mut terms = meter.terms(&game.berths, &game.shots);
+        let mut by_slot = Vec::with_capacity(self.quads.len());
         let mut take = |slot: usize, terms: &mut Quad| {
             if *terms != Quad::default() {
                 by_slot.push((slot, std::mem::take(terms).map(f64::from)));
@@ -116,6 +105,17 @@ impl Regression {
         }
         for (quad, terms) in terms.iter_mut().enumerate().filter(|(_, terms)| **terms != Quad::default()) {
             take(self.new_slot(quad), terms);
+        }
+
+        let shots = game.shots.len() as f64;
+        self.games += 1;
+        self.shots += shots;
+        self.squared_shots += shots * shots;
+        for (slot, terms) in &by_slot {
+            for (index, term) in terms.iter().enumerate() {
+                self.term_sums[*slot][index] += term;
+                self.terms_times_shots[*slot][index] += term * shots;
+            }
         }
         by_slot
     }

@@ -54,8 +54,8 @@ fn play_all(row: &PreparedRow, backend: Backend, layouts: Vec<Layout>) -> Vec<Ca
 fn arbitrary_weight(surprise: &Surprise, extra: impl Hash) -> f64 {
     let mut hasher = DefaultHasher::new();
     extra.hash(&mut hasher);
-    assert!(surprise.features.as_flattened().iter().all(|feature| feature.is_finite()));
-    (surprise.classes.quads(), surprise.features.map(|quad| quad.map(f32::to_bits))).hash(&mut hasher);
+    assert!(surprise.features.iter().all(|feature| feature.is_finite()));
+    (surprise.classes.quads(), surprise.features.map(f32::to_bits)).hash(&mut hasher);
     2.0 * Random::new(hasher.finish()).fraction() - 1.0
 }
 

@@ -7,7 +7,7 @@ use super::driver::Driver;
 use crate::error::Result;
 use crate::experiment::reference_rows;
 use crate::game::Rules;
-use crate::luck::{Fit, Meter, Odds, fit_weights};
+use crate::luck::{Fit, Meter, Odds, Regression};
 use crate::strategy::RuntimeOptions;
 use crate::sync::lock;
 
@@ -39,5 +39,7 @@ fn make_fit(rules: &Rules, options: &RuntimeOptions) -> Result<Fit> {
         }
     }
     let mut meter = Meter::new(rules, Odds::uniform(rules.touching), options.backend);
-    Ok(fit_weights(0, games.iter(), None, &mut meter))
+    let mut regression = Regression::default();
+    regression.add(games.iter(), &mut meter);
+    Ok(regression.fit(0, None))
 }

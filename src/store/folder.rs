@@ -130,7 +130,7 @@ impl Folder {
         Contents::of(&self.path)
     }
 
-    /// [`Self::write_with`] for contents that are in memory.
+    /// Replaces the file `name` in one step, and waits until that is on the disk.
     pub fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
         self.write_parts(name, &[bytes])
     }
@@ -138,15 +138,25 @@ impl Folder {
     /// [`Self::write`] for the concatenation of `parts`.
     pub(super) fn write_parts(&self, name: impl AsRef<Path>, parts: &[&[u8]]) -> Result<()> {
         let path = self.path.join(&name);
+        let cannot_write = |cause| Error::io("write", &path, cause);
+        self.write_with(name, |file| parts.iter().try_for_each(|part| file.write_all(part)).map_err(cannot_write))?;
+        sync_name(&path).map_err(cannot_write)
+    }
+
+    /// [`Self::write_with`] for contents that are in memory.
+    pub fn write_report_file(&self, name: &str, bytes: &[u8]) -> Result<()> {
         self.write_with(name, |file| {
-            for part in parts {
-                file.write_all(part).map_err(|cause| Error::io("write", &path, cause))?;
-            }
-            Ok(())
+            file.write_all(bytes).map_err(|cause| Error::io("write", &self.path.join(name), cause))
         })
     }
 
-    /// Lets `fill` write a temporary file, renames that to `name`, and waits until both are on the disk.
+    /// Waits until the names of the folder's files are on the disk.
+    pub fn sync_names(&self) -> Result<()> {
+        sync_folder(&self.path).map_err(|cause| Error::io("write", &self.path, cause))
+    }
+
+    /// Lets `fill` write a temporary file, and renames that to `name` once it is on the disk. The new name is only safe
+    /// after [`Self::sync_names`], which a report calls once for all its files.
     pub fn write_with(
         &self,
         name: impl AsRef<Path>,
@@ -245,8 +255,11 @@ fn create_folder(path: &Path) -> io::Result<()> {
 /// Waits until the name of the file or folder at `path` is on the disk. Syncing a file covers only its contents.
 pub(super) fn sync_name(path: &Path) -> io::Result<()> {
     // The parent of a bare name is an empty path, which cannot be opened without the dot.
-    let parent = path.parent().unwrap_or(path).join(".");
-    match File::open(parent).and_then(|folder| sync(&folder)) {
+    sync_folder(&path.parent().unwrap_or(path).join("."))
+}
+
+fn sync_folder(path: &Path) -> io::Result<()> {
+    match File::open(path).and_then(|folder| sync(&folder)) {
         // Some network file systems cannot sync a folder, and a folder may be writable but not readable.
         Err(cause) if matches!(cause.kind(), InvalidInput | Unsupported | PermissionDenied) => Ok(()),
         outcome => outcome,
@@ -269,6 +282,5 @@ fn write_and_rename(
     writer.flush().map_err(cannot_write)?;
     sync(writer.get_ref()).map_err(cannot_write)?;
 
-    fs::rename(temporary, path).map_err(cannot_write)?;
-    sync_name(path).map_err(cannot_write)
+    fs::rename(temporary, path).map_err(cannot_write)
 }

@@ -196,8 +196,8 @@ impl ChartFile {
 
         halt.check()?;
         let svg = chart.to_svg()?;
-        folder.write(&svg_name, svg.to_file().as_bytes())?;
-        folder.write(&png_name, &svg.to_png()?)?;
+        folder.write_report_file(&svg_name, svg.to_file().as_bytes())?;
+        folder.write_report_file(&png_name, &svg.to_png()?)?;
         Ok(self.section.map(|section| Figure { title: chart.title, svg, section }))
     }
 }

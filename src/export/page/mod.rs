@@ -56,7 +56,7 @@ pub(super) fn write(analysis: Analysis, figures: &[Figure], games: &[GameLink], 
         facts: facts(analysis),
     };
     let html = page.render().map_err(|cause| Error::failure(format!("cannot write the page: {cause}")))?;
-    folder.write("index.html", html.as_bytes())
+    folder.write_report_file("index.html", html.as_bytes())
 }
 
 /// The chapters that have something to show, in order.

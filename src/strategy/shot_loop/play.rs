@@ -21,7 +21,7 @@ pub(super) struct ShotLoop<E: Engine, H> {
     pub knowledge: Knowledge<E::Bits>,
     pub hunt: H,
     pub hunt_options: HuntOptions,
-    pub sinker: Sinker,
+    pub sinker: Sinker<E::Bits>,
 }
 
 impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {

@@ -2,29 +2,47 @@
 
 use crate::game::{Bits, Knowledge, Orientation};
 
-/// The cells to choose from, or `None` if no hit is open. The sides along `probe` are tried before the others.
-#[inline(always)]
-pub(super) fn best_cells<B: Bits>(knowledge: &Knowledge<B>, probe: Option<Orientation>) -> Option<B> {
-    let Knowledge { geometry, open_hits, free, .. } = knowledge;
-    if open_hits.is_empty() {
-        return None;
+pub(in crate::strategy) struct LineSinker<B> {
+    /// The sides of a single hit along this are tried before the others.
+    probe: Option<Orientation>,
+    /// The open hits at the last shot, and the cells to fire at for those. They include cells that are already shot.
+    open_hits: B,
+    line_ends: B,
+    /// By orientation.
+    sides: [B; 2],
+}
+
+impl<B: Bits> LineSinker<B> {
+    pub fn new(probe: Option<Orientation>) -> Self {
+        Self { probe, open_hits: B::EMPTY, line_ends: B::EMPTY, sides: [B::EMPTY; 2] }
     }
 
-    let mut line_ends = B::EMPTY;
-    let mut sides = [B::EMPTY; 2];
-    for orientation in Orientation::BOTH {
-        let after = geometry.step_forward(*open_hits, orientation);
-        let before = geometry.step_back(*open_hits, orientation);
-        line_ends |= geometry.step_forward(after & *open_hits, orientation);
-        line_ends |= geometry.step_back(before & *open_hits, orientation);
-        sides[orientation as usize] = (after | before) & *free;
-    }
+    /// The cells to choose from, or `None` if no hit is open.
+    #[inline(always)]
+    pub fn best_cells(&mut self, knowledge: &Knowledge<B>) -> Option<B> {
+        let &Knowledge { ref geometry, open_hits, free, .. } = knowledge;
+        if open_hits.is_empty() {
+            return None;
+        }
 
-    let [horizontal, vertical] = sides;
-    let sides = match probe {
-        None => horizontal | vertical,
-        Some(Orientation::Horizontal) => horizontal.or_else(vertical),
-        Some(Orientation::Vertical) => vertical.or_else(horizontal),
-    };
-    Some((line_ends & *free).or_else(sides))
+        if open_hits != self.open_hits {
+            self.open_hits = open_hits;
+            self.line_ends = B::EMPTY;
+            for orientation in Orientation::BOTH {
+                let after = geometry.step_forward(open_hits, orientation);
+                let before = geometry.step_back(open_hits, orientation);
+                self.line_ends |= geometry.step_forward(after & open_hits, orientation);
+                self.line_ends |= geometry.step_back(before & open_hits, orientation);
+                self.sides[orientation as usize] = after | before;
+            }
+        }
+
+        let (horizontal, vertical) = (self.sides[0] & free, self.sides[1] & free);
+        let sides = match self.probe {
+            None => horizontal | vertical,
+            Some(Orientation::Horizontal) => horizontal.or_else(vertical),
+            Some(Orientation::Vertical) => vertical.or_else(horizontal),
+        };
+        Some((self.line_ends & free).or_else(sides))
+    }
 }

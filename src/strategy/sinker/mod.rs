@@ -8,6 +8,7 @@ mod neighbours;
 mod queue;
 
 use density::Density;
+use line::LineSinker;
 use neighbours::Neighbours;
 use queue::QueueSinker;
 
@@ -56,25 +57,27 @@ pub(super) fn remembers(settings: &Settings) -> bool {
 /// Finishes ships that have been hit. It is asked for every shot, and the hunt fires only if it has none.
 // A plain tag is quicker to read than one that the compiler hides in a field.
 #[repr(u8)]
-pub(super) enum Sinker {
+pub(super) enum Sinker<B> {
     None,
     Neighbours(Neighbours),
-    /// With the sides of a single hit that it tries first.
-    Line(Option<Orientation>),
+    Line(LineSinker<B>),
     Queue(QueueSinker),
     Density(Box<Density>),
 }
 
-impl Sinker {
+impl<B: Bits> Sinker<B> {
     /// The sinker that the [`parameters`] in `settings` ask for.
     pub fn new(settings: &Settings, rules: &Rules) -> Self {
         match settings.word("sink") {
             "neighbours" => Self::Neighbours(Neighbours::new(rules)),
-            "line" => Self::Line(match settings.word("probe") {
-                "horizontal" => Some(Orientation::Horizontal),
-                "vertical" => Some(Orientation::Vertical),
-                _ => None,
-            }),
+            "line" => {
+                let probe = match settings.word("probe") {
+                    "horizontal" => Some(Orientation::Horizontal),
+                    "vertical" => Some(Orientation::Vertical),
+                    _ => None,
+                };
+                Self::Line(LineSinker::new(probe))
+            }
             "queue" => Self::Queue(QueueSinker::new(rules, settings.flag("learn_orientation"))),
             "density" => Self::Density(Density::new(rules, settings.number("hit_weight")).into()),
             _ => Self::None,
@@ -93,7 +96,7 @@ impl Sinker {
 
     /// The next shot, or `None` to leave it to the hunt.
     #[inline(always)]
-    pub fn aim<B: Bits, E: Engine<Bits = B>>(
+    pub fn aim<E: Engine<Bits = B>>(
         &mut self,
         engine: E,
         knowledge: &Knowledge<B>,
@@ -102,7 +105,7 @@ impl Sinker {
         match self {
             Self::None => None,
             Self::Neighbours(sinker) => sinker.aim(knowledge),
-            Self::Line(probe) => engine.pick(line::best_cells(knowledge, *probe)?, random),
+            Self::Line(sinker) => engine.pick(sinker.best_cells(knowledge)?, random),
             Self::Queue(sinker) => sinker.aim(engine, knowledge, random),
             Self::Density(sinker) => engine.pick(sinker.best_cells(engine, knowledge)?, random),
         }
@@ -110,7 +113,7 @@ impl Sinker {
 
     /// Is called after a shot, once `knowledge` has recorded it. The hunt's misses may be left out while no hit is open.
     #[inline(always)]
-    pub fn observe<B: Bits>(&mut self, knowledge: &Knowledge<B>, shot: Shot<B>, outcome: Outcome, random: &mut Random) {
+    pub fn observe(&mut self, knowledge: &Knowledge<B>, shot: Shot<B>, outcome: Outcome, random: &mut Random) {
         match self {
             Self::None | Self::Line(_) | Self::Density(_) => {}
             Self::Neighbours(sinker) => sinker.observe(knowledge, shot, outcome, random),
@@ -126,7 +129,7 @@ impl Sinker {
     }
 
     /// Learns from the final state of one game of a match.
-    pub fn learn<B: Bits>(&mut self, knowledge: &Knowledge<B>) {
+    pub fn learn(&mut self, knowledge: &Knowledge<B>) {
         if let Self::Queue(sinker) = self {
             sinker.learn(knowledge);
         }
