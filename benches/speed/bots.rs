@@ -5,10 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 use std::time::Instant;
 
-use crate::harness::{Bench, medians};
-
-/// The path of a build of release 0.2.0. With it, the speeds with slots and the starts are compared with that release.
-const RELEASE_VARIABLE: &str = "SEATRIAL_RELEASE";
+use crate::harness::{Bench, medians, release};
 
 const COMMAND: &str = "compare scanner --games 2000 --threads 1";
 
@@ -77,10 +74,10 @@ fn write_starters(bench: &Bench, program: &str, folder: &str) {
 pub fn with_slots(bench: &Bench) {
     build_scanner(bench);
     write_starters(bench, env!("CARGO_BIN_EXE_seatrial"), ".");
-    let release = std::env::var(RELEASE_VARIABLE).ok();
+    let release = release();
     match &release {
         Some(release) => write_starters(bench, release, "old"),
-        None => println!("set {RELEASE_VARIABLE} to the absolute path of a build of 0.2.0, to compare with it"),
+        None => println!("set SEATRIAL_RELEASE to the absolute path of a build of 0.2.0, to compare with it"),
     }
 
     for Case { name, arguments, bots, sizes } in CASES {
@@ -123,7 +120,7 @@ pub fn starts_in_a_search(bench: &Bench) {
     let starter = starter_of(env!("CARGO_BIN_EXE_seatrial"));
     tune("the Python starter", "seatrial", &starter);
     tune("the same, not reusable", "seatrial", &starter.replace(" reusable", ""));
-    if let Ok(release) = std::env::var(RELEASE_VARIABLE) {
+    if let Some(release) = release() {
         tune("0.2.0 with its own starter", &release, &starter_of(&release));
     }
 }

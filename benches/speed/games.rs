@@ -2,7 +2,7 @@
 //!
 //! Only the test of threads takes the luck out, since its fits make workers wait for each other.
 
-use crate::harness::{Bench, medians};
+use crate::harness::{AVX2, Bench, medians};
 
 pub const TERMINATOR_MEAN: f64 = 45.06;
 const PARITY_LINE_MEAN: f64 = 51.39;
@@ -65,7 +65,7 @@ impl Attack {
     }
 }
 
-const ATTACKS: [Attack; 8] = [
+const ATTACKS: [Attack; 9] = [
     Attack { label: "terminator", known_mean: TERMINATOR_MEAN, yardstick: Yardstick::Terminator },
     Attack { label: "parity:sink=line", known_mean: PARITY_LINE_MEAN, yardstick: Yardstick::ParityLine },
     Attack { label: "kobayashi", known_mean: KOBAYASHI_MEAN, yardstick: Yardstick::ParityLine },
@@ -73,6 +73,7 @@ const ATTACKS: [Attack; 8] = [
     Attack { label: "ripple", known_mean: 63.76, yardstick: Yardstick::Terminator },
     Attack { label: "bisector", known_mean: 68.53, yardstick: Yardstick::Terminator },
     Attack { label: "density", known_mean: 44.76, yardstick: Yardstick::Terminator },
+    Attack { label: "hunt-target:sink=line", known_mean: 59.74, yardstick: Yardstick::ParityLine },
     Attack { label: "hunt-target", known_mean: 66.14, yardstick: Yardstick::ParityLine },
 ];
 
@@ -118,8 +119,7 @@ pub fn against_portable_code(bench: &Bench) {
     for attack in &ATTACKS {
         let command = format!("compare {} --games 300k --threads 1 --no-adjust", attack.label);
         let [fastest, portable] = medians(|| {
-            let runs =
-                ["fastest", "portable"].map(|path| (bench.seatrial_on(path, &command), bench.seconds_in("playing")));
+            let runs = [AVX2, "portable"].map(|path| (bench.seatrial_on(path, &command), bench.seconds_in("playing")));
             assert_eq!(runs[0].0.summary, runs[1].0.summary);
             runs.map(|(_, seconds)| seconds)
         });

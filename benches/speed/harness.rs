@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+/// The `SEATRIAL_PATH` that leaves out AVX-512, which most users lack.
+pub const AVX2: &str = "simd256";
 const ROUNDS: usize = 5;
 const MEMORY_POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// The width of a 95% interval, in standard errors.
@@ -49,7 +51,7 @@ impl Bench {
         };
 
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(self.0.path()).stdout(Stdio::piped());
+        command.args(arguments).current_dir(self.0.path()).env("SEATRIAL_PATH", AVX2).stdout(Stdio::piped());
         command
     }
 
@@ -62,7 +64,7 @@ impl Bench {
 
     /// Runs and measures `seatrial`, which writes its report into a fresh folder.
     pub fn seatrial(&self, arguments: &str) -> Measurement {
-        self.seatrial_on("fastest", arguments)
+        self.run("seatrial", arguments)
     }
 
     /// [`Self::seatrial`] with this value of `SEATRIAL_PATH`.
@@ -72,7 +74,7 @@ impl Bench {
 
     /// [`Self::seatrial`] with this `program`, which may be another build.
     pub fn run(&self, program: &str, arguments: &str) -> Measurement {
-        self.measure(program, "fastest", arguments)
+        self.measure(program, AVX2, arguments)
     }
 
     fn measure(&self, program: &str, backend: &str, arguments: &str) -> Measurement {
@@ -127,6 +129,11 @@ impl Measurement {
         let error = (self.number(0, "ci_high") - self.number(0, "ci_low")) / INTERVAL_WIDTH;
         assert!((actual - expected).abs() <= 4.0 * error.hypot(expected_error), "{column} is {actual}, not {expected}");
     }
+}
+
+/// The path of a build of release 0.2.0 to compare with, if `SEATRIAL_RELEASE` gives one.
+pub fn release() -> Option<String> {
+    std::env::var("SEATRIAL_RELEASE").ok()
 }
 
 /// Polls a process's peak memory until the sender of `stop` is dropped.

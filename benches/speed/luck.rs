@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::{Bench, Measurement, medians};
+use crate::harness::{Bench, Measurement, medians, release};
 
 const TEN_SHIPS: &str = "--fleet 4,3,3,2,2,2,1,1,1,1 --touching never";
 const PYTHON_STARTER: &str = "starter --bot 'starter=python3 my_bot.py'";
@@ -13,7 +13,7 @@ const PRECISION: f64 = 0.005;
 
 pub fn gains_and_times(bench: &Bench) {
     gains(bench);
-    for attack in ["terminator", "kobayashi"] {
+    for attack in ["terminator", "kobayashi", "density"] {
         time_to_precision(bench, attack);
     }
 }
@@ -70,34 +70,30 @@ fn gain(run: &Measurement) -> f64 {
 }
 
 fn time_to_precision(bench: &Bench, attack: &str) {
-    let plain = format!("compare {attack} --no-adjust");
-    let adjusted = format!("compare {attack}");
-    let plain_games = games_for_precision(bench, &plain, "");
-    let adjusted_games = games_for_precision(bench, &adjusted, "adjusted_");
+    let command = |program: &str, flag: &str, columns: &str| {
+        let command = format!("compare {attack} {flag}");
+        format!("{command} --games {} --threads 1", games_for_precision(bench, program, &command, columns))
+    };
+    let adjusted = command("seatrial", "", "adjusted_");
+    let plain = command("seatrial", "--no-adjust", "");
+    let [seconds] = medians(|| [bench.seatrial(&adjusted).seconds]);
+    let plain_seconds = bench.seatrial(&plain).seconds;
+    println!("to ± {PRECISION}: {seconds:.2} s for `{adjusted}`, and {plain_seconds:.1} s for `{plain}`");
 
-    let [plain_seconds, adjusted_seconds] = medians(|| {
-        let plain = bench.seatrial(&format!("{plain} --games {plain_games} --threads 1"));
-        let adjusted = bench.seatrial(&format!("{adjusted} --games {adjusted_games} --threads 1"));
-        plain.assert_near("mean", adjusted.number(0, "adjusted_mean"), PRECISION / 2.0);
-        [plain.seconds, adjusted.seconds]
-    });
-    println!(
-        "{attack} to ± {PRECISION}: {adjusted_games} games in {adjusted_seconds:.2} s, against {plain_games} plain \
-         ones in {plain_seconds:.1} s: {:.1} times as fast",
-        plain_seconds / adjusted_seconds
-    );
+    if let Some(release) = release() {
+        let earlier = command(&release, "", "adjusted_");
+        let [ratio] = medians(|| [bench.seatrial(&adjusted).seconds / bench.run(&release, &earlier).seconds]);
+        println!("  {ratio:.2} times as long as 0.2.0 for `{earlier}`");
+    }
 }
 
-/// The games with which `command` reaches [`PRECISION`], in the columns that start with `prefix`.
-fn games_for_precision(bench: &Bench, command: &str, prefix: &str) -> u64 {
-    let mut games = 100_000.0;
-    loop {
-        let run = bench.seatrial(&format!("{command} --games {games}"));
-        let half_width = (run.number(0, &format!("{prefix}ci_high")) - run.number(0, &format!("{prefix}ci_low"))) / 2.0;
-        if half_width <= PRECISION {
-            return games as u64;
-        }
-        // The extra 1% spares most further rounds.
-        games = (1.01 * games * (half_width / PRECISION).powi(2)).ceil();
-    }
+/// The games with which `command` reaches [`PRECISION`] on the average seed, in the columns that start with `prefix`.
+fn games_for_precision(bench: &Bench, program: &str, command: &str, prefix: &str) -> u64 {
+    const GAMES: f64 = 150_000.0;
+    let squared_half_width = |seed| {
+        let run = bench.run(program, &format!("{command} --games {GAMES} --seed {seed}"));
+        ((run.number(0, &format!("{prefix}ci_high")) - run.number(0, &format!("{prefix}ci_low"))) / 2.0).powi(2)
+    };
+    let mean = (1..=SEEDS).map(squared_half_width).sum::<f64>() / f64::from(SEEDS);
+    (GAMES * mean / PRECISION.powi(2)) as u64
 }

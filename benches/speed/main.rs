@@ -5,6 +5,7 @@
 //! depend less on the machine than times do. The results of the games are checked as well.
 
 mod bots;
+mod cliffs;
 mod contest;
 mod explain;
 mod games;
@@ -21,7 +22,7 @@ struct Section {
     run: fn(&Bench),
 }
 
-const SECTIONS: [Section; 18] = [
+const SECTIONS: [Section; 20] = [
     Section { name: "luck", run: luck::gains_and_times },
     Section { name: "few", run: luck::from_few_games },
     Section { name: "race", run: race::against_measuring_every_row },
@@ -32,6 +33,8 @@ const SECTIONS: [Section; 18] = [
     Section { name: "boards", run: games::board_sizes },
     Section { name: "fleets", run: games::tight_fleets },
     Section { name: "matches", run: games::matches_against_solo_games },
+    Section { name: "cliffs", run: cliffs::against_neighbours },
+    Section { name: "release", run: cliffs::against_the_release },
     Section { name: "threads", run: games::two_threads_against_one },
     Section { name: "bots", run: bots::against_a_bare_loop },
     Section { name: "slots", run: bots::with_slots },

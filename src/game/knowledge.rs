@@ -55,6 +55,11 @@ impl<B: Bits> Knowledge<B> {
         }
     }
 
+    /// Saves the time of guessing which ships have sunk. `open_hits` and `afloat` then ignore such sinkings.
+    pub fn skip_guesses(&mut self) {
+        self.is_guessing = false;
+    }
+
     /// Starts a new game.
     #[inline(always)]
     pub fn reset(&mut self) {
@@ -145,10 +150,12 @@ impl<B: Bits> Knowledge<B> {
     /// Works out which ship the shot at `cell` sank, where the rules do not reveal its berth.
     #[inline(never)]
     fn locate_sunk_ship(&mut self, cell: CellIndex, length: Option<u8>) {
-        if self.touching == Touching::Allowed {
+        if self.is_guessing {
             self.sinkings.push(Sinking { cell, length, possible_cells: self.hits, berth: None });
             self.guesser.add(&self.geometry, &self.sinkings, &self.fleet);
             self.guess_sunk_ships();
+        }
+        if self.touching == Touching::Allowed {
             return;
         }
 

@@ -105,9 +105,8 @@ impl Damage {
             wounded |= u32::from(ship.hits > 0 && ship.hits < ship.length) << index;
         }
         let state = self.cache[index].get_or_insert_default();
-        state.key = self.key;
+        **state = GroupState { key: self.key, ..GroupState::default() };
 
-        // What a sunk ship keeps from an earlier state does no harm, since it has no more surprises.
         for slot in set_bits((unfound | wounded) >> self.first & low_bits(GROUP_SIZE as u32)) {
             let index = self.first + slot;
             let ship = &self.ships[index];

@@ -12,6 +12,7 @@
 //!   were worked out from this ship's place.
 //! - The weights are fixed before the game that they measure.
 
+mod cholesky;
 mod damage;
 mod features;
 mod fit;

@@ -84,7 +84,7 @@ impl Pilot {
             let PilotState { fits, regression, summed, games } = &mut *state;
             regression.add(games[*summed as usize..mark as usize].iter().flatten(), meter);
             *summed = mark;
-            fits.push(Arc::new(regression.fit(mark, Some(&fits[0]))));
+            fits.push(Arc::new(regression.fit(mark, Some(&fits[0]), meter)));
         }
         if !self.keeps_games || self.next_mark(&state.fits).is_none() {
             *state = PilotState { fits: std::mem::take(&mut state.fits), ..PilotState::default() };

@@ -8,11 +8,11 @@
 //! for leaving the prior coefficients a.
 
 use itertools::Itertools;
-use nalgebra::{DMatrix, DVector};
 
 use super::features::{QUAD_SIZE, QUADS, Quad, penalty};
-use super::{Fit, Meter};
+use super::{Fit, Meter, cholesky};
 use crate::game::{Berth, CellIndex};
+use crate::kernel::Backend;
 
 /// With fewer games, a fit's own residuals say too little of its gain.
 const MIN_GAMES_FOR_GAIN: usize = 2_000;
@@ -60,13 +60,13 @@ impl Regression {
     }
 
     /// The fit to the games so far, for those from `first_game` on. It stays near a `prior` fit where they say little.
-    pub fn fit(&self, first_game: u64, prior: Option<&Fit>) -> Fit {
+    pub fn fit(&self, first_game: u64, prior: Option<&Fit>, meter: &Meter) -> Fit {
         let no_prior = [Quad::default(); QUADS];
         let (prior, stiffness) = match prior.and_then(Fit::coefficients) {
             Some(prior) => (prior, (GAMES_FOR_PLAIN_PENALTY / self.games as f64).max(1.0)),
             None => (&no_prior, 1.0),
         };
-        let (coefficients, gain) = self.solve(prior, stiffness).unwrap_or_default();
+        let (coefficients, gain) = self.solve(prior, stiffness, meter.backend).unwrap_or_default();
         let has_gain = gain.is_none_or(|gain| gain >= MIN_GAIN);
         Fit { first_game, gain, coefficients: if has_gain { coefficients } else { Vec::new() } }
     }
@@ -129,7 +129,7 @@ impl Regression {
     }
 
     /// The coefficients and the gain. `stiffness` multiplies the penalties. None if there is nothing to fit.
-    fn solve(&self, prior: &[Quad; QUADS], stiffness: f64) -> Option<(Vec<Quad>, Option<f32>)> {
+    fn solve(&self, prior: &[Quad; QUADS], stiffness: f64, backend: Backend) -> Option<(Vec<Quad>, Option<f32>)> {
         let size = self.quads.len() * QUAD_SIZE;
         if size == 0 {
             return None;
@@ -140,17 +140,23 @@ impl Regression {
         let sums = self.term_sums.as_flattened();
         let penalty_of = |index: usize| stiffness * penalty(self.quads[index / QUAD_SIZE]);
         let prior_of = |index: usize| f64::from(prior[self.quads[index / QUAD_SIZE]][index % QUAD_SIZE]);
-        let lower_triangle = DMatrix::from_fn(size, size, |i, j| {
-            if j > i {
-                return 0.0;
+        let row = |i: usize| {
+            let mut row = vec![0.0; size];
+            for j in i..size {
+                let product = self.products[j / QUAD_SIZE][i / QUAD_SIZE][j % QUAD_SIZE][i % QUAD_SIZE];
+                row[j] = product - sums[i] / games * sums[j];
             }
-            let product = self.products[i / QUAD_SIZE][j / QUAD_SIZE][i % QUAD_SIZE][j % QUAD_SIZE];
-            product - sums[i] * sums[j] / games + if i == j { penalty_of(i) } else { 0.0 }
-        });
+            row[i] += penalty_of(i);
+            row
+        };
+        let mut matrix: Vec<Vec<f64>> = (0..size).map(row).collect();
         let times_shots = self.terms_times_shots.as_flattened();
-        let targets = DVector::from_fn(size, |i, _| times_shots[i] - sums[i] * self.shots / games);
-        let pulled = DVector::from_fn(size, |i, _| targets[i] + penalty_of(i) * prior_of(i));
-        let solution = lower_triangle.cholesky()?.solve(&pulled);
+        let targets: Vec<f64> = (0..size).map(|i| times_shots[i] - sums[i] * self.shots / games).collect();
+        let mut solution: Vec<f64> = (0..size).map(|i| targets[i] + penalty_of(i) * prior_of(i)).collect();
+        backend.accelerate(
+            #[inline(always)]
+            || cholesky::solve(&mut matrix, &mut solution),
+        )?;
 
         let mut coefficients = prior.to_vec();
         let mut explained = 0.0;

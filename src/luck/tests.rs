@@ -184,3 +184,24 @@ fn the_rounded_luck_has_a_mean_within_one_unit_of_0() {
     assert!(lucks.iter().any(|luck| luck.abs() > Luck::SCALE));
     assert!(lucks.iter().sum::<i64>().abs() < cases.len() as i64);
 }
+
+#[test]
+fn the_luck_is_the_sum_of_the_terms_times_their_coefficients() {
+    // This fleet has two groups, and more states of damage than the cache holds.
+    let rules = rules("11x9", "4,3,3,2,2,2,2,2,2,1", "corners", "cells");
+    let layouts = (0..40).map(|seed| random_layout(&rules, seed)).collect();
+    let cases = play_all(&row("ripple", "uniform", &rules), Backend::Fastest, layouts);
+    let mut random = Random::new(1);
+    let coefficients = (0..QUADS).map(|_| std::array::from_fn(|_| random.fraction() as f32)).collect();
+    let fit = Fit { first_game: 0, gain: None, coefficients };
+
+    let mut used = meter(&rules, Odds::uniform(rules.touching));
+    used.set_fit(&fit);
+    for Case { berths, shots, .. } in &cases {
+        let terms = used.terms(berths, shots);
+        assert_eq!(terms, Meter::new(&rules, Odds::uniform(rules.touching), Backend::Portable).terms(berths, shots));
+        let products =
+            terms.as_flattened().iter().zip(fit.coefficients.as_flattened()).map(|(term, factor)| term * factor);
+        assert!((f64::from(products.sum::<f32>()) - used.luck(berths, shots).unwrap().shots()).abs() < 1e-3);
+    }
+}

@@ -41,5 +41,5 @@ fn make_fit(rules: &Rules, options: &RuntimeOptions) -> Result<Fit> {
     let mut meter = Meter::new(rules, Odds::uniform(rules.touching), options.backend);
     let mut regression = Regression::default();
     regression.add(games.iter(), &mut meter);
-    Ok(regression.fit(0, None))
+    Ok(regression.fit(0, None, &meter))
 }

@@ -6,6 +6,9 @@ use crate::random::Random;
 
 /// The part of an attack that looks for ships. It chooses the shot whenever the sinker has none.
 pub(super) trait Hunt<E: Engine>: Send {
+    /// Whether the other best cells stay the best after a miss at one, so that they need not be found and counted again.
+    const KEEPS_BEST_CELLS: bool = false;
+
     /// Starts a game.
     #[inline(always)]
     fn begin(&mut self, _random: &mut Random) {}
@@ -30,6 +33,9 @@ pub(super) trait Hunt<E: Engine>: Send {
 /// A hunt's settings, from which it is built for whichever engine plays.
 pub(super) trait HuntConfig: Send + Sync + 'static {
     type Hunt<E: Engine>: Hunt<E> + 'static;
+
+    /// Whether the hunt needs to know which hits belong to sunk ships, or which ships are afloat.
+    const READS_SINKINGS: bool = true;
 
     /// Whether the attack skips cells that it can deduce to be water.
     fn deduces_water(&self) -> bool {

@@ -153,3 +153,23 @@ impl Preparation {
         self.inputs.read(path, max_bytes)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::rules;
+
+    #[test]
+    fn work_for_placing_is_done_again_only_for_another_board_fleet_or_touching_rule() {
+        let mut preparation = Preparation::new(Inputs::default());
+        let mut first_asked_as = |number: u8, rules| {
+            preparation.rules = rules;
+            preparation.once_for_placing("", |_| number)
+        };
+        assert_eq!(first_asked_as(1, rules("5x5", "3,2", "allowed", "cells")), 1);
+        assert_eq!(first_asked_as(2, rules("5x5", "3,2", "allowed", "flag")), 1);
+        assert_eq!(first_asked_as(3, rules("5x5", "3,2", "never", "flag")), 3);
+        assert_eq!(first_asked_as(4, rules("5x5", "3,3", "allowed", "cells")), 4);
+        assert_eq!(first_asked_as(5, rules("6x5", "3,2", "allowed", "cells")), 5);
+    }
+}

@@ -161,10 +161,17 @@ fn density_needs_more_shots_the_less_a_sinking_reveals() {
 }
 
 #[test]
+fn the_guesses_keep_up_with_a_large_fleet() {
+    let fleet = "4,4,4,4,3,3,3,3,3,3,3,3,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2";
+    let experiment = on_board(compare(&["density"]), "16x16", fleet).defence("sequential").unwrap();
+    let means = summary_estimates(&experiment.rule("sunk", "cells/flag").unwrap().games(500), "mean");
+    assert!(means[1].value - means[0].value < 7.0, "{means:?}");
+}
+
+#[test]
 fn a_wrong_guess_at_which_ship_sank_is_corrected() {
     const MAX_LONG_GAMES_SHARE: f64 = 0.0002;
 
-    // Under `flag`, admiral counts layouts, which is slow.
     for (attack, sunk, games) in [
         ("density", "flag", 50_000),
         ("density", "length", 50_000),

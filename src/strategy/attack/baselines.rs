@@ -36,6 +36,7 @@ struct RandomHunt {
 
 impl HuntConfig for RandomHunt {
     type Hunt<E: Engine> = Self;
+    const READS_SINKINGS: bool = false;
 
     fn deduces_water(&self) -> bool {
         self.deduces_water
@@ -47,6 +48,8 @@ impl HuntConfig for RandomHunt {
 }
 
 impl<E: Engine> Hunt<E> for RandomHunt {
+    const KEEPS_BEST_CELLS: bool = true;
+
     #[inline(always)]
     fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
         candidates
@@ -64,6 +67,7 @@ struct ParityHunt<B> {
 
 impl HuntConfig for ParityConfig {
     type Hunt<E: Engine> = ParityHunt<E::Bits>;
+    const READS_SINKINGS: bool = false;
 
     fn build<E: Engine>(&self, _: E, geometry: &Geometry<E::Bits>) -> ParityHunt<E::Bits> {
         let by_parity = [0, 1].map(|parity| geometry.select(|cell| (cell.row() + cell.column()) % 2 == parity));
@@ -72,6 +76,8 @@ impl HuntConfig for ParityConfig {
 }
 
 impl<E: Engine> Hunt<E> for ParityHunt<E::Bits> {
+    const KEEPS_BEST_CELLS: bool = true;
+
     #[inline(always)]
     fn begin(&mut self, random: &mut Random) {
         self.current = self.by_parity[random.below(2)];

@@ -73,6 +73,7 @@ struct BisectorHunt<E> {
 
 impl HuntConfig for BisectorConfig {
     type Hunt<E: Engine> = BisectorHunt<E>;
+    const READS_SINKINGS: bool = false;
 
     fn deduces_water(&self) -> bool {
         false

@@ -92,6 +92,7 @@ pub(super) struct WeightGrid<E> {
 
 impl HuntConfig for WeightRules {
     type Hunt<E: Engine> = WeightGrid<E>;
+    const READS_SINKINGS: bool = false;
 
     fn deduces_water(&self) -> bool {
         false

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::game::{Knowledge, Rules};
 use crate::kernel::{Backend, Engine, EngineTask};
 use crate::strategy::hunt::HuntConfig;
-use crate::strategy::sinker::Sinker;
+use crate::strategy::sinker::{self, Sinker};
 use crate::strategy::{Preparation, Settings, StrategyFactory};
 
 /// The factory of the attack that uses `hunt`. It reads the parameters that every attack has from `settings`.
@@ -39,7 +39,10 @@ impl<H: HuntConfig> EngineTask for &AttackConfig<H> {
     type Output = Box<dyn Agent>;
 
     fn with<E: Engine>(self, engine: E) -> Box<dyn Agent> {
-        let knowledge = Knowledge::new(&self.rules, self.hunt.deduces_water());
+        let mut knowledge = Knowledge::new(&self.rules, self.hunt.deduces_water());
+        if !H::READS_SINKINGS && !sinker::reads_sinkings(&self.settings) && !self.settings.flag("expect_gaps") {
+            knowledge.skip_guesses();
+        }
         let hunt = self.hunt.build(engine, &knowledge.geometry);
         let sinker = Sinker::new(&self.settings, &self.rules);
         Box::new(ShotLoop { engine, knowledge, hunt, hunt_options: self.hunt_options.clone(), sinker })

@@ -62,15 +62,21 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
 
         // With an option set, a miss could rule out other candidates. If it is not local, it could give the sinker a shot.
         let continues_after_miss = !self.hunt_options.any_set() && self.knowledge.miss_is_local();
+        let (mut best, mut count) = (E::Bits::EMPTY, 0);
         loop {
-            let best = self.hunt.aim(self.engine, &self.knowledge, candidates, random);
-            let Some(shot) = self.engine.pick(best, random) else {
-                return self.engine.pick(candidates, random);
-            };
+            if !H::KEEPS_BEST_CELLS || count == 0 {
+                best = self.hunt.aim(self.engine, &self.knowledge, candidates, random);
+                if best.is_empty() {
+                    return self.engine.pick(candidates, random);
+                }
+                count = best.count();
+            }
+            let shot = self.engine.nth(best, random.below(count));
             if !(continues_after_miss && fire_if_miss(shot)) {
                 return Some(shot);
             }
 
+            (best, count) = (best & !shot.mask, count - 1);
             candidates &= !shot.mask;
             self.knowledge.record_miss(shot);
             self.hunt.observe(&self.knowledge, shot.cell, Outcome::Miss);

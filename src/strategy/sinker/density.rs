@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::game::{Bits, Knowledge, Rules};
+use crate::game::{Bits, Knowledge, Rules, set_bits};
 use crate::kernel::{Afloat, Engine, LineMaximum, LineScorer, Segment, best_of};
 
 #[inline(always)]
@@ -20,6 +20,8 @@ pub(in crate::strategy) struct Density {
     scorer: LineScorer,
     /// Scratch space: a score for each cell of the board.
     cell_scores: Vec<f64>,
+    /// For each row and column, its last scores, with the segment and the [`Knowledge::afloat_version`] that they are for.
+    line_scores: Vec<(Segment, u64, [f64; 32])>,
     afloat: Afloat,
     /// The [`Knowledge::afloat_version`] that `afloat` was computed for.
     afloat_version: u64,
@@ -30,6 +32,7 @@ impl Density {
         Self {
             scorer: LineScorer::new(rules, hit_weight),
             cell_scores: vec![0.0; rules.board.size()],
+            line_scores: vec![Default::default(); (rules.board.rows + rules.board.columns).into()],
             afloat: Afloat::default(),
             afloat_version: 0,
         }
@@ -54,11 +57,15 @@ impl Density {
 
         let mut scored = B::EMPTY;
         self.cell_scores.fill(0.0);
-        for line in knowledge.geometry.lines() {
+        for (line, (segment, version, scores)) in knowledge.geometry.lines().zip(&mut self.line_scores) {
             if line.intersects(knowledge.open_hits) && line.intersects(candidates) {
-                let scores = self.scorer.scores(segment_of(engine, knowledge, line), &self.afloat);
-                for (cell, score) in line.iter().zip(scores) {
-                    self.cell_scores[cell.index()] += score;
+                let current = (segment_of(engine, knowledge, line), knowledge.afloat_version);
+                if (*segment, *version) != current {
+                    (*segment, *version) = current;
+                    *scores = self.scorer.scores(*segment, &self.afloat);
+                }
+                for (cell, offset) in (line & candidates).iter().zip(set_bits(engine.gather(candidates, line))) {
+                    self.cell_scores[cell.index()] += scores[offset];
                 }
                 scored |= line;
             }

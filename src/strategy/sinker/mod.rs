@@ -54,6 +54,11 @@ pub(super) fn remembers(settings: &Settings) -> bool {
     settings.is("sink", "queue") && settings.flag("learn_orientation")
 }
 
+/// Whether the sinker needs to know which hits belong to sunk ships.
+pub(super) fn reads_sinkings(settings: &Settings) -> bool {
+    !matches!(settings.word("sink"), "none" | "neighbours")
+}
+
 /// Finishes ships that have been hit. It is asked for every shot, and the hunt fires only if it has none.
 // A plain tag is quicker to read than one that the compiler hides in a field.
 #[repr(u8)]

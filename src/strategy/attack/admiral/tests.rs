@@ -1,13 +1,15 @@
 //! Plays `admiral` through whole matches, to test what it learns and that every backend agrees.
 
+use super::explanations::Explanations;
 use crate::agent::DuelResult;
 use crate::bot::Roles;
-use crate::game::{CellIndex, Game, Layout, Role, Rules};
+use crate::game::{Berth, Bits, CellIndex, Game, Knowledge, Layout, Narrow, Role, Rules};
 use crate::input::Inputs;
 use crate::kernel::Backend;
-use crate::random::{Purpose, Seed};
+use crate::random::{Purpose, Random, Seed};
+use crate::strategy::attack::padded_grid::PaddedGrid;
 use crate::strategy::{Catalogue, Preparation, PreparedStrategy, RuntimeOptions};
-use crate::testing::rules;
+use crate::testing::{random_layout, rules};
 
 /// Prepares a variant that is written as `name` or `name key=value`.
 fn prepare(role: Role, variant: &str, rules: &Rules) -> PreparedStrategy {
@@ -50,7 +52,11 @@ fn play_games(rules: &Rules, attack: &str, defence: &str, games: u64, backend: B
 
 /// The mean length of a game under the default rules.
 fn mean_shots(attack: &str, defence: &str, games: u64) -> f64 {
-    let shots_by_game = play_games(&Rules::default(), attack, defence, games, Backend::Fastest);
+    mean_shots_under(&Rules::default(), attack, defence, games)
+}
+
+fn mean_shots_under(rules: &Rules, attack: &str, defence: &str, games: u64) -> f64 {
+    let shots_by_game = play_games(rules, attack, defence, games, Backend::Fastest);
     let total: usize = shots_by_game.iter().map(Vec::len).sum();
     total as f64 / games as f64
 }
@@ -105,4 +111,45 @@ fn learning_seldom_changes_a_game_against_uniform() {
 fn its_defence_outlasts_a_fixed_hunt_and_gives_a_learner_little() {
     assert!(mean_shots("density", "admiral", 300) > 54.0);
     assert!(mean_shots("admiral", "admiral", 1000) > 43.0);
+}
+
+#[test]
+fn without_announced_sinkings_it_is_nearly_as_good_as_exact() {
+    // `exact` needs 47.0 shots.
+    let shots =
+        mean_shots_under(&rules("10x10", "5,4,3,3,2", "allowed", "none"), "admiral learn=false", "uniform", 3_000);
+    assert!(shots < 48.0, "{shots}");
+}
+
+#[test]
+fn the_explanations_put_one_ship_on_each_hit_and_include_the_truth() {
+    for (touching, sunk) in [("allowed", "flag"), ("allowed", "none"), ("never", "none")] {
+        let rules = rules("5x5", "3,2,2", touching, sunk);
+        let grid = PaddedGrid::new(&rules);
+        let mut explanations = Explanations::new(&rules, &grid).unwrap();
+        let mut table = grid.new_table();
+        for seed in 0..50 {
+            let layout = random_layout(&rules, seed);
+            let mut game = Game::new(&rules, &layout.berths).unwrap();
+            let mut knowledge = Knowledge::<Narrow>::new(&rules, true);
+            let mut random = Random::new(seed);
+            explanations.reset();
+            while !game.is_over() {
+                let cell = knowledge.free.nth(random.below(knowledge.free.count()));
+                knowledge.record(cell, game.fire(rules.board.cell(cell)).unwrap());
+                let unfound = explanations.chances(&grid, &knowledge, knowledge.free, &mut table).unwrap();
+
+                assert!((unfound.iter().chain(&table).sum::<f32>() - 3.0).abs() < 1e-3);
+                for hit in knowledge.hits.iter() {
+                    let slots = grid.all_planes().flat_map(|plane| plane.slots_covering(grid.position(hit)));
+                    assert!((slots.map(|slot| table[slot]).sum::<f32>() - 1.0).abs() < 1e-3);
+                }
+                let is_hit = |berth: &&Berth| knowledge.geometry.mask(**berth).intersects(knowledge.hits);
+                assert!(
+                    layout.berths.iter().filter(is_hit).all(|&berth| table[grid.slot(berth)] > 0.0),
+                    "{rules}: {layout}"
+                );
+            }
+        }
+    }
 }

@@ -56,32 +56,37 @@ struct Weighted {
 /// The chances of one ship's berths.
 struct BerthChances {
     cumulative: Vec<f64>,
-    /// For each of some equal parts of the total, the first berth that a draw in that part may give. This is the guide
+    /// The berth at each of some equal steps from 0 to the total. This is the guide
     /// table of Chen and Asau (1974), which spares a binary search.
     guide: Vec<u16>,
 }
 
 impl BerthChances {
     fn new(cumulative: Vec<f64>) -> Self {
-        // A power of two divides a fraction without rounding.
-        let parts = (8 * cumulative.len()).next_power_of_two();
-        let (last, total) = (cumulative.len() - 1, cumulative[cumulative.len() - 1]);
-        let first_in =
-            |part: usize| cumulative[..last].partition_point(|&sum| sum <= part as f64 / parts as f64 * total);
-        Self { guide: (0..parts).map(|part| first_in(part) as u16).collect(), cumulative }
+        let parts = (32 * cumulative.len()).next_power_of_two();
+        let mut chances = Self { cumulative, guide: Vec::new() };
+        let mut index = 0;
+        for part in 0..=parts {
+            // A power of two divides a fraction without rounding.
+            index = chances.search(index, part as f64 / parts as f64);
+            chances.guide.push(index as u16);
+        }
+        chances
+    }
+
+    /// The index of the berth at this `fraction` of the total. It must not be below `first`.
+    fn search(&self, first: usize, fraction: f64) -> usize {
+        let last = self.cumulative.len() - 1;
+        (first..last).find(|&index| self.cumulative[index] > fraction * self.cumulative[last]).unwrap_or(last)
     }
 
     /// Draws the index of a berth.
     #[inline(always)]
     fn draw(&self, random: &mut Random) -> usize {
-        let last = self.cumulative.len() - 1;
-        let part = random.clone().below(self.guide.len());
-        let drawn = random.fraction() * self.cumulative[last];
-        let mut index = usize::from(self.guide[part]);
-        while self.cumulative[index] <= drawn && index < last {
-            index += 1;
-        }
-        index
+        let part = random.clone().below(self.guide.len() - 1);
+        let fraction = random.fraction();
+        let (next, first) = (self.guide[part + 1], self.guide[part]);
+        if first == next { first.into() } else { self.search(first.into(), fraction) }
     }
 }
 
