@@ -84,6 +84,12 @@ impl<B: Bits> Knowledge<B> {
         self.geometry.sides(self.open_hits) & self.free
     }
 
+    /// Those of `cells` that the touching rule leaves to a ship with no hit.
+    #[inline(always)]
+    pub fn apart_from_hits(&self, cells: B) -> B {
+        cells & !self.geometry.exclusion_zone(self.hits, self.touching)
+    }
+
     /// Whether the berths of sunk ships have to be guessed, so that `open_hits` and `afloat` may be wrong.
     #[inline(always)]
     pub fn is_guessing(&self) -> bool {

@@ -76,14 +76,18 @@ impl<B: Bits> Aim<B> {
         // `fast` follows up with the hunt scores from before the hit.
         if config.has_max_effort || !follows_up {
             let (ships, candidates) = (&self.follow_up.unfound, situation.candidates);
-            self.unhit_berths.update(config, situation, candidates);
+            let (for_unhit, sharing_room) = match counted {
+                Some(_) => (knowledge.apart_from_hits(candidates), ships.iter().sum()),
+                None => (candidates, knowledge.afloat.total() as f32),
+            };
+            self.unhit_berths.update(config, Situation { candidates: for_unhit, ..situation }, for_unhit, sharing_room);
             let normalisers = self.unhit_berths.normalisers(grid, &knowledge.geometry, ships);
             let unfound = if counted.is_some() && !follows_up {
                 // The hunt then also looks for the rest of any ship that may only seem to have sunk.
                 let weights = self.counting.of_all_ships(config, &self.unhit_berths, &normalisers);
                 UnfoundShips { ships, region: candidates | knowledge.hits, weights, normalisers: [1.0; _] }
             } else {
-                UnfoundShips { ships, region: candidates, weights: &self.unhit_berths.weights, normalisers }
+                UnfoundShips { ships, region: for_unhit, weights: &self.unhit_berths.weights, normalisers }
             };
             self.hunt.update(config, situation, unfound);
         }

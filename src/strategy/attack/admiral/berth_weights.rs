@@ -51,9 +51,9 @@ impl<B: Bits> BerthWeights<B> {
         self.available = B::EMPTY;
     }
 
-    /// Brings the weights up to date, given that ships may lie only on the `available` cells.
+    /// Brings the weights up to date, given that this many `ships` may lie only on the `available` cells.
     #[inline(always)]
-    pub fn update(&mut self, config: &AdmiralConfig, situation: Situation<B>, available: B) {
+    pub fn update(&mut self, config: &AdmiralConfig, situation: Situation<B>, available: B, ships: f32) {
         let (grid, knowledge) = (&config.grid, situation.knowledge);
         let prior = situation.learned_prior.unwrap_or(&config.uniform_prior);
 
@@ -69,7 +69,7 @@ impl<B: Bits> BerthWeights<B> {
         self.available = available;
 
         if let Some(room) = &self.room {
-            room.apply(&mut self.weights, situation.candidates, knowledge.afloat.total());
+            room.apply(&mut self.weights, situation.candidates, ships);
         } else if prior.contact_factor != 1.0 && self.sunk_cells != knowledge.sunk_cells() {
             self.apply_contact_factor(grid, knowledge, prior.contact_factor);
         }

@@ -89,7 +89,7 @@ impl<B: Bits> Explanations<B> {
         candidates: B,
         table: &mut [f32],
     ) -> Option<ByKind> {
-        self.weigh(grid, knowledge, candidates);
+        self.weigh(grid, knowledge, knowledge.apart_from_hits(candidates));
         let available = candidates | knowledge.hits;
         self.list.retain(|explanation| explanation.cells.is_subset_of(available));
         for is_afresh in [false, true] {

@@ -95,7 +95,8 @@ impl<B: Bits> FollowUp<B> {
             return;
         }
 
-        self.berths.update(config, situation, situation.candidates | knowledge.open_hits);
+        let available = situation.candidates | knowledge.open_hits;
+        self.berths.update(config, situation, available, knowledge.afloat.total() as f32);
         let normalisers = self.berths.normalisers(grid, &knowledge.geometry, &self.unfound);
         let likelihoods = Likelihoods::new(situation);
 

@@ -35,8 +35,8 @@ impl<B: Bits> Room<B> {
 
     /// Applies the factors to a berth table of `weights`, given that this many `ships` in all share the `free` cells.
     #[inline(always)]
-    pub fn apply(&self, weights: &mut [f32], free: B, ships: usize) {
-        let other_ships = ships.saturating_sub(1) as f32;
+    pub fn apply(&self, weights: &mut [f32], free: B, ships: f32) {
+        let other_ships = (ships - 1.0).max(0.0);
         let per_cell = libm::expf(-CELLS_PER_SHIP * other_ships / free.count().max(1) as f32);
         let powers = std::iter::successors(Some(1.0), |power: &f32| Some((power * per_cell).max(MIN_FACTOR)));
         let factors: Vec<f32> = powers.take(self.largest_zone + 1).collect();

@@ -115,10 +115,12 @@ fn its_defence_outlasts_a_fixed_hunt_and_gives_a_learner_little() {
 
 #[test]
 fn without_announced_sinkings_it_is_nearly_as_good_as_exact() {
-    // `exact` needs 47.0 shots.
-    let shots =
-        mean_shots_under(&rules("10x10", "5,4,3,3,2", "allowed", "none"), "admiral learn=false", "uniform", 3_000);
-    assert!(shots < 48.0, "{shots}");
+    // `exact` needs 47.0 shots where ships may touch.
+    for (touching, max_shots) in [("allowed", 48.0), ("never", 41.2)] {
+        let rules = rules("10x10", "5,4,3,3,2", touching, "none");
+        let shots = mean_shots_under(&rules, "admiral learn=false", "uniform", 5_000);
+        assert!(shots < max_shots, "{touching}: {shots}");
+    }
 }
 
 #[test]
