@@ -67,7 +67,7 @@ pub(super) struct Guesser<B> {
     /// For each sinking, the berths that it may have, longest first.
     candidates: Vec<Vec<Candidate<B>>>,
     /// For each sinking, the index of a candidate. All assignments that come before these have been ruled out.
-    choices: [u8; MAX_SHIPS],
+    choices: [u16; MAX_SHIPS],
     /// Whether the last search ran out of steps.
     is_stuck: bool,
 }
@@ -121,7 +121,8 @@ impl<B: Bits> Guesser<B> {
         let mut room = Room { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
         self.is_stuck = self.search(&mut room, &settled[..sinkings.len()], 0, so_far) != Continue(true);
 
-        // After a search that was cut short, a sinking gets the first candidate that fits, or closes only its own cell.
+        // After a search that was cut short, a sinking gets the first candidate that fits, or else closes only its own cell
+        // and counts as the shortest ship.
         for ((sinking, candidates), &choice) in sinkings.iter_mut().zip(&self.candidates).zip(&self.choices) {
             let (ruled_out, others) = candidates.split_at(choice.into());
             let chosen =
@@ -131,7 +132,8 @@ impl<B: Bits> Guesser<B> {
                 Some((_, inference)) => so_far = inference,
                 None => {
                     so_far.sunk_cells |= B::single(sinking.cell);
-                    so_far.afloat.remove(sinking.length.unwrap_or(0));
+                    let length = sinking.length.filter(|&length| so_far.afloat.ships(length) > 0);
+                    so_far.afloat.remove(length.unwrap_or(so_far.afloat.shortest()));
                 }
             }
         }

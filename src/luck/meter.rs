@@ -1,10 +1,10 @@
 //! Going through a finished game shot by shot, to find each surprise and its features.
 
-use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdMask, dispatch, f32x8, u32x8};
+use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, dispatch, f32x8, u32x8};
 
 use super::damage::{Damage, GroupState};
 use super::features::{Classes, FEATURES, Features, QUAD_SIZE, QUADS, Quad};
-use super::odds::{Counts, Totals, WeightSums};
+use super::odds::{Chances, EquallyLikely, WeightSums};
 use super::open_cells::OpenCells;
 use super::ship_group::{ByShip, GROUP_SIZE, ShipGroup, to_float};
 use super::{Fit, Luck, Odds};
@@ -127,7 +127,7 @@ impl Meter {
         let game = MeteredGame { board: self.board, touching: self.odds.touching, cells: &self.cells, berths, shots };
         for (group, damage) in &mut self.groups {
             match &self.odds.weights {
-                None => game.follow(simd, group, damage, Counts(u32x8::splat(simd, 0)), &mut visit),
+                None => game.follow(simd, group, damage, EquallyLikely, &mut visit),
                 Some(weights) => {
                     let sums = WeightSums { weights: &weights[group.first..][..group.len], totals: [0; _] };
                     game.follow(simd, group, damage, sums, &mut visit);
@@ -155,10 +155,10 @@ impl MeteredGame<'_> {
         simd: S,
         group: &mut ShipGroup,
         damage: &mut Damage,
-        mut totals: impl Totals<S>,
+        mut odds: impl Chances<S>,
         visit: &mut impl FnMut(Surprises<S>),
     ) {
-        group.begin(simd, self.berths, self.touching, &mut totals);
+        let mut possible = group.begin(simd, self.berths, self.touching, &mut odds);
         damage.reset();
         let mut state = damage.state();
         let mut open = OpenCells::all_of(self.board);
@@ -169,23 +169,24 @@ impl MeteredGame<'_> {
             let (cell, ship) = self.cells[shot.index()];
             let is_hit = group.is_ship(simd, ship.into());
             let berths = group.take_covering(simd, cell);
-            let [covering, possible] = totals.fire(simd, berths, is_hit);
-            let chances = covering / possible.max(f32::MIN_POSITIVE);
+            let covering = berths[0].1.count_ones() + berths[1].1.count_ones();
+            let chances = odds.fire(simd, berths, to_float(covering) / to_float(possible.max(1)), is_hit);
 
             // The features are scaled to about 1, since they share one penalty.
             let around = open.around(cell);
             let scaled = |count: u32, scale: f32| to_float(u32x8::splat(simd, count)) * scale;
-            let room = possible * per_cell;
+            let room = to_float(possible) * per_cell;
             let hunted_share = scaled(open.of_hunted_colour(), per_cell);
             #[rustfmt::skip]
             let features = [
                 one, room, hunted_share, chances,
                 scaled(open.count, per_cell), scaled(around.count, 1.0 / 9.0), scaled(around.count_beside, 1.0 / 6.0),
                 to_float(group.room_around(simd, cell, around.by_row)) * (1.0 / 9.0),
-                covering * 0.1, room * room, hunted_share * hunted_share, room.sqrt(),
+                to_float(covering) * 0.1, room * room, hunted_share * hunted_share, room.sqrt(),
             ];
             visit(Surprises { state, values: is_hit.select(one, zero) - chances, features });
 
+            possible = is_hit.select(covering, possible - covering);
             open.close(cell);
             if ship != WATER {
                 group.keep_only(simd, berths, is_hit);

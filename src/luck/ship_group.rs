@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, SimdBase, SimdInt, SimdMask, f32x8, mask32x8, u32x8};
 
 use super::lines::{Lines, MAX_LINES, MAX_SPAN, Place, ZoneLines, all_cells, line_count};
-use super::odds::{Covering, Totals};
+use super::odds::{Chances, Covering};
 use crate::game::{Berth, Board, Cell, Rules, Touching};
 
 pub(super) const GROUP_SIZE: usize = 8;
@@ -66,9 +66,15 @@ impl ShipGroup {
         load(simd, &[0, 1, 2, 3, 4, 5, 6, 7]).simd_eq(ship.wrapping_sub(self.first) as u32)
     }
 
-    /// Starts a game. `fleet` has the berths of all its ships.
+    /// Starts a game, and returns the number of possible berths. `fleet` has the berths of all its ships.
     #[inline(always)]
-    pub fn begin<S: Simd>(&mut self, simd: S, fleet: &[Berth], touching: Touching, totals: &mut impl Totals<S>) {
+    pub fn begin<S: Simd>(
+        &mut self,
+        simd: S,
+        fleet: &[Berth],
+        touching: Touching,
+        chances: &mut impl Chances<S>,
+    ) -> u32x8<S> {
         let (board, rows) = (self.board, usize::from(self.board.rows));
         for (room, &word) in self.possible[..line_count(board)].iter_mut().zip(&self.all_cells) {
             *room = [word; _];
@@ -97,12 +103,15 @@ impl ShipGroup {
         }
 
         // A ship of one cell is always horizontal.
+        let mut count = u32x8::splat(simd, 0);
         let can_be_vertical = lengths.simd_gt(1).to_vector().cast_unsigned();
         for (index, line) in lines.iter_mut().enumerate() {
             let starts = if index < rows { load(simd, line) } else { load(simd, line) & can_be_vertical };
             starts.store_array(line);
-            totals.add(index, starts);
+            count += starts.count_ones();
+            chances.add(index, starts);
         }
+        count
     }
 
     /// How many of the open cells around `cell` the other ships leave to each ship. They are given by row.
