@@ -85,6 +85,15 @@ mod tests {
         combinations.map(|(board, touching, sunk)| rules(board, "3,2,2,1", touching, sunk)).collect()
     }
 
+    #[test]
+    fn no_more_ships_sink_than_the_fleet_has() {
+        let rules = rules("16x16", &["2"; 32].join(","), "allowed", "flag");
+        let mut view = View::new(&rules);
+        view.hear("hit A1").unwrap();
+        let sinkings = rules.board.cells().filter(|cell| view.hear(&format!("sunk {cell}")).is_ok()).count();
+        assert!((1..=32).contains(&sinkings), "{sinkings}");
+    }
+
     proptest! {
         #![proptest_config(seeded(300))]
 
