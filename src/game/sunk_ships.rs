@@ -95,8 +95,8 @@ impl<B: Bits> Guesser<B> {
 
     /// Whether a new search could improve on `guess`: it has been shown to be wrong, and the last search was not too long.
     pub fn should_revise(&self, geometry: &Geometry<B>, guess: Inference<B>, hits: B, unshot: B) -> bool {
-        let mut room = Room { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
-        !self.is_stuck && room.can_cover(hits, guess) == Continue(false)
+        let mut afloat = AfloatSearch { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
+        !self.is_stuck && afloat.fits(guess) == Continue(false)
     }
 
     /// Sets the berth of each of `sinkings`.
@@ -118,8 +118,8 @@ impl<B: Bits> Guesser<B> {
         }
 
         let mut so_far = Inference { sunk_cells: B::EMPTY, afloat: fleet };
-        let mut room = Room { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
-        self.is_stuck = self.search(&mut room, &settled[..sinkings.len()], 0, so_far) != Continue(true);
+        let mut afloat = AfloatSearch { geometry, hits, unshot, steps_left: MAX_SEARCH_STEPS };
+        self.is_stuck = self.search(&mut afloat, &settled[..sinkings.len()], 0, so_far) != Continue(true);
 
         // After a search that was cut short, a sinking gets the first candidate that fits, or else closes only its own cell
         // and counts as the shortest ship.
@@ -144,20 +144,20 @@ impl<B: Bits> Guesser<B> {
     /// one. It breaks off if the steps run out.
     fn search(
         &mut self,
-        room: &mut Room<B>,
+        afloat: &mut AfloatSearch<B>,
         settled: &[B],
         index: usize,
         so_far: Inference<B>,
     ) -> ControlFlow<(), bool> {
         if index == settled.len() {
-            return room.can_cover(room.hits, so_far);
+            return afloat.fits(so_far);
         }
         while let Some(candidate) = self.candidates[index].get(usize::from(self.choices[index])) {
             if let Some(extended) = so_far.with(candidate) {
-                room.step()?;
+                afloat.step()?;
                 let leaves_no_hit = settled[index].is_subset_of(extended.sunk_cells);
-                if (leaves_no_hit || room.can_cover(settled[index], extended)?)
-                    && self.search(room, settled, index + 1, extended)?
+                if (leaves_no_hit || afloat.can_cover(settled[index], false, extended)?)
+                    && self.search(afloat, settled, index + 1, extended)?
                 {
                     return Continue(true);
                 }
@@ -171,30 +171,35 @@ impl<B: Bits> Guesser<B> {
 }
 
 /// A backtracking search for berths for the ships afloat.
-struct Room<'a, B> {
+struct AfloatSearch<'a, B> {
     geometry: &'a Geometry<B>,
     hits: B,
     unshot: B,
     steps_left: u32,
 }
 
-impl<B: Bits> Room<'_, B> {
+impl<B: Bits> AfloatSearch<'_, B> {
     fn step(&mut self) -> ControlFlow<()> {
         let Some(steps_left) = self.steps_left.checked_sub(1) else { return Break(()) };
         self.steps_left = steps_left;
         Continue(())
     }
 
-    /// Whether the ships that are left afloat can cover those of `hits` that are left open, and the longest of the others
-    /// then fits on unshot cells. It breaks off if the steps run out.
-    ///
-    /// The second is not asked for only some of the hits, since the others may belong to ships that sank later.
-    fn can_cover(&mut self, hits: B, Inference { sunk_cells: taken, afloat }: Inference<B>) -> ControlFlow<(), bool> {
+    /// Whether the ships afloat fit beside a `guess` at every sunk ship. It breaks off if the steps run out.
+    fn fits(&mut self, guess: Inference<B>) -> ControlFlow<(), bool> {
+        self.can_cover(self.hits, true, guess)
+    }
+
+    /// Whether the ships that are left afloat can cover those of `hits` that are left open. With `needs_room`, the
+    /// longest of the others must then fit on unshot cells, which is too much to ask while it may be one that sank later.
+    fn can_cover(&mut self, hits: B, needs_room: bool, so_far: Inference<B>) -> ControlFlow<(), bool> {
+        let Inference { sunk_cells: taken, afloat } = so_far;
         let geometry = self.geometry;
         let Some(hit) = (hits & !taken).iter().next() else {
             let fits = |along| !geometry.starts(self.unshot & !taken, along, afloat.longest()).is_empty();
-            let needs_room = hits == self.hits && afloat.lengths().next().is_some();
-            return Continue(!needs_room || Orientation::BOTH.into_iter().any(fits));
+            return Continue(
+                !needs_room || afloat.lengths().next().is_none() || Orientation::BOTH.into_iter().any(fits),
+            );
         };
 
         let cross = Cross::new(geometry, hit, (self.hits | self.unshot) & !taken, afloat.longest());
@@ -204,7 +209,8 @@ impl<B: Bits> Room<'_, B> {
                 let ship = geometry.mask(berth);
                 if ship.intersects(self.unshot) {
                     self.step()?;
-                    if self.can_cover(hits, Inference { sunk_cells: taken | ship, afloat: afloat.without(length) })? {
+                    let extended = Inference { sunk_cells: taken | ship, afloat: afloat.without(length) };
+                    if self.can_cover(hits, needs_room, extended)? {
                         return Continue(true);
                     }
                 }

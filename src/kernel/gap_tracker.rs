@@ -8,7 +8,7 @@ pub(crate) struct GapTracker<E: Engine> {
     engine: E,
     gaps: E::Gaps,
     /// The cells that are not blocked in `gaps`.
-    pub passable: E::Bits,
+    passable: E::Bits,
 }
 
 impl<E: Engine> GapTracker<E> {

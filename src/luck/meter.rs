@@ -4,7 +4,7 @@ use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, dispat
 
 use super::damage::{Damage, GroupState};
 use super::features::{Classes, FEATURES, Features, QUAD_SIZE, QUADS, Quad};
-use super::odds::{Chances, EquallyLikely, WeightSums};
+use super::odds::{EquallyLikely, HitChances, WeightSums};
 use super::open_cells::OpenCells;
 use super::ship_group::{ByShip, GROUP_SIZE, ShipGroup, to_float};
 use super::{Fit, Luck, Odds};
@@ -155,7 +155,7 @@ impl MeteredGame<'_> {
         simd: S,
         group: &mut ShipGroup,
         damage: &mut Damage,
-        mut odds: impl Chances<S>,
+        mut odds: impl HitChances<S>,
         visit: &mut impl FnMut(Surprises<S>),
     ) {
         let mut possible = group.begin(simd, self.berths, self.touching, &mut odds);

@@ -50,7 +50,7 @@ impl Odds {
 pub(super) type Covering<S> = [(usize, u32x8<S>); 2];
 
 /// How the chance of a hit follows from the possible berths of each ship of a group.
-pub(super) trait Chances<S: Simd> {
+pub(super) trait HitChances<S: Simd> {
     /// Takes in the berths of one line at the start of a game.
     fn add(&mut self, _line: usize, _starts: u32x8<S>) {}
 
@@ -60,7 +60,7 @@ pub(super) trait Chances<S: Simd> {
 
 pub(super) struct EquallyLikely;
 
-impl<S: Simd> Chances<S> for EquallyLikely {
+impl<S: Simd> HitChances<S> for EquallyLikely {
     #[inline(always)]
     fn fire(&mut self, _: S, _: Covering<S>, share: f32x8<S>, _: mask32x8<S>) -> f32x8<S> {
         share
@@ -74,7 +74,7 @@ pub(super) struct WeightSums<'a> {
     pub totals: ByShip<u64>,
 }
 
-impl<S: Simd> Chances<S> for WeightSums<'_> {
+impl<S: Simd> HitChances<S> for WeightSums<'_> {
     #[inline(always)]
     fn add(&mut self, line: usize, starts: u32x8<S>) {
         for (total, weights, starts) in itertools::izip!(&mut self.totals, self.weights, starts.to_array()) {

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, SimdBase, SimdInt, SimdMask, f32x8, mask32x8, u32x8};
 
 use super::lines::{Lines, MAX_LINES, MAX_SPAN, Place, ZoneLines, all_cells, line_count};
-use super::odds::{Chances, Covering};
+use super::odds::{Covering, HitChances};
 use crate::game::{Berth, Board, Cell, Rules, Touching};
 
 pub(super) const GROUP_SIZE: usize = 8;
@@ -73,7 +73,7 @@ impl ShipGroup {
         simd: S,
         fleet: &[Berth],
         touching: Touching,
-        chances: &mut impl Chances<S>,
+        chances: &mut impl HitChances<S>,
     ) -> u32x8<S> {
         let (board, rows) = (self.board, usize::from(self.board.rows));
         for (room, &word) in self.possible[..line_count(board)].iter_mut().zip(&self.all_cells) {

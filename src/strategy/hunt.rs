@@ -1,20 +1,24 @@
 //! Hunts. A built-in attack is a hunt, which looks for ships, and a sinker, which finishes a ship once it is hit.
 
-use crate::game::{CellIndex, Geometry, Knowledge, Outcome};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, Outcome};
 use crate::kernel::Engine;
 use crate::random::Random;
 
 /// The part of an attack that looks for ships. It chooses the shot whenever the sinker has none.
 pub(super) trait Hunt<E: Engine>: Send {
-    /// Whether the other best cells stay the best after a miss at one, so that they need not be found and counted again.
-    const KEEPS_BEST_CELLS: bool = false;
-
     /// Starts a game.
     #[inline(always)]
     fn begin(&mut self, _random: &mut Random) {}
 
     /// The best of the `candidates`. The shot is drawn from them, or from all candidates if none is returned.
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, random: &mut Random) -> E::Bits;
+
+    /// Of the `others` that were as good as the cell of a `miss`, those that are now the best. None if it takes
+    /// [`Self::aim`] to say. It is asked before the miss is recorded.
+    #[inline(always)]
+    fn still_best(&self, _knowledge: &Knowledge<E::Bits>, _others: E::Bits, _miss: CellIndex) -> E::Bits {
+        E::Bits::EMPTY
+    }
 
     /// Called after every shot, the sinker's too, once `knowledge` includes it.
     #[inline(always)]

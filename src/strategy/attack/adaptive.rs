@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::berth_count::{BerthCountConfig, BerthCountHunt};
 use super::padded_grid::PaddedGrid;
-use super::plane_sums::{ByKind, best_cells, sum_by_berth, sum_by_cell};
+use super::plane_sums::{ByKind, best_cells, ships_by_kind, sum_by_berth, sum_by_cell};
 use super::{Hunt, HuntConfig};
-use crate::game::{Bits, CellIndex, Geometry, Knowledge, Outcome};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, Outcome, ShipCounts};
 use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::decay::decayed;
@@ -34,8 +34,7 @@ pub(super) fn entry() -> StrategyEntry {
             let even_count_per_game = if counts_cells {
                 f64::from(length) * rules.ship_cells() as f64 / rules.board.size() as f64
             } else {
-                rules.fleet().iter().filter(|&&other| other == length).count() as f64
-                    / rules.berths(length).count() as f64
+                f64::from(ShipCounts::of(rules.fleet()).ships(length)) / rules.berths(length).count() as f64
             };
             for weight in &mut weight_per_count[grid.kind_slots(kind)] {
                 *weight /= settings.number("prior") * even_count_per_game;
@@ -91,13 +90,13 @@ struct AdaptiveHunt<E: Engine> {
     afloat_version: u64,
 }
 
-/// Sets the `weights` of the berths through `position` to 0, and takes them from the `scores` of their other cells.
+/// Takes the `weights` of the berths through `position` from the `scores` of their other cells.
 #[inline(always)]
 fn subtract_berths_through(
     grid: &PaddedGrid,
     position: usize,
     ships: &ByKind<f64>,
-    weights: &mut [f64],
+    weights: &[f64],
     scores: &mut [f64],
 ) {
     for kind in grid.kinds() {
@@ -110,9 +109,6 @@ fn subtract_berths_through(
                 forward += weights[slot - (last - steps) * plane.step];
                 scores[position - steps * plane.step] -= back * ships[kind];
                 scores[position + steps * plane.step] -= forward * ships[kind];
-            }
-            for slot in plane.slots_covering(position) {
-                weights[slot] = 0.0;
             }
         }
     }
@@ -131,10 +127,7 @@ impl<E: Engine> Hunt<E> for AdaptiveHunt<E> {
         }
 
         let AdaptiveConfig { grid, weight_per_count, .. } = &*self.config;
-        let mut ships = ByKind::default();
-        for (ships, &length) in ships.iter_mut().zip(&grid.lengths) {
-            *ships = knowledge.afloat.ships(length).into();
-        }
+        let ships = ships_by_kind(grid, &knowledge.afloat);
 
         // Cells come back in a new game, and when an assumption is withdrawn.
         let available = candidates | knowledge.open_hits;
@@ -153,7 +146,8 @@ impl<E: Engine> Hunt<E> for AdaptiveHunt<E> {
             sum_by_cell(grid, &self.weights, &ships, &mut self.scores);
         } else {
             for cell in ruled_out.iter() {
-                subtract_berths_through(grid, grid.position(cell), &ships, &mut self.weights, &mut self.scores);
+                subtract_berths_through(grid, grid.position(cell), &ships, &self.weights, &mut self.scores);
+                grid.rule_out(&mut self.weights, E::Bits::single(cell));
             }
         }
         (self.available, self.afloat_version) = (available, knowledge.afloat_version);
@@ -162,6 +156,11 @@ impl<E: Engine> Hunt<E> for AdaptiveHunt<E> {
             self.scores[grid.position(cell)] = 0.0;
         }
         best_cells::<E::Bits, _>(grid, &self.scores) & candidates
+    }
+
+    #[inline(always)]
+    fn still_best(&self, knowledge: &Knowledge<E::Bits>, others: E::Bits, miss: CellIndex) -> E::Bits {
+        if self.has_learned { E::Bits::EMPTY } else { self.density.still_best(knowledge, others, miss) }
     }
 
     #[inline(always)]

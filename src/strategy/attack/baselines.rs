@@ -1,7 +1,7 @@
 //! `random`, `hunt-target` and `parity`: the three attacks that most tutorials start with.
 
 use super::{Hunt, HuntConfig, entry};
-use crate::game::{Bits, Geometry, Knowledge};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge};
 use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
@@ -48,11 +48,14 @@ impl HuntConfig for RandomHunt {
 }
 
 impl<E: Engine> Hunt<E> for RandomHunt {
-    const KEEPS_BEST_CELLS: bool = true;
-
     #[inline(always)]
     fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
         candidates
+    }
+
+    #[inline(always)]
+    fn still_best(&self, _: &Knowledge<E::Bits>, others: E::Bits, _: CellIndex) -> E::Bits {
+        others
     }
 }
 
@@ -76,8 +79,6 @@ impl HuntConfig for ParityConfig {
 }
 
 impl<E: Engine> Hunt<E> for ParityHunt<E::Bits> {
-    const KEEPS_BEST_CELLS: bool = true;
-
     #[inline(always)]
     fn begin(&mut self, random: &mut Random) {
         self.current = self.by_parity[random.below(2)];
@@ -86,5 +87,10 @@ impl<E: Engine> Hunt<E> for ParityHunt<E::Bits> {
     #[inline(always)]
     fn aim(&mut self, _: E, _: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
         candidates & self.current
+    }
+
+    #[inline(always)]
+    fn still_best(&self, _: &Knowledge<E::Bits>, others: E::Bits, _: CellIndex) -> E::Bits {
+        others
     }
 }

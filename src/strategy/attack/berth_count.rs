@@ -40,8 +40,6 @@ pub(super) struct BerthCountHunt<E: Engine> {
     counts: BerthCounts,
     /// The [`Knowledge::afloat_version`] that `counts` was computed for.
     afloat_version: u64,
-    /// The best cells that have lost no berth since they were found. Counts only fall, so these are still the best.
-    still_best: E::Bits,
 }
 
 impl HuntConfig for BerthCountConfig {
@@ -49,51 +47,39 @@ impl HuntConfig for BerthCountConfig {
 
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> BerthCountHunt<E> {
         let (tracker, counts) = (GapTracker::new(engine, geometry), BerthCounts::default());
-        BerthCountHunt { config: *self, tracker, counts, afloat_version: 0, still_best: E::Bits::EMPTY }
-    }
-}
-
-impl<E: Engine> BerthCountHunt<E> {
-    /// `cell`, which must not be blocked, and the cells that share a live berth with it.
-    #[inline(always)]
-    fn sharing_a_berth(&self, knowledge: &Knowledge<E::Bits>, cell: CellIndex) -> E::Bits {
-        let geometry = &knowledge.geometry;
-        let gaps = self.tracker.gaps_of(cell);
-        let mut cells = E::Bits::EMPTY;
-        for orientation in Orientation::BOTH {
-            let [back, forward] = Direction::along(orientation);
-            let (back, forward) = (gaps[back as usize], gaps[forward as usize]);
-            let longest = knowledge.afloat.longest_below(back + forward);
-            let (back, forward) = (back.min(longest), forward.min(longest));
-            let start = cell.index() - usize::from(back - 1) * geometry.board.stride(orientation);
-            cells |= geometry.line(CellIndex::new(start), orientation, back + forward - 1);
-        }
-        cells
+        BerthCountHunt { config: *self, tracker, counts, afloat_version: 0 }
     }
 }
 
 impl<E: Engine> Hunt<E> for BerthCountHunt<E> {
     #[inline(always)]
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
-        let passable = candidates | knowledge.open_hits;
         if self.afloat_version != knowledge.afloat_version {
             self.afloat_version = knowledge.afloat_version;
             self.counts = BerthCounts::new(&knowledge.afloat, &knowledge.fleet, self.config.max_ships_per_length);
-        } else if !self.still_best.is_empty() && passable == self.tracker.passable {
-            return self.still_best;
         }
+        let gaps = self.tracker.update(&knowledge.geometry, candidates | knowledge.open_hits);
+        engine.most_covered(gaps, &self.counts, candidates)
+    }
 
-        let gaps = self.tracker.update(&knowledge.geometry, passable);
-        self.still_best = engine.most_covered(gaps, &self.counts, candidates);
-        self.still_best
+    /// Counts only fall, so the cells that share no live berth with the miss are still the best.
+    #[inline(always)]
+    fn still_best(&self, knowledge: &Knowledge<E::Bits>, mut others: E::Bits, miss: CellIndex) -> E::Bits {
+        let geometry = &knowledge.geometry;
+        let gaps = self.tracker.gaps_of(miss);
+        for orientation in Orientation::BOTH {
+            let [back, forward] = Direction::along(orientation);
+            let (back, forward) = (gaps[back as usize], gaps[forward as usize]);
+            let longest = knowledge.afloat.longest_below(back + forward);
+            let (back, forward) = (back.min(longest), forward.min(longest));
+            let start = miss.index() - usize::from(back - 1) * geometry.board.stride(orientation);
+            others &= !geometry.line(CellIndex::new(start), orientation, back + forward - 1);
+        }
+        others
     }
 
     #[inline(always)]
     fn observe(&mut self, knowledge: &Knowledge<E::Bits>, cell: CellIndex, outcome: Outcome) {
-        self.still_best = match outcome {
-            Outcome::Miss if self.still_best.contains(cell) => self.still_best & !self.sharing_a_berth(knowledge, cell),
-            _ => E::Bits::EMPTY,
-        };
         self.tracker.observe(&knowledge.geometry, cell, outcome);
     }
 }

@@ -5,7 +5,7 @@
 use std::ops::{Add, Mul};
 
 use super::padded_grid::{BLOCK, PaddedGrid, VECTOR_SIZE, combine, window, window_mut};
-use crate::game::{Bits, MAX_SIDE};
+use crate::game::{Bits, MAX_SIDE, ShipCounts};
 
 /// The number of positions that a loop handles in one step: as many as the vector registers hold.
 pub(super) const CHUNK: usize = BLOCK / 2;
@@ -14,6 +14,16 @@ pub(super) const TINY: f32 = 1e-20;
 
 /// One number for each kind of ship.
 pub(super) type ByKind<T = f32> = [T; MAX_SIDE];
+
+/// How many of `ships` there are of each kind.
+#[inline(always)]
+pub(super) fn ships_by_kind<T: Float + From<u8>>(grid: &PaddedGrid, ships: &ShipCounts) -> ByKind<T> {
+    let mut counts = ByKind::default();
+    for (count, &length) in counts.iter_mut().zip(&grid.lengths) {
+        *count = ships.ships(length).into();
+    }
+    counts
+}
 
 pub(super) trait Float: Copy + Default + PartialOrd + Add<Output = Self> + Mul<Output = Self> {
     /// Scores within this ratio count as equal. Those of symmetric cells differ only by rounding.

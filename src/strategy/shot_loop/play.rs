@@ -64,7 +64,7 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
         let continues_after_miss = !self.hunt_options.any_set() && self.knowledge.miss_is_local();
         let (mut best, mut count) = (E::Bits::EMPTY, 0);
         loop {
-            if !H::KEEPS_BEST_CELLS || count == 0 {
+            if best.is_empty() {
                 best = self.hunt.aim(self.engine, &self.knowledge, candidates, random);
                 if best.is_empty() {
                     return self.engine.pick(candidates, random);
@@ -76,7 +76,10 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
                 return Some(shot);
             }
 
-            (best, count) = (best & !shot.mask, count - 1);
+            // A count that does not wait for the cell lets the next draw start early.
+            let others = best & !shot.mask;
+            best = self.hunt.still_best(&self.knowledge, others, shot.cell);
+            count = if best == others { count - 1 } else { best.count() };
             candidates &= !shot.mask;
             self.knowledge.record_miss(shot);
             self.hunt.observe(&self.knowledge, shot.cell, Outcome::Miss);

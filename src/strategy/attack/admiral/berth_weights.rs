@@ -69,7 +69,7 @@ impl<B: Bits> BerthWeights<B> {
         self.available = available;
 
         if let Some(room) = &self.room {
-            room.apply(&mut self.weights, situation.candidates, ships);
+            room.apply(&mut self.weights, grid.kinds(), situation.candidates, ships);
         } else if prior.contact_factor != 1.0 && self.sunk_cells != knowledge.sunk_cells() {
             self.apply_contact_factor(grid, knowledge, prior.contact_factor);
         }

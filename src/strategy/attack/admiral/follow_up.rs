@@ -8,7 +8,7 @@ use super::berth_weights::BerthWeights;
 use super::{AdmiralConfig, Situation};
 use crate::game::{Bits, MAX_SIDE, SunkReport};
 use crate::strategy::attack::padded_grid::PaddedGrid;
-use crate::strategy::attack::plane_sums::{ByKind, TINY, maximum, sum_by_cell};
+use crate::strategy::attack::plane_sums::{ByKind, TINY, maximum, ships_by_kind, sum_by_cell};
 
 /// The odds that one more hit on a berth belongs to the same ship and not to another.
 const SAME_SHIP_ODDS: f32 = 50.0;
@@ -87,9 +87,7 @@ impl<B: Bits> FollowUp<B> {
     #[inline(always)]
     pub fn estimate(&mut self, config: &AdmiralConfig, situation: Situation<B>) {
         let (grid, knowledge) = (&config.grid, situation.knowledge);
-        for (ships, &length) in self.unfound.iter_mut().zip(&grid.lengths) {
-            *ships = knowledge.afloat.ships(length).into();
-        }
+        self.unfound = ships_by_kind(grid, &knowledge.afloat);
         if knowledge.open_hits.is_empty() {
             self.highest_chance = 0.0;
             return;

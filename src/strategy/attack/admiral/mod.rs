@@ -7,7 +7,7 @@
 //! - [`last_ship`]: with `effort=max`, a plan for the whole hunt for the last ship.
 //!
 //! These treat the ships as independent, with [`room`] as a correction where they may not touch. Under some rules,
-//! [`counting`] gives exact probabilities instead.
+//! [`counting`] gives the probabilities instead, from the [`explanations`] of the hits or from a count of layouts.
 //!
 //! In a match, [`learning`] supplies the [`Prior`] over berths that they start from. It chooses the shot itself if the
 //! game looks like a repeat of an earlier layout.

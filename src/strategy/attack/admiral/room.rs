@@ -3,6 +3,8 @@
 //! So ships lie along the edges, and beside known water, far more often than they would alone. Each free cell that a
 //! berth closes to the others multiplies its weight by the chance that none of them needs that cell.
 
+use std::ops::Range;
+
 use crate::game::{BerthTable, Bits, Touching};
 use crate::strategy::attack::padded_grid::PaddedGrid;
 
@@ -13,8 +15,8 @@ const CELLS_PER_SHIP: f32 = 1.8;
 const MIN_FACTOR: f32 = 1e-4;
 
 pub(super) struct Room<B> {
-    /// Each berth's slot, and the cells on and around it that no other ship may cover.
-    zones: Vec<(usize, B)>,
+    /// By kind: each berth's slot, and the cells on and around it that no other ship may cover.
+    zones: Vec<Vec<(usize, B)>>,
     largest_zone: usize,
 }
 
@@ -24,25 +26,28 @@ impl<B: Bits> Room<B> {
         if touching == Touching::Allowed {
             return None;
         }
-        let mut zones = Vec::new();
+        let mut zones: Vec<Vec<(usize, B)>> = Vec::new();
         for &length in &grid.lengths {
             let table = BerthTable::<B>::of(grid.board, length);
-            zones.extend(table.berths.iter().map(|&berth| grid.slot(berth)).zip(table.zones(touching).iter().copied()));
+            let slots = table.berths.iter().map(|&berth| grid.slot(berth));
+            zones.push(slots.zip(table.zones(touching).iter().copied()).collect());
         }
-        let largest_zone = zones.iter().map(|(_, zone)| zone.count()).max().unwrap_or(0);
+        let largest_zone = zones.iter().flatten().map(|(_, zone)| zone.count()).max().unwrap_or(0);
         Some(Self { zones, largest_zone })
     }
 
-    /// Applies the factors to a berth table of `weights`, given that this many `ships` in all share the `free` cells.
+    /// Applies the factors to some `kinds` in a berth table of `weights`, given that this many `ships` in all share the `free` cells.
     #[inline(always)]
-    pub fn apply(&self, weights: &mut [f32], free: B, ships: f32) {
+    pub fn apply(&self, weights: &mut [f32], kinds: Range<usize>, free: B, ships: f32) {
         let other_ships = (ships - 1.0).max(0.0);
         let per_cell = libm::expf(-CELLS_PER_SHIP * other_ships / free.count().max(1) as f32);
         let powers = std::iter::successors(Some(1.0), |power: &f32| Some((power * per_cell).max(MIN_FACTOR)));
         let factors: Vec<f32> = powers.take(self.largest_zone + 1).collect();
 
-        for &(slot, zone) in &self.zones {
-            weights[slot] *= factors[(zone & free).count()];
+        for zones in &self.zones[kinds] {
+            for &(slot, zone) in zones {
+                weights[slot] *= factors[(zone & free).count()];
+            }
         }
     }
 }

@@ -54,9 +54,9 @@ impl LayoutCounter {
     /// The number of layouts in which ships lie only on hits and `candidates`.
     #[inline(never)]
     pub fn count<B: Bits>(&mut self, backend: Backend, knowledge: &Knowledge<B>, candidates: B) -> u64 {
-        let Knowledge { geometry, afloat, open_hits, sinkings, .. } = knowledge;
+        let Knowledge { geometry, afloat, .. } = knowledge;
         let grid = &self.tables.grid;
-        let is_hunting = open_hits.is_empty() && (!knowledge.is_guessing() || sinkings.is_empty());
+        let is_hunting = knowledge.miss_is_local();
         let last = self.last_hunt.take().filter(|last| is_hunting && last.afloat == *afloat);
 
         let mut layouts = 0;

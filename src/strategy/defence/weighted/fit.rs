@@ -87,7 +87,7 @@ fn target_occupancy(rules: &Rules, weights: &[f64]) -> Vec<f64> {
 
 /// The round with the smallest error, unless the cells with a factor above 0 leave too little room.
 fn best_fit(rules: &Rules, sampler: &Arc<Sampler>, target: &[f64], mut factors: Vec<f64>) -> Option<FittedDefence> {
-    let fleet = Fleet::new(rules);
+    let fleet = ShipsByLength::new(rules);
     if !fleet.0.iter().all(|ships| ships.chances(&factors).iter().any(|&chance| chance > 0.0)) {
         return None;
     }
@@ -117,7 +117,7 @@ fn best_fit(rules: &Rules, sampler: &Arc<Sampler>, target: &[f64], mut factors: 
     best
 }
 
-fn sample(defence: &Weighted, fleet: &Fleet, cells: usize, random: &mut Random) -> SampledOccupancy {
+fn sample(defence: &Weighted, fleet: &ShipsByLength, cells: usize, random: &mut Random) -> SampledOccupancy {
     let mut by_berth: Vec<Vec<u32>> = defence.chances.iter().map(|ship| vec![0; ship.cumulative.len()]).collect();
     let mut layout_count = 0;
     let mut layout = Layout::default();
@@ -144,7 +144,7 @@ fn sample(defence: &Weighted, fleet: &Fleet, cells: usize, random: &mut Random) 
 }
 
 /// Moves `factors` towards those that give `target`. The `sample` was drawn with the factors as they are.
-fn rescale(fleet: &Fleet, target: &[f64], sample: &SampledOccupancy, factors: &mut [f64]) {
+fn rescale(fleet: &ShipsByLength, target: &[f64], sample: &SampledOccupancy, factors: &mut [f64]) {
     // This is worth one layout, and keeps the ratio finite for a cell that the sample never covered.
     let smoothing = 1.0 / f64::from(sample.layout_count);
     let modelled = fleet.independent_occupancy(factors);
@@ -167,16 +167,16 @@ fn rescale(fleet: &Fleet, target: &[f64], sample: &SampledOccupancy, factors: &m
 }
 
 /// The ships of each length, longest first.
-struct Fleet(Vec<EqualShips>);
+struct ShipsByLength(Vec<EqualShips>);
 
 struct EqualShips {
     count: usize,
     length: usize,
-    /// The cells of each berth in turn.
+    /// The cells of each berth in turn. The scaling reads these far faster than it would a bitboard.
     cells: Vec<usize>,
 }
 
-impl Fleet {
+impl ShipsByLength {
     fn new(rules: &Rules) -> Self {
         let equal_ships = |lengths: &[u8]| {
             let cells = rules.berths(lengths[0]).flat_map(|berth| rules.board.indices_of(berth));

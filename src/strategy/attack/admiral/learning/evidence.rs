@@ -73,7 +73,7 @@ impl ShipEvidence {
         self.in_contact[grid.kind_slots(kind)].copy_from_slice(&self.uniform[grid.kind_slots(kind)]);
         grid.set_within(&mut self.in_contact, geometry, kind, apart, 0.0);
         if let Some(room) = room {
-            room.apply(&mut self.uniform, free, ship.ships_left as f32);
+            room.apply(&mut self.uniform, kind..kind + 1, free, ship.ships_left as f32);
         }
 
         self.likelihood[grid.kind_slots(kind)].fill(0.0);

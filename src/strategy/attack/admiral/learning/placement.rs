@@ -111,8 +111,10 @@ impl PlacementModel {
             if let Some(judged) = self.judge_prediction(grid, &mut occupancy) {
                 likelihood_ratio *= judged.likelihood_ratio;
                 gradient += judged.gradient;
-                for (column, &factor) in self.information.data.0.iter_mut().zip(&judged.gradient.data.0[0]) {
-                    combine(column, &judged.gradient.data.0[0], |sum, other| sum + factor * other);
+                // nalgebra's outer product is not inlined, and so would not get the vector instructions.
+                let by_feature: [f64; FEATURES + 1] = judged.gradient.into();
+                for (column, factor) in self.information.as_mut_slice().as_chunks_mut().0.iter_mut().zip(by_feature) {
+                    combine(column, &by_feature, |sum, other| sum + factor * other);
                 }
             }
         }
