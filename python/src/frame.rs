@@ -21,11 +21,14 @@ impl Frame {
     ) -> PyResult<Bound<'py, PyCapsule>> {
         // The protocol lets a producer keep its own schema.
         drop(requested_schema);
-        let columns = self.0.rechunk_to_arrow(CompatLevel::newest());
         let schema = self.0.schema().to_arrow(CompatLevel::newest());
         let dtype = ArrowDataType::Struct(schema.iter_values().cloned().collect());
-        let table: Box<dyn Array> = Box::new(StructArray::new(dtype.clone(), self.0.height(), columns, None));
-        let stream = export_iterator(Box::new(std::iter::once(Ok(table))), Field::new("".into(), dtype, false));
+        let mut frame = self.0.clone();
+        let batches = frame.align_chunks().iter_chunks(CompatLevel::newest(), false);
+        let tables: Vec<Box<dyn Array>> = batches
+            .map(|batch| StructArray::new(dtype.clone(), batch.len(), batch.into_arrays(), None).boxed())
+            .collect();
+        let stream = export_iterator(Box::new(tables.into_iter().map(Ok)), Field::new("".into(), dtype, false));
         PyCapsule::new_with_value(py, stream, c"arrow_array_stream")
     }
 }

@@ -17,30 +17,8 @@ use crate::halt::Halt;
 use crate::results::{RecordedBlock, RunAnalysis, Table};
 use crate::store::Folder;
 
-/// The journal's bytes that make one row group. A recorded shot takes about a byte and a half there.
-const BYTES_PER_GROUP: u64 = 100_000;
 /// The row groups that are in memory at once, for each thread.
 const GROUPS_PER_THREAD: usize = 4;
-
-/// The blocks of each row group.
-fn row_groups(run: &RunAnalysis) -> Vec<Vec<RecordedBlock>> {
-    let mut groups = Vec::new();
-    let mut group = Vec::new();
-    let mut bytes = 0;
-    for block in run.recorded_blocks(0..run.design().rows.len()) {
-        group.push(block);
-        bytes += block.bytes();
-        if bytes >= BYTES_PER_GROUP {
-            groups.push(std::mem::take(&mut group));
-            bytes = 0;
-        }
-    }
-
-    if !group.is_empty() {
-        groups.push(group);
-    }
-    groups
-}
 
 /// `frame` with signed integers, since the difference of two unsigned ones wraps around in pandas and polars.
 ///
@@ -116,7 +94,9 @@ pub(super) fn write(run: &RunAnalysis, table: Table, folder: &Folder, halt: &Hal
             encode(&frame_of(blocks)?, &types).map_err(failed)
         };
 
-        for groups in row_groups(run).chunks(GROUPS_PER_THREAD * rayon::current_num_threads()) {
+        for groups in
+            run.recorded_groups(0..run.design().rows.len()).chunks(GROUPS_PER_THREAD * rayon::current_num_threads())
+        {
             let encoded = groups.par_iter().map(encode_blocks).collect::<Result<Vec<_>>>()?;
             for group in encoded.iter().filter(|group| group.lines > 0) {
                 writer.write_row_group(group.lines, &group.pages_by_column).map_err(failed)?;

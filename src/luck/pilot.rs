@@ -53,7 +53,7 @@ impl Pilot {
         Self { odds, end, keeps_games: true, state: Mutex::new(PilotState { fits, ..PilotState::default() }) }
     }
 
-    /// This pilot, with no games kept from one fit to the next. They take up to 3 MB.
+    /// This pilot, with no games kept from one fit to the next. With their sums, they take a few megabytes.
     pub fn without_kept_games(self) -> Self {
         Self { keeps_games: false, ..self }
     }

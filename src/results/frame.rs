@@ -7,7 +7,7 @@ use crate::experiment::Design;
 use crate::game::Side;
 use crate::stats::Estimate;
 
-fn table_error(cause: PolarsError) -> Error {
+pub(super) fn table_error(cause: PolarsError) -> Error {
     Error::failure(format!("cannot build a table: {cause}"))
 }
 

@@ -30,13 +30,13 @@ const SECONDS_PER_BOT_GAME: f64 = 0.000_3;
 const BOT_SHOTS_PER_CELL: f64 = 0.6;
 
 /// What fitting the weights of the luck takes: for a fit, and for each game that it is fitted to.
-const SECONDS_PER_FIT: f64 = 0.01;
-const SECONDS_PER_FITTED_GAME: f64 = 20e-6;
+const SECONDS_PER_FIT: f64 = 0.001;
+const SECONDS_PER_FITTED_GAME: f64 = 5e-6;
 /// The batches and the fits of an adjusted row, in the checkpoint.
 const BYTES_OF_LUCK: f64 = 6e3;
 
 /// What the report takes on one thread: for the charts, and for each byte of its tables.
-const SECONDS_OF_CHARTS: f64 = 1.0;
+const SECONDS_OF_CHARTS: f64 = 0.2;
 const SECONDS_PER_BYTE: f64 = 15e-9;
 
 /// The charts as PNG and as SVG, and the page.

@@ -181,7 +181,7 @@ impl RunAnalysis {
             Table::Phases => phases::phases(self, rows),
             Table::Ships => phases::ships(self, rows),
             Table::Forfeits => details::forfeits(self, rows),
-            Table::Shots | Table::Games => self.recorded_table(table, &self.recorded_blocks(rows)),
+            Table::Shots | Table::Games => self.whole_recorded_table(table, rows),
         }
     }
 }

@@ -9,22 +9,19 @@ use crate::error::Result;
 use crate::experiment::GamePosition;
 use crate::game::{Cell, LoggedShot, MAX_SIDE, Mode, Phase, Side};
 use crate::luck::Luck;
+use crate::results::frame::table_error;
 use crate::results::{FrameBuilder, RunAnalysis};
 use crate::simulate::{GameRecord, TurnOrder};
 use crate::store::Block;
+
+/// The journal's bytes that make one group of blocks. A recorded shot takes about a byte and a half there.
+const BYTES_PER_GROUP: u64 = 100_000;
 
 /// Consecutive recorded games, and the row that they are of.
 #[derive(Clone, Copy)]
 pub(crate) struct RecordedBlock {
     row: usize,
     block: Block,
-}
-
-impl RecordedBlock {
-    /// The bytes that it takes in the journal.
-    pub fn bytes(&self) -> u64 {
-        self.block.length
-    }
 }
 
 impl RunAnalysis {
@@ -34,9 +31,32 @@ impl RunAnalysis {
         Ok(game.map(|game| GameRecord { luck: game.luck.filter(|_| self.design().adjust), ..game }))
     }
 
-    /// The recorded games of `rows`, in order.
-    pub fn recorded_blocks(&self, rows: Range<usize>) -> Vec<RecordedBlock> {
-        rows.flat_map(|row| self.data.rows[row].blocks.iter().map(move |&block| RecordedBlock { row, block })).collect()
+    /// The recorded games of `rows` in order, in groups whose lines take little memory.
+    pub fn recorded_groups(&self, rows: Range<usize>) -> Vec<Vec<RecordedBlock>> {
+        let mut groups: Vec<Vec<RecordedBlock>> = Vec::new();
+        let mut bytes = 0;
+        for row in rows {
+            for &block in &self.data.rows[row].blocks {
+                match groups.last_mut() {
+                    Some(group) if bytes < BYTES_PER_GROUP => group.push(RecordedBlock { row, block }),
+                    _ => {
+                        groups.push(vec![RecordedBlock { row, block }]);
+                        bytes = 0;
+                    }
+                }
+                bytes += block.length;
+            }
+        }
+        groups
+    }
+
+    /// All the lines of `table` for `rows`. It is built a group at a time, so that the lines stay in the processor's cache.
+    pub(super) fn whole_recorded_table(&self, table: Table, rows: Range<usize>) -> Result<DataFrame> {
+        let mut frame = self.recorded_table(table, &[])?;
+        for group in self.recorded_groups(rows) {
+            frame.vstack_mut_owned(self.recorded_table(table, &group)?).map_err(table_error)?;
+        }
+        Ok(frame)
     }
 
     /// The lines of `table` for the games in `blocks`. It is [`Table::Shots`] or [`Table::Games`].

@@ -21,8 +21,9 @@ pub(in crate::store) fn decode_manifest(mut fields: Value) -> serde_json::Result
     let entry = |name: &String| Some((name.clone(), bots.get(name)?.last()?.strip_prefix("./")?.to_owned()));
     entries.extend(manifest.own_folders.keys().filter_map(entry));
     for attack in attacks {
-        // Release 0.2.0 guessed otherwise only where its search ran out of steps, which with five ships it hardly ever did.
-        let guessed_otherwise = |rules: &&Rules| is_from_0_1 || rules.fleet().len() > 5;
+        // Release 0.2.0 guessed otherwise only where its search ran out of steps. That takes many ships, or many open hits.
+        let leaves_hits_open = attack.value("sink") == Some("none");
+        let guessed_otherwise = |rules: &&Rules| is_from_0_1 || rules.fleet().len() > 5 || leaves_hits_open;
         let was_mended = rules.iter().filter(guessed_otherwise).any(|rules| infers_sunk_ships(attack, rules));
         set_revision(attack, is_from_0_1, was_mended);
     }

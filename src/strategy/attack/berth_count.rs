@@ -3,7 +3,7 @@
 //! A berth is *live* if a ship of its length is afloat, and it covers only free cells and open hits.
 
 use super::{Hunt, HuntConfig, entry};
-use crate::game::{Bits, CellIndex, Direction, Geometry, Knowledge, Orientation, Outcome};
+use crate::game::{CellIndex, Direction, Geometry, Knowledge, Orientation, Outcome};
 use crate::kernel::{BerthCounts, Engine, GapTracker};
 use crate::random::Random;
 use crate::strategy::sinker::Defaults;
