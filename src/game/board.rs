@@ -76,9 +76,15 @@ impl Board {
     /// The indices of the cells under `berth`.
     #[inline(always)]
     pub fn indices_of(self, berth: Berth) -> impl Iterator<Item = CellIndex> {
-        let start = self.index_of(berth.start()).index();
         let stride = self.stride(berth.orientation());
-        (0..usize::from(berth.length())).map(move |steps| CellIndex::new(start + steps * stride))
+        let mut next = self.index_of(berth.start()).index();
+        let end = next + usize::from(berth.length()) * stride;
+        // The compiler would unroll a counted loop, which costs more than it saves on so few cells.
+        std::iter::from_fn(move || {
+            let cell = next;
+            next += stride;
+            (cell < end).then(|| CellIndex::new(cell))
+        })
     }
 
     /// Every cell, in reading order.

@@ -69,6 +69,7 @@ impl HuntConfig for Arc<AdaptiveConfig> {
             weights: self.grid.new_table(),
             available: E::Bits::EMPTY,
             scores: self.grid.new_plane(),
+            ships: ByKind::default(),
             afloat_version: 0,
         }
     }
@@ -85,8 +86,9 @@ struct AdaptiveHunt<E: Engine> {
     /// A berth table of each count, plus the prior's, over the prior's. It has 0 for a berth outside `available`.
     weights: Vec<f64>,
     available: E::Bits,
-    /// A plane of the sums of those weights for the ships afloat, and the [`Knowledge::afloat_version`] of those ships.
+    /// A plane of the sums of those weights for the ships afloat, those ships, and their [`Knowledge::afloat_version`].
     scores: Vec<f64>,
+    ships: ByKind<f64>,
     afloat_version: u64,
 }
 
@@ -127,7 +129,6 @@ impl<E: Engine> Hunt<E> for AdaptiveHunt<E> {
         }
 
         let AdaptiveConfig { grid, weight_per_count, .. } = &*self.config;
-        let ships = ships_by_kind(grid, &knowledge.afloat);
 
         // Cells come back in a new game, and when an assumption is withdrawn.
         let available = candidates | knowledge.open_hits;
@@ -143,10 +144,11 @@ impl<E: Engine> Hunt<E> for AdaptiveHunt<E> {
         let ruled_out = self.available & !available;
         if has_regained_cells || self.afloat_version != knowledge.afloat_version {
             grid.rule_out(&mut self.weights, ruled_out);
-            sum_by_cell(grid, &self.weights, &ships, &mut self.scores);
+            self.ships = ships_by_kind(grid, &knowledge.afloat);
+            sum_by_cell(grid, &self.weights, &self.ships, &mut self.scores);
         } else {
             for cell in ruled_out.iter() {
-                subtract_berths_through(grid, grid.position(cell), &ships, &self.weights, &mut self.scores);
+                subtract_berths_through(grid, grid.position(cell), &self.ships, &self.weights, &mut self.scores);
                 grid.rule_out(&mut self.weights, E::Bits::single(cell));
             }
         }

@@ -149,7 +149,10 @@ impl Sampler {
     /// Draws a layout, with every legal one equally likely.
     pub fn draw(&self, random: &mut Random, layout: &mut Layout) -> Placement {
         let mut tries_left = MAX_TRIES;
-        let is_legal = self.try_uniform(layout, &mut tries_left, random);
+        // A local copy of the generator can stay in registers.
+        let mut own_random = random.clone();
+        let is_legal = self.try_uniform(layout, &mut tries_left, &mut own_random);
+        *random = own_random;
         self.fall_back_unless(is_legal, layout)
     }
 
