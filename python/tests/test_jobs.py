@@ -235,3 +235,8 @@ def test_the_command_needs_no_other_package_and_resumes_by_its_own_name(command)
     assert command("--version").stdout == f"seatrial {seatrial.__version__}\n"
     failed = command("compare", "x", "--bot", "x=false", "--out", "r", status=1)
     assert failed.stderr.endswith(" seatrial compare x --bot x=false --out r --resume\n")
+
+
+def test_a_table_in_several_chunks_arrives_whole():
+    results = seatrial.compare("parity", games=6_000, record=6_000, out="large")
+    assert results.table("shots").equals(polars.read_parquet("large/shots.parquet"))

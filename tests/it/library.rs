@@ -244,6 +244,20 @@ fn an_invisible_character_in_a_layout_file_is_named() {
 }
 
 #[test]
+fn a_large_table_of_shots_has_each_game_once_and_in_order() {
+    let experiment = compare(&["parity"]).games(6_000).record(6_000);
+    let results = seatrial::run(&experiment, &Options::default()).unwrap();
+    let shots = results.table(Table::Shots).unwrap();
+    assert!(shots.first_col_n_chunks() > 1);
+
+    let games = results.table(Table::Games).unwrap();
+    let lengths = games["shots"].u16().unwrap().into_no_null_iter();
+    let expected = (1..).zip(lengths).flat_map(|(game, length)| std::iter::repeat_n(game, length.into()));
+    assert_eq!(games.height(), 6_000);
+    assert!(shots["game"].u64().unwrap().into_no_null_iter().eq(expected));
+}
+
+#[test]
 fn results_open_again_from_their_folder() {
     let sandbox = Sandbox::new();
     let experiment = compare(&["parity", "ripple"]).games(99).record(9);

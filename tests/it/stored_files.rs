@@ -80,6 +80,29 @@ fn games_of_release_0_1_are_played_again_only_if_their_play_is_the_same() {
 }
 
 #[test]
+fn games_of_release_0_2_are_not_played_again_where_its_guesses_could_give_up() {
+    let sandbox = Sandbox::new();
+    for (arguments, is_the_same) in [
+        ("density --sunk flag", true),
+        ("density:sink=none", true),
+        ("density:sink=none --sunk flag", false),
+        ("density --sunk length --fleet 4,3,3,2,2,2", false),
+    ] {
+        sandbox.run(&format!("compare {arguments} --out r --games 10"));
+        sandbox.edit_manifest("r", |manifest| {
+            manifest["format_version"] = 2.into();
+            manifest["simulation_version"] = 4.into();
+        });
+
+        if is_the_same {
+            sandbox.run("replay r --again");
+        } else {
+            sandbox.fails("replay r --again", 2, &["the revision of density"]);
+        }
+    }
+}
+
+#[test]
 fn rows_of_another_revision_or_time_limit_are_played_again() {
     let sandbox = Sandbox::with_rogue();
     let resume = "compare parity ripple b --bot b=./rogue --games 10 --out r --resume";
