@@ -94,9 +94,8 @@ pub(super) fn write(run: &RunAnalysis, table: Table, folder: &Folder, halt: &Hal
             encode(&frame_of(blocks)?, &types).map_err(failed)
         };
 
-        for groups in
-            run.recorded_groups(0..run.design().rows.len()).chunks(GROUPS_PER_THREAD * rayon::current_num_threads())
-        {
+        let all_groups = run.recorded_groups(0..run.design().rows.len());
+        for groups in all_groups.chunks(GROUPS_PER_THREAD * rayon::current_num_threads()) {
             let encoded = groups.par_iter().map(encode_blocks).collect::<Result<Vec<_>>>()?;
             for group in encoded.iter().filter(|group| group.lines > 0) {
                 writer.write_row_group(group.lines, &group.pages_by_column).map_err(failed)?;

@@ -197,9 +197,8 @@ impl<B: Bits> AfloatSearch<'_, B> {
         let geometry = self.geometry;
         let Some(hit) = (hits & !taken).iter().next() else {
             let fits = |along| !geometry.starts(self.unshot & !taken, along, afloat.longest()).is_empty();
-            return Continue(
-                !needs_room || afloat.lengths().next().is_none() || Orientation::BOTH.into_iter().any(fits),
-            );
+            let needs_room = needs_room && afloat.lengths().next().is_some();
+            return Continue(!needs_room || Orientation::BOTH.into_iter().any(fits));
         };
 
         let cross = Cross::new(geometry, hit, (self.hits | self.unshot) & !taken, afloat.longest());

@@ -16,7 +16,7 @@ use crate::strategy::RuntimeOptions;
 use crate::testing::{all_layouts, random_layout, rules};
 use crate::{Catalogue, Experiment};
 
-/// HitChances are `f32`, so a sum that is 0 in theory may be off by this share of its terms.
+/// Chances are `f32`, so a sum that is 0 in theory may be off by this share of its terms.
 const PRECISION: f64 = 1e-6;
 
 /// One layout, and what an attack did to it.

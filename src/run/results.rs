@@ -82,7 +82,7 @@ impl Results {
         Verdict::of(self.analysis(), Reader::Organiser).text()
     }
 
-    /// One of the report's tables, whole and in memory.
+    /// One of the report's tables, whole and in memory. Those of the recorded games may have several chunks.
     ///
     /// # Errors
     /// If this kind of experiment has no such table, or the recorded games cannot be read.

@@ -13,8 +13,8 @@ pub(super) trait Hunt<E: Engine>: Send {
     /// The best of the `candidates`. The shot is drawn from them, or from all candidates if none is returned.
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, random: &mut Random) -> E::Bits;
 
-    /// Of the `others` that were as good as the cell of a `miss`, those that are now the best. None if it takes
-    /// [`Self::aim`] to say. It is asked before the miss is recorded.
+    /// Of the `others` that were as good as the cell of a `miss`, those that are now the best. If the set is empty,
+    /// [`Self::aim`] finds them. It is asked before the miss is recorded.
     #[inline(always)]
     fn still_best(&self, _knowledge: &Knowledge<E::Bits>, _others: E::Bits, _miss: CellIndex) -> E::Bits {
         E::Bits::EMPTY

@@ -172,7 +172,7 @@ struct ShipsByLength(Vec<EqualShips>);
 struct EqualShips {
     count: usize,
     length: usize,
-    /// The cells of each berth in turn. The scaling reads these far faster than it would a bitboard.
+    /// The cells of each berth in turn.
     cells: Vec<usize>,
 }
 
