@@ -1,7 +1,5 @@
 //! Commands that could be far slower than their neighbours, each against a neighbour or against release 0.2.0.
 
-use std::time::Instant;
-
 use crate::harness::{Bench, medians, release};
 
 const MANY_SHIPS: &str = "density --board 16x16 --defence sequential --games 10k \
@@ -27,7 +25,7 @@ pub fn against_neighbours(bench: &Bench) {
         bench.output(&format!("seatrial compare density --board {board} --games 5 --quiet --out {board}"));
     }
     let five_games =
-        |board| (1..=5).map(|game| seconds(bench, &format!("seatrial replay {board} --game {game} --odds"))).sum();
+        |board| (1..=5).map(|game| bench.seconds_for(&format!("seatrial replay {board} --game {game} --odds"))).sum();
     let times = medians(|| boards.map(five_games));
     for (board, time) in boards.iter().zip(times) {
         println!("replay --odds on {board}: {:.3} s a game, {:.1} times 10x10", time / 5.0, time / times[0]);
@@ -51,16 +49,9 @@ pub fn against_the_release(bench: &Bench) {
         let start = |program: &str| {
             let command =
                 |defence| format!("'{program}' compare density --defence {defence} {rules} --games 1 --no-adjust");
-            seconds(bench, &command("human")) - seconds(bench, &command("uniform"))
+            bench.seconds_for(&command("human")) - bench.seconds_for(&command("uniform"))
         };
         let [before, now] = medians(|| [start(&release), start("seatrial")]);
         println!("starting human {rules}: {now:.3} s more than uniform, {:.2} times as fast as 0.2.0", before / now);
     }
-}
-
-/// The time of a command that writes no report.
-fn seconds(bench: &Bench, command: &str) -> f64 {
-    let started = Instant::now();
-    bench.output(command);
-    started.elapsed().as_secs_f64()
 }

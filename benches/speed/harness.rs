@@ -62,6 +62,13 @@ impl Bench {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// The time of a command that writes no report.
+    pub fn seconds_for(&self, command: &str) -> f64 {
+        let started = Instant::now();
+        self.output(command);
+        started.elapsed().as_secs_f64()
+    }
+
     /// Runs and measures `seatrial`, which writes its report into a fresh folder.
     pub fn seatrial(&self, arguments: &str) -> Measurement {
         self.run("seatrial", arguments)

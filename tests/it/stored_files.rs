@@ -66,39 +66,35 @@ fn games_of_release_0_1_are_played_again_only_if_their_play_is_the_same() {
         ("density --fleet 4,3,3,2,2,2,1,1,1,1 --touching never", Some("uniform")),
         ("density --fleet 4,3,3,2,2,2,1,1,1,1 --touching never --defence sequential", None),
     ] {
-        sandbox.run(&format!("compare {arguments} --out r --games 10"));
-        sandbox.edit_manifest("r", |manifest| {
-            manifest["format_version"] = 1.into();
-            manifest["simulation_version"] = 1.into();
-        });
-
-        match changed {
-            Some(name) => sandbox.fails("replay r --again", 2, &[&format!("the revision of {name} changed")]),
-            None => assert_eq!(sandbox.run("replay r --again").stdout, sandbox.run("replay r").stdout),
-        }
+        check_playing_again(&sandbox, arguments, 1, 1, changed);
     }
 }
 
 #[test]
 fn games_of_release_0_2_are_not_played_again_where_its_guesses_could_give_up() {
     let sandbox = Sandbox::new();
-    for (arguments, is_the_same) in [
-        ("density --sunk flag", true),
-        ("density:sink=none", true),
-        ("density:sink=none --sunk flag", false),
-        ("density --sunk length --fleet 4,3,3,2,2,2", false),
+    for (arguments, changed) in [
+        ("density --sunk flag", None),
+        ("density:sink=none", None),
+        ("density:sink=none --sunk flag", Some("density")),
+        ("density --sunk length --fleet 4,3,3,2,2,2", Some("density")),
     ] {
-        sandbox.run(&format!("compare {arguments} --out r --games 10"));
-        sandbox.edit_manifest("r", |manifest| {
-            manifest["format_version"] = 2.into();
-            manifest["simulation_version"] = 4.into();
-        });
+        check_playing_again(&sandbox, arguments, 2, 4, changed);
+    }
+}
 
-        if is_the_same {
-            sandbox.run("replay r --again");
-        } else {
-            sandbox.fails("replay r --again", 2, &["the revision of density"]);
-        }
+/// Passes a run off as one of an earlier `format` and `simulation` version. Playing its game again must then give the
+/// same game, or be refused for the strategy that has `changed`.
+fn check_playing_again(sandbox: &Sandbox, arguments: &str, format: u32, simulation: u32, changed: Option<&str>) {
+    sandbox.run(&format!("compare {arguments} --out r --games 10"));
+    sandbox.edit_manifest("r", |manifest| {
+        manifest["format_version"] = format.into();
+        manifest["simulation_version"] = simulation.into();
+    });
+
+    match changed {
+        Some(name) => sandbox.fails("replay r --again", 2, &[&format!("the revision of {name} changed")]),
+        None => assert_eq!(sandbox.run("replay r --again").stdout, sandbox.run("replay r").stdout),
     }
 }
 
