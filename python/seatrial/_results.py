@@ -107,11 +107,19 @@ class Results(_Report):
         row: int = 1,
         *,
         players: tuple[str, str] | None = None,
+        player: str | None = None,
         against: int | None = None,
         **flags: Unpack[ExecutionFlags],
     ) -> str:
-        """Says where a row loses its shots beside the row `against`, and judges its recorded games shot by shot."""
+        """Says where a row loses its shots beside the row `against`, and judges its recorded games shot by shot.
+
+        With `player`, it says how that player of a run of matches did over all its opponents.
+        """
         check_keywords("explain", flags, ExecutionFlags)
+        if player is not None:
+            if (row, players, against) != (1, None, None):
+                raise InputError("a player is explained over all its rows, so give no row with it")
+            return Text(perform(Roster(), flags, lambda job: job.explain_player(self._native, player)))
         return Text(perform(Roster(), flags, lambda job: job.explain(self._native, players or row, against)))
 
     def replay(

@@ -173,6 +173,10 @@ impl Job {
         work(py, || results.0.explain(row.choice(), against, &self.options))
     }
 
+    fn explain_player(&self, py: Python, results: &Results, name: &str) -> PyResult<String> {
+        work(py, || results.0.explain_player(name, &self.options))
+    }
+
     fn replay(
         &self,
         results: &Bound<Results>,

@@ -267,6 +267,9 @@ pub(super) struct ExplainArguments {
     pub folder: PathBuf,
     #[command(flatten)]
     pub row: RowFlags,
+    /// Explain one player of a run of matches, over all its opponents
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["row", "players", "against"])]
+    pub player: Option<String>,
     /// The row to compare with [default: the best other attack, or the opponent in a match]
     #[arg(long, value_name = "R", value_parser = parse_count)]
     pub against: Option<u64>,

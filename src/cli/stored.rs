@@ -9,7 +9,7 @@ use super::session::Session;
 use super::terminal::{self, Format};
 use super::typed_command::quoted;
 use crate::error::{Error, Result};
-use crate::export::{self, Reader, Verdict};
+use crate::export::{self, BackLink, Reader, Verdict};
 use crate::results::Diff;
 use crate::run::{self, GameChoice, Home, ReplayRequest, Results};
 use crate::store::RunData;
@@ -65,12 +65,15 @@ pub(super) fn explain(arguments: &ExplainArguments) -> Result<()> {
     let session = Session::new(&arguments.execution)?;
     let results = Results::open(&arguments.folder)?;
     let folder = quoted(&arguments.folder.to_string_lossy());
-    let blocks = results.explanation(arguments.row.choice(), arguments.against, Some(&folder), &session.options())?;
+    let blocks = match &arguments.player {
+        Some(name) => results.player_blocks(name, &session.options())?,
+        None => results.explanation(arguments.row.choice(), arguments.against, &session.options())?,
+    };
 
     if let Some(partial) = Verdict::of(results.analysis(), Reader::Organiser).partial {
         terminal::eprint(&partial);
     }
-    terminal::print_blocks(blocks)
+    terminal::print_blocks(blocks, &folder)
 }
 
 pub(super) fn replay(arguments: &ReplayArguments, catalogue: &Catalogue) -> Result<()> {
@@ -107,9 +110,20 @@ pub(super) fn replay(arguments: &ReplayArguments, catalogue: &Catalogue) -> Resu
         replay.add_odds();
     }
     if let Some(path) = &arguments.html {
-        fs::write(path, replay.html()?).map_err(|cause| Error::io("write", path, cause))?;
+        let report = link_to_report(path, &arguments.folder);
+        let html = replay.page(report.as_deref().map(|path| BackLink { path, text: "The report" }))?;
+        fs::write(path, html).map_err(|cause| Error::io("write", path, cause))?;
     }
     terminal::print(if arguments.odds { replay.text() } else { plain_text })
+}
+
+/// The path from a game's `page` to the report in `folder`. None unless one of the two lies within the other's folder,
+/// since a longer path would show where the files are.
+fn link_to_report(page: &Path, folder: &Path) -> Option<String> {
+    let report = folder.join("index.html").canonicalize().ok()?;
+    let home = std::path::absolute(page).ok()?.parent()?.canonicalize().ok()?;
+    let is_near = report.starts_with(&home) || home.starts_with(report.parent()?);
+    Some(pathdiff::diff_paths(report, home).filter(|_| is_near)?.to_str()?.to_owned())
 }
 
 /// Refuses to overwrite a file that is not named for the `format`, since its flag may have taken the wrong word.

@@ -76,8 +76,8 @@ pub(super) fn print_tables(
     print(text)
 }
 
-pub(super) fn print_blocks(blocks: Vec<TextBlock>) -> Result<()> {
-    print(block_text(blocks, paragraph))
+pub(super) fn print_blocks(blocks: Vec<TextBlock>, folder: &str) -> Result<()> {
+    print(block_text(blocks, Some(folder), paragraph))
 }
 
 /// `sentences` as lines that fit a terminal. In a pipe they stay on one line, for `grep`.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sweep::parses_as_itself;
 use crate::game::{Mode, Role};
-use crate::strategy::{Catalogue, Settings, StrategyEntry};
+use crate::strategy::{Catalogue, Parameter, Settings, StrategyEntry};
 
 /// An attack or a defence with every parameter fixed. It displays as its label.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -77,18 +77,26 @@ impl Variant {
         self.strategy == other.strategy && keys.all(|key| self.value(key) == other.value(key))
     }
 
-    /// Whether its other settings leave the parameter `key` without effect. Only built-in strategies do that.
-    pub fn is_switched_off(&self, key: &str) -> bool {
+    /// Its parameter `key`, with its strategy. None unless that is built in.
+    fn built_in(&self, key: &str) -> Option<(&'static StrategyEntry, &'static Parameter)> {
         static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(Catalogue::default);
 
-        let mut entries = BUILT_IN.entries(Role::Attack).chain(BUILT_IN.entries(Role::Defence));
-        let is_off = |entry: &StrategyEntry| {
-            let parameter =
-                entry.parameters.iter().find(|parameter| parameter.name == key && parameter.has_requirements());
-            parameter
-                .is_some_and(|parameter| parameter.unmet_requirement(&entry.settings(&self.set), Mode::Match).is_some())
-        };
-        !self.outside && entries.any(|entry| entry.name == self.strategy && is_off(entry))
+        let entries = BUILT_IN.entries(Role::Attack).chain(BUILT_IN.entries(Role::Defence));
+        let mut entries = entries.filter(|entry| !self.outside && entry.name == self.strategy);
+        entries.find_map(|entry| Some((entry, entry.parameters.iter().find(|parameter| parameter.name == key)?)))
+    }
+
+    /// Whether its other settings leave the parameter `key` without effect. Only built-in strategies do that.
+    pub fn is_switched_off(&self, key: &str) -> bool {
+        self.built_in(key).is_some_and(|(entry, parameter)| {
+            parameter.has_requirements()
+                && parameter.unmet_requirement(&entry.settings(&self.set), Mode::Match).is_some()
+        })
+    }
+
+    /// Whether its value of `key` is the least or the most that a built-in strategy allows.
+    pub fn is_at_limit(&self, key: &str) -> bool {
+        self.built_in(key).zip(self.value(key)).is_some_and(|((_, parameter), value)| parameter.is_limit(value))
     }
 
     /// [`Self::value`], but None if the parameter is switched off. An outside bot's own default is `default`.

@@ -107,7 +107,7 @@ impl fmt::Display for View {
 }
 
 /// `cells` in reading order, under the letters of the columns and beside the numbers of the rows.
-fn text_grid(board: Board, cells: &[String], cell_width: usize) -> String {
+pub(super) fn text_grid(board: Board, cells: &[String], cell_width: usize) -> String {
     let line = |label: &str, cells: &[String]| {
         let mut line = format!("{label:>3} ");
         for cell in cells {

@@ -14,7 +14,6 @@ mod numbers;
 mod page;
 mod parquet;
 mod replay;
-mod sample_games;
 #[cfg(test)]
 mod snapshot_tests;
 mod standings;
@@ -26,13 +25,16 @@ mod verdict;
 pub use charts::Picture;
 pub(crate) use charts::pictures;
 pub(crate) use csv::csv;
-pub(crate) use explanation::{TextBlock, block_text, explanation};
+pub(crate) use explanation::{TextBlock, block_text, explanation, player_blocks};
 pub(crate) use json::json;
 pub(crate) use layouts::drawn_layouts;
+pub(crate) use page::PlayerPages;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
+pub(crate) use replay::BackLink;
 pub use replay::Replay;
 use standings::Contest;
 use summary::summary_table;
+use text_table::Length;
 pub(crate) use text_table::{TextStyle, TextTable};
 pub(crate) use timings::about_timings;
 pub(crate) use verdict::{Reader, Verdict};
@@ -42,14 +44,15 @@ use crate::halt::Halt;
 use crate::results::{Analysis, RunAnalysis, SearchAnalysis, Table};
 use crate::store::Folder;
 
-/// If there are more rows than this, a plain table shows only the best ones.
-const MAX_PRINTED_ROWS: usize = 100;
+/// A table in the terminal leaves room for the verdict.
+const PRINTED_LENGTH: Length = Length { whole: 20, best: 10 };
+const GENERATIONS_FILE: &str = "search.csv";
 
 /// The tables that a command prints: the standings and cross tables, or else the summary.
 pub(crate) fn overview(analysis: Analysis, style: TextStyle) -> Vec<String> {
-    let max_rows = if style == TextStyle::Plain { MAX_PRINTED_ROWS } else { usize::MAX };
+    let length = if style == TextStyle::Plain { PRINTED_LENGTH } else { Length::WHOLE };
     let mut tables = Vec::new();
-    for Contest { with_rules, standings, cross_table } in Contest::all(analysis, max_rows) {
+    for Contest { with_rules, standings, cross_table } in Contest::all(analysis, length) {
         if !with_rules.is_empty() {
             tables.push(style.escape(&format!("Standings{with_rules}\n")));
         }
@@ -57,7 +60,7 @@ pub(crate) fn overview(analysis: Analysis, style: TextStyle) -> Vec<String> {
         tables.extend(cross_table.map(|table| table.text_table().render(style)));
     }
     if tables.is_empty() {
-        tables.push(summary_table(analysis, max_rows).render(style));
+        tables.push(summary_table(analysis, length).render(style));
     }
     tables
 }
@@ -73,7 +76,7 @@ pub(crate) fn write(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<
         Analysis::Run(run) => write_run_tables(run, folder, halt),
         Analysis::Search(search) => write_search_tables(search, folder),
     };
-    let (tables, page) = rayon::join(write_tables, || write_charts_and_page(analysis, folder, halt));
+    let (tables, page) = rayon::join(write_tables, || page::write(analysis, folder, halt));
     tables.and(page)?;
     folder.sync_names()
 }
@@ -90,15 +93,6 @@ fn write_search_tables(search: &SearchAnalysis, folder: &Folder) -> Result<()> {
     if let Some(found) = &search.layouts {
         layouts::write(found, folder)?;
     }
-    folder.write("search.csv", &csv(&search.generations_frame()?)?)?;
+    folder.write(GENERATIONS_FILE, &csv(&search.generations_frame()?)?)?;
     folder.write(Table::Summary.file_name(), &csv(&search.summary)?)
-}
-
-fn write_charts_and_page(analysis: Analysis, folder: &Folder, halt: &Halt) -> Result<()> {
-    let figures = charts::write(analysis, folder, halt)?;
-    let games = match analysis {
-        Analysis::Run(run) => sample_games::write(run, folder)?,
-        Analysis::Search(_) => Vec::new(),
-    };
-    page::write(analysis, &figures, &games, folder)
 }

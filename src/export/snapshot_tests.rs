@@ -2,14 +2,14 @@
 //!
 //! After a change that is meant, `INSTA_UPDATE=always cargo test --release --lib snapshot` rewrites the snapshots.
 
-use super::{Contest, Reader, TextStyle, Verdict, csv, json, summary_table};
+use super::{Contest, Length, Reader, TextStyle, Verdict, csv, json, summary_table};
 use crate::results::{Analysis, Table};
 use crate::{Catalogue, Experiment, Options};
 
 /// The output of every exporter that writes text.
 fn exported(analysis: Analysis) -> String {
     let as_text = |frame| String::from_utf8(csv(frame).unwrap()).unwrap();
-    let table = summary_table(analysis, usize::MAX);
+    let table = summary_table(analysis, Length::WHOLE);
     let mut parts = vec![
         table.render(TextStyle::Plain),
         table.render(TextStyle::Markdown),
@@ -18,7 +18,7 @@ fn exported(analysis: Analysis) -> String {
         as_text(analysis.summary()),
     ];
 
-    for Contest { standings, cross_table, .. } in Contest::all(analysis, usize::MAX) {
+    for Contest { standings, cross_table, .. } in Contest::all(analysis, Length::WHOLE) {
         parts.push(standings.render(TextStyle::Plain));
         parts.extend(cross_table.map(|table| table.text_table().render(TextStyle::Plain)));
     }

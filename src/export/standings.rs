@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::TextTable;
 use super::numbers::{chance, fixed, percent, places};
+use super::text_table::Length;
 use super::verdict::sample_size::SampleSize;
+use super::{PlayerPages, TextTable};
 use crate::results::{Analysis, League, RunAnalysis, Standings, StandingsLine, Status, Totals, Winner};
 use crate::stats::{Estimate, Interval};
 use crate::words::{count_of, with_commas};
@@ -35,6 +36,7 @@ pub(crate) struct CrossTable {
 pub(super) struct CrossLine {
     pub rank: usize,
     pub player: String,
+    pub link: String,
     /// None where it would meet itself.
     pub cells: Vec<Option<CrossCell>>,
 }
@@ -48,18 +50,19 @@ pub(super) struct CrossCell {
 }
 
 impl Contest {
-    /// A contest for each set of rules, with at most `max_players` in it. Empty unless [`Self::is_shown`].
-    pub fn all(analysis: Analysis, max_players: usize) -> Vec<Self> {
+    /// A contest for each set of rules. Empty unless [`Self::is_shown`].
+    pub fn all(analysis: Analysis, length: Length) -> Vec<Self> {
         let Analysis::Run(run) = analysis else { return Vec::new() };
         let all = run.standings();
         if !Self::is_shown(&all, run) {
             return Vec::new();
         }
 
+        let pages = PlayerPages::of(run);
         let contest = |standings: &Standings| Self {
             with_rules: run.with_rules(standings.rules),
-            standings: standings_table(run, standings, max_players),
-            cross_table: standings.league.map(|league| CrossTable::of(run, league)),
+            standings: standings_table(run, standings, length, &pages),
+            cross_table: standings.league.map(|league| CrossTable::of(run, league, length, &pages)),
         };
         all.iter().map(contest).collect()
     }
@@ -70,8 +73,8 @@ impl Contest {
     }
 }
 
-fn standings_table(run: &RunAnalysis, standings: &Standings, max_players: usize) -> TextTable {
-    let lines = &standings.lines[..standings.lines.len().min(max_players)];
+fn standings_table(run: &RunAnalysis, standings: &Standings, length: Length, pages: &PlayerPages) -> TextTable {
+    let lines = &standings.lines[..length.of(standings.lines.len())];
     let rivals = standings.league.map_or(0, |league| league.standings.len() - 1);
     let intervals = || lines.iter().filter_map(StandingsLine::elo).filter(|elo| elo.interval.is_some());
     let places = intervals().map(places).min().unwrap_or(0);
@@ -83,6 +86,7 @@ fn standings_table(run: &RunAnalysis, standings: &Standings, max_players: usize)
     let mut table = TextTable::of(lines)
         .number("rank", |line| Some(line.rank()?.to_string()))
         .text("player", |line| run.design().player_name(line.player))
+        .linked(|line| pages.path(line.player))
         .number("rating", |line| match line.status {
             Status::Ranked { .. } => Some(fixed(line.elo()?.value, places)),
             Status::Disqualified(_) => Some("disqualified".into()),
@@ -116,8 +120,10 @@ fn standings_table(run: &RunAnalysis, standings: &Standings, max_players: usize)
 
     let mut notes = Vec::new();
     if lines.len() < standings.lines.len() {
-        notes
-            .push(format!("The first {max_players} of {} players; standings.csv has them all.", standings.lines.len()));
+        let players = format!("the first {} of {} players", lines.len(), standings.lines.len());
+        notes.push(format!(
+            "These are {players}. --format markdown prints them all, and a report has them in standings.csv."
+        ));
     }
     if standings.league.is_some() {
         notes.push("Ratings are in Elo points, and every opponent counts alike in them and in the games won.".into());
@@ -141,8 +147,8 @@ pub(super) fn about_first_mover(share: Estimate) -> String {
 }
 
 impl CrossTable {
-    fn of(run: &RunAnalysis, league: &League) -> Self {
-        let shown = &league.standings[..league.standings.len().min(MAX_CROSS_TABLE_PLAYERS)];
+    fn of(run: &RunAnalysis, league: &League, length: Length, pages: &PlayerPages) -> Self {
+        let shown = &league.standings[..length.of(league.standings.len()).min(MAX_CROSS_TABLE_PLAYERS)];
         let names: Vec<String> = shown.iter().map(|standing| run.design().player_name(standing.player)).collect();
         let places = usize::from(shown.len() <= MAX_PLAYERS_WITH_DECIMALS);
 
@@ -158,10 +164,12 @@ impl CrossTable {
         let line = |place: usize| CrossLine {
             rank: shown[place].rank,
             player: names[place].clone(),
+            link: pages.path(shown[place].player).unwrap_or_default(),
             cells: (0..shown.len()).map(|other| cell(place, other)).collect(),
         };
 
-        let mut note = "The percentage of games that each player won against the rank at the top.".to_owned();
+        let mut note =
+            "The percentage of games that each player won against the one whose rank is at the top.".to_owned();
         if shown.len() < league.standings.len() {
             let all = count_of(league.standings.len() as u64, "player");
             note += &format!(" These are the first {} of {all}; summary.csv has every pair.", shown.len());

@@ -3,7 +3,7 @@
 use super::TextTable;
 use super::numbers::{fixed, places, plus_minus};
 use super::standings::about_first_mover;
-use super::text_table::TextTableBuilder;
+use super::text_table::{Length, TextTableBuilder};
 use crate::game::Side;
 use crate::results::{Analysis, Measure, RunAnalysis, SearchAnalysis, summary_lines};
 use crate::schedule::StopReason;
@@ -12,25 +12,21 @@ use crate::words::{roughly, with_commas};
 
 const MAX_PLACES: usize = 4;
 
-/// The summary of `analysis`. Of a run with more than `max_rows` rows it has only the best.
-pub(crate) fn summary_table(analysis: Analysis, max_rows: usize) -> TextTable {
+pub(crate) fn summary_table(analysis: Analysis, length: Length) -> TextTable {
     match analysis {
-        Analysis::Run(run) => run_table(run, max_rows),
+        Analysis::Run(run) => run_table(run, length),
         Analysis::Search(search) => search_table(search),
     }
 }
 
-fn run_table(run: &RunAnalysis, max_rows: usize) -> TextTable {
+fn run_table(run: &RunAnalysis, length: Length) -> TextTable {
     let all_rows = run.design().rows.len();
     let mut notes = Vec::new();
     let mut rows: Vec<usize> = (0..all_rows).collect();
-    if all_rows > max_rows {
-        rows = run.ranking.iter().copied().take(max_rows).collect();
-        notes.push(format!(
-            "The best {} of {} rows; summary.csv and --format csv have them all.",
-            with_commas(rows.len()),
-            with_commas(all_rows)
-        ));
+    if length.of(all_rows) < all_rows {
+        rows = run.best_rows(length.best);
+        let best = run.about_best_rows(&rows);
+        notes.push(format!("These are {best}. --format csv prints them all, and a report has them in summary.csv."));
     }
 
     let design = run.design();
@@ -44,7 +40,7 @@ fn run_table(run: &RunAnalysis, max_rows: usize) -> TextTable {
     table = with_estimates(table, run, &rows);
     table = with_details(table, run);
     if design.stopping.is_sequential() || rows.iter().any(|&row| run.is_disqualified(row)) {
-        table = table.text("stopped", |&row| run.stops.reasons[row].map_or("", StopReason::name).into());
+        table = table.text("stopped because", |&row| run.stops.reasons[row].map_or("", why_stopped).into());
     }
     if rows.iter().any(|&row| !run.tally(row).forfeits.is_empty()) {
         table = with_forfeits(table, run, &rows);
@@ -65,6 +61,17 @@ fn run_table(run: &RunAnalysis, max_rows: usize) -> TextTable {
         notes.extend(run.first_mover(&[0]).map(about_first_mover));
     }
     table.build().with_notes(&notes)
+}
+
+fn why_stopped(reason: StopReason) -> &'static str {
+    match reason {
+        StopReason::Size => "all games played",
+        StopReason::Precise => "precise enough",
+        StopReason::Behind => "known to be behind",
+        StopReason::Decided => "race over",
+        StopReason::Disqualified => "disqualified",
+        StopReason::Suspect => "luck is suspect",
+    }
 }
 
 /// A table whose lines are rows of the experiment.

@@ -12,7 +12,31 @@ pub(crate) struct TextColumn {
     pub heading: String,
     /// Text is aligned to the left, and numbers to the right.
     pub is_text: bool,
-    cells: Vec<String>,
+    cells: Vec<TextCell>,
+}
+
+pub(crate) struct TextCell {
+    pub text: String,
+    /// The file that it leads to on a page.
+    pub link: Option<String>,
+}
+
+/// How much of a table is shown.
+#[derive(Clone, Copy)]
+pub(crate) struct Length {
+    /// A table with up to this many lines is shown whole.
+    pub whole: usize,
+    /// A longer one is cut to this many of its best.
+    pub best: usize,
+}
+
+impl Length {
+    pub const WHOLE: Self = Self { whole: usize::MAX, best: usize::MAX };
+
+    /// The lines that are shown of a table that has `all` of them.
+    pub fn of(self, all: usize) -> usize {
+        if all <= self.whole { all } else { self.best }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,15 +73,25 @@ pub(crate) struct TextTableBuilder<T> {
 
 impl<T> TextTableBuilder<T> {
     pub fn text(mut self, heading: &str, cell: impl Fn(&T) -> String) -> Self {
-        let cells = self.lines.iter().map(cell).collect();
+        let cells = self.lines.iter().map(|line| TextCell { text: cell(line), link: None }).collect();
         self.columns.push(TextColumn { heading: heading.into(), is_text: true, cells });
         self
     }
 
     /// `None` makes an empty cell.
     pub fn number(mut self, heading: &str, cell: impl Fn(&T) -> Option<String>) -> Self {
-        let cells = self.lines.iter().map(|line| cell(line).unwrap_or_default()).collect();
+        let cells =
+            self.lines.iter().map(|line| TextCell { text: cell(line).unwrap_or_default(), link: None }).collect();
         self.columns.push(TextColumn { heading: heading.into(), is_text: false, cells });
+        self
+    }
+
+    /// Makes links of the cells of the last column.
+    pub fn linked(mut self, link: impl Fn(&T) -> Option<String>) -> Self {
+        let cells = self.columns.last_mut().into_iter().flat_map(|column| &mut column.cells);
+        for (cell, line) in cells.zip(&self.lines) {
+            cell.link = link(line);
+        }
         self
     }
 
@@ -78,9 +112,9 @@ impl TextTable {
     }
 
     /// The cells line by line, each with its column.
-    pub fn lines(&self) -> Vec<Vec<(&TextColumn, &str)>> {
+    pub fn lines(&self) -> Vec<Vec<(&TextColumn, &TextCell)>> {
         let height = self.columns.first().map_or(0, |column| column.cells.len());
-        let line = |index: usize| self.columns.iter().map(|column| (column, column.cells[index].as_str())).collect();
+        let line = |index: usize| self.columns.iter().map(|column| (column, &column.cells[index])).collect();
         (0..height).map(line).collect()
     }
 
@@ -93,7 +127,7 @@ impl TextTable {
         });
         table.set_header(self.columns.iter().map(|column| style.escape(&column.heading)));
         for line in self.lines() {
-            table.add_row(line.iter().map(|(_, cell)| style.escape(cell)));
+            table.add_row(line.iter().map(|(_, cell)| style.escape(&cell.text)));
         }
         for (rendered, column) in table.column_iter_mut().zip(&self.columns) {
             rendered.set_cell_alignment(if column.is_text { CellAlignment::Left } else { CellAlignment::Right });

@@ -1,7 +1,7 @@
-//! What the terminal says of the time that the users' own strategies took.
+//! What is said of the time that the users' own strategies took.
 
 use crate::experiment::group_by;
-use crate::results::RunAnalysis;
+use crate::results::{RunAnalysis, Timing};
 use crate::words::with_two_digits;
 
 const MAX_LINES: usize = 4;
@@ -16,11 +16,15 @@ pub(crate) fn about_timings(run: &RunAnalysis) -> Vec<String> {
 
     let mut sentences = Vec::new();
     for (name, timing) in timings.iter().take(MAX_LINES) {
-        let [game, slowest] = [timing.ms_per_game, timing.slowest_ms].map(with_two_digits);
-        sentences.push(format!("time: {name} took {game} ms a game, and {slowest} ms for its slowest answer"));
+        sentences.push(format!("time: {}", about_timing(name, timing)));
     }
     if timings.len() > MAX_LINES {
         sentences.push(format!("time: those are the slowest of {}; timings.csv has them all", timings.len()));
     }
     sentences
+}
+
+pub(super) fn about_timing(name: &str, timing: &Timing) -> String {
+    let [game, slowest] = [timing.ms_per_game, timing.slowest_ms].map(with_two_digits);
+    format!("{name} took {game} ms a game, and {slowest} ms for its slowest answer")
 }

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Group, GroupKind, RunAnalysis, Winner};
+use super::{Group, GroupKind, RunAnalysis, Shooter, Winner};
 use crate::experiment::{Varies, group_by};
+use crate::game::Side;
 use crate::simulate::{Batches, ShotTally};
 use crate::stats::{self, Adjustable, Difference, Estimate, Histogram, Reach, Samples, SoloGames};
 
@@ -65,6 +66,12 @@ impl RunAnalysis {
     /// Which of two rows of `group` is the better.
     pub fn winner(&self, group: &Group, first: usize, second: usize) -> Winner {
         Winner::by_lead(self.gap(group, second, first))
+    }
+
+    /// The share of the games of its match row that `shooter` wins. None if the row has no games.
+    pub fn win_rate_of(&self, shooter: Shooter) -> Option<Estimate> {
+        let win_rate = self.try_estimate(shooter.row)?;
+        Some(if shooter.side == Side::Player { win_rate } else { win_rate.complement() })
     }
 
     /// Which side wins the matches of `row`. The player is the first.

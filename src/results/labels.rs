@@ -169,6 +169,27 @@ pub(crate) fn row_names(design: &Design, rows: &[usize]) -> Vec<String> {
     names
 }
 
+/// What [`differences`] leaves out of the names of `rows`, such as `the attack ripple:start=2` and `the defence uniform`.
+pub(crate) fn shared(design: &Design, rows: &[usize]) -> Vec<String> {
+    let lineups = |side| rows.iter().filter_map(move |&row| design.rows[row].lineup(side));
+    let opponent = lineups(Side::Opponent).all_equal_value().ok();
+    let mut players = lineups(Side::Player).collect_vec();
+    if design.is_tournament && opponent.is_none() {
+        players.extend(lineups(Side::Opponent));
+    }
+
+    let mut parts = Vec::new();
+    for role in Role::BOTH {
+        let variants = players.iter().map(|&player| design.variant(player, role)).collect_vec();
+        let Ok(strategy) = variants.iter().map(|variant| &variant.strategy).all_equal_value() else { continue };
+        let is_shared = |key: &&String| variants.iter().map(|variant| variant.value(key)).all_equal();
+        let settings = variants[0].set.keys().filter(is_shared).map(|key| variants[0].setting(key)).join(",");
+        parts.push(format!("the {} {strategy}{}{settings}", role.name(), if settings.is_empty() { "" } else { ":" }));
+    }
+    parts.extend(opponent.map(|opponent| format!("the opponent {}", design.player_name(opponent))));
+    parts
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -66,6 +66,10 @@ impl League {
         Some(Self { rules: design.rows[rows[0]].rules, standings, records })
     }
 
+    pub fn place_of(&self, player: Lineup) -> Option<usize> {
+        self.standings.iter().position(|standing| standing.player == player)
+    }
+
     /// The places of the players whose ratings are rough.
     pub fn roughly_rated(&self) -> Vec<usize> {
         (0..self.standings.len()).filter(|&place| self.standings[place].rating.is_rough).collect()

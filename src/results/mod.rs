@@ -2,17 +2,24 @@
 //!
 //! The exporters read an [`Analysis`] and nothing else.
 
+mod cases;
+mod cell_figures;
 mod comparing;
+mod decisions;
 mod descriptions;
 mod diff;
+mod edges;
 mod effects;
 mod explanation;
 mod frame;
 mod group;
+mod judgement;
 pub(crate) mod labels;
 mod league;
 mod measure;
 mod phases;
+mod player;
+mod recorded_sample;
 mod row;
 mod run;
 mod search;
@@ -23,20 +30,28 @@ mod tables;
 mod timings;
 mod winner;
 
+pub(crate) use cases::interleaved;
+pub(crate) use cell_figures::CellFigures;
+pub(crate) use decisions::PoorShot;
 pub(crate) use diff::{Assessment, Diff, RowDiff};
+pub(crate) use edges::Edge;
 pub(crate) use effects::{Effect, LevelEffect, SweptStrategy};
-pub(crate) use explanation::{Comparison, Explanation, PoorShot};
+pub(crate) use explanation::{Comparison, Explanation};
 pub(crate) use frame::FrameBuilder;
 pub(crate) use group::{Group, GroupKind};
+pub(crate) use judgement::{Flaw, Judgement, MIN_JUDGED_GAMES};
 pub(crate) use league::{League, Standing};
 pub(crate) use measure::Measure;
 pub(crate) use phases::Shooter;
+pub(crate) use player::{PlayerReview, RivalResult};
 use polars::frame::DataFrame;
+pub(crate) use recorded_sample::GameOf;
 pub(crate) use run::RunAnalysis;
 pub(crate) use search::{Confirmation, FoundLayouts, SearchAnalysis, SearchHistory, summary_lines};
 pub(crate) use standings::{Standings, StandingsLine, Status, Totals};
 pub(crate) use tables::RecordedBlock;
 pub use tables::Table;
+pub(crate) use timings::Timing;
 pub(crate) use winner::Winner;
 
 use crate::random::Seed;

@@ -20,6 +20,11 @@ impl Shooter {
     pub fn player(row: usize) -> Self {
         Self { row, side: Side::Player }
     }
+
+    /// The other side of its row.
+    pub fn rival(self) -> Self {
+        Self { side: self.side.other(), ..self }
+    }
 }
 
 impl RunAnalysis {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use crate::game::{Bits, ByWidth, CellIndex, Game, Knowledge, Layout, Phase, Rules, ShotLog, SunkReport};
+use crate::game::{Bits, ByWidth, CellIndex, Game, Knowledge, Layout, LoggedShot, Phase, Rules, ShotLog, SunkReport};
 use crate::kernel::Backend;
 use crate::strategy::{Accuracy, ChanceCounter, Chances, Effort};
 
 /// Why a shot could not hit any ship.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Impossible {
     /// No ship afloat fits there.
     NoRoom,
@@ -21,9 +21,22 @@ impl Impossible {
     pub const ALL: [Self; 3] = [Self::NoRoom, Self::BesideWreck, Self::RuledOut];
 }
 
+/// A shot is bad if it gives up this share of the best chance.
+const BAD_SHORTFALL: f64 = 0.5;
+
+/// The way in which a shot fell short of the likeliest cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Mistake {
+    LeavesWoundedShip,
+    Impossible(Impossible),
+    PassesCertainHit,
+    UnlikelyCell(Phase),
+}
+
 /// A shot, and the position in which it was fired.
 pub(crate) struct JudgedShot {
     pub cell: CellIndex,
+    pub is_hit: bool,
     pub phase: Phase,
     pub chances: Chances,
     /// The chance of a hit on the likeliest cell.
@@ -46,6 +59,22 @@ impl JudgedShot {
     /// The shot's own cell if none was likelier.
     pub fn likeliest_cell(&self) -> CellIndex {
         if self.chance() == self.best_chance { self.cell } else { self.chances.likeliest() }
+    }
+
+    /// The first kind that applies. Leaving the last ship also makes a shot impossible, and is the cause.
+    pub fn mistake(&self) -> Option<Mistake> {
+        let mistake = match self.impossible {
+            _ if self.leaves_wounded_ship => Mistake::LeavesWoundedShip,
+            Some(kind) => Mistake::Impossible(kind),
+            None if self.passes_certain_hit() => Mistake::PassesCertainHit,
+            None => Mistake::UnlikelyCell(self.phase),
+        };
+        (self.shortfall() > 0.0).then_some(mistake)
+    }
+
+    /// Whether it is known to be far worse than the likeliest cell.
+    pub fn is_bad(&self) -> bool {
+        self.impossible.is_some() || (self.has_odds() && self.shortfall() >= BAD_SHORTFALL)
     }
 
     pub fn passes_certain_hit(&self) -> bool {
@@ -83,8 +112,8 @@ impl Judge {
             if indices.contains(&index) {
                 let phase = shot.phase(target.berths.len());
                 judged.push(match view.knowledge() {
-                    ByWidth::Narrow(knowledge) => judge_shot(&mut self.counter, knowledge, shot.cell, phase, effort),
-                    ByWidth::Wide(knowledge) => judge_shot(&mut self.counter, knowledge, shot.cell, phase, effort),
+                    ByWidth::Narrow(knowledge) => judge_shot(&mut self.counter, knowledge, shot, phase, effort),
+                    ByWidth::Wide(knowledge) => judge_shot(&mut self.counter, knowledge, shot, phase, effort),
                 });
             }
         });
@@ -95,7 +124,7 @@ impl Judge {
 fn judge_shot<B: Bits>(
     counter: &mut ChanceCounter,
     knowledge: &Knowledge<B>,
-    cell: CellIndex,
+    LoggedShot { cell, hit, .. }: LoggedShot,
     phase: Phase,
     effort: Effort,
 ) -> JudgedShot {
@@ -103,6 +132,7 @@ fn judge_shot<B: Bits>(
     let chances = counter.chances(Backend::Fastest, knowledge, effort);
     JudgedShot {
         cell,
+        is_hit: hit,
         phase,
         best_chance: chances.at(chances.likeliest()),
         impossible: (chances.at(cell) == 0.0).then(|| why_impossible(knowledge, cell)),

@@ -6,5 +6,5 @@ mod odds;
 mod tests;
 mod totals;
 
-pub(crate) use judge::{Impossible, Judge, JudgedShot};
-pub(crate) use totals::{Flaw, ShotTotals};
+pub(crate) use judge::{Impossible, Judge, JudgedShot, Mistake};
+pub(crate) use totals::{ShotFlaw, ShotTotals};

@@ -2,20 +2,26 @@
 
 use super::JudgedShot;
 use crate::game::Phase;
+use crate::stats::Estimate;
 
 /// A flaw is named only if the shots that it cost are more than this share of all shots.
 const MIN_FLAW_SHARE: f64 = 0.004;
 
+/// No hit counts as saving more shots than this, so that one lucky shot cannot decide a sum.
+const MAX_SHOTS_PER_HIT: f64 = 10.0;
+/// The standard errors on either side of the saved shots. A contest asks this of many players.
+const Z_999: f64 = 3.3;
+
 /// A habit that costs an attack shots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub(crate) enum ShotFlaw {
     ImpossibleShots,
     LeavingWoundedShips,
     /// Firing at cells that are much less likely than the best.
     UnlikelyCells(Phase),
 }
 
-impl Flaw {
+impl ShotFlaw {
     const ALL: [Self; 5] = [
         Self::ImpossibleShots,
         Self::LeavingWoundedShips,
@@ -69,8 +75,11 @@ pub(crate) struct ShotTotals {
     pub passed_certain_hit: u64,
     /// Indexed by [`Phase`].
     pub phases: [PhaseTotals; 3],
-    /// The sums of [`Flaw::weight`], by [`Flaw::index`].
+    /// The sums of [`ShotFlaw::weight`], by [`ShotFlaw::index`].
     flaw_weights: [f64; 5],
+    /// The sum behind [`Self::saved_shots`], and its variance against uniform layouts.
+    saved: f64,
+    saved_variance: f64,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -106,17 +115,31 @@ impl ShotTotals {
                 phase.with_odds += 1;
                 phase.chance += shot.chance();
                 phase.best_chance += shot.best_chance;
+
+                let chance = shot.chance();
+                let shots_per_hit = chance.recip().min(MAX_SHOTS_PER_HIT);
+                totals.saved += (f64::from(shot.is_hit) - chance) * shots_per_hit;
+                totals.saved_variance += chance * (1.0 - chance) * shots_per_hit.powi(2);
             }
 
-            let flaw = Flaw::of(shot);
-            if shot.has_odds() || !matches!(flaw, Flaw::UnlikelyCells(_)) {
+            let flaw = ShotFlaw::of(shot);
+            if shot.has_odds() || !matches!(flaw, ShotFlaw::UnlikelyCells(_)) {
                 totals.flaw_weights[flaw.index()] += flaw.weight(shot);
             }
         }
         totals
     }
 
-    pub fn add(&mut self, other: &Self) {
+    /// Adding in the order of the `games` makes the sums the same on any threads.
+    pub fn sum(games: &[Self]) -> Self {
+        let mut totals = Self::default();
+        games.iter().for_each(|game| totals.add(game));
+        totals
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.saved += other.saved;
+        self.saved_variance += other.saved_variance;
         self.games += other.games;
         for (count, other) in self.by_accuracy.iter_mut().zip(other.by_accuracy) {
             *count += other;
@@ -141,12 +164,18 @@ impl ShotTotals {
         self.phases.iter().map(|phase| phase.shots).sum()
     }
 
-    /// The flaws that are large enough to name, the largest first.
-    pub fn flaws(&self) -> Vec<Flaw> {
-        let weight = |flaw: &Flaw| self.flaw_weights[flaw.index()];
-        let mut flaws = Flaw::ALL.to_vec();
-        flaws.retain(|flaw| weight(flaw) > MIN_FLAW_SHARE * self.shots() as f64);
-        flaws.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-        flaws
+    /// About how many shots a game the shooter saved by hitting more often than its chances said.
+    ///
+    /// A hit at chance `p` takes `1 / p` shots. Against uniform layouts the hits match the chances, so this is 0.
+    pub fn saved_shots(&self) -> Estimate {
+        Estimate::around(self.saved, Z_999 * self.saved_variance.sqrt()).scaled(1.0 / self.games.max(1) as f64)
+    }
+
+    /// The flaws that are large enough to name, the largest first, each with its rough cost in shots a game.
+    pub fn flaws(&self) -> Vec<(ShotFlaw, f64)> {
+        let mut flaws: Vec<_> = ShotFlaw::ALL.map(|flaw| (flaw, self.flaw_weights[flaw.index()])).into();
+        flaws.retain(|&(_, weight)| weight > MIN_FLAW_SHARE * self.shots() as f64);
+        flaws.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        flaws.into_iter().map(|(flaw, weight)| (flaw, weight / self.games as f64)).collect()
     }
 }

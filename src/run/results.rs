@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use polars::frame::DataFrame;
 
+use super::row_choice::find_player;
 use super::{Options, ReplayRequest, RowChoice};
 use crate::error::Result;
-use crate::export::{self, Picture, Reader, Replay, TextBlock, TextStyle, Verdict};
+use crate::export::{self, Picture, PlayerPages, Reader, Replay, TextBlock, TextStyle, Verdict};
 use crate::game::{Attempt, Cell, Game, Rules, View};
 use crate::input::{InputFile, Inputs};
 use crate::results::{Analysis, Explanation, RunAnalysis, Table};
@@ -105,20 +106,32 @@ impl Results {
     /// # Errors
     /// If there is no such row, or it has no games.
     pub fn explain(&self, row: RowChoice, against: Option<u64>, options: &Options) -> Result<String> {
-        Ok(export::block_text(self.explanation(row, against, None, options)?, |sentences| sentences + "\n"))
+        Ok(export::block_text(self.explanation(row, against, options)?, None, |sentences| sentences + "\n"))
     }
 
-    /// See [`export::explanation`] for the `folder`.
+    /// Says how the player of this `name` did over all its opponents, as `explain --player` does.
+    ///
+    /// # Errors
+    /// If the run has no matches, or no such player.
+    pub fn explain_player(&self, name: &str, options: &Options) -> Result<String> {
+        Ok(export::block_text(self.player_blocks(name, options)?, None, |sentences| sentences + "\n"))
+    }
+
+    pub(crate) fn player_blocks(&self, name: &str, options: &Options) -> Result<Vec<TextBlock>> {
+        let player = find_player(self.run.design(), name)?;
+        let reviews = options.pool()?.install(|| self.run.review(player, &options.halt))?;
+        Ok(export::player_blocks(&self.run, &reviews, &PlayerPages::default(), Reader::Organiser))
+    }
+
     pub(crate) fn explanation(
         &self,
         row: RowChoice,
         against: Option<u64>,
-        folder: Option<&str>,
         options: &Options,
     ) -> Result<Vec<TextBlock>> {
         let (shooter, other) = row.find(self.run.design(), against)?;
         let explanation = options.pool()?.install(|| Explanation::new(&self.run, shooter, other, &options.halt))?;
-        Ok(export::explanation(&explanation, folder))
+        Ok(export::explanation(&explanation))
     }
 
     /// One game. If it was not recorded, it is played again by the strategies of `catalogue`.

@@ -1,7 +1,9 @@
-//! Finding the row that a user means: by its number, or by its players.
+//! Finding the row or the player that a user means.
+
+use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::experiment::Design;
+use crate::experiment::{Design, Lineup};
 use crate::game::Side;
 use crate::results::Shooter;
 use crate::words::{listed, with_commas};
@@ -42,19 +44,41 @@ pub(super) fn to_index(thing: &str, flag: &str, number: u64, count: u64) -> Resu
         .help(format!("give --{flag} from 1 to {}", with_commas(count))))
 }
 
-/// The names that one side of a row answers to, the most exact first: its label, its attack, and that without settings.
-fn names(design: &Design, row: usize, side: Side) -> [String; 3] {
-    let variant = design.variants_on(row, side).next().expect("every side has a strategy");
-    [design.label(row, side), variant.to_string(), variant.strategy.clone()]
+/// How exactly `name` fits one side of a row, from 0: as it is shown, as its label, as its attack, or as that without
+/// settings. The same in other capitals follows those.
+fn fit(design: &Design, row: usize, side: Side, name: &str) -> Option<usize> {
+    let variant = design.variants_on(row, side).next()?;
+    let names = [design.name(row, side), design.label(row, side), variant.to_string(), variant.strategy.clone()];
+    let name = name.trim();
+    let loosely = || Some(names.len() + names.iter().position(|own| own.eq_ignore_ascii_case(name))?);
+    names.iter().position(|own| own == name).or_else(loosely)
+}
+
+/// The player of a run of matches that `name` fits best.
+pub(super) fn find_player(design: &Design, name: &str) -> Result<Lineup> {
+    if !design.is_match() {
+        return Err(Error::input("solo games have no players").help("choose a row with --row"));
+    }
+    let player = |(row, side): (usize, Side)| design.rows[row].lineup_with(side);
+    let sides = (0..design.rows.len()).cartesian_product(Side::BOTH).unique_by(|&side| player(side)).collect_vec();
+    let fits = sides.iter().filter_map(|&(row, side)| Some((fit(design, row, side, name)?, (row, side))));
+    let best = fits.min_set_by_key(|&(fit, _)| fit).into_iter().map(|(_, side)| side).collect_vec();
+
+    let names =
+        |sides: &[(usize, Side)]| listed(sides.iter().map(|&(row, side)| format!("`{}`", design.name(row, side))));
+    match best[..] {
+        [side] => Ok(player(side)),
+        [] => {
+            Err(Error::input(format!("there is no player `{name}`")).help(format!("the players are {}", names(&sides))))
+        }
+        _ => Err(Error::input(format!("`{name}` could be {}", names(&best))).help("give one of those whole names")),
+    }
 }
 
 fn by_players(design: &Design, first: &str, second: &str) -> Result<Shooter> {
-    // The rank of a name is its place among the names of a side, so a lower rank is a more exact match.
-    let rank =
-        |row, side, name: &str| names(design, row, side).iter().position(|own| own.eq_ignore_ascii_case(name.trim()));
     let mut found = Vec::new();
     for row in 0..design.rows.len() {
-        let fits = |side: Side| Some((rank(row, side, first)? + rank(row, side.other(), second)?, side));
+        let fits = |side: Side| Some((fit(design, row, side, first)? + fit(design, row, side.other(), second)?, side));
         if let Some((rank, side)) = Side::BOTH.into_iter().filter_map(fits).min() {
             found.push((rank, Shooter { row, side: if design.is_match() { side } else { Side::Player } }));
         }

@@ -142,6 +142,11 @@ impl ShotTally {
         Self { by_shot: vec![ShotCounts::default(); cells], by_cell: vec![CellCounts::default(); cells] }
     }
 
+    /// Adds the counters of its cells to `sums`.
+    pub fn add_cells_to(&self, sums: &mut [CellCounts]) {
+        columns::add(sums, &self.by_cell);
+    }
+
     /// The most shots that the side fired in one game.
     pub fn longest_game(&self) -> usize {
         self.by_shot.partition_point(|counts| counts.games > 0)

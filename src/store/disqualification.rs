@@ -46,6 +46,11 @@ impl Disqualifications {
         self.position(design, row, side).is_ok()
     }
 
+    /// The entry of the competitor on this `side` of `row`, if it is here.
+    pub fn find(&self, design: &Design, row: usize, side: Side) -> Option<&Disqualification> {
+        Some(&self.0[self.position(design, row, side).ok()?])
+    }
+
     /// Where that competitor is, or else where it belongs.
     fn position(&self, design: &Design, row: usize, side: Side) -> Result<usize, usize> {
         self.0.binary_search_by_key(&design.competitor(row, side), |entry| design.competitor(entry.row, entry.side))

@@ -7,6 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use rustix::io::Errno;
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Contents, checkpoint, input_copies, journal, manifest};
 use crate::error::{Error, Result};
@@ -34,6 +35,8 @@ pub(crate) struct Folder {
 impl Folder {
     /// The file that marks a folder as the result of `tune` or `exploit`.
     pub const SEARCH_FILE: &str = "search.json";
+    /// The folder of a report that has the players' pages.
+    pub const PLAYERS: &str = "players";
 
     /// Locks an existing folder, whatever it holds. Returns `None` if another process is using it.
     pub fn try_lock(path: &Path) -> Result<Option<Self>> {
@@ -115,7 +118,8 @@ impl Folder {
 
         for entry in fs::read_dir(&self.path).map_err(cannot_write)?.flatten() {
             let name = entry.file_name();
-            if name != LOCK_FILE && !STORED_NAMES.iter().any(|&stored| name == stored) && entry.path().is_file() {
+            let is_report = entry.path().is_file() || name == Self::PLAYERS;
+            if is_report && name != LOCK_FILE && !STORED_NAMES.iter().any(|&stored| name == stored) {
                 fs::rename(entry.path(), backup.join(name)).map_err(cannot_write)?;
             }
         }
@@ -152,7 +156,9 @@ impl Folder {
 
     /// Waits until the names of the folder's files are on the disk.
     pub fn sync_names(&self) -> Result<()> {
-        sync_folder(&self.path).map_err(|cause| Error::io("write", &self.path, cause))
+        let inner = WalkDir::new(self.path.join(Self::PLAYERS)).into_iter().flatten().map(DirEntry::into_path);
+        let mut folders = inner.filter(|path| path.is_dir()).chain([self.path.clone()]);
+        folders.try_for_each(|path| sync_folder(&path).map_err(|cause| Error::io("write", &path, cause)))
     }
 
     /// Lets `fill` write a temporary file, and renames that to `name` once it is on the disk. The new name is only safe
@@ -162,8 +168,8 @@ impl Folder {
         name: impl AsRef<Path>,
         fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
     ) -> Result<()> {
-        let path = self.path.join(name);
-        let file_name = path.file_name().unwrap_or_default().display();
+        let path = self.path.join(&name);
+        let file_name = name.as_ref().to_string_lossy().replace('/', "-");
         let temporary = self.path.join(format!("{TEMPORARY_PREFIX}{file_name}"));
 
         let result = write_and_rename(&temporary, &path, fill);
@@ -180,7 +186,7 @@ impl Folder {
     }
 
     /// Removes a file, if it exists.
-    pub fn remove(&self, name: &str) -> Result<()> {
+    pub fn remove(&self, name: impl AsRef<Path>) -> Result<()> {
         let path = self.path.join(name);
         match fs::remove_file(&path) {
             Err(cause) if cause.kind() != NotFound => Err(Error::io("remove", &path, cause)),

@@ -1,19 +1,20 @@
 //! Maps of the board: where and when an attack fires, and where a defence hides its ships.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
-use super::common::{Note, at_most, percentage, run_chart};
-use crate::experiment::Variant;
+use super::common::{Note, run_chart};
+use crate::experiment::{Variant, group_by};
 use crate::export::draw::{Body, Chart, ColourKey, ColourScale, GridPanel, Grids, Tile};
 use crate::game::{Role, Side};
-use crate::results::RunAnalysis;
 use crate::results::labels::variant_names;
-use crate::simulate::{CellCounts, ShotTally};
+use crate::results::{CellFigures, RunAnalysis, Shooter};
 use crate::stats::Estimate;
+use crate::words::with_commas;
 
 const MAX_BOARDS: usize = 6;
-/// The standard errors on either side of a 95% interval.
-const Z_95: f64 = 1.96;
+
+/// A value for each cell, in reading order.
+type Map = Vec<Option<Estimate>>;
 
 /// A chart with a board for each attack, or for each defence.
 struct BoardMap {
@@ -23,14 +24,7 @@ struct BoardMap {
     key_title: &'static str,
     /// The unit of the intervals.
     unit: &'static str,
-}
-
-/// An attack or a defence, and the row that its board is taken from.
-struct Subject<'a> {
-    variant: &'a Variant,
-    row: usize,
-    /// The attack's shots, or those fired at the defence.
-    shots: &'a ShotTally,
+    values: fn(&CellFigures) -> Map,
 }
 
 pub(super) fn fired_where(run: &RunAnalysis) -> Option<Chart> {
@@ -39,8 +33,9 @@ pub(super) fn fired_where(run: &RunAnalysis) -> Option<Chart> {
         title: "Where an attack fires",
         key_title: "games in which the cell is shot (%)",
         unit: "percentage points",
+        values: CellFigures::shot_rates,
     };
-    map.chart(run, |subject| percentages(run, subject, |cell| cell.shots, run.tally(subject.row).games()))
+    map.chart(run)
 }
 
 pub(super) fn fired_when(run: &RunAnalysis) -> Option<Chart> {
@@ -49,11 +44,9 @@ pub(super) fn fired_when(run: &RunAnalysis) -> Option<Chart> {
         title: "When an attack fires at a cell",
         key_title: "mean shot number, in the games that shoot the cell",
         unit: "shots",
+        values: CellFigures::shot_numbers,
     };
-    map.chart(run, |subject| {
-        let longest_game = subject.shots.longest_game();
-        subject.shots.by_cell.iter().map(|cell| mean_shot_number(cell, longest_game)).collect()
-    })
+    map.chart(run)
 }
 
 pub(super) fn hidden_where(run: &RunAnalysis) -> Option<Chart> {
@@ -62,98 +55,82 @@ pub(super) fn hidden_where(run: &RunAnalysis) -> Option<Chart> {
         title: "Where a defence hides its ships",
         key_title: "layouts with a ship on the cell (%)",
         unit: "percentage points",
+        values: CellFigures::occupied_rates,
     };
-    map.chart(run, |subject| {
-        let layouts = subject.shots.layouts(run.design().rules_of(subject.row));
-        percentages(run, subject, |cell| cell.occupied, layouts)
-    })
-}
-
-/// Each cell's `counter` as a percentage of `total`.
-fn percentages(
-    run: &RunAnalysis,
-    subject: &Subject,
-    counter: fn(&CellCounts) -> u64,
-    total: u64,
-) -> Vec<Option<Estimate>> {
-    subject.shots.by_cell.iter().map(|cell| (total > 0).then(|| percentage(counter(cell), total, run.alpha))).collect()
-}
-
-fn mean_shot_number(cell: &CellCounts, longest_game: usize) -> Option<Estimate> {
-    if cell.shots == 0 {
-        return None;
-    }
-    let mean = cell.shot_number_sum as f64 / cell.shots as f64;
-    if cell.shots == 1 {
-        return Some(Estimate::without_interval(mean));
-    }
-
-    // The tally has no sum of squares, so the variance is bounded by the range (the Bhatia-Davis inequality).
-    let max_variance = (longest_game as f64 - mean) * (mean - 1.0);
-    Some(Estimate::around(mean, Z_95 * (max_variance / cell.shots as f64).sqrt()))
+    map.chart(run)
 }
 
 impl BoardMap {
-    /// `cell_values` gives a subject's value for each cell, in reading order.
-    fn chart(&self, run: &RunAnalysis, cell_values: impl Fn(&Subject) -> Vec<Option<Estimate>>) -> Option<Chart> {
-        let all_subjects = self.subjects(run);
-        let subjects = at_most(MAX_BOARDS, &all_subjects);
-        let board = run.design().rules_of(subjects.first()?.row).board;
+    fn chart(&self, run: &RunAnalysis) -> Option<Chart> {
+        let design = run.design();
+        let rules = design.rows[*run.ranking.first()?].rules;
+        let (variants, shooters): (Vec<&Variant>, Vec<Vec<Shooter>>) = self.subjects(run, rules).into_iter().unzip();
+        let maps = shooters.iter().map(|shooters| (self.values)(&CellFigures::new(run, shooters))).collect_vec();
+        let shown = most_unlike(&maps);
 
-        let values: Vec<Vec<Option<Estimate>>> = subjects.iter().map(cell_values).collect();
-        let estimates = || values.iter().flatten().flatten().copied();
+        let estimates = || shown.iter().flat_map(|&index| &maps[index]).flatten().copied();
         let scale = ColourScale::sequential(estimates().map(|estimate| estimate.value));
-
-        let variants: Vec<&Variant> = subjects.iter().map(|subject| subject.variant).collect();
-        let mut panels = Vec::new();
-        for ((subject, name), values) in subjects.iter().zip(variant_names(&variants)).zip(&values) {
-            let title = format!("{name} (row {})", subject.row + 1);
-            let tiles = values.iter().map(|&value| Tile::of(value, &scale, 0)).collect();
-            panels.push(GridPanel { title, tiles, ships: Vec::new() });
-        }
+        let names = variant_names(&variants);
+        let panel = |&index: &usize| {
+            let tiles = maps[index].iter().map(|&value| Tile::of(value, &scale, 0)).collect();
+            GridPanel { title: names[index].clone(), tiles, ships: Vec::new() }
+        };
+        let panels = shown.iter().map(panel).collect();
 
         let mut note = Note::widest_interval(estimates(), self.unit);
-        if run.design().batches_by_match() {
+        if design.batches_by_match() {
             note.add("The intervals treat the games as independent.");
         }
-        note.add_omission(subjects.len(), all_subjects.len(), &format!("{}s", self.role.name()));
+        if shooters.iter().any(|shooters| shooters.len() > 1) {
+            note.add("A board has the games against all that it met.");
+        }
+        if shown.len() < maps.len() {
+            let all = format!("{} {}s", with_commas(maps.len()), self.role.name());
+            note.add(&format!(
+                "Of {all}, these are that of the best row and the {} that differ most.",
+                shown.len() - 1
+            ));
+        }
 
         let key = ColourKey::ColourBar { title: self.key_title.into(), scale };
-        Some(run_chart(run, self.title, note, Body::Grids(Grids::of_boards(board, panels, key))))
+        let title = format!("{}{}", self.title, run.with_rules(rules));
+        Some(run_chart(run, &title, note, Body::Grids(Grids::of_boards(design.rules[rules].board, panels, key))))
     }
 
-    /// Each attack or defence with its best row. The players' come before the opponents'.
-    fn subjects<'a>(&self, run: &'a RunAnalysis) -> Vec<Subject<'a>> {
+    /// Each attack with its shots under these `rules`, or each defence with those at it. The best comes first.
+    fn subjects<'a>(&self, run: &'a RunAnalysis, rules: usize) -> Vec<(&'a Variant, Vec<Shooter>)> {
         let design = run.design();
-        let rows = self.rows_from_best(run);
-        let mut seen = HashSet::new();
-        let mut subjects = Vec::new();
-        for side in Side::BOTH {
-            // A solo row has only the player's shots, and they are fired at the player's own defence.
-            let shooter = if self.role == Role::Defence && design.is_match() { side.other() } else { side };
-            for &row in &rows {
-                let Some(lineup) = design.rows[row].lineup(side) else { continue };
-                if seen.insert(lineup.index(self.role)) {
-                    let shots = &run.tally(row).sides[shooter as usize];
-                    subjects.push(Subject { variant: design.variant(lineup, self.role), row, shots });
-                }
-            }
-        }
-        subjects
-    }
-
-    /// The rows on the same board as the best row, starting with those that are best for this role.
-    fn rows_from_best(&self, run: &RunAnalysis) -> Vec<usize> {
-        let design = run.design();
-        let board = design.rules_of(run.ranking[0]).board;
-        let mut rows = run.ranking.clone();
-        rows.retain(|&row| design.rules_of(row).board == board);
-
+        let mut rows = run.ranking.iter().copied().filter(|&row| design.rows[row].rules == rules).collect_vec();
         // In solo games, what is best for an attack is worst for a defence.
-        let ranked_for = if run.more_is_better() { Role::Defence } else { Role::Attack };
-        if !design.is_match() && self.role != ranked_for {
+        if !design.is_match() && (self.role == Role::Defence) != run.more_is_better() {
             rows.reverse();
         }
-        rows
+
+        let sides = Side::shooting_in(design.mode()).iter().cartesian_product(rows);
+        let owners = group_by(sides, |&(&side, row)| design.rows[row].lineup_with(side).index(self.role));
+        // A solo row has only the player's shots, and they are fired at the player's own defence.
+        let is_fired_at = self.role == Role::Defence && design.is_match();
+        let shooter =
+            |&(&side, row): &(&Side, usize)| Shooter { row, side: if is_fired_at { side.other() } else { side } };
+        let subject = |sides: Vec<(&Side, usize)>| {
+            let (&side, row) = sides[0];
+            (design.variant(design.rows[row].lineup_with(side), self.role), sides.iter().map(shooter).collect())
+        };
+        owners.into_iter().map(subject).collect()
     }
+}
+
+/// The indices of the maps to show, in order: the first, and then always the one that is furthest from those chosen.
+fn most_unlike(maps: &[Map]) -> Vec<usize> {
+    let distance = |a: usize, b: usize| -> f64 {
+        maps[a].iter().zip(&maps[b]).filter_map(|(a, b)| Some((a.as_ref()?.value - b.as_ref()?.value).powi(2))).sum()
+    };
+    let mut chosen = vec![0];
+    while chosen.len() < MAX_BOARDS.min(maps.len()) {
+        let others = (0..maps.len()).filter(|index| !chosen.contains(index));
+        let gaps = others.map(|index| (index, chosen.iter().map(|&own| distance(own, index)).fold(f64::MAX, f64::min)));
+        chosen.extend(gaps.max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(index, _)| index));
+    }
+    chosen.sort_unstable();
+    chosen
 }

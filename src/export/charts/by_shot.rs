@@ -1,6 +1,7 @@
 //! Charts against the number of shots: game lengths and hit rates.
 
-use super::common::{BANDS, Note, percentage, row_curves, run_chart};
+use super::common::{BANDS, Note, percentage, run_chart};
+use super::row_curves::RowCurves;
 use crate::export::draw::{Body, Chart, CurvePoint};
 use crate::game::Side;
 use crate::results::RunAnalysis;
@@ -24,7 +25,7 @@ fn game_lengths(run: &RunAnalysis, title: &str, y_title: &str, count: fn(&[u64],
     }
 
     let mut note = Note::about_intervals(BANDS);
-    let curves = row_curves(run, &mut note, "shots", y_title, |row| {
+    let curves = RowCurves::new(run, &mut note).plot("shots", y_title, |row| {
         let lengths = &run.tally(row).game_lengths;
         let Some(histogram) = Histogram::new(lengths) else { return Vec::new() };
         let share = |shots: usize| percentage(count(lengths, shots), histogram.games(), run.alpha);
@@ -40,7 +41,7 @@ pub(super) fn hit_rate(run: &RunAnalysis) -> Option<Chart> {
         note.add("They treat the games as independent. The shots are the player's.");
     }
 
-    let curves = row_curves(run, &mut note, "shot number", "shots that hit (%)", |row| {
+    let curves = RowCurves::new(run, &mut note).plot("shot number", "shots that hit (%)", |row| {
         let tally = run.tally(row);
         let min_games = tally.games().div_ceil(100);
         let mut points = Vec::new();

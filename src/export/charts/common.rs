@@ -1,12 +1,12 @@
 //! The wording, names and figures that several charts use.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::error::shorten;
-use crate::export::draw::{Body, Chart, Curve, CurvePanel, CurvePoint, Curves, LegendEntry, SERIES, XScale};
+use crate::export::draw::{Body, Chart};
 use crate::export::numbers::{places, rounded_up};
 use crate::game::Side;
-use crate::results::labels::row_names;
+use crate::results::labels::{row_names, shared};
 use crate::results::{Header, RunAnalysis};
 use crate::stats::{Alpha, Estimate, wilson};
 use crate::words::{listed, with_commas};
@@ -17,6 +17,9 @@ pub(super) const EVEN_PERCENT: f64 = 50.0;
 pub(super) const BARS: &str = "Bars are 95% intervals.";
 pub(super) const BANDS: &str = "Bands are 95% intervals.";
 pub(super) const ADJUSTED: &str = "The luck is taken out.";
+
+/// The most opponents, defences or sets of rules that a chart has room for.
+pub(super) const MAX_CASES: usize = 12;
 
 /// A longer name may be shortened in a chart, so it starts with its row's number.
 const MAX_UNNUMBERED_NAME: usize = 80;
@@ -88,6 +91,13 @@ impl Note {
         self.add(&format!("The luck is taken out, except {exceptions}."));
     }
 
+    /// Says that the chart has only these [best rows](RunAnalysis::best_rows), if there are others.
+    pub fn add_best_rows(&mut self, run: &RunAnalysis, rows: &[usize]) {
+        if rows.len() < run.ranking.len() {
+            self.add(&format!("These are {}.", run.about_best_rows(rows)));
+        }
+    }
+
     /// Says that some `things` are left out, if they are.
     pub fn add_omission(&mut self, shown: usize, all: usize, things: &str) {
         if shown < all {
@@ -109,7 +119,12 @@ pub(super) fn footer(header: &Header, size: &str) -> String {
 
 pub(super) fn run_chart(run: &RunAnalysis, title: &str, note: Note, body: Body) -> Chart {
     let title = if run.is_partial() { format!("PARTIAL: {title}") } else { title.into() };
-    Chart { title, notes: vec![note.text(&body)], footer: footer(&run.header, &run.size()), body }
+    let mut notes = vec![note.text(&body)];
+    let shared = shared(run.design(), &run.ranking);
+    if run.ranking.len() > 1 && !shared.is_empty() {
+        notes.push(format!("All rows have {}.", listed(shared)));
+    }
+    Chart { title, notes, footer: footer(&run.header, &run.size()), body }
 }
 
 /// The mean shots of `row`, or its win rate in percent.
@@ -127,43 +142,18 @@ pub(super) fn percentage(successes: u64, trials: u64, alpha: Alpha) -> Estimate 
     wilson(successes as f64 / trials as f64, trials as f64, alpha).scaled(100.0)
 }
 
-/// A name for each of `rows` that tells it from the others.
-pub(super) fn row_labels(run: &RunAnalysis, rows: &[usize]) -> Vec<String> {
-    let mut labels = row_names(run.design(), rows);
-    for (label, &row) in labels.iter_mut().zip(rows) {
-        if label.len() > MAX_UNNUMBERED_NAME {
-            *label = format!("row {}: {label}", row + 1);
-        }
-        if !run.tally(row).forfeits.is_empty() {
-            label.push_str(" (with forfeits)");
-        }
-    }
-    labels
+/// A name for each of `rows` that tells it from all those `among` which it was chosen.
+pub(super) fn row_labels(run: &RunAnalysis, rows: &[usize], among: &[usize]) -> Vec<String> {
+    let names: HashMap<&usize, String> = among.iter().zip(row_names(run.design(), among)).collect();
+    let label = |row: &usize| {
+        let name = &names[row];
+        let number = if name.len() > MAX_UNNUMBERED_NAME { format!("row {}: ", row + 1) } else { String::new() };
+        format!("{number}{name}{}", forfeit_mark(run, &[*row]))
+    };
+    rows.iter().map(label).collect()
 }
 
-/// A curve for each of the best rows, as many as there are colours, on a numeric x axis and with a line at y = 0.
-/// If rows are left out, `note` is made to say so.
-pub(super) fn row_curves(
-    run: &RunAnalysis,
-    note: &mut Note,
-    x_title: &str,
-    y_title: &str,
-    points_of_row: impl Fn(usize) -> Vec<CurvePoint>,
-) -> Curves {
-    let rows = at_most(SERIES.len(), &run.ranking);
-    note.add_omission(rows.len(), run.ranking.len(), "rows");
-
-    let curve = |(&row, colour)| Curve { colour, points: points_of_row(row), marks: Vec::new() };
-    Curves {
-        panels: vec![CurvePanel { title: String::new(), curves: rows.iter().zip(SERIES).map(curve).collect() }],
-        legend: row_labels(run, rows)
-            .into_iter()
-            .zip(SERIES)
-            .map(|(name, colour)| LegendEntry { colour, name })
-            .collect(),
-        x_title: x_title.into(),
-        y_title: y_title.into(),
-        x_scale: XScale::Numeric,
-        reference: Some(0.0),
-    }
+/// What follows the name of these `rows`.
+pub(super) fn forfeit_mark(run: &RunAnalysis, rows: &[usize]) -> &'static str {
+    if rows.iter().all(|&row| run.tally(row).forfeits.is_empty()) { "" } else { " (with forfeits)" }
 }

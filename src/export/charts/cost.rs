@@ -1,7 +1,8 @@
 //! The strength of each attack against the time that it takes.
 
-use super::common::{BARS, Note, at_most, result_of, row_curves, run_chart};
-use crate::export::draw::{Body, Chart, CurvePoint, Curves, SERIES, XScale};
+use super::common::{BARS, Note, result_of, run_chart};
+use super::row_curves::RowCurves;
+use crate::export::draw::{Body, Chart, CurvePoint, Curves, XScale};
 use crate::results::RunAnalysis;
 
 /// The labels of a logarithmic axis, which starts at [`SHORTEST_SECONDS`].
@@ -15,10 +16,11 @@ pub(super) fn cost(run: &RunAnalysis) -> Option<Chart> {
     }
 
     let mut note = Note::about_intervals(BARS);
-    note.add_adjustment(run, at_most(SERIES.len(), &run.ranking));
+    let chosen = RowCurves::new(run, &mut note);
+    note.add_adjustment(run, &chosen.rows());
     note.add("The times are those of play in this run, on its machine.");
     let x_title = "time for one game on one thread (log scale)";
-    let curves = row_curves(run, &mut note, x_title, run.measure().axis_label(), |row| {
+    let curves = chosen.plot(x_title, run.measure().axis_label(), |row| {
         let seconds = run.time(row).as_secs_f64() / run.tally(row).games() as f64;
         let decades = (seconds / SHORTEST_SECONDS).log10().max(0.0);
         vec![CurvePoint { x: decades, y: result_of(run, row) }]

@@ -1,6 +1,7 @@
 //! The win rate from the first game of a match to the last.
 
-use super::common::{EVEN_PERCENT, Note, row_curves, run_chart};
+use super::common::{EVEN_PERCENT, Note, run_chart};
+use super::row_curves::RowCurves;
 use crate::export::draw::{Body, Chart, CurvePoint, Curves};
 use crate::results::RunAnalysis;
 use crate::stats::{Estimate, wilson};
@@ -22,7 +23,8 @@ pub(super) fn learning(run: &RunAnalysis) -> Option<Chart> {
         note.add(&format!("Each point averages {bin_size} games."));
     }
 
-    let curves = row_curves(run, &mut note, "game of the match", "games won (%)", |row| points(run, row, bin_size));
+    let curves =
+        RowCurves::new(run, &mut note).plot("game of the match", "games won (%)", |row| points(run, row, bin_size));
     let curves = Curves { reference: Some(EVEN_PERCENT), ..curves };
     Some(run_chart(run, "Win rate over the course of a match", note, Body::Curves(curves)))
 }

@@ -8,6 +8,7 @@ mod effects;
 mod learning;
 mod phases;
 mod rankings;
+mod row_curves;
 mod searches;
 mod sweep_axis;
 mod sweeps;
@@ -18,12 +19,12 @@ use itertools::Itertools;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use sweeps::SweptRows;
 
-use super::Contest;
-use super::draw::{Chart, SERIES, Svg};
+use super::draw::{Chart, SERIES, Svg, Width};
+use super::{Contest, GENERATIONS_FILE};
 use crate::error::Result;
 use crate::experiment::Variant;
 use crate::halt::Halt;
-use crate::results::{Analysis, RunAnalysis, SearchAnalysis};
+use crate::results::{Analysis, FoundLayouts, RunAnalysis, SearchAnalysis, Table};
 use crate::store::Folder;
 
 /// Strategies with different swept parameters get separate charts, up to this many.
@@ -32,24 +33,24 @@ const MAX_SWEEPS: usize = 4;
 /// Makes a chart of a run that has games, or returns None if the chart does not apply to it.
 type MakeChart = fn(&RunAnalysis) -> Option<Chart>;
 
-/// The charts that follow those of the sweeps, by file name, in the page's order.
-const RUN_CHARTS: &[(&str, Section, MakeChart)] = &[
-    ("effects", Section::Results, effects::effects),
-    ("field", Section::Results, rankings::over_all_opponents),
-    ("ratings", Section::Results, rankings::ratings),
-    ("means", Section::Results, rankings::means),
-    ("differences", Section::Results, rankings::differences),
-    ("win_rates", Section::Results, win_rates::win_rates),
-    ("learning", Section::Results, learning::learning),
-    ("cost", Section::Results, cost::cost),
-    ("phases", Section::Shots, phases::phases),
-    ("ships", Section::Shots, phases::ships),
-    ("hit_rate", Section::Shots, by_shot::hit_rate),
-    ("distribution", Section::Shots, by_shot::distribution),
-    ("finished", Section::Shots, by_shot::finished),
-    ("fired_where", Section::Maps, board_maps::fired_where),
-    ("fired_when", Section::Maps, board_maps::fired_when),
-    ("hidden_where", Section::Maps, board_maps::hidden_where),
+/// The charts that follow those of the sweeps, in the page's order, by file name and with the table of their figures.
+const RUN_CHARTS: &[(&str, Section, Table, MakeChart)] = &[
+    ("effects", Section::Results, Table::Effects, effects::effects),
+    ("field", Section::Results, Table::Field, rankings::over_all_opponents),
+    ("ratings", Section::Results, Table::Ratings, rankings::ratings),
+    ("means", Section::Results, Table::Summary, rankings::means),
+    ("differences", Section::Results, Table::Comparisons, rankings::differences),
+    ("win_rates", Section::Results, Table::Summary, win_rates::win_rates),
+    ("learning", Section::Results, Table::ByGame, learning::learning),
+    ("cost", Section::Results, Table::Summary, cost::cost),
+    ("phases", Section::Shots, Table::Phases, phases::phases),
+    ("ships", Section::Shots, Table::Ships, phases::ships),
+    ("hit_rate", Section::Shots, Table::ByShot, by_shot::hit_rate),
+    ("distribution", Section::Shots, Table::Distribution, by_shot::distribution),
+    ("finished", Section::Shots, Table::Distribution, by_shot::finished),
+    ("fired_where", Section::Maps, Table::ByCell, board_maps::fired_where),
+    ("fired_when", Section::Maps, Table::ByCell, board_maps::fired_when),
+    ("hidden_where", Section::Maps, Table::ByCell, board_maps::hidden_where),
 ];
 
 /// A part of the page.
@@ -68,12 +69,19 @@ struct ChartFile {
     chart: Option<Chart>,
     /// None if the page leaves it out.
     section: Option<Section>,
+    /// The file that has its figures.
+    data: &'static str,
 }
 
 /// A chart as the page shows it.
 pub(super) struct Figure {
+    /// The name of its files, without an extension.
+    pub name: String,
     pub title: String,
-    pub svg: Svg,
+    pub wide: Svg,
+    pub narrow: Svg,
+    /// The file that has its figures.
+    pub data: &'static str,
     pub section: Section,
 }
 
@@ -99,7 +107,7 @@ impl Picture {
     /// # Errors
     /// Only if the drawing library fails.
     pub fn svg(&self) -> Result<String> {
-        Ok(self.chart.to_svg()?.to_file())
+        Ok(self.chart.to_svg(Width::Full)?.to_file())
     }
 
     /// The bytes of its PNG file.
@@ -107,7 +115,7 @@ impl Picture {
     /// # Errors
     /// Only if the drawing library fails.
     pub fn png(&self) -> Result<Vec<u8>> {
-        self.chart.to_svg()?.to_png()
+        self.chart.to_svg(Width::Full)?.to_png()
     }
 }
 
@@ -131,19 +139,31 @@ fn files_of(analysis: Analysis) -> Vec<ChartFile> {
 
 fn files_of_run(run: &RunAnalysis) -> Vec<ChartFile> {
     let mut files = Vec::new();
+    let summary = Table::Summary.file_name();
     let mut sweeps = SweptRows::all(run);
     for number in 1..=MAX_SWEEPS {
         let sweep = sweeps.next();
         let suffix = if number == 1 { String::new() } else { format!("_{number}") };
-        files.push(ChartFile::of_results(&format!("sweep{suffix}"), sweep.as_ref().map(SweptRows::line_chart)));
-        files.push(ChartFile::of_results(&format!("heat_map{suffix}"), sweep.as_ref().and_then(SweptRows::heat_map)));
+        files.push(ChartFile::of_results(
+            &format!("sweep{suffix}"),
+            summary,
+            sweep.as_ref().map(SweptRows::line_chart),
+        ));
+        files.push(ChartFile::of_results(
+            &format!("heat_map{suffix}"),
+            summary,
+            sweep.as_ref().and_then(SweptRows::heat_map),
+        ));
     }
 
     let is_contest = Contest::is_shown(&run.standings(), run);
-    for &(name, section, make_chart) in RUN_CHARTS {
+    for &(name, section, table, make_chart) in RUN_CHARTS {
         let chart = if run.ranking.is_empty() { None } else { make_chart(run) };
         let is_left_out = says_nothing(name, run) || (is_contest && is_left_to_the_standings(name, run));
-        files.push(ChartFile { name: name.into(), chart, section: (!is_left_out).then_some(section) });
+        // Solo games give the win rates of pairs of rows.
+        let table = if name == "win_rates" && !run.design().is_match() { Table::Comparisons } else { table };
+        let section = (!is_left_out).then_some(section);
+        files.push(ChartFile { name: name.into(), chart, section, data: table.file_name() });
     }
     files
 }
@@ -171,15 +191,15 @@ fn is_left_to_the_standings(name: &str, run: &RunAnalysis) -> bool {
 
 fn files_of_search(search: &SearchAnalysis) -> Vec<ChartFile> {
     vec![
-        ChartFile::of_results("layouts", searches::layouts(search)),
-        ChartFile::of_results("means", searches::before_and_after(search)),
-        ChartFile::of_results("search", Some(searches::progress(search))),
+        ChartFile::of_results("layouts", FoundLayouts::FILE, searches::layouts(search)),
+        ChartFile::of_results("means", Table::Summary.file_name(), searches::before_and_after(search)),
+        ChartFile::of_results("search", GENERATIONS_FILE, Some(searches::progress(search))),
     ]
 }
 
 impl ChartFile {
-    fn of_results(name: &str, chart: Option<Chart>) -> Self {
-        Self { name: name.into(), chart, section: Some(Section::Results) }
+    fn of_results(name: &str, data: &'static str, chart: Option<Chart>) -> Self {
+        Self { name: name.into(), chart, section: Some(Section::Results), data }
     }
 
     fn write(self, folder: &Folder, halt: &Halt) -> Result<Option<Figure>> {
@@ -195,9 +215,11 @@ impl ChartFile {
         };
 
         halt.check()?;
-        let svg = chart.to_svg()?;
+        let svg = chart.to_svg(Width::Full)?;
         folder.write_report_file(&svg_name, svg.to_file().as_bytes())?;
         folder.write_report_file(&png_name, &svg.to_png()?)?;
-        Ok(self.section.map(|section| Figure { title: chart.title, svg, section }))
+        let Some(section) = self.section else { return Ok(None) };
+        let narrow = chart.to_svg(Width::Narrow)?;
+        Ok(Some(Figure { name: self.name, title: chart.title, wide: svg, narrow, data: self.data, section }))
     }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::common::{BARS, Note, at_most, row_curves, row_labels, run_chart};
+use super::common::{BARS, MAX_CASES, Note, row_labels, run_chart};
+use super::row_curves::RowCurves;
 use crate::export::draw::{Body, Chart, CurvePoint, Curves, Dot, DotGroup, Dots, XScale};
 use crate::game::{Phase, Side};
 use crate::results::{RunAnalysis, Shooter};
@@ -12,7 +13,7 @@ use crate::words::capitalised;
 const MAX_ROWS: usize = 8;
 
 pub(super) fn phases(run: &RunAnalysis) -> Option<Chart> {
-    let rows = at_most(MAX_ROWS, &run.ranking);
+    let rows = &run.best_rows(run.cases().len().clamp(MAX_ROWS, MAX_CASES));
     let shooters = named_shooters(run, rows);
 
     let mut groups = Vec::new();
@@ -33,7 +34,7 @@ pub(super) fn phases(run: &RunAnalysis) -> Option<Chart> {
         note.add("The luck is left in.");
     }
     add_limits(&mut note, run, rows);
-    note.add_omission(rows.len(), run.ranking.len(), "rows");
+    note.add_best_rows(run, rows);
 
     let plot = Dots { groups, axis_title: "misses in a game".into(), reference: Some(0.0) };
     Some(run_chart(run, "Misses in each phase of a game", note, Body::Dots(plot)))
@@ -45,21 +46,21 @@ fn named_shooters(run: &RunAnalysis, rows: &[usize]) -> Vec<(Shooter, String)> {
         [row] if run.design().is_match() => {
             Side::BOTH.map(|side| (Shooter { row, side }, run.design().name(row, side))).into()
         }
-        _ => rows.iter().copied().map(Shooter::player).zip(row_labels(run, rows)).collect(),
+        _ => rows.iter().copied().map(Shooter::player).zip(row_labels(run, rows, &run.ranking)).collect(),
     }
 }
 
 pub(super) fn ships(run: &RunAnalysis) -> Option<Chart> {
-    let rows = at_most(MAX_ROWS, &run.ranking);
-    rows.iter().find_map(|&row| run.phases(Shooter::player(row)))?;
-
     let mut note = Note::new("Each point is the mean number of the shot that first hits a ship of this length.");
     note.add("ships.csv also says when it sinks, and how often it is found last.");
+    let chosen = RowCurves::new(run, &mut note);
+    let rows = &chosen.rows();
+    rows.iter().find_map(|&row| run.phases(Shooter::player(row)))?;
     add_limits(&mut note, run, rows);
 
     let fleets = rows.iter().flat_map(|&row| run.design().rules_of(row).fleet());
     let lengths: Vec<u8> = fleets.copied().sorted().dedup().collect();
-    let curves = row_curves(run, &mut note, "length of the ship", "shot that finds it", |row| {
+    let curves = chosen.plot("length of the ship", "shot that finds it", |row| {
         let point = |(position, &length): (usize, &u8)| {
             let found_at = run.phases(Shooter::player(row))?.ships.get(usize::from(length))?.found.mean()?;
             Some(CurvePoint { x: position as f64, y: Estimate::without_interval(found_at) })

@@ -1,6 +1,6 @@
 //! Dot plots of results, differences and ratings, from the best down.
 
-use super::common::{BARS, Note, at_most, even_result, result_of, row_labels, run_chart};
+use super::common::{BARS, MAX_CASES, Note, at_most, even_result, result_of, row_labels, run_chart};
 use crate::experiment::Varies;
 use crate::export::draw::{Body, Chart, Dot, DotGroup, Dots};
 use crate::results::labels::{player_names, row_names};
@@ -9,13 +9,11 @@ use crate::stats::Estimate;
 use crate::words::capitalised;
 
 const MAX_DOTS: usize = 40;
-/// Whole groups are left out before a group is cut to fewer rows than this.
-const MIN_DOTS_PER_GROUP: usize = 4;
 
 pub(super) fn means(run: &RunAnalysis) -> Option<Chart> {
-    let rows = at_most(MAX_DOTS, &run.ranking);
+    let rows = &run.best_rows(MAX_DOTS);
     let mut dots = Vec::new();
-    for (&row, label) in rows.iter().zip(row_labels(run, rows)) {
+    for (&row, label) in rows.iter().zip(row_labels(run, rows, &run.ranking)) {
         let label = if is_marked_plain(run, row) { format!("{label} (plain)") } else { label };
         dots.push(Dot { label, estimate: result_of(run, row) });
     }
@@ -28,7 +26,7 @@ pub(super) fn means(run: &RunAnalysis) -> Option<Chart> {
     let mut note = Note::about_intervals(BARS);
     add_adjustment(&mut note, run, rows);
     note.add(direction);
-    note.add_omission(rows.len(), run.ranking.len(), "rows");
+    note.add_best_rows(run, rows);
 
     let plot = Dots::ungrouped(dots, run.measure().axis_label(), even_result(run));
     Some(run_chart(run, title, note, Body::Dots(plot)))
@@ -42,15 +40,15 @@ pub(super) fn differences(run: &RunAnalysis) -> Option<Chart> {
     let varies = run.groups.first()?.varies;
     let groups: Vec<&Group> = run.groups.iter().filter(|group| group.varies == varies).collect();
 
-    let dots_per_group = (MAX_DOTS / groups.len()).max(MIN_DOTS_PER_GROUP);
-    let shown_groups = at_most(MAX_DOTS / dots_per_group, &groups);
+    let shown_groups = at_most(MAX_CASES, &groups);
+    let dots_per_group = MAX_DOTS / shown_groups.len();
     let dot_groups: Vec<DotGroup> = shown_groups.iter().map(|group| dot_group(run, group, dots_per_group)).collect();
 
     let mut note = Note::about_intervals(
-        "Bars are 95% intervals, corrected for all pairs. A row whose bar crosses 0 may be as good as the best.",
+        "Bars are 95% intervals, corrected for all pairs. A row whose bar crosses 0 may be as good as the leader.",
     );
     note.add(&format!(
-        "Each row is compared, on the same games, with the best row that differs only in its {}.",
+        "Each row is compared, on the same games, with the leading row that differs only in its {}.",
         varies.name()
     ));
     let shown_rows: Vec<usize> =
@@ -61,26 +59,26 @@ pub(super) fn differences(run: &RunAnalysis) -> Option<Chart> {
 
     let axis_title = format!("difference ({})", run.measure().difference_unit());
     let plot = Dots { groups: dot_groups, axis_title, reference: Some(0.0) };
-    Some(run_chart(run, "Paired differences from the best", note, Body::Dots(plot)))
+    Some(run_chart(run, "Paired differences from the leader", note, Body::Dots(plot)))
 }
 
 fn dot_group(run: &RunAnalysis, group: &Group, max_dots: usize) -> DotGroup {
     let rows = at_most(max_dots, &group.rows);
     let mut dots = Vec::new();
-    for (&row, label) in rows.iter().zip(row_labels(run, rows)) {
+    for (&row, mut label) in rows.iter().zip(row_labels(run, rows, &group.rows)) {
         let is_best = row == group.best();
-        let mark = match (is_best, is_marked_plain(run, row)) {
-            (true, true) => " (best, plain)",
-            (true, false) => " (best)",
-            (false, true) => " (plain)",
-            (false, false) => "",
-        };
+        if is_best {
+            label += if run.known_best(group).is_some() { " (best)" } else { " (leads)" };
+        }
+        if is_marked_plain(run, row) {
+            label += " (plain)";
+        }
         let estimate = if is_best {
             Estimate::without_interval(0.0)
         } else {
             run.measure().shown(run.difference(group, row, group.best()).preferred().estimate)
         };
-        dots.push(Dot { label: label + mark, estimate });
+        dots.push(Dot { label, estimate });
     }
     DotGroup { heading: Some(capitalised(&run.context(group))), dots }
 }
@@ -104,7 +102,7 @@ pub(super) fn over_all_opponents(run: &RunAnalysis) -> Option<Chart> {
         run.over_all_opponents.first().filter(|group| group.varies != Varies::Defence && group.rows.len() > 1)?;
     let rows = at_most(MAX_DOTS, &group.rows);
     let mut dots = Vec::new();
-    for (&row, label) in rows.iter().zip(row_names(run.design(), rows)) {
+    for (&row, label) in rows.iter().zip(row_names(run.design(), &group.rows)) {
         dots.push(Dot { label, estimate: run.measure().shown(run.estimate_in(group, row)) });
     }
 
@@ -122,7 +120,7 @@ pub(super) fn over_all_opponents(run: &RunAnalysis) -> Option<Chart> {
 pub(super) fn ratings(run: &RunAnalysis) -> Option<Chart> {
     let league = run.leagues.first()?;
     let standings = at_most(MAX_DOTS, &league.standings);
-    let players: Vec<_> = standings.iter().map(|standing| standing.player).collect();
+    let players: Vec<_> = league.standings.iter().map(|standing| standing.player).collect();
     let mut dots = Vec::new();
     for (standing, label) in standings.iter().zip(player_names(run.design(), &players)) {
         let label = if standing.rating.is_rough { format!("{label} (rough)") } else { label };

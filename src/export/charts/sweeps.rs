@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::common::{BANDS, Note, even_result, result_of, run_chart};
+use super::common::{BANDS, MAX_CASES, Note, even_result, result_of, run_chart};
 use super::sweep_axis::{AxisSpacing, SweepAxis};
 use super::swept_parameter::{Categories, SweptParameter};
 use crate::experiment::{Design, Factor, group_by};
@@ -11,10 +11,9 @@ use crate::export::draw::{
     Tile, TileShape,
 };
 use crate::export::numbers::places;
-use crate::results::RunAnalysis;
 use crate::results::labels::differences;
+use crate::results::{RunAnalysis, interleaved};
 
-const MAX_LINE_PANELS: usize = 12;
 const MAX_HEAT_MAP_PANELS: usize = 6;
 /// There is no heat map of a parameter with more values than this.
 const MAX_HEAT_MAP_VALUES: usize = 200;
@@ -123,11 +122,13 @@ impl<'a> SweptRows<'a> {
         Categories::new(named_rows)
     }
 
-    /// At most `count` of `panels`: the one with the best row, and those in which the result varies most.
+    /// About `count` of `panels`: for each case the one with its best row, and those in which the result varies most.
     fn choose_panels(&self, panels: &Categories, count: usize, note: &mut Note) -> Vec<usize> {
         let all = panels.names.len();
         let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); all];
+        let mut rows = vec![0; all];
         for &row in &self.rows {
+            rows[panels.index_of(row)] = row;
             let value = self.run.estimate(row).value;
             let (low, high) = &mut ranges[panels.index_of(row)];
             *low = low.min(value);
@@ -135,11 +136,14 @@ impl<'a> SweptRows<'a> {
         }
 
         let spread = |panel: usize| ranges[panel].1 - ranges[panel].0;
-        let mut chosen: Vec<usize> = (0..all).collect();
-        chosen[1..].sort_by(|&a, &b| spread(b).total_cmp(&spread(a)));
+        let mut cases = group_by(0..all, |&panel| self.run.case_of(rows[panel]));
+        for own_panels in &mut cases {
+            own_panels[1..].sort_by(|&a, &b| spread(b).total_cmp(&spread(a)));
+        }
+        let count = cases.len().clamp(count, MAX_CASES);
+        let chosen: Vec<usize> = interleaved(cases).take(count).collect();
         if all > count {
-            chosen.truncate(count);
-            note.add(&format!("Of {all} panels, only the best and the {} that vary most are shown.", count - 1));
+            note.add(&format!("Of {all} panels, only {count} are shown: the best, and those that vary most."));
         }
         panels.in_row_order(chosen)
     }
@@ -165,7 +169,7 @@ impl<'a> SweptRows<'a> {
         note.add_omission(shown_lines.len(), lines.names.len(), "lines");
 
         let mut curve_panels = Vec::new();
-        for panel in self.choose_panels(&panels, MAX_LINE_PANELS, &mut note) {
+        for panel in self.choose_panels(&panels, MAX_CASES, &mut note) {
             let mut curves = Vec::new();
             for (place, (&line, colour)) in shown_lines.iter().zip(SERIES).enumerate() {
                 let is_on_curve = |row| panels.index_of(row) == panel && lines.index_of(row) == line;

@@ -4,7 +4,7 @@ use plotters::prelude::{IntoDrawingArea, SVGBackend};
 use plotters::style::text_anchor::HPos;
 
 use super::axis::X_LABELS_HEIGHT;
-use super::style::{Area, CONTENT_WIDTH, DrawResult, MARGIN, PX, WIDTH};
+use super::style::{Area, DrawResult, PX, Width};
 use super::svg::{Svg, drawing_failed};
 use super::text::{Font, WrappedText};
 use crate::error::Result;
@@ -27,21 +27,22 @@ pub(super) struct PanelLayout {
 
 pub(super) struct Canvas<'a> {
     root: Area<'a>,
+    pub width: Width,
     used_height: i32,
 }
 
 impl<'a> Canvas<'a> {
     /// Calls `draw` with an empty canvas, and returns what it drew.
-    pub fn record(draw: impl FnOnce(&mut Canvas) -> DrawResult) -> Result<Svg> {
+    pub fn record(width: Width, draw: impl FnOnce(&mut Canvas) -> DrawResult) -> Result<Svg> {
         let mut document = String::new();
-        let root = SVGBackend::with_string(&mut document, (WIDTH as u32, MAX_HEIGHT)).into_drawing_area();
-        let mut canvas = Canvas { root, used_height: 0 };
+        let root = SVGBackend::with_string(&mut document, (width.whole() as u32, MAX_HEIGHT)).into_drawing_area();
+        let mut canvas = Canvas { root, width, used_height: 0 };
         draw(&mut canvas).map_err(drawing_failed)?;
         canvas.root.present().map_err(drawing_failed)?;
 
         let height = canvas.used_height;
         drop(canvas);
-        Svg::from_plotters(&document, height)
+        Svg::from_plotters(&document, width, height)
     }
 
     pub fn skip(&mut self, height: i32) {
@@ -50,7 +51,7 @@ impl<'a> Canvas<'a> {
 
     /// Takes the next strip of the canvas, from margin to margin.
     pub fn strip(&mut self, height: i32) -> Area<'a> {
-        let strip = self.root.clone().shrink((MARGIN, self.used_height), (CONTENT_WIDTH, height));
+        let strip = self.root.clone().shrink((self.width.margin(), self.used_height), (self.width.content(), height));
         self.skip(height);
         strip
     }
@@ -81,16 +82,16 @@ impl<'a> Canvas<'a> {
 
     /// Writes left-aligned text.
     pub fn paragraph(&mut self, text: &str, font: Font, max_lines: usize) -> DrawResult {
-        let block = font.wrap(text, CONTENT_WIDTH, max_lines);
+        let block = font.wrap(text, self.width.content(), self.width.lines(max_lines));
         let strip = self.strip(block.height());
         block.draw(&strip, (0, block.height() / 2), HPos::Left)
     }
 
     /// Writes the title of a horizontal axis, centred on `centre` as far as the margins allow.
     pub fn x_axis_title(&mut self, text: &str, centre: i32) -> DrawResult {
-        let block = Font::LABEL.wrap(text, CONTENT_WIDTH, 1);
+        let block = Font::LABEL.wrap(text, self.width.content(), self.width.lines(1));
         let half_width = block.width() / 2;
-        let centre = centre.min(CONTENT_WIDTH - half_width).max(half_width);
+        let centre = centre.min(self.width.content() - half_width).max(half_width);
         let strip = self.strip(block.height());
         block.draw(&strip, (centre, block.height() / 2), HPos::Center)
     }

@@ -9,7 +9,7 @@ use super::axis::{
 };
 use super::canvas::{Canvas, PanelLayout};
 use super::legend::{LegendEntry, Symbol, draw_legend};
-use super::style::{CONTENT_WIDTH, DrawResult, PX};
+use super::style::{DrawResult, PX, Width};
 use super::text::Font;
 use crate::stats::{Estimate, Interval};
 
@@ -63,8 +63,8 @@ pub(crate) struct CurvePoint {
 
 impl Curves {
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
-        let (per_row, plot_height) = self.panels_per_row_and_plot_height();
-        let panel_width = CONTENT_WIDTH / per_row as i32;
+        let (per_row, plot_height) = self.panels_per_row_and_plot_height(canvas.width);
+        let panel_width = canvas.width.content() / per_row as i32;
 
         let y_values = self.points().flat_map(|point| point.y.ends()).chain(self.reference);
         let y_axis = Axis::numeric(range_of(y_values, AXIS_PADDING), plot_height / MIN_Y_TICK_SPACING, TickValues::Any);
@@ -89,7 +89,7 @@ impl Curves {
                 .build_cartesian_2d(x_axis.clone(), y_axis.clone())?;
             self.draw_panel(&mut plot, &self.panels[index])
         })?;
-        canvas.x_axis_title(&self.x_title, margins.left.midpoint(CONTENT_WIDTH - margins.right))?;
+        canvas.x_axis_title(&self.x_title, margins.left.midpoint(canvas.width.content() - margins.right))?;
         draw_legend(canvas, Symbol::Line, &self.legend)
     }
 
@@ -101,10 +101,11 @@ impl Curves {
         self.curves().flat_map(|curve| curve.points.iter().chain(&curve.marks))
     }
 
-    fn panels_per_row_and_plot_height(&self) -> (usize, i32) {
+    fn panels_per_row_and_plot_height(&self, width: Width) -> (usize, i32) {
         // A mark is told from the others only by its label, so no label may be left out for lack of room.
         let most_marks = self.curves().map(|curve| curve.marks.len()).max().unwrap_or(0);
         match (self.panels.len(), most_marks) {
+            _ if width == Width::Narrow => (1, 240 * PX),
             (0 | 1, _) => (1, 480 * PX),
             (_, 3..) => (1, 260 * PX),
             (2 | 4, _) | (_, 2) => (2, 340 * PX),

@@ -1,6 +1,6 @@
 //! A dot plot: named estimates, one under the other, each with its interval.
 
-use plotters::prelude::{Circle, Color, LineSeries};
+use plotters::prelude::{Circle, Color, LineSeries, Rectangle, WHITE};
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{
@@ -8,7 +8,7 @@ use super::axis::{
 };
 use super::canvas::Canvas;
 use super::colours::SERIES;
-use super::style::{CONTENT_WIDTH, DrawResult, PX};
+use super::style::{Area, DrawResult, PX, Width};
 use super::text::{Font, WrappedText};
 use crate::export::numbers::plus_minus;
 use crate::stats::{Estimate, Interval};
@@ -22,6 +22,8 @@ const MIN_TICK_SPACING: i32 = 80 * PX;
 const HEADING_PADDING: i32 = 8 * PX;
 /// A chart with more dots than this sets them closer together.
 const MAX_SPACIOUS_DOTS: usize = 16;
+/// In a narrow chart, the room for a dot under its label.
+const MARKER_HEIGHT: i32 = 24 * PX;
 
 pub(crate) struct Dots {
     pub groups: Vec<DotGroup>,
@@ -41,10 +43,11 @@ pub(crate) struct Dot {
 }
 
 impl Dot {
-    /// The label that stands left of the plot, and the estimate in digits that stands right of it.
-    fn texts(&self) -> [WrappedText; 2] {
+    /// The label that stands on the left, and the estimate in digits that stands on the right.
+    fn texts(&self, width: Width) -> [WrappedText; 2] {
         let figure = Font::TICK.wrap(&plus_minus(self.estimate), MAX_FIGURE_WIDTH, 1);
-        [Font::LABEL.wrap(&self.label, MAX_LABEL_WIDTH, MAX_LABEL_LINES), figure]
+        let label_width = MAX_LABEL_WIDTH.min(width.content() - figure.width() - GAP);
+        [Font::LABEL.wrap(&self.label, label_width, MAX_LABEL_LINES), figure]
     }
 
     fn draw_marker(&self, plot: &mut Plot, y: f64) -> DrawResult {
@@ -68,9 +71,14 @@ impl Dots {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
-        let texts: Vec<[WrappedText; 2]> = self.dots().map(Dot::texts).collect();
-        let (x_axis, margins) = self.x_axis(&texts);
-        let line_gap = if texts.len() > MAX_SPACIOUS_DOTS { 6 * PX } else { 16 * PX };
+        let width = canvas.width;
+        let texts: Vec<[WrappedText; 2]> = self.dots().map(|dot| dot.texts(width)).collect();
+        let (x_axis, margins) = self.x_axis(&texts, width);
+        let line_gap = match width {
+            Width::Narrow => MARKER_HEIGHT,
+            Width::Full if texts.len() > MAX_SPACIOUS_DOTS => 6 * PX,
+            Width::Full => 16 * PX,
+        };
         let line_height = WrappedText::max_height(texts.iter().flatten()) + line_gap;
 
         let mut texts = texts.iter();
@@ -91,26 +99,43 @@ impl Dots {
                 draw_reference_line(&mut plot, [(x, y.start), (x, y.end)])?;
             }
 
-            for (line, (dot, [label, figure])) in (0..).zip(dots.iter().zip(&mut texts)) {
-                dot.draw_marker(&mut plot, f64::from(line))?;
-                // A plotters tick label has one line, so these are drawn beside the plot.
-                let middle = line_height * line + line_height / 2;
-                label.draw(&strip, (margins.left - GAP, middle), HPos::Right)?;
-                figure.draw(&strip, (CONTENT_WIDTH, middle), HPos::Right)?;
+            // A plotters tick label has one line, so the texts are drawn apart from the plot.
+            for (line, (dot, texts)) in (0..).zip(dots.iter().zip(&mut texts)) {
+                let area = strip.clone().shrink((0, line_height * line), (width.content(), line_height));
+                let marker_y = draw_texts(&area, texts, margins, width)?;
+                dot.draw_marker(&mut plot, f64::from(line) - 0.5 + f64::from(marker_y) / f64::from(line_height))?;
             }
         }
-        canvas.x_axis_title(&self.axis_title, margins.left.midpoint(CONTENT_WIDTH - margins.right))
+        canvas.x_axis_title(&self.axis_title, margins.left.midpoint(width.content() - margins.right))
     }
 
-    /// The axis that all groups share, and margins that have room for the `texts` of all dots.
-    fn x_axis(&self, texts: &[[WrappedText; 2]]) -> (Axis, Margins) {
+    /// The axis that all groups share, and margins that have room for those of `texts` that stand beside the plot.
+    fn x_axis(&self, texts: &[[WrappedText; 2]], width: Width) -> (Axis, Margins) {
+        let texts = if width == Width::Full { texts } else { &[] };
         let labels_width = WrappedText::max_width(texts.iter().map(|[label, _]| label)) + GAP;
         let figures_width = WrappedText::max_width(texts.iter().map(|[_, figure]| figure)) + GAP;
         let values = self.dots().flat_map(|dot| dot.estimate.ends()).chain(self.reference);
-        let max_intervals = (CONTENT_WIDTH - labels_width - figures_width) / MIN_TICK_SPACING;
+        let max_intervals = (width.content() - labels_width - figures_width) / MIN_TICK_SPACING;
 
         let axis = Axis::numeric(range_of(values, 0.05), max_intervals, TickValues::Any);
         let margins = axis.margins(labels_width, figures_width);
-        (axis.thinned(margins.inner_width(CONTENT_WIDTH)), margins)
+        (axis.thinned(margins.inner_width(width.content())), margins)
     }
+}
+
+/// Draws a dot's texts in the `area` of its line: beside the plot, or above the dot in a narrow chart. Returns how far
+/// down the area the dot belongs.
+fn draw_texts(area: &Area, [label, figure]: &[WrappedText; 2], margins: Margins, width: Width) -> DrawResult<i32> {
+    let height = area.dim_in_pixel().1 as i32;
+    if width == Width::Full {
+        label.draw(area, (margins.left - GAP, height / 2), HPos::Right)?;
+        figure.draw(area, (width.content(), height / 2), HPos::Right)?;
+        return Ok(height / 2);
+    }
+
+    let text_height = height - MARKER_HEIGHT;
+    area.draw(&Rectangle::new([(0, 0), (width.content(), text_height)], WHITE.filled()))?;
+    label.draw(area, (0, text_height - label.height() / 2), HPos::Left)?;
+    figure.draw(area, (width.content(), text_height - figure.height() / 2), HPos::Right)?;
+    Ok(text_height + MARKER_HEIGHT / 2)
 }

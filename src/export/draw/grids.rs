@@ -7,7 +7,7 @@ use super::axis::{Axis, LABEL_DISTANCE, Margins, Plot, X_LABELS_HEIGHT, draw_x_l
 use super::canvas::{Canvas, PanelLayout};
 use super::colours::{ColourScale, text_colour_on};
 use super::legend::{LegendEntry, Symbol, draw_colour_bar, draw_legend};
-use super::style::{Area, CONTENT_WIDTH, DrawResult, LIGHT_GREY, NEAR_BLACK, PX};
+use super::style::{Area, DrawResult, LIGHT_GREY, NEAR_BLACK, PX, Width};
 use super::text::{Font, WrappedText};
 use crate::export::numbers::fixed;
 use crate::game::{Berth, Board};
@@ -26,6 +26,8 @@ const TILE_FONT_SIZES: [i32; 3] = [16 * PX, 14 * PX, 12 * PX];
 const MAX_TALL_ROWS: usize = 20;
 /// With more columns than this, at most two panels go side by side.
 const MAX_NARROW_COLUMNS: usize = 12;
+/// With a longer label for a row than this, no panels go side by side.
+const MAX_SHORT_LABEL: i32 = 120 * PX;
 
 /// Panels with the same rows and columns.
 pub(crate) struct Grids {
@@ -100,12 +102,14 @@ impl Grids {
 
     pub(super) fn draw(&self, canvas: &mut Canvas) -> DrawResult {
         let per_row = match self.panels.len() {
+            _ if canvas.width == Width::Narrow || Font::TICK.max_width(&self.rows) > MAX_SHORT_LABEL => 1,
             0 | 1 => 1,
             2 | 4 => 2,
             _ if self.columns.len() > MAX_NARROW_COLUMNS => 2,
             _ => 3,
         };
-        let panel_width = CONTENT_WIDTH / per_row as i32;
+        let content_width = canvas.width.content();
+        let panel_width = content_width / per_row as i32;
         let grid = self.layout(panel_width);
         let layout = PanelLayout {
             per_row,
@@ -118,7 +122,7 @@ impl Grids {
         canvas.paragraph(&self.y_title, Font::LABEL, 1)?;
         let titles = self.panels.iter().map(|panel| &panel.title);
         canvas.panels(titles, layout, |index, area| self.draw_panel(area, &grid, &self.panels[index]))?;
-        canvas.x_axis_title(&self.x_title, grid.margins.left + grid.margins.inner_width(CONTENT_WIDTH) / 2)?;
+        canvas.x_axis_title(&self.x_title, grid.margins.left + grid.margins.inner_width(content_width) / 2)?;
 
         match &self.key {
             ColourKey::ColourBar { title, scale } => draw_colour_bar(canvas, title, scale),

@@ -6,7 +6,7 @@ use plotters::style::text_anchor::HPos;
 use super::axis::{Axis, Margins, TickValues, X_LABELS_HEIGHT, draw_x_labels};
 use super::canvas::Canvas;
 use super::colours::ColourScale;
-use super::style::{CONTENT_WIDTH, DrawResult, PX};
+use super::style::{DrawResult, PX};
 use super::text::{Font, WrappedText};
 
 const SPACE_ABOVE: i32 = 14 * PX;
@@ -14,7 +14,7 @@ const SYMBOL_WIDTH: i32 = 40 * PX;
 const ENTRY_GAP: i32 = 30 * PX;
 const MAX_NAME_LINES: usize = 2;
 
-const BAR_WIDTH: i32 = 500 * PX;
+const MAX_BAR_WIDTH: i32 = 500 * PX;
 const BAR_HEIGHT: i32 = 18 * PX;
 const BAR_STEPS: i32 = 125;
 
@@ -45,9 +45,10 @@ pub(super) fn draw_legend(canvas: &mut Canvas, symbol: Symbol, entries: &[Legend
     let mut row = Vec::new();
     let mut left = 0;
     for entry in entries {
-        let name = Font::LABEL.wrap(&entry.name, CONTENT_WIDTH - SYMBOL_WIDTH, MAX_NAME_LINES);
+        let name =
+            Font::LABEL.wrap(&entry.name, canvas.width.content() - SYMBOL_WIDTH, canvas.width.lines(MAX_NAME_LINES));
         let width = SYMBOL_WIDTH + name.width();
-        if left + width > CONTENT_WIDTH {
+        if left + width > canvas.width.content() {
             draw_row(canvas, symbol, &row)?;
             row.clear();
             left = 0;
@@ -85,11 +86,13 @@ pub(super) fn draw_colour_bar(canvas: &mut Canvas, title: &str, scale: &ColourSc
     canvas.skip(6 * PX);
 
     let values = &scale.range;
-    let axis = Axis::numeric(values.clone(), 7, TickValues::Any).thinned(BAR_WIDTH);
-    // The first label may be centred on the bar's end, and may use half of the page's margin.
-    let indent = (axis.max_label_width() / 2 - 15 * PX).max(0);
+    let axis = Axis::numeric(values.clone(), 7, TickValues::Any);
+    // The first and the last label may be centred on the bar's ends, and may use half of the page's margin.
+    let indent = (axis.max_label_width() / 2 - canvas.width.margin() / 2).max(0);
+    let bar_width = MAX_BAR_WIDTH.min(canvas.width.content() - 2 * indent);
+    let axis = axis.thinned(bar_width);
     let strip = canvas.strip(BAR_HEIGHT + X_LABELS_HEIGHT);
-    let margins = Margins { left: indent, right: CONTENT_WIDTH - BAR_WIDTH - indent };
+    let margins = Margins { left: indent, right: canvas.width.content() - bar_width - indent };
     let mut plot = margins.plot(&strip, axis, Axis::without_ticks(0.0..1.0), X_LABELS_HEIGHT)?;
     draw_x_labels(&mut plot)?;
 

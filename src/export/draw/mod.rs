@@ -22,6 +22,7 @@ pub(crate) use curves::{Curve, CurvePanel, CurvePoint, Curves, XScale};
 pub(crate) use dots::{Dot, DotGroup, Dots};
 pub(crate) use grids::{ColourKey, GridPanel, Grids, Tile, TileShape};
 pub(crate) use legend::LegendEntry;
+pub(crate) use style::Width;
 use style::{DrawResult, PX};
 pub(crate) use svg::Svg;
 pub(crate) use text::FONT_FACES;
@@ -59,13 +60,14 @@ impl Body {
 }
 
 impl Chart {
-    pub fn to_svg(&self) -> Result<Svg> {
-        Canvas::record(|canvas| self.draw(canvas))
+    pub fn to_svg(&self, width: Width) -> Result<Svg> {
+        Canvas::record(width, |canvas| self.draw(canvas))
     }
 
     fn draw(&self, canvas: &mut Canvas) -> DrawResult {
         canvas.skip(22 * PX);
-        canvas.paragraph(&self.title, Font::TITLE, MAX_TITLE_LINES)?;
+        let title_font = if canvas.width == Width::Full { Font::TITLE } else { Font::NARROW_TITLE };
+        canvas.paragraph(&self.title, title_font, MAX_TITLE_LINES)?;
         for note in &self.notes {
             canvas.paragraph(note, Font::NOTE, MAX_NOTE_LINES)?;
         }

@@ -7,7 +7,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::fontdb::Database;
 use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
 
-use super::style::{PX, WIDTH};
+use super::style::{PX, Width};
 use super::text::FONT_FACES;
 use crate::error::{Error, Result};
 
@@ -31,6 +31,7 @@ const ROOT_STYLE: &str = r#"stroke-linecap="round" stroke-linejoin="round" text-
 pub(crate) struct Svg {
     /// The content of the root element.
     elements: String,
+    width: i32,
     height_in_pixels: i32,
 }
 
@@ -40,14 +41,14 @@ pub(super) fn drawing_failed(cause: impl Display) -> Error {
 
 impl Svg {
     /// Keeps the elements of plotters' `document`, but not its root, which has a provisional size.
-    pub(super) fn from_plotters(document: &str, height: i32) -> Result<Self> {
+    pub(super) fn from_plotters(document: &str, width: Width, height: i32) -> Result<Self> {
         let elements = document
             .split_once('>')
             .and_then(|(_root, rest)| rest.trim().strip_suffix("</svg>"))
             .ok_or_else(|| drawing_failed("the SVG has no root element"))?;
         // A shape with an opacity of its own would be drawn on a separate layer, which is slow.
         let elements = elements.replace("<polygon opacity=", "<polygon fill-opacity=");
-        Ok(Self { elements, height_in_pixels: height / PX })
+        Ok(Self { elements, width: width.whole(), height_in_pixels: height / PX })
     }
 
     /// Whether a file with this content was made by [`Self::to_file`].
@@ -66,12 +67,12 @@ impl Svg {
     }
 
     fn with_root(&self, namespace: &str) -> String {
-        let Self { elements, height_in_pixels } = self;
-        let width_in_pixels = WIDTH / PX;
+        let Self { elements, width, height_in_pixels } = self;
+        let width_in_pixels = width / PX;
         let height = height_in_pixels * PX;
         format!(
-            r#"{ROOT_START}{namespace} width="{width_in_pixels}" height="{height_in_pixels}" viewBox="0 0 {WIDTH} {height}" {ROOT_STYLE}>
-<rect width="{WIDTH}" height="{height}" fill="white"/>
+            r#"{ROOT_START}{namespace} width="{width_in_pixels}" height="{height_in_pixels}" viewBox="0 0 {width} {height}" {ROOT_STYLE}>
+<rect width="{width}" height="{height}" fill="white"/>
 {elements}</svg>
 "#
         )

@@ -7,7 +7,6 @@ use proptest::prelude::{Strategy, prop_assert_eq, prop_oneof, proptest};
 use proptest::sample::select;
 use text_layout::{Fault, faults, lines};
 
-use super::style::MARGIN;
 use super::*;
 use crate::stats::Estimate;
 
@@ -87,8 +86,8 @@ impl Filling {
         })
     }
 
-    /// A chart of each kind.
-    fn svgs(&self) -> [Svg; 6] {
+    /// A chart of each kind, in each width.
+    fn svgs(&self) -> Vec<Svg> {
         let bodies = [
             self.dots(),
             self.curves(XScale::Numeric),
@@ -97,7 +96,8 @@ impl Filling {
             self.grids(self.rows, 2),
             self.grids(2, self.rows),
         ];
-        bodies.map(|body| self.chart(body).to_svg().unwrap())
+        let charts = bodies.map(|body| self.chart(body));
+        charts.iter().flat_map(|chart| [Width::Full, Width::Narrow].map(|width| chart.to_svg(width).unwrap())).collect()
     }
 }
 
@@ -148,12 +148,12 @@ fn a_wide_tick_label_fits_beside_narrow_row_labels() {
 fn the_measurement_finds_clipped_and_overlapping_text() {
     let mut chart = Filling::plain("label").chart(Filling::plain("label").dots());
     chart.title = "Title".into();
-    let svg = chart.to_svg().unwrap().to_file();
+    let svg = chart.to_svg(Width::Full).unwrap().to_file();
     assert_eq!(faults(&svg), []);
 
     // The title is the first text.
     let moved = |dx: i32, dy: i32| svg.replacen("<text ", &format!(r#"<text transform="translate({dx} {dy})" "#), 1);
-    assert_eq!(faults(&moved(-MARGIN, 0)), [Fault::Clipped("Title".into())]);
+    assert_eq!(faults(&moved(-Width::Full.margin(), 0)), [Fault::Clipped("Title".into())]);
     assert_eq!(faults(&moved(0, 20 * PX)), [Fault::Overlap("Title".into(), "label".into())]);
 }
 
@@ -169,7 +169,7 @@ fn markup_and_control_characters_stay_text() {
 fn any_text_and_any_value_can_be_drawn() {
     for text in ["", " ", "שלום abc مرحبا", "\u{202E}abc\u{2029}d\u{200D}", "e\u{301}\u{301}🚢"] {
         let sample = Filling::plain(text);
-        sample.chart(sample.dots()).to_svg().unwrap().to_png().unwrap();
+        sample.chart(sample.dots()).to_svg(Width::Full).unwrap().to_png().unwrap();
     }
     for first_value in [f64::NAN, f64::INFINITY, f64::MIN] {
         for svg in (Filling { first_value, ..Filling::plain("label") }).svgs() {

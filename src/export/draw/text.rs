@@ -41,6 +41,7 @@ pub(super) struct WrappedText {
 
 impl Font {
     pub const TITLE: Self = Self { size: 27 * PX, style: FontStyle::Bold, colour: NEAR_BLACK };
+    pub const NARROW_TITLE: Self = Self { size: 21 * PX, ..Self::TITLE };
     pub const HEADING: Self = Self { size: 16 * PX, style: FontStyle::Bold, colour: NEAR_BLACK };
     pub const LABEL: Self = Self { size: 17 * PX, style: FontStyle::Normal, colour: NEAR_BLACK };
     pub const NOTE: Self = Self { colour: GREY, ..Self::LABEL };

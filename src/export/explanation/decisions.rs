@@ -1,53 +1,54 @@
-//! The shots that were furthest from the best chance, each with its board.
+//! The worst shot of each kind, each with its board.
 
 use super::TextBlock;
 use super::flaws::place_of;
 use crate::export::board::position_board;
 use crate::export::numbers::chance;
-use crate::results::{Explanation, PoorShot};
+use crate::results::{Judgement, PoorShot, RunAnalysis};
+use crate::review::Mistake;
 use crate::strategy::Accuracy;
-use crate::words::count_of;
 
-pub(super) fn blocks(explanation: &Explanation, folder: Option<&str>) -> Vec<TextBlock> {
-    let decisions = &explanation.worst_decisions;
+pub(super) fn blocks(run: &RunAnalysis, judgement: &Judgement) -> Vec<TextBlock> {
+    let decisions = &judgement.worst_decisions;
     if decisions.is_empty() {
-        let sentence = (explanation.totals.shots() > 0).then(|| "No shot is known to be below the best chance.".into());
+        let sentence = (judgement.shots.shots() > 0).then(|| "No shot is known to be below the best chance.".into());
         return sentence.into_iter().map(TextBlock::Paragraph).collect();
     }
 
-    let mut introduction = format!(
-        "Here it fell furthest below the best chance, in {}. On the boards, o is a miss, X a hit, S a hit that sank a \
-         ship, ! its shot and * the likeliest cell.",
-        count_of(decisions.len() as u64, "game")
-    );
+    let mut introduction = "These are its worst decisions, each of another kind. On the boards, o is a miss, X a hit, \
+        S a hit that sank a ship, ! its shot and * the likeliest cell."
+        .to_owned();
     if decisions.iter().any(|decision| decision.shot.impossible.is_none()) {
         introduction += " The likeliest cell is not always the best shot, since another may reveal more.";
     }
 
     let mut blocks = vec![TextBlock::Paragraph(introduction)];
     for decision in decisions {
-        blocks.extend(describe(explanation, decision, folder));
+        blocks.extend(describe(run, decision));
     }
     blocks
 }
 
-fn describe(explanation: &Explanation, decision: &PoorShot, folder: Option<&str>) -> [TextBlock; 2] {
-    let PoorShot { game, before, shot } = decision;
-    let design = explanation.run.design();
-    let row = explanation.shooter.row;
-    let rules = design.rules_of(row);
+fn describe(run: &RunAnalysis, PoorShot { game, before, shot, mistake }: &PoorShot) -> [TextBlock; 2] {
+    let design = run.design();
+    let rules = design.rules_of(game.shooter.row);
     let likeliest = shot.likeliest_cell();
+    let position = design.size.locate(game.number);
+    let rival = if design.is_match() {
+        format!(" against {}", design.name(game.shooter.row, game.shooter.side.other()))
+    } else {
+        String::new()
+    };
 
-    let position = design.size.locate(*game);
-    let judgement = match shot.impossible {
-        _ if shot.leaves_wounded_ship => {
-            format!("away from a wounded ship, with a chance of {}", chance(shot.chance()))
-        }
-        Some(kind) => place_of(kind).into(),
-        None => format!("with a chance of {}", chance(shot.chance())),
+    let own_chance = chance(shot.chance());
+    let judgement = match *mistake {
+        Mistake::LeavesWoundedShip => format!("away from a wounded ship, with a chance of {own_chance}"),
+        Mistake::Impossible(kind) => place_of(kind).into(),
+        Mistake::PassesCertainHit => format!("with a chance of {own_chance}, and passed over a certain hit"),
+        Mistake::UnlikelyCell(phase) => format!("with a chance of {own_chance} when {}", phase.activity()),
     };
     let sentence = format!(
-        "In {position}, shot {} was at {}, {judgement}. {} had {}{}.",
+        "In {position}{rival}, shot {} was at {}, {judgement}. {} had {}{}.",
         before.log.len() + 1,
         rules.board.cell(shot.cell),
         rules.board.cell(likeliest),
@@ -56,7 +57,5 @@ fn describe(explanation: &Explanation, decision: &PoorShot, folder: Option<&str>
     );
 
     let board = position_board(rules, &before.log, &[(shot.cell, '!'), (likeliest, '*')]);
-    let command =
-        folder.map(|folder| format!("seatrial replay {folder} --row {} {} --odds\n", row + 1, position.flags()));
-    [TextBlock::Paragraph(sentence), TextBlock::Verbatim(board + &command.unwrap_or_default())]
+    [TextBlock::Paragraph(sentence), TextBlock::Position { board, game: *game, position }]
 }

@@ -1,59 +1,55 @@
-//! The first paragraph of an explanation, which names the main flaw.
+//! The paragraph of an explanation that names the flaws, the main one first.
 
-use super::{name, per_game};
-use crate::export::numbers::chance;
-use crate::game::{Phase, Role};
-use crate::results::Explanation;
-use crate::review::{Flaw, Impossible, ShotTotals};
+use super::per_game;
+use crate::export::numbers::{chance, plus_minus};
+use crate::export::standings::forfeits_by_reason;
+use crate::game::Phase;
+use crate::results::{Flaw, Judgement, MIN_JUDGED_GAMES};
+use crate::review::{Impossible, ShotFlaw, ShotTotals};
+use crate::words::{count_of, with_commas};
 
-/// Fewer judged games than this show no habit.
-const MIN_GAMES: u64 = 10;
+/// The `costliest_phase` is named if there is no flaw.
+pub(super) fn headline(name: &str, judgement: &Judgement, costliest_phase: Option<Phase>) -> String {
+    let mut clauses = judgement.flaws.iter().map(|flaw| describe(flaw, judgement));
+    let Some(first) = clauses.next() else {
+        if judgement.shots.games < MIN_JUDGED_GAMES {
+            return format!("{name} has too few recorded games to name a flaw.");
+        }
+        let phase = costliest_phase.map(|phase| format!(", but it loses most {}", phase.activity()));
+        return format!("The single shots of {name} show no clear flaw{}.", phase.unwrap_or_default());
+    };
 
-pub(super) fn headline(explanation: &Explanation) -> String {
-    let Explanation { run, shooter, totals, .. } = explanation;
-    let name = name(run, *shooter);
-    if totals.games < MIN_GAMES {
-        return format!("{name} has too few recorded games to name a flaw.");
-    }
+    let mut text = format!("The main flaw of {name}: it {first}.");
+    text.extend(clauses.next().map(|clause| format!(" Next, it {clause}.")));
+    text.extend(clauses.map(|clause| format!(" It also {clause}.")));
+    text
+}
 
-    let mut flaws = totals.flaws();
-    if may_know_better_odds(explanation) {
-        flaws.retain(|flaw| !matches!(flaw, Flaw::UnlikelyCells(_)));
-    }
-    let mut clauses = flaws.into_iter().map(|flaw| describe(flaw, totals));
-    match (clauses.next(), clauses.next()) {
-        (Some(first), Some(second)) => format!("The main flaw of {name}: it {first}. Next, it {second}."),
-        (Some(first), None) => format!("The main flaw of {name}: it {first}."),
-        (None, _) => {
-            let phase = costliest_phase(explanation).map(|phase| format!(", but it loses most {}", phase.activity()));
-            format!("The single shots of {name} show no clear flaw{}.", phase.unwrap_or_default())
+/// What the player does, as the rest of a sentence that starts with "it".
+fn describe(flaw: &Flaw, Judgement { totals, shots, .. }: &Judgement) -> String {
+    let games = count_of(totals.games, "game");
+    match flaw {
+        Flaw::Forfeits => {
+            format!("forfeits {} of {games} ({})", with_commas(totals.forfeit_count()), forfeits_by_reason(totals))
+        }
+        Flaw::EasyLayouts(saved) => format!(
+            "places its ships where its rivals find them, which saves them {} shots a game over random placement",
+            plus_minus(*saved)
+        ),
+        Flaw::RepeatedLayout { layout, share } => format!(
+            "places its ships at {layout} in {} of its games, which a rival that learns will find out",
+            chance(*share)
+        ),
+        Flaw::Shots(flaw) => describe_shots(*flaw, shots),
+        Flaw::IllegalAnswers(answers) => {
+            format!("gives {} in {games}, and has to be asked again", count_of(*answers, "illegal answer"))
         }
     }
 }
 
-/// Whether the shooter may have learned where a defence that is not uniform puts its ships.
-fn may_know_better_odds(explanation: &Explanation) -> bool {
-    explanation.run.design().rows[explanation.shooter.row].remembers && !faces_uniform(explanation)
-}
-
-pub(super) fn faces_uniform(explanation: &Explanation) -> bool {
-    let Explanation { run, shooter, .. } = explanation;
-    let defender = run.design().rows[shooter.row].lineup_with(shooter.side.other());
-    run.design().variant(defender, Role::Defence).is_uniform()
-}
-
-/// The phase in which a solo row that is known to be behind is known to lose the most.
-fn costliest_phase(explanation: &Explanation) -> Option<Phase> {
-    let comparison = explanation.comparison.as_ref()?;
-    comparison.extra_shots.filter(|extra| extra.is_above(0.0))?;
-    let losses = Phase::ALL.into_iter().zip(comparison.extra_misses?).filter(|(_, extra)| extra.is_above(0.0));
-    losses.max_by(|(_, a), (_, b)| a.value.total_cmp(&b.value)).map(|(phase, _)| phase)
-}
-
-/// What the shooter does, as the rest of a sentence that starts with "it".
-fn describe(flaw: Flaw, totals: &ShotTotals) -> String {
+fn describe_shots(flaw: ShotFlaw, totals: &ShotTotals) -> String {
     match flaw {
-        Flaw::ImpossibleShots => {
+        ShotFlaw::ImpossibleShots => {
             let commonest = Impossible::ALL.into_iter().max_by_key(|&kind| totals.impossible[kind as usize]);
             format!(
                 "fires {} shots a game that cannot hit, most often {}",
@@ -61,11 +57,11 @@ fn describe(flaw: Flaw, totals: &ShotTotals) -> String {
                 commonest.map_or("", place_of)
             )
         }
-        Flaw::LeavingWoundedShips => {
+        ShotFlaw::LeavingWoundedShips => {
             let shots = per_game(totals.left_wounded_ship, totals.games);
             format!("leaves wounded ships, and fires {shots} shots a game elsewhere while one is afloat")
         }
-        Flaw::UnlikelyCells(phase) => {
+        ShotFlaw::UnlikelyCells(phase) => {
             let [own, best] = totals.phases[phase as usize].mean_chances().unwrap_or_default().map(chance);
             format!(
                 "picks unlikely cells when {}, with a mean chance of {own} where the best had {best}",

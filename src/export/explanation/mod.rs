@@ -1,38 +1,24 @@
 //! What `explain` prints: the flaws, the phases beside another row, the judged shots, and the worst decisions.
 
+mod blocks;
 mod decisions;
 pub(super) mod flaws;
 mod phases;
+mod player;
 pub(super) mod shots;
 
-use itertools::Itertools;
+pub(crate) use blocks::{GameBlock, MapBlock, TextBlock, block_text};
+pub(crate) use player::blocks as player_blocks;
 
-use super::{TextStyle, TextTable};
 use crate::results::{Explanation, RunAnalysis, Shooter};
 
-pub(crate) enum TextBlock {
-    Paragraph(String),
-    Table(TextTable),
-    /// Lines that must not be wrapped.
-    Verbatim(String),
-}
-
-/// `blocks` with an empty line between them. `paragraph` makes the lines of a paragraph.
-pub(crate) fn block_text(blocks: Vec<TextBlock>, paragraph: impl Fn(String) -> String) -> String {
-    let text = |block| match block {
-        TextBlock::Paragraph(sentences) => paragraph(sentences),
-        TextBlock::Table(table) => table.render(TextStyle::Plain),
-        TextBlock::Verbatim(lines) => lines,
-    };
-    blocks.into_iter().map(text).join("\n")
-}
-
-/// With the run's `folder`, as a shell must be given it, each decision comes with the command that replays it.
-pub(crate) fn explanation(explanation: &Explanation, folder: Option<&str>) -> Vec<TextBlock> {
-    let mut blocks = vec![TextBlock::Paragraph(flaws::headline(explanation))];
+pub(crate) fn explanation(explanation: &Explanation) -> Vec<TextBlock> {
+    let Explanation { run, shooter, judgement, .. } = explanation;
+    let headline = flaws::headline(&name(run, *shooter), judgement, explanation.costliest_phase());
+    let mut blocks = vec![TextBlock::Paragraph(headline)];
     blocks.extend(phases::blocks(explanation));
-    blocks.extend(shots::blocks(explanation));
-    blocks.extend(decisions::blocks(explanation, folder));
+    blocks.extend(shots::blocks(run, judgement));
+    blocks.extend(decisions::blocks(run, judgement));
     blocks
 }
 

@@ -39,9 +39,8 @@ fn compare(run: &RunAnalysis, shooter: Shooter, comparison: &Comparison) -> Stri
     }
     let overall = match comparison.extra_shots {
         None => {
-            let win_rate = run.estimate(shooter.row);
-            let win_rate = if shooter == Shooter::player(shooter.row) { win_rate } else { win_rate.complement() };
-            format!("It wins {} of its games, and is compared here with {other}.", percent(win_rate))
+            let win_rate = run.win_rate_of(shooter).map(percent).unwrap_or_default();
+            format!("It wins {win_rate} of its games, and is compared here with {other}.")
         }
         Some(extra) if extra.excludes(0.0) => {
             let direction = if extra.value > 0.0 { "more" } else { "fewer" };
@@ -74,7 +73,8 @@ fn about_games(run: &RunAnalysis, shooters: &[Shooter]) -> String {
         text += ", with the luck left in";
     }
     if run.design().is_match() {
-        text += ". A duel ends when either side has won, so the loser reaches the later phases less often";
+        text += ". A duel ends when either side has won, so the loser reaches the later phases less often, and a ship \
+            counts only in the games in which it was found, or sunk";
     }
     text + "."
 }

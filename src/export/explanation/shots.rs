@@ -1,16 +1,16 @@
 //! What the judged shots of the recorded games add up to.
 
-use super::flaws::{faces_uniform, place_of};
+use super::flaws::place_of;
 use super::{TextBlock, per_game};
 use crate::export::TextTable;
 use crate::export::numbers::chance;
 use crate::game::{Phase, Rules, SunkReport, Touching};
-use crate::results::Explanation;
+use crate::results::{Judgement, RunAnalysis};
 use crate::review::{Impossible, ShotTotals};
 use crate::words::{count_of, with_commas};
 
-pub(super) fn blocks(explanation: &Explanation) -> Vec<TextBlock> {
-    let Explanation { run, shooter, totals, .. } = explanation;
+pub(super) fn blocks(run: &RunAnalysis, judgement: &Judgement) -> Vec<TextBlock> {
+    let totals = &judgement.shots;
     if totals.shots() == 0 {
         let advice = "No finished game is recorded here, so no shot can be judged; `record` sets how many are kept.";
         return vec![TextBlock::Paragraph(advice.into())];
@@ -22,10 +22,10 @@ pub(super) fn blocks(explanation: &Explanation) -> Vec<TextBlock> {
         count_of(totals.games, "recorded game"),
         about_method(totals.by_accuracy)
     );
-    if !faces_uniform(explanation) {
-        method += " They take all legal layouts to be equally likely, which this defence may not make them.";
+    if !judgement.faces_uniform {
+        method += " They take all legal layouts to be equally likely, which the other side may not make them.";
     }
-    let rules = run.design().rules_of(shooter.row);
+    let rules = run.design().rules_of(judgement.shooters[0].row);
     vec![TextBlock::Paragraph(method), TextBlock::Table(habits(totals, rules)), TextBlock::Table(chances(totals))]
 }
 

@@ -1,11 +1,23 @@
 "use strict";
 
+/** A number in a label. A hyphen is its sign only where a value starts. */
+const NUMBER = /((?:(?<==)-)?\d+(?:\.\d+)?)/;
+
 /**
+ * Compares two labels piece by piece, and their numbers by value. `localeCompare` would put 0.9 before 0.25.
  * @param {string} a
  * @param {string} b
  */
 function compareText(a, b) {
-  return a.localeCompare(b, "en", { numeric: true });
+  const [own, other] = [a.split(NUMBER), b.split(NUMBER)];
+  for (let index = 0; index < Math.min(own.length, other.length); index++) {
+    const isNumber = index % 2 === 1;
+    const order = isNumber ? Number(own[index]) - Number(other[index]) : own[index].localeCompare(other[index], "en");
+    if (order !== 0) {
+      return order;
+    }
+  }
+  return own.length - other.length;
 }
 
 /**
@@ -19,7 +31,7 @@ function compareNumbers(a, b) {
   return number(a) - number(b);
 }
 
-const table = /** @type {HTMLTableElement} */ (document.querySelector("table.sortable"));
+const table = /** @type {HTMLTableElement} */ (document.querySelector(".sortable table"));
 
 /**
  * Sorts the table by the column of `heading`: ascending, or descending if it is ascending already.

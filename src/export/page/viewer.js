@@ -8,12 +8,14 @@
  * @property {number} cell
  * @property {string} result
  * @property {string} caption
+ * @property {boolean} bad
  * @property {number[]} odds
  */
 
 /**
  * @typedef {object} Board
  * @property {string} title
+ * @property {string} shooter
  * @property {number[][]} ships
  * @property {Shot[]} shots
  */
@@ -39,10 +41,15 @@ const showsShips = byId("ships");
 
 /** @type {Game} */
 const game = JSON.parse(byId("boards").dataset.game || "");
-const lastStep = Math.max(0, ...game.boards.flatMap((board) => board.shots.map((shot) => shot.step)));
+const shots = game.boards.flatMap((board) => board.shots);
+const lastStep = Math.max(0, ...shots.map((shot) => shot.step));
+const badSteps = shots.filter((shot) => shot.bad).map((shot) => shot.step).sort((a, b) => a - b);
 
 /** @type {number | undefined} */
 let timer;
+
+/** Whether Tab gave a control the focus. Only then does Space press it: after a click, Space still plays and pauses. */
+let hasTabbed = false;
 
 /**
  * @param {HTMLElement} parent
@@ -65,7 +72,6 @@ function addBoard(board) {
   const section = addElement(byId("boards"), "section", "");
   addElement(section, "h2", "", board.title);
   const grid = addElement(section, "div", "grid");
-  grid.style.setProperty("--columns", String(game.columns + 1));
   // A screen reader gets the caption instead.
   grid.setAttribute("aria-hidden", "true");
 
@@ -80,10 +86,7 @@ function addBoard(board) {
       cells.push(addElement(grid, "div", "cell"));
     }
   }
-
-  const caption = addElement(section, "p", "caption");
-  caption.setAttribute("aria-live", "polite");
-  return { board, cells, caption };
+  return { board, section, cells };
 }
 
 /**
@@ -100,6 +103,12 @@ function drawShip(cells, ship) {
   cells[ship[ship.length - 1]].classList.add("bottom", "right");
 }
 
+/** @param {number} thousandths */
+function percentage(thousandths) {
+  const percent = thousandths === 1000 ? 100 : Math.min(99, Math.round(thousandths / 10));
+  return percent === 0 && thousandths > 0 ? "<1" : String(percent);
+}
+
 /**
  * @param {HTMLElement[]} cells
  * @param {number[]} odds
@@ -107,9 +116,8 @@ function drawShip(cells, ship) {
 function drawOdds(cells, odds) {
   const best = Math.max(1, ...odds);
   odds.forEach((thousandths, cell) => {
-    const percent = thousandths === 1000 ? 100 : Math.min(99, Math.round(thousandths / 10));
-    cells[cell].textContent = percent === 0 && thousandths > 0 ? "<1" : String(percent);
-    cells[cell].classList.add("odds");
+    cells[cell].textContent = percentage(thousandths);
+    cells[cell].classList.add("odds", "heat");
     cells[cell].style.setProperty("--heat", String(thousandths / best));
   });
 }
@@ -118,7 +126,7 @@ function drawOdds(cells, odds) {
  * @param {ReturnType<typeof addBoard>} view
  * @param {number} step
  */
-function drawBoard({ board, cells, caption }, step) {
+function drawBoard({ board, cells }, step) {
   for (const cell of cells) {
     cell.className = "cell";
     cell.textContent = "";
@@ -128,31 +136,62 @@ function drawBoard({ board, cells, caption }, step) {
   }
 
   const fired = board.shots.filter((shot) => shot.step <= step);
-  const next = board.shots[fired.length];
-  if (showsOdds.checked && next) {
-    drawOdds(cells, next.odds);
-  }
+  const last = fired.at(-1);
+  const odds = showsOdds.checked ? ((last ?? board.shots[0])?.odds ?? []) : [];
+  drawOdds(cells, odds);
 
   const firedCells = new Set(fired.map((shot) => shot.cell));
   const sunkCells = new Set(board.ships.filter((ship) => ship.every((cell) => firedCells.has(cell))).flat());
   for (const shot of fired) {
-    cells[shot.cell].classList.remove("odds");
-    cells[shot.cell].classList.add(sunkCells.has(shot.cell) ? "sunk" : shot.result);
-    cells[shot.cell].textContent = shot.result === "miss" ? "•" : "✕";
+    const cell = cells[shot.cell];
+    cell.classList.remove("odds", "heat");
+    cell.classList.add(sunkCells.has(shot.cell) ? "sunk" : shot.result);
+    cell.classList.toggle("bad", shot.bad);
+    cell.classList.toggle("last", shot === last);
+    // The last shot keeps the chance that it had.
+    if (shot !== last || odds.length === 0) {
+      cell.textContent = shot.result === "miss" ? "•" : "✕";
+    }
   }
-
-  const last = fired.at(-1);
-  if (last) {
-    cells[last.cell].classList.add("last");
-  }
-  caption.textContent = last ? last.caption : "No shot yet.";
 }
 
 const views = game.boards.map(addBoard);
 
+/**
+ * Says who fired at this step and where, and at the end how the game came out. It marks the boards that changed.
+ * @param {number} step
+ */
+function drawCaption(step) {
+  const caption = byId("caption");
+  caption.replaceChildren();
+  for (const { board, section } of views) {
+    const shot = board.shots.find((shot) => shot.step === step);
+    section.classList.toggle("current", shot !== undefined || (step === 0 && section === views[0].section));
+    if (shot) {
+      const line = addElement(caption, "p", shot.bad ? "bad-shot" : "");
+      addElement(line, "b", "", board.shooter);
+      line.append(`, ${shot.caption}`);
+    }
+  }
+  if (step === lastStep) {
+    addElement(addElement(caption, "p", ""), "b", "", byId("outcome").textContent || "");
+  } else if (step === 0) {
+    addElement(caption, "p", "", "No shot yet.");
+  }
+}
+
 function draw() {
-  views.forEach((view) => drawBoard(view, slider.valueAsNumber));
-  byId("position").value = `${slider.value} of ${lastStep}`;
+  const step = slider.valueAsNumber;
+  views.forEach((view) => drawBoard(view, step));
+  drawCaption(step);
+  byId("boards").classList.toggle("with-odds", showsOdds.checked);
+  byId("position").value = `${step} of ${lastStep}`;
+}
+
+/** Draws the step that the user has asked for, and scrolls so that all of it can be seen. */
+function show() {
+  draw();
+  byId("stage").scrollIntoView({ block: "nearest" });
 }
 
 function pause() {
@@ -168,7 +207,7 @@ function pause() {
 function goTo(step) {
   pause();
   slider.valueAsNumber = step;
-  draw();
+  show();
 }
 
 function advance() {
@@ -184,15 +223,18 @@ function playOrPause() {
     pause();
     return;
   }
-  if (slider.valueAsNumber === lastStep) {
-    goTo(0);
-  }
+  goTo(slider.valueAsNumber === lastStep ? 0 : slider.valueAsNumber);
   timer = window.setInterval(advance, MILLISECONDS_PER_STEP);
   playButton.textContent = "Pause";
 }
 
 const stepBack = () => goTo(slider.valueAsNumber - 1);
 const stepForward = () => goTo(slider.valueAsNumber + 1);
+
+/** After the last bad shot it goes back to the first. */
+function goToBadShot() {
+  goTo(badSteps.find((step) => step > slider.valueAsNumber) ?? badSteps[0] ?? slider.valueAsNumber);
+}
 
 /** @type {Record<string, () => void>} */
 const KEYS = {
@@ -201,26 +243,40 @@ const KEYS = {
   arrowright: stepForward,
   home: () => goTo(0),
   end: () => goTo(lastStep),
+  n: goToBadShot,
   o: () => showsOdds.click(),
   s: () => showsShips.click(),
 };
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
+  hasTabbed ||= event.key === "Tab";
   const action = KEYS[event.key.toLowerCase()];
-  const pressesControl = event.key === " " && document.activeElement?.matches("button, [type=checkbox]");
+  const pressesControl = event.key === " " && hasTabbed && document.activeElement?.matches("button, [type=checkbox]");
   if (action && !pressesControl && !event.ctrlKey && !event.metaKey && !event.altKey) {
     event.preventDefault();
     action();
   }
 }
 
+byId("boards").style.setProperty("--columns", String(game.columns + 1));
+byId("boards").style.setProperty("--rows", String(game.rows + 1));
+byId("boards").classList.toggle("several", views.length > 1);
+for (const step of badSteps) {
+  addElement(byId("timeline"), "span", "").style.setProperty("--at", String(step / lastStep));
+}
+byId("next-bad").disabled = badSteps.length === 0;
+byId("next-bad").addEventListener("click", goToBadShot);
+
 slider.max = String(lastStep);
 slider.addEventListener("input", () => goTo(slider.valueAsNumber));
 playButton.addEventListener("click", playOrPause);
 byId("back").addEventListener("click", stepBack);
 byId("forward").addEventListener("click", stepForward);
-showsOdds.addEventListener("change", draw);
-showsShips.addEventListener("change", draw);
+showsOdds.addEventListener("change", show);
+showsShips.addEventListener("change", show);
 document.addEventListener("keydown", onKey);
+document.addEventListener("pointerdown", () => (hasTabbed = false));
+// A browser may restore the controls after this script has run.
+window.addEventListener("pageshow", draw);
 draw();

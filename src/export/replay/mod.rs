@@ -6,6 +6,7 @@ mod text;
 mod viewer;
 
 use itertools::Itertools;
+pub(crate) use viewer::BackLink;
 
 use super::board::TitledBoard;
 use super::explanation::shots::about_method;
@@ -27,6 +28,8 @@ pub struct Replay {
 /// The game as one row played it.
 struct RowGame {
     row: usize,
+    /// By [`Side`].
+    names: [String; 2],
     rules: Rules,
     /// See [`TurnOrder::at`].
     order: Option<TurnOrder>,
@@ -52,8 +55,16 @@ impl Replay {
 
         let position = design.size.locate(number);
         let order = TurnOrder::at(design, row, position);
-        let game =
-            RowGame { row, rules: design.rules_of(row).clone(), order, boards, judged: Vec::new(), outcome, evidence };
+        let game = RowGame {
+            row,
+            names: design.names(row),
+            rules: design.rules_of(row).clone(),
+            order,
+            boards,
+            judged: Vec::new(),
+            outcome,
+            evidence,
+        };
         Self { position, seed: (!design.is_contest()).then_some(design.seed.0), games: vec![game] }
     }
 
@@ -92,10 +103,10 @@ impl Replay {
         }
     }
 
-    /// Says which game it is, by its rows and its number.
+    /// Says who plays, and which game it is.
     pub(crate) fn heading(&self) -> String {
-        let rows: Vec<String> = self.games.iter().map(|game| (game.row + 1).to_string()).collect();
-        format!("{} {}, {}", if rows.len() == 1 { "Row" } else { "Rows" }, rows.join(" and "), self.position)
+        let pairs = self.games.iter().map(|game| game.names.join(" against ")).dedup().join(", and ");
+        format!("{pairs}: {}", self.position)
     }
 
     /// How the game ended, for each row.
@@ -103,10 +114,11 @@ impl Replay {
         self.games.iter().map(|game| game.outcome.as_str()).join(" ")
     }
 
-    /// The rules and the seed.
+    /// The rows, the rules and the seed.
     fn settings(&self) -> String {
+        let rows = self.games.iter().map(|game| format!("row {}", game.row + 1)).join(" and ");
         let rules = self.games.iter().map(|game| &game.rules).dedup().join(", against ");
-        self.seed.map_or(rules.clone(), |seed| format!("{rules}  ·  seed {seed}"))
+        [rows, rules].into_iter().chain(self.seed.map(|seed| format!("seed {seed}"))).join("  ·  ")
     }
 
     /// What the odds are, and how they were found.

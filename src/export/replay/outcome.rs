@@ -19,7 +19,10 @@ pub(super) fn outcome(design: &Design, row: usize, game: &GameRecord) -> String 
         (Some(side), None) => {
             format!("{} forfeited, so the game counts as {} shots.", label(side), game.score(design.rules_of(row)))
         }
-        (None, Some(side)) => format!("The {}, {}, won with {}.", side.name(Mode::Match), label(side), shots(side)),
+        (None, Some(side)) if label(side) == label(side.other()) => {
+            format!("The {}, {}, won with {}.", side.name(Mode::Match), label(side), shots(side))
+        }
+        (None, Some(side)) => format!("{} won with {}.", label(side), shots(side)),
         (None, None) => {
             let luck = game.luck.map_or(String::new(), |luck| about_luck(luck, game.score(design.rules_of(row))));
             format!("{} sank the fleet with {}.{luck}", label(Side::Player), shots(Side::Player))

@@ -7,14 +7,14 @@ use super::Replay;
 use crate::error::{Error, Result};
 use crate::export::Picture;
 use crate::export::board::{TitledBoard, picture_boards};
-use crate::export::draw::{Chart, Svg};
+use crate::export::draw::{Chart, Svg, Width};
 
 impl Replay {
     /// Writes the picture to `png_path`, and as an SVG file beside it. The user did not name that second file, so
     /// anything else of its name is left alone, and `tell` is told.
     pub(crate) fn write_pictures(&self, png_path: &Path, tell: impl FnOnce(&str)) -> Result<()> {
         let write = |path: &Path, bytes: &[u8]| fs::write(path, bytes).map_err(|cause| Error::io("write", path, cause));
-        let svg = self.picture().chart.to_svg()?;
+        let svg = self.picture().chart.to_svg(Width::Full)?;
         write(png_path, &svg.to_png()?)?;
 
         let svg_path = png_path.with_extension("svg");

@@ -16,7 +16,7 @@ const SHOTS_PER_LINE: usize = 6;
 impl Replay {
     /// The game as `replay` prints it. After [`Self::add_odds`], each shot has a line of its own.
     pub fn text(&self) -> String {
-        let mut text = format!("{}  ·  {}\n", self.heading(), self.settings());
+        let mut text = format!("{}\n{}\n", self.heading(), self.settings());
         for game in &self.games {
             let board = game.rules.board;
             for (index, TitledBoard { title, layout, log }) in game.boards.iter().enumerate() {
@@ -64,16 +64,20 @@ fn odds_table(board: Board, log: &ShotLog, shots: &[JudgedShot]) -> TextTable {
                 if shot.has_odds() { board.cell(shot.likeliest_cell()).to_string() } else { String::new() }
             },
         )
-        .text("remarks", |(_, (_, shot))| remarks(shot))
+        .text("remarks", |(_, (_, shot))| faults(shot).chain(is_estimated(shot).then_some("estimated")).join("; "))
         .build()
 }
 
-pub(super) fn remarks(shot: &JudgedShot) -> String {
-    let remarks = [
+/// What is wrong with the cell that was fired at.
+pub(super) fn faults(shot: &JudgedShot) -> impl Iterator<Item = &'static str> {
+    let faults = [
         shot.impossible.map(place_of),
         shot.leaves_wounded_ship.then_some("leaves a wounded ship"),
         shot.passes_certain_hit().then_some("passes over a certain hit"),
-        (shot.chances.accuracy == Accuracy::Estimated).then_some("estimated"),
     ];
-    remarks.into_iter().flatten().join("; ")
+    faults.into_iter().flatten()
+}
+
+pub(super) fn is_estimated(shot: &JudgedShot) -> bool {
+    shot.chances.accuracy == Accuracy::Estimated
 }

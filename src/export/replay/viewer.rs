@@ -1,20 +1,30 @@
 //! A game as a page that plays it step by step.
 
 use askama::Template;
+use itertools::Itertools;
 use serde::Serialize;
 
-use super::text::remarks;
+use super::text::{faults, is_estimated};
 use super::{Replay, RowGame};
 use crate::error::{Error, Result};
 use crate::export::board::TitledBoard;
 use crate::export::numbers::chance;
+use crate::export::page::render;
 use crate::game::{Board, Side};
 use crate::review::JudgedShot;
 
+/// Where a game's page leads back to.
+#[derive(Clone, Copy)]
+pub(crate) struct BackLink<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+}
+
 #[derive(Template)]
 #[template(path = "viewer.html")]
-struct ViewerTemplate {
-    heading: String,
+struct ViewerTemplate<'a> {
+    title: String,
+    back: Option<BackLink<'a>>,
     settings: String,
     outcome: String,
     about_odds: String,
@@ -33,6 +43,7 @@ struct ViewerData<'a> {
 #[derive(Serialize)]
 struct ViewerBoard<'a> {
     title: &'a str,
+    shooter: &'a str,
     /// The cells of each ship.
     ships: Vec<Vec<usize>>,
     shots: Vec<ViewerShot>,
@@ -45,6 +56,7 @@ struct ViewerShot {
     cell: usize,
     result: &'static str,
     caption: String,
+    bad: bool,
     /// The chance of each cell before it, in thousandths. Only a certainty is 0 or 1,000. It is empty if they are
     /// not known.
     odds: Vec<u16>,
@@ -56,22 +68,25 @@ impl Replay {
     /// # Errors
     /// Unless the game [has its odds](Self::add_odds).
     pub fn html(&self) -> Result<String> {
+        self.page(None)
+    }
+
+    pub(crate) fn page(&self, back: Option<BackLink>) -> Result<String> {
         if self.games[0].judged.is_empty() {
             return Err(Error::input("the page of a game needs its odds"));
         }
         let Board { columns, rows } = self.games[0].rules.board;
         let boards = self.games.iter().flat_map(viewer_boards).collect();
-        let failed = |cause: String| Error::failure(format!("cannot write the page of a game: {cause}"));
-
-        let template = ViewerTemplate {
-            heading: self.heading(),
+        let data = serde_json::to_string(&ViewerData { columns, rows, boards })
+            .map_err(|cause| Error::failure(format!("cannot write the page of a game: {cause}")))?;
+        render(&ViewerTemplate {
+            title: self.heading(),
+            back,
             settings: self.settings(),
             outcome: self.outcome(),
             about_odds: self.about_odds(),
-            data: serde_json::to_string(&ViewerData { columns, rows, boards })
-                .map_err(|cause| failed(cause.to_string()))?,
-        };
-        template.render().map_err(|cause| failed(cause.to_string()))
+            data,
+        })
     }
 }
 
@@ -93,35 +108,46 @@ fn viewer_boards(game: &RowGame) -> Vec<ViewerBoard<'_>> {
                 cell: shot.cell.index(),
                 result: logged.result(),
                 caption: format!(
-                    "Shot {number}: {}, {}. {}",
-                    board.cell(shot.cell),
+                    "shot {number} at {}: {}. {}",
+                    target(board, shot),
                     logged.result(),
                     about_chance(board, shot)
                 ),
+                bad: shot.is_bad(),
                 odds: shot.chances.by_cell.iter().copied().filter(|_| shot.has_odds()).map(thousandths).collect(),
             });
         }
 
         let cells_of = |&berth| board.indices_of(berth).map(|cell| cell.index()).collect();
-        boards.push(ViewerBoard { title, ships: layout.berths.iter().map(cells_of).collect(), shots });
+        boards.push(ViewerBoard {
+            title,
+            shooter: &game.names[side as usize],
+            ships: layout.berths.iter().map(cells_of).collect(),
+            shots,
+        });
     }
     boards
 }
 
+/// The cell that was fired at, with what is wrong with it.
+fn target(board: Board, shot: &JudgedShot) -> String {
+    let cell = board.cell(shot.cell);
+    match faults(shot).join("; ").as_str() {
+        "" => cell.to_string(),
+        faults => format!("{cell} ({faults})"),
+    }
+}
+
 fn about_chance(board: Board, shot: &JudgedShot) -> String {
+    if !shot.has_odds() {
+        return "Its chance is not known: there are too many layouts to count.".into();
+    }
     let best = match shot.likeliest_cell() {
         cell if cell == shot.cell => "the best there was".into(),
         cell => format!("and {} had {}", board.cell(cell), chance(shot.best_chance)),
     };
-    let odds = if shot.has_odds() {
-        format!("Its chance was {}, {best}", chance(shot.chance()))
-    } else {
-        "Its chance is not known: there are too many layouts to count, and an estimate could be far out".into()
-    };
-    match remarks(shot).as_str() {
-        "" => format!("{odds}."),
-        remarks => format!("{odds} ({remarks})."),
-    }
+    let kind = if is_estimated(shot) { "estimated chance" } else { "chance" };
+    format!("Its {kind} was {}, {best}.", chance(shot.chance()))
 }
 
 fn thousandths(chance: f64) -> u16 {

@@ -1,6 +1,5 @@
 //! The verdict on a sweep of several parameters: which of them matter, and which of their values do best.
 
-use super::paragraph::Paragraph;
 use crate::export::numbers::{fixed, places};
 use crate::results::{Effect, RunAnalysis, SweptStrategy};
 use crate::stats::Estimate;
@@ -16,18 +15,19 @@ const MIN_SHARE: f64 = 0.02;
 const MAX_UNCERTAINTY: f64 = 0.2;
 
 /// Says which parameters matter. None unless two or more are swept.
-pub(super) fn paragraph(run: &RunAnalysis) -> Option<Paragraph> {
+pub(super) fn paragraph(run: &RunAnalysis) -> Option<String> {
     let sweeps = run.sweeps_to_explain();
     let (shown, others) = sweeps.split_at(sweeps.len().min(MAX_SWEEPS));
     let max_terms = MAX_TERMS_PER_SWEEP.min(MAX_TERMS.checked_div(shown.len())?);
 
-    let mut sentences = shown.iter().map(|sweep| sentence(run, sweep, max_terms));
-    let mut main = sentences.next()?;
+    let mut sentences: Vec<String> = shown.iter().map(|sweep| sentence(run, sweep, max_terms)).collect();
     if shown.iter().any(|sweep| has_rough_shares(sweep)) {
-        main += " With so few games the shares are rough.";
+        sentences.push("With so few games the shares are rough.".into());
     }
-    let pointer = (!others.is_empty()).then(|| "effects.csv has the other strategies.".into());
-    Some(Paragraph::new(main).with_details(sentences).with_details(pointer))
+    if !others.is_empty() {
+        sentences.push("effects.csv has the other strategies.".into());
+    }
+    Some(sentences.join(" "))
 }
 
 fn sentence(run: &RunAnalysis, sweep: &SweptStrategy, max_terms: usize) -> String {

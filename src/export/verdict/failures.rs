@@ -1,11 +1,12 @@
 //! What the verdict says of forfeits, illegal answers, copies and disqualifications.
 
 use super::Reader;
-use super::paragraph::{MAX_LINES, Paragraph, first_few};
+use super::paragraph::first_few;
 use crate::experiment::group_by;
 use crate::export::standings::forfeits_by_reason;
 use crate::game::Side;
 use crate::results::{Measure, RunAnalysis, Table, Totals};
+use crate::store::Disqualification;
 use crate::words::{capitalised, count_of, listed, with_commas};
 
 /// One side of a row, or in a tournament one player in all its rows.
@@ -16,7 +17,7 @@ struct Subject {
 }
 
 /// A paragraph for each subject that has forfeits, and then for each that gave illegal answers.
-pub(super) fn about_faults(run: &RunAnalysis) -> Vec<Paragraph> {
+pub(super) fn about_faults(run: &RunAnalysis) -> Vec<String> {
     let design = run.design();
     let sides = run.played().flat_map(|row| Side::BOTH.map(|side| (row, side)));
     let (sides, noun) = if design.is_tournament {
@@ -34,15 +35,15 @@ pub(super) fn about_faults(run: &RunAnalysis) -> Vec<Paragraph> {
     let subjects: Vec<Subject> = sides.into_iter().map(subject).collect();
 
     let with_forfeits: Vec<&Subject> = subjects.iter().filter(|subject| subject.totals.forfeit_count() > 0).collect();
-    let forfeits = with_forfeits.iter().map(|subject| Paragraph::new(about_forfeits(run, subject)));
-    let illegal: Vec<Paragraph> = subjects.iter().filter_map(|subject| about_illegal_answers(run, subject)).collect();
+    let forfeits = with_forfeits.iter().map(|subject| about_forfeits(run, subject));
+    let illegal: Vec<String> = subjects.iter().filter_map(|subject| about_illegal_answers(run, subject)).collect();
 
-    let mut paragraphs = first_few(forfeits, MAX_LINES, noun, Table::Forfeits);
-    paragraphs.extend(first_few(illegal.into_iter(), MAX_LINES, noun, Table::Summary));
+    let mut paragraphs = first_few(forfeits, noun, Table::Forfeits);
+    paragraphs.extend(first_few(illegal.into_iter(), noun, Table::Summary));
     paragraphs
 }
 
-fn about_illegal_answers(run: &RunAnalysis, Subject { sides, totals }: &Subject) -> Option<Paragraph> {
+fn about_illegal_answers(run: &RunAnalysis, Subject { sides, totals }: &Subject) -> Option<String> {
     let answers = count_of(totals.illegal_answers().filter(|&answers| answers > 0)?, "illegal answer");
     let (row, side) = sides[0];
     let (prefix, rules) = match sides.len() {
@@ -50,7 +51,7 @@ fn about_illegal_answers(run: &RunAnalysis, Subject { sides, totals }: &Subject)
         _ => (String::new(), run.with_rules(run.design().rows[row].rules)),
     };
     let (name, games) = (run.design().name(row, side), count_of(totals.games, "game"));
-    Some(Paragraph::new(format!("{prefix}{name} was asked again after {answers} in {games}{rules}.")))
+    Some(format!("{prefix}{name} was asked again after {answers} in {games}{rules}."))
 }
 
 fn about_forfeits(run: &RunAnalysis, Subject { sides, totals }: &Subject) -> String {
@@ -81,22 +82,15 @@ pub(super) fn about_copies(run: &RunAnalysis) -> Vec<String> {
     run.manifest().copies().into_iter().map(sentence).collect()
 }
 
-pub(super) fn about_disqualified(run: &RunAnalysis, reader: Reader) -> Vec<String> {
+pub(in crate::export) fn about_disqualification(run: &RunAnalysis, entry: &Disqualification, reader: Reader) -> String {
     let design = run.design();
-    let mut sentences = Vec::new();
-    for entry in run.manifest().disqualified.as_slice() {
-        let name = design.name(entry.row, entry.side);
-        let subject = if design.is_match() {
-            name
-        } else {
-            capitalised(&format!("the {} {name}", entry.side.name(design.mode())))
-        };
-        let rules = run.with_rules(design.rows[entry.row].rules);
-        let reason = match reader {
-            Reader::Organiser => entry.reason.trim_end_matches('.').into(),
-            Reader::Public => entry.public_reason(),
-        };
-        sentences.push(format!("{subject} is disqualified{rules}, and its games are left out. It {reason}."));
-    }
-    sentences
+    let name = design.name(entry.row, entry.side);
+    let subject =
+        if design.is_match() { name } else { capitalised(&format!("the {} {name}", entry.side.name(design.mode()))) };
+    let rules = run.with_rules(design.rows[entry.row].rules);
+    let reason = match reader {
+        Reader::Organiser => entry.reason.trim_end_matches('.').into(),
+        Reader::Public => entry.public_reason(),
+    };
+    format!("{subject} is disqualified{rules}, and its games are left out. It {reason}.")
 }

@@ -1,81 +1,53 @@
-//! Which comparisons of a run get a paragraph, so that the verdict stays short however many rows there are.
+//! The comparisons that a verdict makes, and their order: first the answer, and then each case.
 
 use std::cmp::Reverse;
 
 use super::group::GroupVerdict;
-use super::paragraph::{Paragraph, min_lines};
-use super::{effects, row};
+use super::paragraph::first_few;
+use super::{edges, row};
 use crate::experiment::{Varies, group_by};
 use crate::results::{Group, Measure, RunAnalysis, Table};
 use crate::words::{listed, with_commas};
 
-/// More groups than this are summed up in one sentence.
-const MAX_GROUPS: usize = 3;
 /// The most winners that the sentence on many groups names.
-const MAX_WINNERS: usize = 3;
+const MAX_WINNERS: usize = 2;
 
-/// The best over all opponents, the parameters that matter, and then the groups.
-///
-/// Once the main question is answered, more is said only while it fits in `max_lines`.
-pub(super) fn paragraphs(run: &RunAnalysis, max_lines: usize) -> Vec<Paragraph> {
-    let kinds = Varies::all_in(run.design().mode());
-    let lines_left = |paragraphs: &[Paragraph]| max_lines.saturating_sub(min_lines(paragraphs));
-
-    let effects = Vec::from_iter(effects::paragraph(run));
-    let mut paragraphs = about_groups(run, &over_all_opponents(run, kinds[0]), lines_left(&effects));
-    let mut has_answer = !paragraphs.is_empty();
-    paragraphs.extend(effects);
-
+pub(super) fn paragraphs(run: &RunAnalysis) -> Vec<String> {
+    let mut paragraphs = Vec::new();
     // Comparing the rules of one pairing does not say who wins it.
-    let leaves_rows_unjudged = |group: &Group| group.varies == Varies::Rules && run.measure() == Measure::WinRate;
-    if run.groups.iter().all(leaves_rows_unjudged) {
-        paragraphs.extend(row::paragraphs(run, lines_left(&paragraphs)));
-        has_answer = true;
+    if run.groups.iter().all(|group| group.varies == Varies::Rules && run.measure() == Measure::WinRate) {
+        paragraphs = row::paragraphs(run);
     }
 
-    for &varies in kinds {
-        // Defences are compared over all attacks where they can be, rather than against each attack.
-        let mut groups = over_all_opponents(run, varies);
-        if varies != Varies::Defence || groups.is_empty() {
-            groups = run.groups.iter().filter(|group| group.varies == varies).collect();
+    for &varies in Varies::all_in(run.design().mode()) {
+        let is_of_kind = |group: &&Group| group.varies == varies && group.rows.len() > 1;
+        let averages: Vec<&Group> = run.over_all_opponents.iter().filter(is_of_kind).collect();
+        let cases: Vec<&Group> = run.groups.iter().filter(is_of_kind).collect();
+        let deciding = if averages.is_empty() { &cases } else { &averages };
+        let is_main_question = paragraphs.is_empty();
+
+        match deciding[..] {
+            [] => continue,
+            [group] => paragraphs.push(GroupVerdict::new(run, group).in_full()),
+            _ => paragraphs.push(about_winners(run, deciding)),
+        }
+        paragraphs.extend(edges::paragraph(deciding.iter().flat_map(|group| run.edges_of_group(group))));
+        if let [group] = deciding[..] {
+            paragraphs.extend(GroupVerdict::new(run, group).about_values());
         }
 
-        let is_open = |group: &&Group| run.known_best(group).is_none();
-        if has_answer && groups.len() > 1 && groups.iter().all(is_open) {
-            continue;
-        }
-
-        let room = lines_left(&paragraphs);
-        let mut more = about_groups(run, &groups, room);
-        if let [group] = groups[..] {
-            let values = GroupVerdict::new(run, group).about_values();
-            more.splice(..0, values.filter(|values| min_lines([values]) + min_lines(&more) <= room));
-        }
-        if !has_answer || min_lines(&more) <= room {
-            has_answer |= !more.is_empty();
-            paragraphs.extend(more);
+        if is_main_question {
+            for groups in [&averages, &cases].into_iter().filter(|groups| groups.len() > 1) {
+                let lines = groups.iter().map(|group| GroupVerdict::new(run, group).in_brief());
+                let table = if groups[0].is_over_all_opponents() { Table::Field } else { Table::Comparisons };
+                paragraphs.extend(first_few(lines, "case", table));
+            }
         }
     }
     paragraphs
 }
 
-/// The groups over all opponents that differ in this way, and have more than one row.
-fn over_all_opponents(run: &RunAnalysis, varies: Varies) -> Vec<&Group> {
-    run.over_all_opponents.iter().filter(|group| group.varies == varies && group.rows.len() > 1).collect()
-}
-
-/// A paragraph for each of `groups` if those fit in `max_lines`, and else one for them all.
-fn about_groups(run: &RunAnalysis, groups: &[&Group], max_lines: usize) -> Vec<Paragraph> {
-    if groups.len() <= MAX_GROUPS {
-        let paragraphs: Vec<Paragraph> = groups.iter().map(|group| GroupVerdict::new(run, group).overall()).collect();
-        if groups.len() <= 1 || min_lines(&paragraphs) <= max_lines {
-            return paragraphs;
-        }
-    }
-    vec![Paragraph::new(about_winners(run, groups))]
-}
-
-/// Such as `Taking the 5 cases one by one, the best attack is A in 3, B against spread and not known in 1`.
+/// Such as `Of the 5 cases, the best attack is A in 3, B against spread and not known in 1`.
 fn about_winners(run: &RunAnalysis, groups: &[&Group]) -> String {
     let winners = groups.iter().filter_map(|&group| Some((GroupVerdict::new(run, group).known_winner()?, group)));
     let mut wins = group_by(winners, |(name, _)| name.clone());
@@ -93,27 +65,12 @@ fn about_winners(run: &RunAnalysis, groups: &[&Group]) -> String {
 
     let unnamed: usize = wins.iter().skip(MAX_WINNERS).map(Vec::len).sum();
     let unknown = groups.len() - wins.iter().map(Vec::len).sum::<usize>();
-    if unnamed + unknown > 0 {
-        let what = match (unnamed, unknown) {
-            (0, _) => "not known",
-            (_, 0) => "another",
-            _ => "another or not known",
-        };
-        parts.push(format!("{what} {}", how_often(unnamed + unknown)));
-    }
+    parts.extend((unnamed > 0).then(|| format!("another {}", how_often(unnamed))));
+    parts.extend((unknown > 0).then(|| format!("not known {}", how_often(unknown))));
 
     let best = match groups[0].varies {
         Varies::Rules => "easiest set of rules".into(),
         varies => format!("best {}", varies.name()),
     };
-    let finding =
-        if wins.is_empty() { format!("no {best} is known in any") } else { format!("the {best} is {}", listed(parts)) };
-    let count = with_commas(groups.len());
-    let (cases, table) = match (groups[0].is_over_all_opponents(), groups[0].varies) {
-        (false, _) => (format!("Taking the {count} cases"), Some(Table::Comparisons)),
-        (true, Varies::Defence) => (format!("Over all attacks, taking the {count} sets of rules"), None),
-        (true, _) => (format!("Over all opponents, taking the {count} sets of rules"), Some(Table::Field)),
-    };
-    let pointer = table.map_or(String::new(), |table| format!(" (see {})", table.file_name()));
-    format!("{cases} one by one, {finding}{pointer}.")
+    format!("Of the {} cases, the {best} is {}.", with_commas(groups.len()), listed(parts))
 }

@@ -1,7 +1,8 @@
 //! The verdict on a group: rows that differ in one thing.
 
+use itertools::Itertools;
+
 use super::names::Names;
-use super::paragraph::Paragraph;
 use super::phases::known_differences;
 use super::sample_size::{SampleSize, to_halve};
 use crate::experiment::Varies;
@@ -9,6 +10,12 @@ use crate::export::numbers::{percent, places, plus_minus, rounded_up};
 use crate::results::{Group, GroupKind, Measure, RunAnalysis, Shooter, Winner};
 use crate::stats::{Estimate, Interval};
 use crate::words::{capitalised, with_commas};
+
+/// Which row is the best and by how much, and sentences that say more about that.
+struct Finding {
+    main: String,
+    details: Vec<String>,
+}
 
 pub(super) struct GroupVerdict<'a> {
     pub run: &'a RunAnalysis,
@@ -22,19 +29,32 @@ impl<'a> GroupVerdict<'a> {
     }
 
     /// If just one swept parameter is not a number, which of its values is better.
-    pub fn about_values(&self) -> Option<Paragraph> {
+    pub fn about_values(&self) -> Option<String> {
         let mut sentences = self.run.design().swept.iter().filter_map(|factor| self.about_parameter(factor));
-        sentences.next().filter(|_| sentences.next().is_none()).map(Paragraph::new)
+        sentences.next().filter(|_| sentences.next().is_none())
     }
 
-    /// Which row is the best, and how sure that is.
-    pub fn overall(&self) -> Paragraph {
+    /// Which row is the best, by how much, and what cannot be told from it.
+    pub fn in_brief(&self) -> String {
+        self.finding().main
+    }
+
+    /// [`Self::in_brief`], with the phases in which the leaders differ, and how close they are.
+    pub fn in_full(&self) -> String {
+        let Finding { main, details } = self.finding();
+        [main].into_iter().chain(details).join(" ")
+    }
+
+    fn finding(&self) -> Finding {
         let sets = self.run.identical_sets(self.group);
-        let finding = match &sets[..] {
-            [all] => Paragraph::new(format!("{} Each has {}.", self.identical(all), self.figure(all[0]))),
-            _ => self.ranking(&sets).with_details(self.about_identical(&sets)),
+        let Finding { main, details } = match &sets[..] {
+            [all] => {
+                let main = format!("{} Each has {}.", self.identical(all), self.figure(all[0]));
+                Finding { main, details: Vec::new() }
+            }
+            _ => self.ranking(&sets),
         };
-        finding.in_context(&capitalised(&self.run.context(self.group)))
+        Finding { main: format!("{}, {main}", capitalised(&self.run.context(self.group))), details }
     }
 
     /// The name of the row that is known to be better than every other, if there is one.
@@ -106,22 +126,24 @@ impl<'a> GroupVerdict<'a> {
     }
 
     /// Compares the best of the `sets` of identical rows with the others, of which there is at least one.
-    fn ranking(&self, sets: &[Vec<usize>]) -> Paragraph {
+    fn ranking(&self, sets: &[Vec<usize>]) -> Finding {
         let best = self.group.best();
         let second = sets[1][0];
         let rivals: Vec<usize> =
             sets[1..].iter().flatten().copied().filter(|&row| !self.run.is_beaten(self.group, row)).collect();
 
         let mut sizes = rivals.iter().map(|&rival| SampleSize::of_comparison(self.run, best, rival));
-        if let Some(size) = sizes.find(|size| size.is_too_small()) {
-            return Paragraph::new(self.too_few(size));
-        }
-        match (self.group.rows.len(), rivals.is_empty()) {
-            (2, true) => self.better_of_two(second),
-            (2, false) => self.tie_of_two(second),
-            (_, true) => self.best_of_many(&sets[0], second),
-            (_, false) => self.tie_of_many(&rivals),
-        }
+        let (main, mut details) = match sizes.find(|size| size.is_too_small()) {
+            Some(size) => (self.too_few(size), Vec::new()),
+            None if rivals.is_empty() => (self.win(&sets[0], second), Vec::new()),
+            // The reason why a race stopped says how close its rows are.
+            None if matches!(self.group.kind, GroupKind::Race) => (self.tie(&rivals), Vec::new()),
+            None => (self.tie(&rivals), self.closeness(&rivals)),
+        };
+        let names_second = rivals == [second] || (rivals.is_empty() && self.best_beats(second));
+        details.extend(self.about_phases(second).filter(|_| names_second));
+        details.extend(self.about_identical(sets));
+        Finding { main, details }
     }
 
     fn too_few(&self, size: SampleSize) -> String {
@@ -138,27 +160,47 @@ impl<'a> GroupVerdict<'a> {
         )
     }
 
-    fn better_of_two(&self, other: usize) -> Paragraph {
+    /// Says that the `winners`, which are identical, are known to be ahead of all other rows.
+    fn win(&self, winners: &[usize], second: usize) -> String {
         let best = self.group.best();
-        let name = self.name(best);
-        let better = if self.group.varies == Varies::Rules { "easier" } else { "better" };
-        let behind = self.is_behind(self.gap(best, other), &self.name(other), &name);
-        Paragraph::new(format!("{name} is {better}, with {}: {behind}.", self.figure(best)))
-            .with_details(self.about_phases(other, &self.name(other)))
-            .with_details(self.about_duels(other))
+        let [name, figure] = [self.name(best), self.figure(best)];
+        let [better, superlative] =
+            if self.group.varies == Varies::Rules { ["easier", "easiest"] } else { ["better", "best"] };
+        let gap = self.gap(best, second);
+        if self.group.rows.len() == 2 {
+            return format!("{name} is {better}, with {figure}: {}.", self.is_behind(gap, &self.name(second), &name));
+        }
+
+        let company = if winners.len() == 1 { "" } else { ", along with the rows identical to it" };
+        let mut sentences = format!("{name} is the {superlative} of {}{company}, with {figure}.", self.count());
+        // In a race the second may have stopped behind an earlier leader, with too few games to place it.
+        if self.best_beats(second) {
+            sentences += &format!(" Next, {}.", self.is_behind(gap, &self.names.beside(best, &[second]), "that"));
+        }
+        sentences
     }
 
-    /// In which phases the attack of `other`, called `subject`, differs from the best one.
-    fn about_phases(&self, other: usize, subject: &str) -> Option<String> {
+    /// Says that the leader is not known to be ahead of its `rivals`.
+    fn tie(&self, rivals: &[usize]) -> String {
+        let best = self.group.best();
+        let others = self.names.beside(best, rivals);
+        let mut sentence =
+            format!("{} leads, with {}, but cannot be told apart from {others}", self.name(best), self.figure(best));
+        if let [rival] = *rivals {
+            sentence += &format!(": they differ by {}", self.with_unit(self.gap(best, rival).abs()));
+        }
+        sentence + "."
+    }
+
+    /// In which phases the attack of `other` is known to differ from the best one.
+    fn about_phases(&self, other: usize) -> Option<String> {
         if self.group.varies != Varies::Attack {
             return None;
         }
         let best = self.group.best();
         let shooters = |row| self.group.represented_rows(row).into_iter().map(Shooter::player).collect::<Vec<_>>();
         let [own, leader] = [other, best].map(shooters);
-        let Some(differences) = known_differences(self.run.extra_misses(&own, &leader, self.group.alpha)?) else {
-            return self.best_beats(other).then(|| "It takes more games to say in which phase.".into());
-        };
+        let differences = known_differences(self.run.extra_misses(&own, &leader, self.group.alpha)?)?;
 
         let mut caveats = Vec::new();
         if self.run.is_adjusted(best) || self.run.is_adjusted(other) {
@@ -168,71 +210,7 @@ impl<'a> GroupVerdict<'a> {
             caveats.push("recorded games only");
         }
         let caveats = if caveats.is_empty() { String::new() } else { format!(" ({})", caveats.join(", ")) };
-        Some(format!("{subject} takes {differences}{caveats}."))
-    }
-
-    /// How often the best row would beat `other` in a match.
-    fn about_duels(&self, other: usize) -> Option<String> {
-        let best = self.group.best();
-        let win_rate = percent(self.run.head_to_head(self.group, best, other)?);
-        let terms = match self.group.varies {
-            Varies::Defence => "both sides used that attack",
-            _ => "both sides placed their ships that way",
-        };
-        let has_adjusted = self.run.is_adjusted(best) || self.run.is_adjusted(other);
-        let basis = if has_adjusted { ", with the luck left in" } else { "" };
-        Some(format!("If {terms} and neither learned, {} would win {win_rate} of duels{basis}.", self.name(best)))
-    }
-
-    fn tie_of_two(&self, other: usize) -> Paragraph {
-        let best = self.group.best();
-        let gap = self.gap(best, other);
-        let finding = format!(
-            "{} and {} cannot be told apart: they differ by {}.",
-            self.name(best),
-            self.name(other),
-            self.with_unit(gap.abs())
-        );
-        Paragraph::new(finding)
-            .with_details(self.closeness(&[other]))
-            .with_details(self.about_phases(other, &format!("By phase, {}", self.name(other))))
-    }
-
-    /// The paragraph for a group whose `winners` are identical, and known to be ahead of all other rows.
-    fn best_of_many(&self, winners: &[usize], second: usize) -> Paragraph {
-        let best = self.group.best();
-        let finding = Paragraph::new(format!(
-            "{} is the {} of {}{}, with {}.",
-            self.name(best),
-            if self.group.varies == Varies::Rules { "easiest" } else { "best" },
-            self.count(),
-            if winners.len() == 1 { "" } else { ", along with the rows identical to it" },
-            self.figure(best),
-        ));
-
-        // In a race the second may have stopped behind an earlier leader, with too few games to place it.
-        if !self.best_beats(second) {
-            return finding;
-        }
-        let next =
-            format!("Next, {}.", self.is_behind(self.gap(best, second), &self.names.beside(best, &[second]), "that"));
-        finding.with_details([next]).with_details(self.about_phases(second, "It"))
-    }
-
-    fn tie_of_many(&self, rivals: &[usize]) -> Paragraph {
-        let best = self.group.best();
-        let finding = Paragraph::new(format!(
-            "none of {} is known to be the best: {} leads, with {}, but cannot be told apart from {}.",
-            self.count(),
-            self.name(best),
-            self.figure(best),
-            self.names.beside(best, rivals),
-        ));
-        match self.group.kind {
-            // The reason why the race stopped says how close they are.
-            GroupKind::Race => finding,
-            GroupKind::Rows | GroupKind::AllOpponents(_) => finding.with_details(self.closeness(rivals)),
-        }
+        Some(format!("The runner-up takes {differences}{caveats}."))
     }
 
     /// Names the best of the `sets` that has several rows, and counts the others.

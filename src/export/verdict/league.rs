@@ -1,6 +1,5 @@
 //! The verdict on a league of three or more players.
 
-use super::paragraph::Paragraph;
 use super::sample_size::{SampleSize, to_halve};
 use crate::export::numbers::{percent, plus_minus};
 use crate::results::{League, RunAnalysis, Standing, Winner};
@@ -9,17 +8,17 @@ use crate::words::listed;
 /// The place of the player with the highest rating.
 const LEADER: usize = 0;
 
-pub(super) fn paragraph(run: &RunAnalysis, league: &League) -> Paragraph {
+pub(super) fn paragraph(run: &RunAnalysis, league: &League) -> String {
     let verdict = LeagueVerdict { run, league };
     let [victors, undecided] =
         [Winner::Second, Winner::NotKnown].map(|winner| league.opponents_by_winner(LEADER, winner));
 
-    let mut main = vec![verdict.headline(&victors, &undecided)];
-    main.extend(verdict.caveat_on_ratings());
-    Paragraph::new(main.join(" "))
-        .with_details(verdict.hardest_opponent())
-        .with_details(verdict.advice(&undecided))
-        .with_details(verdict.about_rough_ratings())
+    let mut sentences = vec![verdict.headline(&victors, &undecided)];
+    sentences.extend(verdict.hardest_opponent());
+    sentences.extend(verdict.caveat_on_ratings());
+    sentences.extend(verdict.advice(&undecided));
+    sentences.extend(verdict.about_rough_ratings());
+    sentences.join(" ")
 }
 
 struct LeagueVerdict<'a> {
@@ -61,18 +60,21 @@ impl LeagueVerdict<'_> {
         }
     }
 
-    /// Such as `, with 146 ± 35 Elo`. None if it rests on too little to be worth saying.
+    /// Such as `, with 146 ± 35 Elo to the next player's 80 ± 30`. None if it rests on too little to be worth saying.
     fn leaders_rating(&self) -> Option<String> {
         let Standing { ref rating, row, .. } = self.league.standings[LEADER];
         let is_telling = rating.elo.interval.is_some() && !SampleSize::of_comparison(self.run, row, row).is_too_small();
-        is_telling.then(|| format!(", with {} Elo", plus_minus(rating.elo)))
+        let next = self.league.standings.iter().find(|standing| standing.rank > 1).filter(|next| !next.rating.is_rough);
+        let next = next.map_or(String::new(), |next| format!(" to the next player's {}", plus_minus(next.rating.elo)));
+        is_telling.then(|| format!(", with {} Elo{next}", plus_minus(rating.elo)))
     }
 
     fn hardest_opponent(&self) -> Option<String> {
         let others = 1..self.league.standings.len();
         let win_rates = others.filter_map(|other| Some((other, self.league.win_rate(LEADER, other)?)));
         let (hardest, win_rate) = win_rates.min_by(|(_, a), (_, b)| a.value.total_cmp(&b.value))?;
-        Some(format!("Against {}, {} wins {} of the games.", self.name(hardest), self.name(LEADER), percent(win_rate)))
+        let [leader, hardest] = [LEADER, hardest].map(|place| self.name(place));
+        Some(format!("Against its hardest rival, {hardest}, {leader} wins {} of the games.", percent(win_rate)))
     }
 
     /// What would settle the leader's results against the `undecided` players.

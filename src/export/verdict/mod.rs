@@ -1,5 +1,6 @@
 //! What the results say, in plain sentences.
 
+mod edges;
 mod effects;
 mod failures;
 mod findings;
@@ -16,7 +17,9 @@ pub(super) mod sample_size;
 mod search;
 mod stopping;
 
+pub(super) use failures::about_disqualification;
 use itertools::Itertools;
+pub(super) use run::partial;
 
 use crate::results::Analysis;
 
@@ -41,9 +44,15 @@ impl Verdict {
     pub fn of(analysis: Analysis, reader: Reader) -> Self {
         match analysis {
             Analysis::Run(run) => Self {
-                partial: run::partial(run),
+                partial: partial(run),
                 sentences: run::sentences(run),
-                disqualified: failures::about_disqualified(run, reader),
+                disqualified: run
+                    .manifest()
+                    .disqualified
+                    .as_slice()
+                    .iter()
+                    .map(|entry| about_disqualification(run, entry, reader))
+                    .collect(),
             },
             Analysis::Search(search) => {
                 Self { partial: None, sentences: search::sentences(search), disqualified: Vec::new() }

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use itertools::Itertools;
 
 use crate::experiment::Design;
+use crate::input::as_number;
 use crate::results::labels::row_names;
 use crate::words::{count_of, listed, with_commas};
 
@@ -35,11 +36,8 @@ impl<'a> Names<'a> {
         if let Some(changes) = changes.filter(|changes| changes.iter().all(|own| own.len() < settings_of_leader)) {
             let settings = |own: &Vec<ChangedSetting>| own.iter().map(|change| change.setting.as_str()).join(",");
             let list = changes.iter().map(settings).join(" or ");
-            let keys = keys_of(&changes);
             if rows.len() == 1 || list.len() <= MAX_LIST_LENGTH {
                 return format!("the same with {list}");
-            } else if keys.len() < settings_of_leader {
-                return format!("{} others that differ only in {}", with_commas(rows.len()), listed(keys));
             }
         }
 
@@ -47,11 +45,25 @@ impl<'a> Names<'a> {
         if rows.len() == 1 || list.len() <= MAX_LIST_LENGTH {
             return list;
         }
-        let first = self.of(rows[0]);
-        if 2 * first.len() > MAX_LIST_LENGTH {
-            return count_of(rows.len() as u64, "other");
+        let others = count_of(rows.len() as u64, "other");
+        match self.values_in(leader, rows) {
+            Some(values) => format!("{others} ({values})"),
+            None => format!("{others}, of which {} is the closest", self.of(rows[0])),
         }
-        format!("{first} and {}", count_of(rows.len() as u64 - 1, "other"))
+    }
+
+    /// The values that `rows` have where they differ from `base`, such as `reach 1 and 2; start 5`.
+    fn values_in(&self, base: usize, rows: &[usize]) -> Option<String> {
+        let changes: Vec<Vec<ChangedSetting>> =
+            rows.iter().map(|&row| self.changes(base, row)).collect::<Option<_>>()?;
+        let values_of = |(place, key): (usize, &str)| {
+            let values = rows.iter().filter_map(|&row| self.design.variants_in(row).nth(place)?.effective_value(key));
+            let position = |value: &str| as_number(value).unwrap_or(f64::INFINITY);
+            let values = values.unique().sorted_by(|a, b| position(a).total_cmp(&position(b)));
+            format!("{key} {}", listed(values.map(String::from)))
+        };
+        let keys: BTreeSet<_> = changes.iter().flatten().map(|change| (change.place, change.key.as_str())).collect();
+        Some(keys.into_iter().map(values_of).join("; "))
     }
 
     /// Names two or more `rows` as the subject of a sentence.
@@ -73,7 +85,7 @@ impl<'a> Names<'a> {
     fn changes(&self, base: usize, row: usize) -> Option<Vec<ChangedSetting>> {
         let design = self.design;
         let mut changes = Vec::new();
-        for (variant, base_variant) in design.variants_in(row).zip(design.variants_in(base)) {
+        for (place, (variant, base_variant)) in design.variants_in(row).zip(design.variants_in(base)).enumerate() {
             if variant.strategy != base_variant.strategy || design.rows[row].rules != design.rows[base].rules {
                 return None;
             }
@@ -81,7 +93,7 @@ impl<'a> Names<'a> {
             for key in keys {
                 let value = variant.value(key)?;
                 if !variant.is_switched_off(key) && Some(value) != base_variant.effective_value(key) {
-                    changes.push(ChangedSetting { key: key.clone(), setting: variant.setting(key) });
+                    changes.push(ChangedSetting { place, key: key.clone(), setting: variant.setting(key) });
                 }
             }
         }
@@ -91,6 +103,8 @@ impl<'a> Names<'a> {
 }
 
 struct ChangedSetting {
+    /// The place of its strategy among [`Design::variants_in`].
+    place: usize,
     key: String,
     /// `key=value`.
     setting: String,

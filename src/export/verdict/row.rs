@@ -1,6 +1,6 @@
 //! The verdict on rows that have no others to be compared with.
 
-use super::paragraph::{Paragraph, first_few, min_lines};
+use super::paragraph::first_few;
 use super::sample_size::{SampleSize, to_halve};
 use crate::export::numbers::{percent, plus_minus};
 use crate::game::Side;
@@ -8,16 +8,14 @@ use crate::results::{Group, Measure, RunAnalysis, Table, Winner};
 use crate::words::capitalised;
 
 /// A paragraph for each row. A lone player with several opponents gets its average, and then its worst rows.
-pub(super) fn paragraphs(run: &RunAnalysis, max_lines: usize) -> Vec<Paragraph> {
+pub(super) fn paragraphs(run: &RunAnalysis) -> Vec<String> {
     let mut paragraphs = Vec::new();
     let mut rows: Vec<usize> = run.played().collect();
     if let ([group], Measure::WinRate) = (&run.over_all_opponents[..], run.measure()) {
-        paragraphs.push(Paragraph::new(about_lone_player(run, group)));
+        paragraphs.push(about_lone_player(run, group));
         rows = run.ranking.iter().rev().copied().collect();
     }
-    let max_lines = max_lines.saturating_sub(min_lines(&paragraphs));
-    let rows = rows.into_iter().map(|row| Paragraph::new(about_row(run, row)));
-    paragraphs.extend(first_few(rows, max_lines, "row", Table::Summary));
+    paragraphs.extend(first_few(rows.into_iter().map(|row| about_row(run, row)), "row", Table::Summary));
     paragraphs
 }
 

@@ -1,11 +1,13 @@
 //! The verdict on a run: its findings or its leagues, and the caveats.
 
-use super::paragraph::{MAX_LINES, Paragraph, first_few, min_lines, shortened};
-use super::{effects, failures, findings, league, luck, stopping};
+use itertools::Itertools;
+
+use super::paragraph::first_few;
+use super::{edges, effects, failures, findings, league, luck, stopping};
 use crate::results::{League, RunAnalysis, Table};
 use crate::words::{count_of, with_commas};
 
-pub(super) fn partial(run: &RunAnalysis) -> Option<String> {
+pub(in crate::export) fn partial(run: &RunAnalysis) -> Option<String> {
     if !run.is_partial() {
         return None;
     }
@@ -22,32 +24,23 @@ pub(super) fn partial(run: &RunAnalysis) -> Option<String> {
     Some(format!("PARTIAL RESULTS: {why}, with {} of {}.", with_commas(run.games()), count_of(total, "game")))
 }
 
-/// The findings and the method, shortened to a few lines. What is said of suspect rows and forfeits is kept in full.
 pub(super) fn sentences(run: &RunAnalysis) -> Vec<String> {
-    let method = match stopping::sentence(run) {
-        Some(stop) => Some(Paragraph::new(stop).with_details(luck::sentences(run))),
-        None => Some(luck::sentences(run).join(" ")).filter(|text| !text.is_empty()).map(Paragraph::new),
-    };
-    let max_lines = MAX_LINES.saturating_sub(min_lines(&method));
+    // A suspect row comes first, so that nobody reads its figure without the warning.
+    let mut sentences = Vec::from_iter(luck::about_suspects(run));
 
     // Two players make one row, which says more than their ratings do.
     let leagues: Vec<&League> = run.leagues.iter().filter(|league| league.standings.len() > 2).collect();
-    let mut paragraphs =
-        if leagues.is_empty() { findings::paragraphs(run, max_lines) } else { about_leagues(run, &leagues, max_lines) };
-    paragraphs.extend(method);
+    if leagues.is_empty() {
+        sentences.extend(findings::paragraphs(run));
+    } else {
+        sentences.extend(first_few(leagues.iter().map(|league| league::paragraph(run, league)), "set", Table::Ratings));
+        sentences.extend(edges::paragraph(leagues.iter().flat_map(|league| run.edges_of_league(league))));
+    }
+    sentences.extend(effects::paragraph(run));
 
-    // A suspect row comes first, so that nobody reads its figure without the warning.
-    let mut sentences = Vec::from_iter(luck::about_suspects(run));
-    sentences.extend(shortened(paragraphs));
-    sentences.extend(failures::about_faults(run).iter().map(Paragraph::text));
+    let method = stopping::sentence(run).into_iter().chain(luck::sentences(run)).join(" ");
+    sentences.extend((!method.is_empty()).then_some(method));
+    sentences.extend(failures::about_faults(run));
     sentences.extend(failures::about_copies(run));
     sentences
-}
-
-fn about_leagues(run: &RunAnalysis, leagues: &[&League], max_lines: usize) -> Vec<Paragraph> {
-    let mut paragraphs = Vec::from_iter(effects::paragraph(run));
-    let max_lines = max_lines.saturating_sub(min_lines(&paragraphs));
-    let leagues = leagues.iter().map(|league| league::paragraph(run, league));
-    paragraphs.extend(first_few(leagues, max_lines, "set", Table::Ratings));
-    paragraphs
 }

@@ -25,6 +25,15 @@ pub(crate) enum ParameterKind {
 }
 
 impl Parameter {
+    /// Whether `value` is the least or the most that the parameter takes.
+    pub(crate) fn is_limit(&self, value: &str) -> bool {
+        match &self.kind {
+            ParameterKind::Number { min, max, .. } => value.parse().is_ok_and(|number| [*min, *max].contains(&number)),
+            ParameterKind::Distance => value == "1",
+            _ => false,
+        }
+    }
+
     /// The values that the parameter takes, in words.
     pub(crate) fn values(&self) -> String {
         match &self.kind {

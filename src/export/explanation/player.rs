@@ -1,0 +1,115 @@
+//! One player over all its opponents: what `explain --player` prints, and its page shows.
+
+use itertools::Itertools;
+
+use super::{GameBlock, MapBlock, TextBlock, decisions, flaws, shots};
+use crate::export::numbers::{chance, percent, plus_minus};
+use crate::export::timings::about_timing;
+use crate::export::verdict::{Reader, about_disqualification};
+use crate::export::{PlayerPages, TextTable};
+use crate::results::{CellFigures, GameOf, Judgement, PlayerReview, RivalResult, RunAnalysis, Shooter, Totals, Winner};
+use crate::words::{count_of, with_commas};
+
+/// The `reviews` of one player, each under its set of rules.
+pub(crate) fn blocks(
+    run: &RunAnalysis,
+    reviews: &[PlayerReview],
+    pages: &PlayerPages,
+    reader: Reader,
+) -> Vec<TextBlock> {
+    let mut blocks = Vec::new();
+    for review in reviews {
+        let name = run.design().player_name(review.player);
+        let rules = run.with_rules(review.rules);
+        let heading = |text: &str| TextBlock::Heading(format!("{text}{rules}"));
+        let Some(judgement) = &review.judgement else {
+            let reason = review.disqualification.map(|entry| about_disqualification(run, entry, reader));
+            blocks.push(TextBlock::Paragraph(reason.unwrap_or(format!("{name} has no games{rules}."))));
+            continue;
+        };
+
+        blocks.push(TextBlock::Paragraph(about_result(&name, &rules, review, &judgement.totals)));
+        blocks.push(TextBlock::Paragraph(flaws::headline(&name, judgement, None)));
+        blocks.extend([heading("Against each rival"), TextBlock::Table(rivals(run, review, pages))]);
+        blocks.extend([
+            heading("Games to watch"),
+            game(run, review.win, "win", "against"),
+            game(run, review.loss, "loss", "to"),
+        ]);
+        blocks.extend([heading("Where it hid and where it fired"), maps(run, judgement)]);
+        blocks.extend([heading("Time"), TextBlock::Paragraph(about_time(run, &name, judgement))]);
+        blocks.push(heading("Its shots"));
+        blocks.extend(shots::blocks(run, judgement));
+        blocks.extend(decisions::blocks(run, judgement));
+    }
+    blocks
+}
+
+fn about_result(name: &str, rules: &str, review: &PlayerReview, totals: &Totals) -> String {
+    let wins = format!(
+        "won {} of its {}, and {} of {}",
+        chance(totals.win_rate().unwrap_or_default()),
+        count_of(totals.games, "game"),
+        with_commas(totals.matches_won),
+        count_of(totals.matches, "match"),
+    );
+    let Some((league, place)) = review.place else { return format!("{name} {wins}{rules}.") };
+
+    let standing = &league.standings[place];
+    let rough = if standing.rating.is_rough { "roughly " } else { "" };
+    let players = league.standings.len();
+    let elo = plus_minus(standing.rating.elo);
+    format!("{name} has rank {} of {players}{rules}, with {rough}{elo} Elo. It {wins}.", standing.rank)
+}
+
+fn rivals(run: &RunAnalysis, review: &PlayerReview, pages: &PlayerPages) -> TextTable {
+    let mut table = TextTable::of(&review.rivals);
+    if review.place.is_some() {
+        table = table.number("rank", |result| Some(result.rank?.to_string()));
+    }
+    let matches_won = |result: &&RivalResult| {
+        let mut totals = Totals::default();
+        totals.add(run, result.shooter.row, result.shooter.side);
+        Some(format!("{} of {}", with_commas(totals.matches_won), with_commas(totals.matches)))
+    };
+    let outcome = |result: &&RivalResult| match result.winner {
+        Winner::First => "wins".into(),
+        Winner::Second => "loses".into(),
+        Winner::NotKnown => "undecided".into(),
+    };
+    table
+        .text("rival", |result| run.design().player_name(result.rival))
+        .linked(|result| pages.file_name(result.rival))
+        .text("result", outcome)
+        .number("games won (95% interval)", |result| Some(percent(result.win_rate)))
+        .number("matches won", matches_won)
+        .build()
+}
+
+/// `kind` is a win or a loss, and `preposition` goes between that and the rival.
+fn game(run: &RunAnalysis, game: Option<GameOf>, kind: &str, preposition: &str) -> TextBlock {
+    let Some(game) = game else { return TextBlock::Paragraph(format!("No {kind} was recorded.")) };
+    let rival = run.design().name(game.shooter.row, game.shooter.side.other());
+    let position = run.design().size.locate(game.number);
+    TextBlock::Game(GameBlock { title: format!("A {kind} {preposition} {rival}: {position}"), game, position })
+}
+
+fn maps(run: &RunAnalysis, judgement: &Judgement) -> TextBlock {
+    let board = run.design().rules_of(judgement.shooters[0].row).board;
+    let rivals = judgement.shooters.iter().map(|shooter| shooter.rival()).collect_vec();
+    let hid = CellFigures::new(run, &rivals).occupied_rates();
+    let fired = CellFigures::new(run, &judgement.shooters).shot_rates();
+    TextBlock::Maps(vec![
+        MapBlock::new("Its layouts with a ship on the cell (%)", board, &hid),
+        MapBlock::new("Its games in which it fired at the cell (%)", board, &fired),
+    ])
+}
+
+fn about_time(run: &RunAnalysis, name: &str, judgement: &Judgement) -> String {
+    let is_timed = |&&Shooter { row, side }: &&Shooter| run.tally(row).may_blunder[side as usize];
+    let sides = judgement.shooters.iter().filter(is_timed).map(|shooter| (shooter.row, shooter.side)).collect_vec();
+    match run.timing(&sides) {
+        Some(timing) => about_timing(name, &timing) + ".",
+        None => format!("{name} was not timed."),
+    }
+}

@@ -1,0 +1,75 @@
+//! The worst shots of some judged games, each of another kind.
+
+use std::cmp::Ordering;
+
+use itertools::Itertools;
+
+use super::GameOf;
+use crate::experiment::group_by;
+use crate::game::Attempt;
+use crate::review::{Judge, JudgedShot, Mistake};
+use crate::strategy::Effort;
+
+const WORST_DECISIONS: usize = 5;
+/// How many shots of one kind are judged again, until one is confirmed.
+const TRIES: usize = 3;
+
+/// One shot of a recorded game.
+pub(crate) struct PoorShot {
+    pub game: GameOf,
+    /// The game as it stood just before this shot.
+    pub before: Attempt,
+    pub shot: JudgedShot,
+    pub mistake: Mistake,
+}
+
+/// A shot that looked poor when it was judged quickly.
+pub(super) struct Candidate<'a> {
+    game: GameOf,
+    attempt: &'a Attempt,
+    index: usize,
+    mistake: Mistake,
+    badness: Badness,
+}
+
+/// The share of the best chance that a shot gave up, and then, to break ties, that best chance.
+type Badness = (f64, f64);
+
+fn badness(shot: &JudgedShot) -> Badness {
+    (shot.shortfall(), shot.best_chance)
+}
+
+fn worse_first(a: Badness, b: Badness) -> Ordering {
+    b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1))
+}
+
+impl<'a> Candidate<'a> {
+    /// The worst of each kind among the `shots` of one `attempt`.
+    pub fn of_game(game: GameOf, attempt: &'a Attempt, shots: &[JudgedShot]) -> Vec<Self> {
+        let candidate = |(index, shot): (usize, &JudgedShot)| {
+            Some(Self { game, attempt, index, mistake: shot.mistake()?, badness: badness(shot) })
+        };
+        let candidates = shots.iter().enumerate().filter_map(candidate);
+        candidates.sorted_by(|a, b| worse_first(a.badness, b.badness)).unique_by(|shot| shot.mistake).collect()
+    }
+
+    /// None if it is no such mistake after all.
+    fn confirmed(&self, judge: &mut Judge, effort: Effort) -> Option<PoorShot> {
+        let mut before = self.attempt.clone();
+        let shot = judge.shots(&before.target, &before.log, self.index..self.index + 1, effort).pop()?;
+        before.log.truncate(self.index);
+        let holds = shot.has_odds() && shot.mistake() == Some(self.mistake);
+        holds.then_some(PoorShot { game: self.game, before, shot, mistake: self.mistake })
+    }
+}
+
+/// The worst of each kind of mistake, the worst kind first. Each is judged again with more `effort`.
+pub(super) fn worst_decisions(judge: &mut Judge, mut candidates: Vec<Candidate>, effort: Effort) -> Vec<PoorShot> {
+    candidates.sort_by(|a, b| worse_first(a.badness, b.badness));
+    let kinds = group_by(candidates, |candidate| candidate.mistake);
+    let worst_of = |kind: &Vec<Candidate>| kind.iter().take(TRIES).find_map(|shot| shot.confirmed(judge, effort));
+
+    let mut decisions: Vec<PoorShot> = kinds.iter().filter_map(worst_of).take(WORST_DECISIONS).collect();
+    decisions.sort_by(|a, b| worse_first(badness(&a.shot), badness(&b.shot)));
+    decisions
+}
