@@ -24,13 +24,13 @@ impl RunAnalysis {
         (row.rules, row.opponent.filter(|_| !design.is_tournament), defence)
     }
 
-    /// Such as `against uniform with sunk=flag`.
+    /// Such as `Against uniform with sunk=flag`.
     pub fn case_name(&self, row: usize) -> String {
         let (rules, opponent, defence) = self.case_of(row);
         if opponent.is_none() && defence.is_none() {
             return self.rule_names[rules].clone();
         }
-        format!("against {}{}", self.design().name(row, Side::Opponent), self.with_rules(rules))
+        format!("Against {}{}", self.design().name(row, Side::Opponent), self.with_rules(rules))
     }
 
     /// The rows of each case, the best first. The cases are in the order of their best rows.

@@ -115,13 +115,8 @@ impl Judgement {
         if self.shots.games < MIN_JUDGED_GAMES {
             return Vec::new();
         }
-        // A player that has learned a defence's habits knows better odds, which may be worth this much.
-        let may_learn =
-            !self.faces_uniform && self.shooters.iter().any(|shooter| run.design().rows[shooter.row].remembers);
-        let allowance = if may_learn { self.shots.saved_shots().ends()[1] } else { 0.0 };
-
-        let flaws = self.shots.flaws().into_iter();
-        let flaws = flaws.filter(|&(flaw, cost)| !matches!(flaw, ShotFlaw::UnlikelyCells(_)) || cost > allowance);
+        let remembers = self.shooters.iter().any(|shooter| run.design().rows[shooter.row].remembers);
+        let flaws = self.shots.flaws(remembers && !self.faces_uniform).into_iter();
         flaws.take(MAX_SHOT_FLAWS).map(|(flaw, cost)| (Flaw::Shots(flaw), cost)).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Adding up judged shots, and ranking the flaws that they show.
 
-use super::JudgedShot;
+use super::{JudgedShot, Mistake};
 use crate::game::Phase;
 use crate::stats::Estimate;
 
@@ -9,8 +9,8 @@ const MIN_FLAW_SHARE: f64 = 0.004;
 
 /// No hit counts as saving more shots than this, so that one lucky shot cannot decide a sum.
 const MAX_SHOTS_PER_HIT: f64 = 10.0;
-/// The standard errors on either side of the saved shots. A contest asks this of many players.
-const Z_999: f64 = 3.3;
+/// The standard errors on either side of a [`Surplus`], for 99.9%. A contest asks about many players.
+const Z: f64 = 3.3;
 
 /// A habit that costs an attack shots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,14 +30,12 @@ impl ShotFlaw {
         Self::UnlikelyCells(Phase::Sink),
     ];
 
-    /// The one flaw that `shot` counts towards. Leaving the last ship also makes a shot impossible, and is the cause.
+    /// The one flaw that `shot` counts towards.
     fn of(shot: &JudgedShot) -> Self {
-        if shot.leaves_wounded_ship {
-            Self::LeavingWoundedShips
-        } else if shot.impossible.is_some() {
-            Self::ImpossibleShots
-        } else {
-            Self::UnlikelyCells(shot.phase)
+        match shot.mistake() {
+            Some(Mistake::LeavesWoundedShip) => Self::LeavingWoundedShips,
+            Some(Mistake::Impossible(_)) => Self::ImpossibleShots,
+            _ => Self::UnlikelyCells(shot.phase),
         }
     }
 
@@ -54,12 +52,40 @@ impl ShotFlaw {
     /// A hunting shot that misses still narrows the search, so it counts by half. An attack that plans ahead gives up
     /// some of the best chance on purpose, and most so early in the game, so that much is free.
     fn weight(self, shot: &JudgedShot) -> f64 {
-        match self {
-            Self::ImpossibleShots | Self::LeavingWoundedShips => shot.shortfall(),
-            Self::UnlikelyCells(Phase::Hunt) => (shot.shortfall() - 0.2) / 2.0,
-            Self::UnlikelyCells(Phase::LastHunt) => (shot.shortfall() - 0.1) / 2.0,
-            Self::UnlikelyCells(Phase::Sink) => shot.shortfall() - 0.05,
-        }
+        let free = match self {
+            Self::ImpossibleShots | Self::LeavingWoundedShips => 0.0,
+            Self::UnlikelyCells(Phase::Hunt) => 0.2,
+            Self::UnlikelyCells(Phase::LastHunt) => 0.1,
+            Self::UnlikelyCells(Phase::Sink) => 0.05,
+        };
+        (shot.shortfall() - free) * self.scale()
+    }
+
+    fn scale(self) -> f64 {
+        if matches!(self, Self::UnlikelyCells(Phase::Hunt | Phase::LastHunt)) { 0.5 } else { 1.0 }
+    }
+}
+
+/// A weighted sum of hits less their chances. Against uniform layouts its mean is 0, whatever the shooter does.
+#[derive(Debug, Clone, Copy, Default)]
+struct Surplus {
+    sum: f64,
+    variance: f64,
+}
+
+impl Surplus {
+    fn of(shot: &JudgedShot, weight: f64) -> Self {
+        let chance = shot.chance();
+        Self { sum: (f64::from(shot.is_hit) - chance) * weight, variance: chance * (1.0 - chance) * weight.powi(2) }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.variance += other.variance;
+    }
+
+    fn estimate(self) -> Estimate {
+        Estimate::around(self.sum, Z * self.variance.sqrt())
     }
 }
 
@@ -77,9 +103,9 @@ pub(crate) struct ShotTotals {
     pub phases: [PhaseTotals; 3],
     /// The sums of [`ShotFlaw::weight`], by [`ShotFlaw::index`].
     flaw_weights: [f64; 5],
-    /// The sum behind [`Self::saved_shots`], and its variance against uniform layouts.
-    saved: f64,
-    saved_variance: f64,
+    /// For each of `flaw_weights`, how much less it would be if it went by the hits and not by their chances.
+    flaw_surpluses: [Surplus; 5],
+    saved_shots: Surplus,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -115,16 +141,13 @@ impl ShotTotals {
                 phase.with_odds += 1;
                 phase.chance += shot.chance();
                 phase.best_chance += shot.best_chance;
-
-                let chance = shot.chance();
-                let shots_per_hit = chance.recip().min(MAX_SHOTS_PER_HIT);
-                totals.saved += (f64::from(shot.is_hit) - chance) * shots_per_hit;
-                totals.saved_variance += chance * (1.0 - chance) * shots_per_hit.powi(2);
+                totals.saved_shots.add(Surplus::of(shot, shot.chance().recip().min(MAX_SHOTS_PER_HIT)));
             }
 
             let flaw = ShotFlaw::of(shot);
             if shot.has_odds() || !matches!(flaw, ShotFlaw::UnlikelyCells(_)) {
                 totals.flaw_weights[flaw.index()] += flaw.weight(shot);
+                totals.flaw_surpluses[flaw.index()].add(Surplus::of(shot, flaw.scale() / shot.best_chance));
             }
         }
         totals
@@ -138,8 +161,6 @@ impl ShotTotals {
     }
 
     fn add(&mut self, other: &Self) {
-        self.saved += other.saved;
-        self.saved_variance += other.saved_variance;
         self.games += other.games;
         for (count, other) in self.by_accuracy.iter_mut().zip(other.by_accuracy) {
             *count += other;
@@ -158,6 +179,10 @@ impl ShotTotals {
         for (weight, other) in self.flaw_weights.iter_mut().zip(other.flaw_weights) {
             *weight += other;
         }
+        for (surplus, other) in self.flaw_surpluses.iter_mut().zip(other.flaw_surpluses) {
+            surplus.add(other);
+        }
+        self.saved_shots.add(other.saved_shots);
     }
 
     pub fn shots(&self) -> u64 {
@@ -166,15 +191,21 @@ impl ShotTotals {
 
     /// About how many shots a game the shooter saved by hitting more often than its chances said.
     ///
-    /// A hit at chance `p` takes `1 / p` shots. Against uniform layouts the hits match the chances, so this is 0.
+    /// A hit at chance `p` is worth the `1 / p` shots that it takes on average.
     pub fn saved_shots(&self) -> Estimate {
-        Estimate::around(self.saved, Z_999 * self.saved_variance.sqrt()).scaled(1.0 / self.games.max(1) as f64)
+        self.saved_shots.estimate().scaled(1.0 / self.games.max(1) as f64)
     }
 
     /// The flaws that are large enough to name, the largest first, each with its rough cost in shots a game.
-    pub fn flaws(&self) -> Vec<(ShotFlaw, f64)> {
+    ///
+    /// A shooter that `may_know_better` odds is given the benefit of the doubt, as far as its hits bear that out.
+    pub fn flaws(&self, may_know_better: bool) -> Vec<(ShotFlaw, f64)> {
+        let excuse = |flaw: ShotFlaw| {
+            let [_, most] = self.flaw_surpluses[flaw.index()].estimate().ends();
+            if may_know_better { most.max(0.0) } else { 0.0 }
+        };
         let mut flaws: Vec<_> = ShotFlaw::ALL.map(|flaw| (flaw, self.flaw_weights[flaw.index()])).into();
-        flaws.retain(|&(_, weight)| weight > MIN_FLAW_SHARE * self.shots() as f64);
+        flaws.retain(|&(flaw, weight)| weight - excuse(flaw) > MIN_FLAW_SHARE * self.shots() as f64);
         flaws.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         flaws.into_iter().map(|(flaw, weight)| (flaw, weight / self.games as f64)).collect()
     }

@@ -122,7 +122,8 @@ pub(super) fn run_chart(run: &RunAnalysis, title: &str, note: Note, body: Body) 
     let mut notes = vec![note.text(&body)];
     let shared = shared(run.design(), &run.ranking);
     if run.ranking.len() > 1 && !shared.is_empty() {
-        notes.push(format!("All rows have {}.", listed(shared)));
+        let subject = if run.design().is_match() { "In all rows the player has" } else { "All rows have" };
+        notes.push(format!("{subject} {}.", listed(shared)));
     }
     Chart { title, notes, footer: footer(&run.header, &run.size()), body }
 }

@@ -12,11 +12,23 @@ const MAX_DOTS: usize = 40;
 
 pub(super) fn means(run: &RunAnalysis) -> Option<Chart> {
     let rows = &run.best_rows(MAX_DOTS);
-    let mut dots = Vec::new();
-    for (&row, label) in rows.iter().zip(row_labels(run, rows, &run.ranking)) {
-        let label = if is_marked_plain(run, row) { format!("{label} (plain)") } else { label };
-        dots.push(Dot { label, estimate: result_of(run, row) });
-    }
+    let dots = |rows: &[usize], among: &[usize]| {
+        let dot = |(&row, label): (&usize, String)| Dot {
+            label: label + plain_mark(run, row),
+            estimate: result_of(run, row),
+        };
+        rows.iter().zip(row_labels(run, rows, among)).map(dot).collect()
+    };
+    let cases = run.cases();
+    let of_case = |case: &Vec<usize>| {
+        let shown: Vec<usize> = case.iter().copied().filter(|row| rows.contains(row)).collect();
+        DotGroup { heading: Some(run.case_name(case[0])), dots: dots(&shown, case) }
+    };
+    let groups = if rows.len() < run.ranking.len() && (2..=MAX_CASES).contains(&cases.len()) {
+        cases.iter().map(of_case).collect()
+    } else {
+        vec![DotGroup { heading: None, dots: dots(rows, &run.ranking) }]
+    };
 
     let (title, direction) = match run.measure() {
         Measure::WinRate => ("Win rates", "Higher is better for the player."),
@@ -28,7 +40,7 @@ pub(super) fn means(run: &RunAnalysis) -> Option<Chart> {
     note.add(direction);
     note.add_best_rows(run, rows);
 
-    let plot = Dots::ungrouped(dots, run.measure().axis_label(), even_result(run));
+    let plot = Dots { groups, axis_title: run.measure().axis_label().into(), reference: even_result(run) };
     Some(run_chart(run, title, note, Body::Dots(plot)))
 }
 
@@ -70,9 +82,7 @@ fn dot_group(run: &RunAnalysis, group: &Group, max_dots: usize) -> DotGroup {
         if is_best {
             label += if run.known_best(group).is_some() { " (best)" } else { " (leads)" };
         }
-        if is_marked_plain(run, row) {
-            label += " (plain)";
-        }
+        label += plain_mark(run, row);
         let estimate = if is_best {
             Estimate::without_interval(0.0)
         } else {
@@ -83,13 +93,13 @@ fn dot_group(run: &RunAnalysis, group: &Group, max_dots: usize) -> DotGroup {
     DotGroup { heading: Some(capitalised(&run.context(group))), dots }
 }
 
-/// Whether `row` is labelled as plain, which it needs to be only in a run that has adjusted rows too.
-fn is_marked_plain(run: &RunAnalysis, row: usize) -> bool {
-    !run.is_adjusted(row) && run.played().any(|other| run.is_adjusted(other))
+/// What follows the name of a plain `row`, in a run that has adjusted rows too.
+fn plain_mark(run: &RunAnalysis, row: usize) -> &'static str {
+    if !run.is_adjusted(row) && run.played().any(|other| run.is_adjusted(other)) { " (plain)" } else { "" }
 }
 
 fn add_adjustment(note: &mut Note, run: &RunAnalysis, rows: &[usize]) {
-    if rows.iter().any(|&row| is_marked_plain(run, row)) {
+    if rows.iter().any(|&row| !plain_mark(run, row).is_empty()) {
         note.add("The luck is taken out of all rows but the plain ones.");
     } else {
         note.add_adjustment(run, rows);

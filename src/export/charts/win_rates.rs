@@ -9,7 +9,7 @@ use crate::experiment::{Lineup, Varies};
 use crate::export::draw::{Body, Chart, ColourKey, ColourScale, GridPanel, Grids, Tile, TileShape};
 use crate::game::Side;
 use crate::results::labels::player_names;
-use crate::results::{League, RunAnalysis};
+use crate::results::{League, RunAnalysis, interleaved};
 use crate::stats::Estimate;
 use crate::words::capitalised;
 
@@ -92,10 +92,10 @@ fn of_opponents(run: &RunAnalysis) -> Chart {
     let design = run.design();
     let rules = design.rows[run.ranking[0]].rules;
 
-    let rows = run.ranking.iter().copied().filter(|&row| design.rows[row].rules == rules);
+    let rows = interleaved(run.cases()).filter(|&row| design.rows[row].rules == rules).collect_vec();
     let pair_in = |row: usize| Side::BOTH.map(|side| design.rows[row].lineup_with(side));
-    let rows_by_pair: HashMap<[Lineup; 2], usize> = rows.clone().map(|row| (pair_in(row), row)).collect();
-    let best_on = |side: Side| rows.clone().map(|row| pair_in(row)[side as usize]).unique().collect();
+    let rows_by_pair: HashMap<[Lineup; 2], usize> = rows.iter().map(|&row| (pair_in(row), row)).collect();
+    let best_on = |side: Side| rows.iter().map(|&row| pair_in(row)[side as usize]).unique().collect();
     let [all_players, all_opponents]: [Vec<Lineup>; 2] = Side::BOTH.map(best_on);
     let [players, opponents] = [&all_players, &all_opponents].map(|all| at_most(MAX_PLAYERS, all));
     let names = at_most(MAX_PLAYERS, &player_names(design, &all_players)).to_vec();

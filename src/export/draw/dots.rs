@@ -1,6 +1,6 @@
 //! A dot plot: named estimates, one under the other, each with its interval.
 
-use plotters::prelude::{Circle, Color, LineSeries, Rectangle, WHITE};
+use plotters::prelude::{Circle, Color, LineSeries, PathElement, Rectangle, WHITE};
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{
@@ -8,7 +8,7 @@ use super::axis::{
 };
 use super::canvas::Canvas;
 use super::colours::SERIES;
-use super::style::{Area, DrawResult, PX, Width};
+use super::style::{Area, DrawResult, LIGHT_GREY, PX, Width};
 use super::text::{Font, WrappedText};
 use crate::export::numbers::plus_minus;
 use crate::stats::{Estimate, Interval};
@@ -22,8 +22,9 @@ const MIN_TICK_SPACING: i32 = 80 * PX;
 const HEADING_PADDING: i32 = 8 * PX;
 /// A chart with more dots than this sets them closer together.
 const MAX_SPACIOUS_DOTS: usize = 16;
-/// In a narrow chart, the room for a dot under its label.
-const MARKER_HEIGHT: i32 = 24 * PX;
+/// In a narrow chart, the room for a dot under its label, and that above the label.
+const MARKER_HEIGHT: i32 = 22 * PX;
+const LABEL_PADDING: i32 = 5 * PX;
 
 pub(crate) struct Dots {
     pub groups: Vec<DotGroup>,
@@ -75,7 +76,7 @@ impl Dots {
         let texts: Vec<[WrappedText; 2]> = self.dots().map(|dot| dot.texts(width)).collect();
         let (x_axis, margins) = self.x_axis(&texts, width);
         let line_gap = match width {
-            Width::Narrow => MARKER_HEIGHT,
+            Width::Narrow => MARKER_HEIGHT + LABEL_PADDING,
             Width::Full if texts.len() > MAX_SPACIOUS_DOTS => 6 * PX,
             Width::Full => 16 * PX,
         };
@@ -135,7 +136,8 @@ fn draw_texts(area: &Area, [label, figure]: &[WrappedText; 2], margins: Margins,
 
     let text_height = height - MARKER_HEIGHT;
     area.draw(&Rectangle::new([(0, 0), (width.content(), text_height)], WHITE.filled()))?;
+    area.draw(&PathElement::new([(0, 0), (width.content(), 0)], LIGHT_GREY.stroke_width(2 * PX as u32)))?;
     label.draw(area, (0, text_height - label.height() / 2), HPos::Left)?;
     figure.draw(area, (width.content(), text_height - figure.height() / 2), HPos::Right)?;
-    Ok(text_height + MARKER_HEIGHT / 2)
+    Ok(text_height + MARKER_HEIGHT / 3)
 }

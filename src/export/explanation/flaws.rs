@@ -33,11 +33,11 @@ fn describe(flaw: &Flaw, Judgement { totals, shots, .. }: &Judgement) -> String 
             format!("forfeits {} of {games} ({})", with_commas(totals.forfeit_count()), forfeits_by_reason(totals))
         }
         Flaw::EasyLayouts(saved) => format!(
-            "places its ships where its rivals find them, which saves them {} shots a game over random placement",
+            "places its ships badly, and so saves its rivals {} shots a game over random placement",
             plus_minus(*saved)
         ),
         Flaw::RepeatedLayout { layout, share } => format!(
-            "places its ships at {layout} in {} of its games, which a rival that learns will find out",
+            "uses the layout {layout} in {} of its games, which a rival that learns can exploit",
             chance(*share)
         ),
         Flaw::Shots(flaw) => describe_shots(*flaw, shots),

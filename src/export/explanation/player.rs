@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{GameBlock, MapBlock, TextBlock, decisions, flaws, shots};
-use crate::export::numbers::{chance, percent, plus_minus};
+use crate::export::numbers::{chance, plus_minus};
 use crate::export::timings::about_timing;
 use crate::export::verdict::{Reader, about_disqualification};
 use crate::export::{PlayerPages, TextTable};
@@ -81,7 +81,10 @@ fn rivals(run: &RunAnalysis, review: &PlayerReview, pages: &PlayerPages) -> Text
         .text("rival", |result| run.design().player_name(result.rival))
         .linked(|result| pages.file_name(result.rival))
         .text("result", outcome)
-        .number("games won (95% interval)", |result| Some(percent(result.win_rate)))
+        .number("games won", |result| Some(chance(result.win_rate.value)))
+        .number("95% interval", |result| {
+            result.win_rate.interval.map(|_| result.win_rate.ends().map(chance).join(" to "))
+        })
         .number("matches won", matches_won)
         .build()
 }

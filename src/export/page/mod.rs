@@ -1,5 +1,6 @@
 //! The pages of a report. index.html has all of it in one file, and links to the players, the games and the tables.
 
+mod filters;
 mod games;
 mod player_pages;
 mod players;

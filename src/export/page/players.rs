@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use walkdir::WalkDir;
 
-use super::{PlayerPages, games, is_page, render};
+use super::{PlayerPages, filters, games, is_page, render};
 use crate::error::Result;
 use crate::experiment::Lineup;
 use crate::export::explanation::{MapBlock, TextBlock, player_blocks};
