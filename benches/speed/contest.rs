@@ -1,4 +1,4 @@
-//! What the sandbox costs, what starting processes costs in a contest of 25 Python bots, and how many are alive at once.
+//! What the sandbox costs, and what the processes and the report cost in a contest of 25 Python bots.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -88,6 +88,11 @@ fn starts_and_processes(bench: &Bench) {
          at most {most_alive} processes at once",
         1000.0 * seconds_per_start
     );
+
+    let [seconds] = medians(|| [bench.seconds_for(&format!("seatrial report contest --threads {THREADS}"))]);
+    let pages = walkdir::WalkDir::new(bench.path("contest/players")).into_iter().flatten();
+    let bytes: u64 = pages.map(|entry| entry.metadata().unwrap().len()).sum();
+    println!("its whole report: {seconds:.1} s, with {:.1} MB of players' pages", bytes as f64 / 1e6);
 }
 
 fn children_of(pid: u32) -> usize {

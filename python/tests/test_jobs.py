@@ -64,8 +64,19 @@ def test_compare_gives_the_commands_files_and_text(command):
         == command(*["replay", "c", "--row", "2", "--worst", "--odds"]).stdout
     )
     command("replay", "c", "--html", "game.html", "--png", "game.png")
-    assert results.replay(odds=True).html() == Path("game.html").read_text()
+    back_link = '\n<nav><a href="c/index.html">← The report</a></nav>'
+    assert results.replay(odds=True).html() == Path("game.html").read_text().replace(back_link, "")
     assert results.replay().chart().png() == Path("game.png").read_bytes()
+
+
+def test_a_player_is_explained_as_the_command_does(command):
+    command("match", "parity", "random", "density", "--matches", "2", "--games", "11", "--out", "league")
+    printed = command("explain", "league", "--player", "random").stdout.splitlines()
+    results = seatrial.open("league")
+    assert results.explain(player="random").splitlines() == [line for line in printed if "seatrial replay" not in line]
+    assert printed[0].startswith("random@uniform has rank 3 of 3")
+    with pytest.raises(seatrial.InputError, match="give no row"):
+        results.explain(2, player="random")
 
 
 def test_match_keeps_the_players_in_order(command):

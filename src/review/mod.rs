@@ -2,6 +2,7 @@
 
 mod judge;
 mod odds;
+mod surplus;
 #[cfg(test)]
 mod tests;
 mod totals;

@@ -1,5 +1,6 @@
 //! Adding up judged shots, and ranking the flaws that they show.
 
+use super::surplus::Surplus;
 use super::{JudgedShot, Mistake};
 use crate::game::Phase;
 use crate::stats::Estimate;
@@ -9,8 +10,6 @@ const MIN_FLAW_SHARE: f64 = 0.004;
 
 /// No hit counts as saving more shots than this, so that one lucky shot cannot decide a sum.
 const MAX_SHOTS_PER_HIT: f64 = 10.0;
-/// The standard errors on either side of a [`Surplus`], for 99.9%. A contest asks about many players.
-const Z: f64 = 3.3;
 
 /// A habit that costs an attack shots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,29 +62,6 @@ impl ShotFlaw {
 
     fn scale(self) -> f64 {
         if matches!(self, Self::UnlikelyCells(Phase::Hunt | Phase::LastHunt)) { 0.5 } else { 1.0 }
-    }
-}
-
-/// A weighted sum of hits less their chances. Against uniform layouts its mean is 0, whatever the shooter does.
-#[derive(Debug, Clone, Copy, Default)]
-struct Surplus {
-    sum: f64,
-    variance: f64,
-}
-
-impl Surplus {
-    fn of(shot: &JudgedShot, weight: f64) -> Self {
-        let chance = shot.chance();
-        Self { sum: (f64::from(shot.is_hit) - chance) * weight, variance: chance * (1.0 - chance) * weight.powi(2) }
-    }
-
-    fn add(&mut self, other: Self) {
-        self.sum += other.sum;
-        self.variance += other.variance;
-    }
-
-    fn estimate(self) -> Estimate {
-        Estimate::around(self.sum, Z * self.variance.sqrt())
     }
 }
 

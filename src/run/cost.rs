@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use super::{Options, forecast, new_manifest, resume};
 use crate::bot;
 use crate::error::Result;
@@ -38,6 +40,9 @@ const BYTES_OF_LUCK: f64 = 6e3;
 /// What the report takes on one thread: for the charts, and for each byte of its tables.
 const SECONDS_OF_CHARTS: f64 = 0.2;
 const SECONDS_PER_BYTE: f64 = 15e-9;
+/// What the page of one player of a tournament takes, with its games.
+const SECONDS_PER_PLAYER: f64 = 0.15;
+const BYTES_PER_PLAYER: f64 = 1.5e5;
 
 /// The charts as PNG and as SVG, and the page.
 const BYTES_OF_CHARTS: f64 = 3e6;
@@ -123,7 +128,8 @@ impl Cost {
         };
         let recorded_per_row = all_rows.clone().map(recorded_in).sum::<u64>() as f64 / plan.rows.len() as f64;
         let table_bytes: f64 = samples.iter().map(|sample| sample.rows * sample.bytes(size, recorded_per_row)).sum();
-        let report = SECONDS_OF_CHARTS + table_bytes * SECONDS_PER_BYTE;
+        let players = players_with_pages(&plan.design) as f64;
+        let report = SECONDS_OF_CHARTS + players * SECONDS_PER_PLAYER + table_bytes * SECONDS_PER_BYTE;
         let work = total_seconds(&samples) + if options.shard.is_some() { 0.0 } else { report };
 
         let cores = std::thread::available_parallelism().map_or(threads, |cores| cores.get().min(threads));
@@ -133,9 +139,16 @@ impl Cost {
             stored_games: data.games(),
             seconds: planning.as_secs_f64() + work / cores as f64,
             threads,
-            bytes: BYTES_OF_CHARTS + table_bytes,
+            bytes: BYTES_OF_CHARTS + players * BYTES_PER_PLAYER + table_bytes,
         })
     }
+}
+
+/// A player counts once for each set of rules.
+fn players_with_pages(design: &Design) -> usize {
+    let sides = (0..design.rows.len()).cartesian_product(Side::BOTH);
+    let has_standings = design.is_tournament && design.rows.len() > design.rules.len();
+    if has_standings { sides.unique_by(|&(row, side)| design.competitor(row, side)).count() } else { 0 }
 }
 
 /// The rows, in sets that one sample each stands for. Speed depends mostly on the attacks and on whether the luck is

@@ -162,11 +162,14 @@ fn until_sure_says_why_it_stopped_and_does_not_depend_on_the_threads() {
     }
 }
 
+fn names_no_winner(results: &Results) -> bool {
+    results.verdict().contains("but cannot be told apart from") && !results.verdict().contains("is the best")
+}
+
 #[test]
 fn the_luckiest_of_200_equals_is_not_called_the_best() {
     let equals = compare(&["terminator:salt=1..200/1"]).games(300).adjust(false);
-    let undecided =
-        count_trials(&equals, 10, |results| results.verdict().contains("none of 200 is known to be the best"));
+    let undecided = count_trials(&equals, 10, |results| names_no_winner(results));
     assert_eq!(undecided, 10);
 }
 
@@ -204,7 +207,7 @@ fn a_race_of_200_equals_names_no_winner() {
     let equals = on_small_board(compare(&["terminator:salt=1..200/1"]).adjust(false).until_sure(1.0));
     let undecided = count_trials(&equals, 10, |results| {
         let stopped = text_column(&results.table(Table::Summary).unwrap(), "stopped");
-        stopped == ["decided"; 200] && results.verdict().contains("none of 200 is known to be the best")
+        stopped == ["decided"; 200] && names_no_winner(results)
     });
     assert_eq!(undecided, 10);
 }

@@ -41,7 +41,14 @@ fn what_is_published_has_no_seed_no_path_no_command_and_no_word_of_a_bot() {
         }
     }
     let reasons = ["It refuses to play.", "It cannot start.", "It forfeited 10 games in a row (the last: nonsense)."];
-    assert_contains(&sandbox.read("r/index.html"), &reasons);
+    let page = sandbox.read("r/index.html");
+    assert_contains(&page, &reasons);
+    assert_contains(&sandbox.read("r/players/refuses.html"), &reasons[..1]);
+
+    // Whatever the page links to can be published with it.
+    for link in page.split("href=\"").filter_map(|rest| rest.split('"').next()).filter(|link| link.ends_with(".csv")) {
+        assert!(!sandbox.read(&format!("r/{link}")).contains(TOKEN), "{link}");
+    }
 }
 
 #[test]

@@ -136,8 +136,8 @@ fn the_users_text_stays_text() {
     assert!(!page.contains("<script>alert") && !page.contains("<img src=x") && !page.contains("http"));
     assert_contains(&page, &["alert(1)", "class=\"verdict\"", "5,4,3,3,2"]);
     assert!(!page.contains("seatrial run") && sandbox.read("r/run.json").contains("seatrial run x.toml"));
-    // The map of `uniform` is left out.
-    assert_eq!(page.matches("<svg ").count(), charts(&sandbox, "r").len() - 1);
+    // The map of `uniform` is left out, and the others have two widths.
+    assert_eq!(page.matches("<svg ").count(), 2 * (charts(&sandbox, "r").len() - 1));
     assert_eq!(page.matches("data:font/ttf;base64,").count(), 2);
 
     let game = sandbox.read("r/game_1.html");
@@ -185,7 +185,7 @@ fn replay_replaces_only_its_own_svg() {
     sandbox.run("compare parity --games 9 --out r");
     for game in [1, 2] {
         sandbox.run(&format!("replay r --game {game} --png g.png"));
-        assert_eq!(text_layout::lines(&sandbox.read("g.svg"))[0], format!("Row 1, game {game}"));
+        assert_eq!(text_layout::lines(&sandbox.read("g.svg"))[0], format!("parity against uniform: game {game}"));
     }
 
     sandbox.write("logo.svg", "<svg/>");

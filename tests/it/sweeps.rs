@@ -2,7 +2,7 @@
 
 use seatrial::{Catalogue, Experiment, Results, Table};
 
-use crate::support::{assert_contains, column, compare, estimates, play, text_column};
+use crate::support::{Sandbox, assert_contains, column, compare, estimates, number, play, text_column, tournament};
 
 fn share_of(results: &Results, term: &str) -> f64 {
     let effects = results.table(Table::Effects).unwrap();
@@ -35,7 +35,7 @@ fn shares_agree_with_a_textbook_analysis_of_the_summary() {
     ] {
         assert!((share_of(&results, term) - expected).abs() < 0.005, "{term} should have {expected}");
     }
-    assert!(results.verdict().starts_with(&format!("reach explains {:.0}% of the differences", 100.0 * reach)));
+    assert!(results.verdict().contains(&format!("\nreach explains {:.0}% of the differences", 100.0 * reach)));
 }
 
 #[test]
@@ -66,12 +66,17 @@ fn the_verdict_on_a_large_sweep_is_short_and_names_only_what_differs() {
     let sweep = "bisector:jump_misses=true,centre_gain=0/2/4/8,hit_gain=1/2/5/10,line_gain=2/5/10/20,patience=1/2/3/4";
     let verdict = play(&compare(&[sweep]).games(100)).verdict();
 
-    assert!(verdict.lines().count() <= 3 && verdict.len() < 700, "{verdict}");
-    assert!(verdict.starts_with("centre_gain explains") && !verdict.contains("jump_misses"), "{verdict}");
+    let [answer, edges, effects, luck] = verdict.lines().collect::<Vec<_>>()[..] else { panic!("{verdict}") };
+    assert!(
+        answer.starts_with("Against uniform, centre_gain=0,") && effects.starts_with("centre_gain explains"),
+        "{verdict}"
+    );
+    assert!(edges.contains("at the edge") && answer.len() + effects.len() + luck.len() < 700, "{verdict}");
+    assert!(!verdict.contains("jump_misses"), "{verdict}");
 }
 
 #[test]
-fn no_kind_of_sweep_has_a_long_verdict() {
+fn every_kind_of_sweep_has_its_answer_first_and_a_few_paragraphs_beside_those_of_its_cases() {
     let rules = "[rules]\ntouching = ['allowed', 'never']\nsunk = ['length', 'flag']";
     let attacks = "attack = ['ripple:reach=1/2/3,hit_gain=1/2', 'bisector:hit_gain=2/10,miss_loss=1/5']";
     let players = "players = ['ripple:reach=1/2,hit_gain=1/4']";
@@ -83,10 +88,13 @@ fn no_kind_of_sweep_has_a_long_verdict() {
         format!("games = 11\nmatches = 12\n{players}\nopponents = ['parity', 'random']\n{rules}"),
     ] {
         let verdict = play(&Experiment::from_toml(&text, &Catalogue::default()).unwrap()).verdict();
-        let lines: usize = verdict.lines().map(|paragraph| paragraph.chars().count().div_ceil(120)).sum();
+        let is_case = |line: &&str| line.starts_with("Against ") || line.starts_with("Over ") || line.contains(" Elo");
+        let others: Vec<&str> = verdict.lines().skip(1).filter(|line| !is_case(line)).collect();
+        let is_about_effects = |line: &str| line.contains("explains") || line.contains("known to matter");
 
-        assert!(lines <= 6, "{text}\n{verdict}");
-        assert!(verdict.contains("explains") || verdict.contains("known to matter"), "{text}\n{verdict}");
+        assert!(others.len() <= 6, "{text}\n{verdict}");
+        assert!(others.into_iter().any(is_about_effects), "{text}\n{verdict}");
+        assert!(!is_about_effects(verdict.lines().next().unwrap()), "{text}\n{verdict}");
     }
 }
 
@@ -131,4 +139,51 @@ fn the_field_is_each_variants_mean_over_all_that_it_met() {
         assert!((behind[1].value - (best - other).abs()).abs() < 1e-7 && behind[1].low > 0.0);
         assert!(results.verdict().starts_with(&format!("{opening}, terminator is better")), "{}", results.verdict());
     }
+}
+
+#[test]
+fn each_opponent_has_a_line_with_its_leader_and_the_rows_that_match_it() {
+    let text =
+        "matches = 20\ngames = 101\nplayers = ['parity', 'terminator:salt=1/2']\nopponents = ['ripple', 'random']";
+    let verdict = play(&Experiment::from_toml(text, &Catalogue::default()).unwrap()).verdict();
+    let lines: Vec<&str> = verdict.lines().collect();
+
+    for (line, start) in lines.iter().zip(["Over both opponents", "Against ripple@spread", "Against random@uniform"]) {
+        assert!(line.starts_with(&format!("{start}, terminator:salt=")), "{verdict}");
+        assert!(line.contains("cannot be told apart from terminator:salt="), "{verdict}");
+    }
+    // Any of them wins nearly every game against `random`.
+    assert_eq!(lines.iter().map(|line| line.contains("parity")).collect::<Vec<_>>(), [false, false, true]);
+    assert_eq!(lines.len(), 3, "{verdict}");
+}
+
+#[test]
+fn a_best_value_at_the_edge_of_its_sweep_is_pointed_out() {
+    let verdict = |attack| play(&compare(&[attack]).games(3_000)).verdict();
+    assert_contains(&verdict("ripple:hit_gain=2,reach=1/2"), &["reach=2 is at the edge of the sweep: a higher value"]);
+    assert_contains(&verdict("ripple:hit_gain=2,reach=2/3/4"), &["reach=2 is at the edge of the sweep: a lower value"]);
+    assert_contains(
+        &verdict("kobayashi:primary_bias=0/0.5"),
+        &["primary_bias=0 is at the edge of the sweep, but can go no lower"],
+    );
+    for inside in ["ripple:hit_gain=2,reach=1/2/3", "parity:salt=1/2", "parity:sink=none/line"] {
+        assert!(!verdict(inside).contains("edge"), "{inside}");
+    }
+
+    let league = play(&tournament(&["ripple:hit_gain=2,reach=2/4/6"]).matches(20).games(101)).verdict();
+    assert!(league.starts_with("ripple:hit_gain=2,reach=2@spread wins"), "{league}");
+    assert_contains(&league, &["reach=2 is at the edge"]);
+}
+
+#[test]
+fn the_terminal_has_the_ten_best_rows_of_a_long_table() {
+    let sandbox = Sandbox::new();
+    let output = sandbox.run("compare ripple:reach=1..5/1,hit_gain=1..5/1 --games 200 --no-adjust --out r").stdout;
+    let mut summary = sandbox.csv("r/summary.csv");
+    summary.sort_by(|a, b| number(a, "mean").total_cmp(&number(b, "mean")));
+
+    let lines = output.lines().skip(1).take_while(|line| !line.is_empty());
+    let printed: Vec<&str> = lines.filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(printed, summary[..10].iter().map(|line| line["row"].as_str()).collect::<Vec<_>>());
+    assert_contains(&output, &["the best 10 of 25 rows", "--format csv", "summary.csv"]);
 }

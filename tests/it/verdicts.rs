@@ -80,11 +80,11 @@ fn a_chart_speaks_of_bars_only_if_it_has_them() {
 }
 
 #[test]
-fn a_win_rate_from_solo_games_says_what_it_assumes() {
-    assert_contains(
-        &play(&compare(&["terminator", "parity"]).games(500)).verdict(),
-        &["neither learned, terminator would win"],
-    );
+fn a_win_rate_from_solo_games_is_left_to_its_chart_which_says_what_it_assumes() {
+    let results = play(&compare(&["terminator", "parity"]).games(500));
+    assert_lacks(&results.verdict(), &["would win"]);
+    let chart = results.charts().into_iter().find(|chart| chart.name() == "win_rates").unwrap();
+    assert_contains(&chart.svg().unwrap(), &["neither learns"]);
 }
 
 #[test]

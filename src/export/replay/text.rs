@@ -16,7 +16,7 @@ const SHOTS_PER_LINE: usize = 6;
 impl Replay {
     /// The game as `replay` prints it. After [`Self::add_odds`], each shot has a line of its own.
     pub fn text(&self) -> String {
-        let mut text = format!("{}\n{}\n", self.heading(), self.settings());
+        let mut text = format!("{}  ·  {}\n", self.heading(), self.settings());
         for game in &self.games {
             let board = game.rules.board;
             for (index, TitledBoard { title, layout, log }) in game.boards.iter().enumerate() {

@@ -194,7 +194,8 @@ impl<'a> GroupVerdict<'a> {
 
     /// In which phases the attack of `other` is known to differ from the best one.
     fn about_phases(&self, other: usize) -> Option<String> {
-        if self.group.varies != Varies::Attack {
+        // In a sweep of several parameters, their effects say more.
+        if self.group.varies != Varies::Attack || !self.run.sweeps_to_explain().is_empty() {
             return None;
         }
         let best = self.group.best();

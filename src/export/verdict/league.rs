@@ -74,7 +74,7 @@ impl LeagueVerdict<'_> {
         let win_rates = others.filter_map(|other| Some((other, self.league.win_rate(LEADER, other)?)));
         let (hardest, win_rate) = win_rates.min_by(|(_, a), (_, b)| a.value.total_cmp(&b.value))?;
         let [leader, hardest] = [LEADER, hardest].map(|place| self.name(place));
-        Some(format!("Against its hardest rival, {hardest}, {leader} wins {} of the games.", percent(win_rate)))
+        Some(format!("{leader} wins {} of the games against its hardest rival, {hardest}.", percent(win_rate)))
     }
 
     /// What would settle the leader's results against the `undecided` players.
