@@ -24,9 +24,9 @@ pub(crate) struct PoorShot {
 }
 
 /// A shot that looked poor when it was judged quickly.
-pub(super) struct Candidate<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
     game: GameOf,
-    attempt: &'a Attempt,
     index: usize,
     mistake: Mistake,
     badness: Badness,
@@ -43,19 +43,19 @@ fn worse_first(a: Badness, b: Badness) -> Ordering {
     b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1))
 }
 
-impl<'a> Candidate<'a> {
-    /// The worst of each kind among the `shots` of one `attempt`.
-    pub fn of_game(game: GameOf, attempt: &'a Attempt, shots: &[JudgedShot]) -> Vec<Self> {
+impl Candidate {
+    /// The worst of each kind among the `shots` of one `game`.
+    pub fn of_game(game: GameOf, shots: &[JudgedShot]) -> Vec<Self> {
         let candidate = |(index, shot): (usize, &JudgedShot)| {
-            Some(Self { game, attempt, index, mistake: shot.mistake()?, badness: badness(shot) })
+            Some(Self { game, index, mistake: shot.mistake()?, badness: badness(shot) })
         };
         let candidates = shots.iter().enumerate().filter_map(candidate);
         candidates.sorted_by(|a, b| worse_first(a.badness, b.badness)).unique_by(|shot| shot.mistake).collect()
     }
 
     /// None if it is no such mistake after all.
-    fn confirmed(&self, judge: &mut Judge, effort: Effort) -> Option<PoorShot> {
-        let mut before = self.attempt.clone();
+    fn confirmed(&self, judge: &mut Judge, games: &[(GameOf, &Attempt)], effort: Effort) -> Option<PoorShot> {
+        let mut before = games.iter().find(|(game, _)| *game == self.game)?.1.clone();
         let shot = judge.shots(&before.target, &before.log, self.index..self.index + 1, effort).pop()?;
         before.log.truncate(self.index);
         let holds = shot.has_odds() && shot.mistake() == Some(self.mistake);
@@ -63,11 +63,17 @@ impl<'a> Candidate<'a> {
     }
 }
 
-/// The worst of each kind of mistake, the worst kind first. Each is judged again with more `effort`.
-pub(super) fn worst_decisions(judge: &mut Judge, mut candidates: Vec<Candidate>, effort: Effort) -> Vec<PoorShot> {
+/// The worst of each kind of mistake in `games`, the worst kind first. Each is judged again with more `effort`.
+pub(super) fn worst_decisions(
+    judge: &mut Judge,
+    games: &[(GameOf, &Attempt)],
+    mut candidates: Vec<Candidate>,
+    effort: Effort,
+) -> Vec<PoorShot> {
     candidates.sort_by(|a, b| worse_first(a.badness, b.badness));
     let kinds = group_by(candidates, |candidate| candidate.mistake);
-    let worst_of = |kind: &Vec<Candidate>| kind.iter().take(TRIES).find_map(|shot| shot.confirmed(judge, effort));
+    let worst_of =
+        |kind: &Vec<Candidate>| kind.iter().take(TRIES).find_map(|shot| shot.confirmed(judge, games, effort));
 
     let mut decisions: Vec<PoorShot> = kinds.iter().filter_map(worst_of).take(WORST_DECISIONS).collect();
     decisions.sort_by(|a, b| worse_first(badness(&a.shot), badness(&b.shot)));

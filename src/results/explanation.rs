@@ -1,7 +1,7 @@
 //! What `explain` finds out about one side of a row: where it loses shots to another, and how it chooses them.
 
 use super::judgement::Depth;
-use super::{Judgement, RunAnalysis, Shooter};
+use super::{JudgedGames, Judgement, RunAnalysis, Shooter};
 use crate::error::{Error, Result};
 use crate::experiment::Varies;
 use crate::game::Phase;
@@ -45,7 +45,7 @@ impl<'a> Explanation<'a> {
             }
         }
 
-        let (judgement, _) = Judgement::new(run, vec![shooter], DEPTH, halt)?;
+        let (judgement, _) = Judgement::new(run, vec![shooter], DEPTH, &JudgedGames::default(), halt)?;
         let other = other.map(Shooter::player).or_else(|| natural_other(run, shooter));
         let other = other.filter(|other| !run.is_suspect(shooter.row) && !run.is_suspect(other.row));
         let comparison = other.map(|other| compare(run, shooter, other));

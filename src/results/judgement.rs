@@ -1,10 +1,10 @@
 //! The flaws of a player in one row or in several: its forfeits, its placement, its shots and its illegal answers.
 
-use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
+use itertools::Itertools;
 
-use super::decisions::{Candidate, PoorShot, worst_decisions};
+use super::decisions::{PoorShot, worst_decisions};
 use super::recorded_sample::RecordedSample;
-use super::{RunAnalysis, Shooter, Totals};
+use super::{JudgedGames, RunAnalysis, Shooter, Totals};
 use crate::error::Result;
 use crate::game::{Layout, Role, Rules};
 use crate::halt::Halt;
@@ -62,6 +62,7 @@ impl Judgement {
         run: &RunAnalysis,
         shooters: Vec<Shooter>,
         depth: Depth,
+        judged: &JudgedGames,
         halt: &Halt,
     ) -> Result<(Self, RecordedSample)> {
         let rules = run.design().rules_of(shooters[0].row);
@@ -69,13 +70,9 @@ impl Judgement {
         let sample = RecordedSample::new(run, &shooters, count)?;
 
         let mut judge = Judge::new(rules);
-        let judged = sample.games.par_iter().map_with(judge.clone(), |judge, (game, record)| {
-            halt.check()?;
-            let attempt = record.attempt(game.shooter.side);
-            let shots = judge.game(&attempt.target, &attempt.log, Effort::Quick);
-            Ok((ShotTotals::of_game(&shots), Candidate::of_game(*game, attempt, &shots)))
-        });
-        let (by_game, candidates): (Vec<_>, Vec<_>) = judged.collect::<Result<_>>()?;
+        let games = sample.attempts(|shooter| shooter).collect_vec();
+        let own = judged.judge(&judge, &games, halt)?;
+        let candidates = own.iter().flat_map(|game| &game.candidates).copied().collect();
 
         let mut totals = Totals::default();
         for shooter in &shooters {
@@ -83,9 +80,9 @@ impl Judgement {
         }
         let mut judgement = Self {
             totals,
-            shots: ShotTotals::sum(&by_game),
+            shots: ShotTotals::sum(own.iter().map(|game| &game.totals)),
             flaws: Vec::new(),
-            worst_decisions: worst_decisions(&mut judge, candidates.into_iter().flatten().collect(), depth.effort),
+            worst_decisions: worst_decisions(&mut judge, &games, candidates, depth.effort),
             faces_uniform: shooters.iter().all(|shooter| places_uniformly(run, shooter.rival())),
             shooters,
         };
@@ -93,7 +90,7 @@ impl Judgement {
         let mut flaws = judgement.conduct(rules);
         flaws.extend(judgement.shot_flaws(run));
         if run.design().is_match() && !places_uniformly(run, judgement.shooters[0]) {
-            flaws.extend(easy_layouts(&judge, &sample, halt)?);
+            flaws.extend(easy_layouts(&judge, &sample, judged, halt)?);
             flaws.extend(repeated_layout(rules, &sample));
         }
         flaws.sort_by(|(_, a), (_, b)| b.total_cmp(a));
@@ -125,15 +122,15 @@ fn places_uniformly(run: &RunAnalysis, Shooter { row, side }: Shooter) -> bool {
     run.design().variant(run.design().rows[row].lineup_with(side), Role::Defence).is_uniform()
 }
 
-fn easy_layouts(judge: &Judge, sample: &RecordedSample, halt: &Halt) -> Result<Option<(Flaw, f64)>> {
+fn easy_layouts(
+    judge: &Judge,
+    sample: &RecordedSample,
+    judged: &JudgedGames,
+    halt: &Halt,
+) -> Result<Option<(Flaw, f64)>> {
     let step = sample.games.len().div_ceil(MAX_PLACEMENT_GAMES).max(1);
-    let games: Vec<_> = sample.games.iter().step_by(step).collect();
-    let judged = games.par_iter().map_with(judge.clone(), |judge, (game, record)| {
-        halt.check()?;
-        let attempt = record.attempt(game.shooter.side.other());
-        Ok(ShotTotals::of_game(&judge.game(&attempt.target, &attempt.log, Effort::Quick)))
-    });
-    let totals = ShotTotals::sum(&judged.collect::<Result<Vec<_>>>()?);
+    let games = sample.attempts(Shooter::rival).step_by(step).collect_vec();
+    let totals = ShotTotals::sum(judged.judge(judge, &games, halt)?.iter().map(|game| &game.totals));
     let saved = totals.saved_shots();
     Ok((totals.games >= MIN_JUDGED_GAMES && saved.is_above(0.0)).then_some((Flaw::EasyLayouts(saved), saved.value)))
 }

@@ -9,7 +9,7 @@ use crate::stats::{Alpha, Estimate, Interval, Sample};
 const MIN_GAMES_FOR_INTERVAL: u64 = 30;
 
 /// One side of one row.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Shooter {
     pub row: usize,
     pub side: Side,

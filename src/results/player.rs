@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::judgement::Depth;
-use super::{GameOf, Judgement, League, RunAnalysis, Shooter, Winner};
+use super::{GameOf, JudgedGames, Judgement, League, RunAnalysis, Shooter, Winner};
 use crate::error::Result;
 use crate::experiment::{Lineup, group_by};
 use crate::game::Side;
@@ -46,17 +46,23 @@ pub(crate) struct RivalResult {
 
 impl RunAnalysis {
     /// A review of `player` for each set of rules. It judges games on the threads of the current pool.
-    pub fn review(&self, player: Lineup, halt: &Halt) -> Result<Vec<PlayerReview<'_>>> {
+    pub fn review(&self, player: Lineup, judged: &JudgedGames, halt: &Halt) -> Result<Vec<PlayerReview<'_>>> {
         let rows = &self.design().rows;
         let sides = (0..rows.len()).cartesian_product(Side::BOTH).map(|(row, side)| Shooter { row, side });
         let own_sides = sides.filter(|shooter| rows[shooter.row].lineup(shooter.side) == Some(player));
         let by_rules = group_by(own_sides, |shooter| rows[shooter.row].rules);
-        by_rules.iter().map(|shooters| PlayerReview::new(self, player, shooters, halt)).collect()
+        by_rules.iter().map(|shooters| PlayerReview::new(self, player, shooters, judged, halt)).collect()
     }
 }
 
 impl<'a> PlayerReview<'a> {
-    fn new(run: &'a RunAnalysis, player: Lineup, shooters: &[Shooter], halt: &Halt) -> Result<Self> {
+    fn new(
+        run: &'a RunAnalysis,
+        player: Lineup,
+        shooters: &[Shooter],
+        judged: &JudgedGames,
+        halt: &Halt,
+    ) -> Result<Self> {
         let Shooter { row, side } = shooters[0];
         let rules = run.design().rows[row].rules;
         let league = run.leagues.iter().find(|league| league.rules == rules);
@@ -65,8 +71,8 @@ impl<'a> PlayerReview<'a> {
         let mut rivals = shooters.iter().filter_map(|&shooter| RivalResult::new(run, shooter, place)).collect_vec();
         rivals.sort_by(|a, b| a.rank.cmp(&b.rank).then(a.win_rate.value.total_cmp(&b.win_rate.value)));
         let played = rivals.iter().map(|result| result.shooter).collect_vec();
-        let judged = (!played.is_empty()).then(|| Judgement::new(run, played, DEPTH, halt));
-        let (judgement, sample) = judged.transpose()?.unzip();
+        let judgement = (!played.is_empty()).then(|| Judgement::new(run, played, DEPTH, judged, halt));
+        let (judgement, sample) = judgement.transpose()?.unzip();
 
         Ok(Self {
             player,

@@ -7,14 +7,14 @@ use itertools::Itertools;
 
 use super::{RunAnalysis, Shooter};
 use crate::error::Result;
-use crate::game::Layout;
+use crate::game::{Attempt, Layout};
 use crate::simulate::GameRecord;
 
 /// No more of a row's recorded games than this are read.
 const MAX_READ_GAMES: u64 = 1_000;
 
 /// One game, from one of its sides.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct GameOf {
     pub shooter: Shooter,
     /// The game's number in its row, from 0.
@@ -68,6 +68,14 @@ impl RecordedSample {
         lasts[1].reverse();
         let [wins, losses] = lasts.map(|all| all.into_iter().sorted_by_key(|game| game.0).map(|game| game.1).collect());
         Ok(Self { games, wins, losses, layouts })
+    }
+
+    /// The shots of each sampled game, by the side that `choose` makes of the player's.
+    pub fn attempts(&self, choose: fn(Shooter) -> Shooter) -> impl Iterator<Item = (GameOf, &Attempt)> {
+        self.games.iter().map(move |(game, record)| {
+            let shooter = choose(game.shooter);
+            (GameOf { shooter, ..*game }, record.attempt(shooter.side))
+        })
     }
 
     /// The player's commonest layout, the games that it had, and the games that were counted.

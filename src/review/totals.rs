@@ -130,9 +130,9 @@ impl ShotTotals {
     }
 
     /// Adding in the order of the `games` makes the sums the same on any threads.
-    pub fn sum(games: &[Self]) -> Self {
+    pub fn sum<'a>(games: impl Iterator<Item = &'a Self>) -> Self {
         let mut totals = Self::default();
-        games.iter().for_each(|game| totals.add(game));
+        games.for_each(|game| totals.add(game));
         totals
     }
 

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::export::{self, Picture, PlayerPages, Reader, Replay, TextBlock, TextStyle, Verdict};
 use crate::game::{Attempt, Cell, Game, Rules, View};
 use crate::input::{InputFile, Inputs};
-use crate::results::{Analysis, Explanation, RunAnalysis, Table};
+use crate::results::{Analysis, Explanation, JudgedGames, RunAnalysis, Table};
 use crate::store::RunData;
 use crate::strategy::Catalogue;
 
@@ -119,7 +119,7 @@ impl Results {
 
     pub(crate) fn player_blocks(&self, name: &str, options: &Options) -> Result<Vec<TextBlock>> {
         let player = find_player(self.run.design(), name)?;
-        let reviews = options.pool()?.install(|| self.run.review(player, &options.halt))?;
+        let reviews = options.pool()?.install(|| self.run.review(player, &JudgedGames::default(), &options.halt))?;
         Ok(export::player_blocks(&self.run, &reviews, &PlayerPages::default(), Reader::Organiser))
     }
 

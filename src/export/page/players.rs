@@ -10,12 +10,11 @@ use walkdir::WalkDir;
 
 use super::{PlayerPages, filters, games, is_page, render};
 use crate::error::Result;
-use crate::experiment::Lineup;
 use crate::export::explanation::{MapBlock, TextBlock, player_blocks};
 use crate::export::replay::BackLink;
 use crate::export::verdict::{Reader, partial};
 use crate::halt::Halt;
-use crate::results::{GameOf, RunAnalysis};
+use crate::results::{GameOf, JudgedGames, PlayerReview, RunAnalysis};
 use crate::store::Folder;
 
 #[derive(Template)]
@@ -31,8 +30,10 @@ struct PlayerPage<'a> {
 /// Writes the pages, and removes those of players and games that are no longer there.
 pub(super) fn write(run: &RunAnalysis, folder: &Folder, halt: &Halt) -> Result<()> {
     let pages = PlayerPages::of(run);
+    let judged = JudgedGames::default();
     let players = pages.iter().collect_vec().into_par_iter();
-    let written = players.map(|(player, stem)| write_player(run, player, stem, &pages, folder, halt));
+    let written =
+        players.map(|(player, stem)| write_player(run, &run.review(player, &judged, halt)?, stem, &pages, folder));
     let written: Vec<Vec<String>> = written.collect::<Result<_>>()?;
     let written: HashSet<PathBuf> = written.iter().flatten().map(|name| folder.path().join(name)).collect();
 
@@ -49,14 +50,13 @@ pub(super) fn write(run: &RunAnalysis, folder: &Folder, halt: &Halt) -> Result<(
 /// Returns the names of the files.
 fn write_player(
     run: &RunAnalysis,
-    player: Lineup,
+    reviews: &[PlayerReview],
     stem: &str,
     pages: &PlayerPages,
     folder: &Folder,
-    halt: &Halt,
 ) -> Result<Vec<String>> {
-    let name = run.design().player_name(player);
-    let blocks = player_blocks(run, &run.review(player, halt)?, pages, Reader::Public);
+    let name = run.design().player_name(reviews[0].player);
+    let blocks = player_blocks(run, reviews, pages, Reader::Public);
     let page =
         PlayerPage { title: &name, report_title: &run.header.title, stem, partial: partial(run), blocks: &blocks };
 
