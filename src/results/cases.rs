@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use super::RunAnalysis;
+use super::{Group, RunAnalysis};
 use crate::experiment::{Lineup, group_by};
 use crate::game::{Mode, Side};
 use crate::words::{count_of, with_commas};
@@ -36,6 +36,13 @@ impl RunAnalysis {
     /// The rows of each case, the best first. The cases are in the order of their best rows.
     pub fn cases(&self) -> Vec<Vec<usize>> {
         group_by(self.ranking.iter().copied(), |&row| self.case_of(row))
+    }
+
+    /// The ranking for a chart that follows a few strategies through all cases: first the row of the strategy that is
+    /// best over all opponents, then the best of each case, and so on.
+    pub fn leaders_first(&self) -> Vec<usize> {
+        let overall = self.over_all_opponents.first().map(Group::best);
+        overall.into_iter().chain(interleaved(self.cases())).unique().collect()
     }
 
     /// The whole ranking if it has at most `count` rows. Otherwise that many: the best of each case, case by case.

@@ -71,11 +71,15 @@ pub(super) fn worst_decisions(
     effort: Effort,
 ) -> Vec<PoorShot> {
     candidates.sort_by(|a, b| worse_first(a.badness, b.badness));
-    let kinds = group_by(candidates, |candidate| candidate.mistake);
-    let worst_of =
-        |kind: &Vec<Candidate>| kind.iter().take(TRIES).find_map(|shot| shot.confirmed(judge, games, effort));
-
-    let mut decisions: Vec<PoorShot> = kinds.iter().filter_map(worst_of).take(WORST_DECISIONS).collect();
+    let mut decisions: Vec<PoorShot> = Vec::new();
+    for mut kind in group_by(candidates, |candidate| candidate.mistake) {
+        // One bad position leads to several kinds, so a game that is not yet shown comes first.
+        kind.sort_by_key(|candidate| decisions.iter().any(|shown| shown.game == candidate.game));
+        decisions.extend(kind.iter().take(TRIES).find_map(|candidate| candidate.confirmed(judge, games, effort)));
+        if decisions.len() == WORST_DECISIONS {
+            break;
+        }
+    }
     decisions.sort_by(|a, b| worse_first(badness(&a.shot), badness(&b.shot)));
     decisions
 }

@@ -22,6 +22,11 @@ fn a_chart_of_the_best_rows_has_every_opponent_and_names_what_they_share() {
         assert_contains(&sandbox.read(&format!("r/{chart}.svg")), &shown);
     }
 
+    // The player that the verdict names is among the few that have a curve.
+    let page = sandbox.read("r/index.html");
+    let leader = page.split_once("Over all 3 opponents, ").unwrap().1.split_once(' ').unwrap().0.replace(',', ", ");
+    assert_eq!(sandbox.read("r/learning.svg").lines().find(|line| line.starts_with("decay=")), Some(&*leader));
+
     let differences = sandbox.read("r/differences.svg");
     assert!(differences.matches("(leads)").count() == 3 && !differences.contains("(best)"));
     // It is the defence of one opponent, and comes after the 15 of the players.

@@ -76,6 +76,7 @@ fn a_player_has_a_win_a_loss_its_own_maps_and_five_different_mistakes() {
         Some(kind.split(". ").next()?.replace(|c: char| !c.is_alphabetic(), ""))
     };
     assert_eq!(text.lines().filter_map(mistake).collect::<BTreeSet<_>>().len(), 5, "{text}");
+    assert_eq!(commands[2..].iter().collect::<BTreeSet<_>>().len(), 5, "{text}");
 }
 
 #[test]

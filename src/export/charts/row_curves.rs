@@ -1,11 +1,13 @@
 //! Line charts with a curve for each of the best rows.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::common::{MAX_CASES, Note, at_most, forfeit_mark, row_labels};
 use crate::export::draw::{Curve, CurvePanel, CurvePoint, Curves, LegendEntry, SERIES, XScale};
+use crate::results::RunAnalysis;
 use crate::results::labels::differences;
-use crate::results::{RunAnalysis, interleaved};
 
 /// The rows that get a curve.
 pub(super) struct RowCurves {
@@ -36,11 +38,13 @@ impl RowCurves {
         chosen
     }
 
-    /// A colour stands for the same strategy in every panel. Those that lead in some case come first.
+    /// A colour stands for the same strategy in every panel.
     fn by_case(run: &RunAnalysis, cases: &[Vec<usize>]) -> Self {
         let shown = at_most(MAX_CASES, cases);
         let names_by_case = shown.iter().map(|rows| differences(run.design(), rows, &[])).collect_vec();
-        let names = interleaved(names_by_case.clone()).unique().take(SERIES.len()).collect_vec();
+        let name_of: HashMap<_, _> = shown.iter().flatten().zip(names_by_case.iter().flatten()).collect();
+        let names = run.leaders_first().into_iter().filter_map(|row| name_of.get(&row).copied());
+        let names = names.unique().take(SERIES.len()).cloned().collect_vec();
 
         let mut panels = Vec::new();
         for (rows, own_names) in shown.iter().zip(names_by_case) {

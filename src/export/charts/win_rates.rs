@@ -9,7 +9,7 @@ use crate::experiment::{Lineup, Varies};
 use crate::export::draw::{Body, Chart, ColourKey, ColourScale, GridPanel, Grids, Tile, TileShape};
 use crate::game::Side;
 use crate::results::labels::player_names;
-use crate::results::{League, RunAnalysis, interleaved};
+use crate::results::{League, RunAnalysis};
 use crate::stats::Estimate;
 use crate::words::capitalised;
 
@@ -92,7 +92,7 @@ fn of_opponents(run: &RunAnalysis) -> Chart {
     let design = run.design();
     let rules = design.rows[run.ranking[0]].rules;
 
-    let rows = interleaved(run.cases()).filter(|&row| design.rows[row].rules == rules).collect_vec();
+    let rows = run.leaders_first().into_iter().filter(|&row| design.rows[row].rules == rules).collect_vec();
     let pair_in = |row: usize| Side::BOTH.map(|side| design.rows[row].lineup_with(side));
     let rows_by_pair: HashMap<[Lineup; 2], usize> = rows.iter().map(|&row| (pair_in(row), row)).collect();
     let best_on = |side: Side| rows.iter().map(|&row| pair_in(row)[side as usize]).unique().collect();

@@ -135,10 +135,6 @@ impl Page<'_> {
         FONT_FACES.map(|(weight, bytes)| (weight, STANDARD.encode(bytes)))
     }
 
-    fn class_of_rows(&self) -> &'static str {
-        if self.contests.is_empty() { "sortable" } else { "sortable long" }
-    }
-
     fn class_of(winner: Winner) -> &'static str {
         match winner {
             Winner::First => "win",
