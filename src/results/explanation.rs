@@ -34,10 +34,8 @@ impl<'a> Explanation<'a> {
     pub fn new(run: &'a RunAnalysis, shooter: Shooter, other: Option<usize>, halt: &Halt) -> Result<Self> {
         for row in [shooter.row].into_iter().chain(other) {
             if run.is_disqualified(row) {
-                return Err(Error::input(format!(
-                    "row {} has no games, since one of its sides is disqualified",
-                    row + 1
-                )));
+                let message = format!("row {} has no games, since one of its sides is disqualified", row + 1);
+                return Err(Error::input(message).help("choose another row with --row, or in matches a --player"));
             }
             if run.try_estimate(row).is_none() {
                 let error = Error::input(format!("row {} has no games in this folder", row + 1));

@@ -9,7 +9,6 @@ use crate::error::Result;
 use crate::game::{Layout, Role, Rules};
 use crate::halt::Halt;
 use crate::review::{Judge, ShotFlaw, ShotTotals};
-use crate::stats::Estimate;
 use crate::strategy::Effort;
 
 /// Fewer judged games than this show no habit.
@@ -31,8 +30,8 @@ pub(super) struct Depth {
 
 pub(crate) enum Flaw {
     Forfeits,
-    /// Its rivals hit more often than they would against uniform layouts, and save this many shots a game.
-    EasyLayouts(Estimate),
+    /// Its rivals hit more often than they would against uniform layouts.
+    EasyLayouts,
     RepeatedLayout {
         layout: Layout,
         share: f64,
@@ -132,7 +131,7 @@ fn easy_layouts(
     let games = sample.attempts(Shooter::rival).step_by(step).collect_vec();
     let totals = ShotTotals::sum(judged.judge(judge, &games, halt)?.iter().map(|game| &game.totals));
     let saved = totals.saved_shots();
-    Ok((totals.games >= MIN_JUDGED_GAMES && saved.is_above(0.0)).then_some((Flaw::EasyLayouts(saved), saved.value)))
+    Ok((totals.games >= MIN_JUDGED_GAMES && saved.is_above(0.0)).then_some((Flaw::EasyLayouts, saved.value)))
 }
 
 /// These rivals may not have found the layout out, so its cost is a guess at what others will make of it.

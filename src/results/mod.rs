@@ -47,7 +47,7 @@ pub(crate) use measure::Measure;
 pub(crate) use phases::Shooter;
 pub(crate) use player::{PlayerReview, RivalResult};
 use polars::frame::DataFrame;
-pub(crate) use recorded_sample::GameOf;
+pub(crate) use recorded_sample::{Ending, GameOf};
 pub(crate) use run::RunAnalysis;
 pub(crate) use search::{Confirmation, FoundLayouts, SearchAnalysis, SearchHistory, summary_lines};
 pub(crate) use standings::{Standings, StandingsLine, Status, Totals};

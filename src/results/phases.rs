@@ -52,17 +52,29 @@ impl RunAnalysis {
     }
 
     /// By [`Phase`], the mean misses of `own` minus those of `other`. The three intervals hold together at `alpha`.
+    ///
+    /// A forfeited game is not counted, and may have been a long one, so the intervals allow it any number of misses.
     pub fn extra_misses(&self, own: &[Shooter], other: &[Shooter], alpha: Alpha) -> Option<[Estimate; 3]> {
         let average = |shooters: &[Shooter], phase| {
             let samples = shooters.iter().map(|&shooter| self.sample_of(shooter, |phases| phases.misses(phase)));
             let samples: Vec<Sample> = samples.collect::<Option<_>>()?;
             Some(Sample::average(&samples.iter().collect::<Vec<_>>()))
         };
+        let doubt = self.uncounted_misses(own) + self.uncounted_misses(other);
         let [hunt, last_hunt, sink] = Phase::ALL.map(|phase| {
             let difference = average(own, phase)?.minus(&average(other, phase)?, alpha.shared_by(Phase::ALL.len()));
-            Some(self.if_enough_games(&[own, other].concat(), difference.estimate))
+            Some(self.if_enough_games(&[own, other].concat(), difference.estimate.widened(doubt)))
         });
         Some([hunt?, last_hunt?, sink?])
+    }
+
+    /// The most that the forfeited games could move the mean misses of `shooters`.
+    fn uncounted_misses(&self, shooters: &[Shooter]) -> f64 {
+        let in_row = |&Shooter { row, .. }: &Shooter| {
+            let share = self.tally(row).forfeits.len() as f64 / self.tally(row).games().max(1) as f64;
+            share * self.design().rules_of(row).board.size() as f64
+        };
+        shooters.iter().map(in_row).sum::<f64>() / shooters.len() as f64
     }
 
     fn sample_of(&self, shooter: Shooter, batches: impl Fn(&PhaseTally) -> Batches) -> Option<Sample> {

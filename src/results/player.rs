@@ -27,10 +27,8 @@ pub(crate) struct PlayerReview<'a> {
     pub rivals: Vec<RivalResult>,
     /// None if it has no games.
     pub judgement: Option<Judgement>,
-    /// A recorded win against the strongest rival that it ever beat.
-    pub win: Option<GameOf>,
-    /// A recorded loss to the weakest rival that ever beat it.
-    pub loss: Option<GameOf>,
+    /// By [`super::Ending`], a recorded game: a win against the strongest rival that it could, or a loss to the weakest.
+    pub games: [Option<GameOf>; 4],
 }
 
 pub(crate) struct RivalResult {
@@ -81,8 +79,7 @@ impl<'a> PlayerReview<'a> {
             place,
             rivals,
             judgement,
-            win: sample.as_ref().and_then(|sample| sample.wins.first().copied()),
-            loss: sample.as_ref().and_then(|sample| sample.losses.first().copied()),
+            games: sample.map(|sample| sample.endings).unwrap_or_default(),
         })
     }
 }

@@ -21,13 +21,20 @@ pub(crate) struct GameOf {
     pub number: u64,
 }
 
+/// How a game of a match ended for one side.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Win,
+    WinByForfeit,
+    Loss,
+    Forfeit,
+}
+
 pub(super) struct RecordedSample {
     /// Games that were played to their end, evenly spread over the rows and through each.
     pub games: Vec<(GameOf, GameRecord)>,
-    /// The last recorded win in each row, in the order of the rows. Those by a forfeit follow all the others.
-    pub wins: Vec<GameOf>,
-    /// Like `wins`, but in the opposite order of the rows.
-    pub losses: Vec<GameOf>,
+    /// By [`Ending`], the last such game: a win of the first row that has one, and a loss of the last.
+    pub endings: [Option<GameOf>; 4],
     /// The player's own layouts in matches, each with its game's number. Rows that share their random numbers repeat
     /// each other's layouts, and those count once.
     layouts: IndexSet<(u64, Layout)>,
@@ -39,14 +46,12 @@ impl RecordedSample {
         let quota = count.div_ceil(shooters.len() as u64);
         let mut games = Vec::new();
         let mut layouts = IndexSet::new();
-        // For wins and for losses, each with whether it is a forfeit.
-        let mut lasts: [Vec<(bool, GameOf)>; 2] = Default::default();
+        let mut endings = [None::<GameOf>; 4];
 
         for &shooter in shooters {
             let recorded = run.design().record.games().min(MAX_READ_GAMES);
             let available = recorded.min(run.tally(shooter.row).games());
             let mut taken = 0;
-            let mut own_lasts = [[None; 2]; 2];
             run.data.visit_recorded(shooter.row, 0..recorded, |number, record| {
                 let game = GameOf { shooter, number };
                 let is_forfeit = record.forfeited.is_some();
@@ -55,19 +60,23 @@ impl RecordedSample {
                     taken += 1;
                 }
                 let Some(winner) = record.winner else { return };
-                own_lasts[usize::from(winner != shooter.side)][usize::from(is_forfeit)] = Some((is_forfeit, game));
+                let is_win = winner == shooter.side;
+                let ending = match (is_win, is_forfeit) {
+                    (true, false) => Ending::Win,
+                    (true, true) => Ending::WinByForfeit,
+                    (false, false) => Ending::Loss,
+                    (false, true) => Ending::Forfeit,
+                };
+                let kept = &mut endings[ending as usize];
+                if !is_win || kept.is_none_or(|kept| kept.shooter == shooter) {
+                    *kept = Some(game);
+                }
                 if !is_forfeit {
                     layouts.insert((number, record.attempt(shooter.side.other()).target.clone()));
                 }
             })?;
-            for (all, own) in lasts.iter_mut().zip(own_lasts) {
-                all.extend(own.into_iter().flatten());
-            }
         }
-
-        lasts[1].reverse();
-        let [wins, losses] = lasts.map(|all| all.into_iter().sorted_by_key(|game| game.0).map(|game| game.1).collect());
-        Ok(Self { games, wins, losses, layouts })
+        Ok(Self { games, endings, layouts })
     }
 
     /// The shots of each sampled game, by the side that `choose` makes of the player's.

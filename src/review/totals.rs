@@ -165,9 +165,10 @@ impl ShotTotals {
         self.phases.iter().map(|phase| phase.shots).sum()
     }
 
-    /// About how many shots a game the shooter saved by hitting more often than its chances said.
+    /// The shots a game that the shooter saved by hitting more often than its chances said.
     ///
-    /// A hit at chance `p` is worth the `1 / p` shots that it takes on average.
+    /// A hit at chance `p` is worth the `1 / p` shots that it takes on average. The sum may be only half the truth, so it
+    /// ranks flaws and is not shown.
     pub fn saved_shots(&self) -> Estimate {
         self.saved_shots.estimate().scaled(1.0 / self.games.max(1) as f64)
     }

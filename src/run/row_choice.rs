@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::error::{Error, Result};
 use crate::experiment::{Design, Lineup};
 use crate::game::Side;
+use crate::input::unknown;
 use crate::results::Shooter;
 use crate::words::{listed, with_commas};
 
@@ -64,14 +65,14 @@ pub(super) fn find_player(design: &Design, name: &str) -> Result<Lineup> {
     let fits = sides.iter().filter_map(|&(row, side)| Some((fit(design, row, side, name)?, (row, side))));
     let best = fits.min_set_by_key(|&(fit, _)| fit).into_iter().map(|(_, side)| side).collect_vec();
 
-    let names =
-        |sides: &[(usize, Side)]| listed(sides.iter().map(|&(row, side)| format!("`{}`", design.name(row, side))));
+    let names = |sides: &[(usize, Side)]| sides.iter().map(|&(row, side)| design.name(row, side)).collect_vec();
     match best[..] {
         [side] => Ok(player(side)),
-        [] => {
-            Err(Error::input(format!("there is no player `{name}`")).help(format!("the players are {}", names(&sides))))
+        [] => Err(unknown("player", name, &names(&sides).iter().map(String::as_str).collect_vec())),
+        _ => {
+            let names = listed(names(&best).iter().map(|name| format!("`{name}`")));
+            Err(Error::input(format!("`{name}` could be {names}")).help("give one of those whole names"))
         }
-        _ => Err(Error::input(format!("`{name}` could be {}", names(&best))).help("give one of those whole names")),
     }
 }
 

@@ -138,6 +138,12 @@ impl Estimate {
         self.map(|value| factor * value)
     }
 
+    /// The same, with each end of its interval further out by `margin`.
+    pub fn widened(self, margin: f64) -> Self {
+        let interval = self.interval.map(|Interval { low, high }| Interval { low: low - margin, high: high + margin });
+        Self { interval, ..self }
+    }
+
     /// The estimate of `1 − this`, for a share.
     pub fn complement(self) -> Self {
         self.map(|value| 1.0 - value)

@@ -169,7 +169,7 @@ fn names_no_winner(results: &Results) -> bool {
 #[test]
 fn the_luckiest_of_200_equals_is_not_called_the_best() {
     let equals = compare(&["terminator:salt=1..200/1"]).games(300).adjust(false);
-    let undecided = count_trials(&equals, 10, |results| names_no_winner(results));
+    let undecided = count_trials(&equals, 10, names_no_winner);
     assert_eq!(undecided, 10);
 }
 

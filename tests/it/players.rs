@@ -34,7 +34,7 @@ fn each_entrant_is_told_its_own_fault_and_its_page_says_the_same() {
     let line_of = |name: &str| standings.iter().find(|line| line["player"].starts_with(name)).unwrap();
 
     let forfeits = format!("The main flaw of quits: it forfeits {} of 200 games", line_of("quits")["forfeits"]);
-    assert_contains(&explained("quits"), &[&forfeits]);
+    assert_contains(&explained("quits"), &[&forfeits, "A game that it forfeited to", "the rival forfeited"]);
     assert_contains(
         flaws(&explained("corner")),
         &["uses the layout A1h5 A2h4 A3h3 A4h3 A5h2 in 100%", "places its ships badly"],
@@ -106,7 +106,7 @@ fn a_fair_placement_is_not_called_bad_and_a_learner_is_not_blamed_for_what_it_kn
 fn a_name_that_fits_no_player_or_several_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.run("match parity:salt=1/2 random --matches 1 --games 3 --out r");
-    sandbox.fails("explain r --player nobody", 2, &["no player `nobody`", "`random@uniform`"]);
+    sandbox.fails("explain r --player nobody", 2, &["unknown player `nobody`", "random@uniform"]);
     sandbox.fails("explain r --player parity", 2, &["could be `parity:salt=1@uniform` and"]);
     sandbox.fails("explain r --player random --row 2", 2, &["cannot be used with"]);
     sandbox.run("compare parity --games 3 --out solo");
@@ -137,4 +137,18 @@ fn the_page_of_a_player_that_has_left_is_removed_but_a_users_file_is_not() {
     sandbox.run("report r");
     assert!(!sandbox.path("r/players/gone.html").exists() && sandbox.path("r/players/notes.html").exists());
     assert_eq!(sandbox.list("r/players/games"), games);
+}
+
+#[test]
+fn games_that_are_left_out_for_a_forfeit_do_not_make_a_phase_look_better() {
+    let starter = Sandbox::starter("python");
+    let quitter = starter.replace(
+        "        if not self.unshot:",
+        "        if len(self.unshot) < 45: return 'resign'\n        if not self.unshot:",
+    );
+    let sandbox = Sandbox::with("quits.py", &quitter);
+    let verdict = sandbox.run("compare quits parity --bot 'quits=python3 quits.py' --games 200 --out r").stdout;
+    for text in [verdict, sandbox.run("explain r").stdout] {
+        assert!(text.contains("more shots than parity") && !text.contains("fewer hunting"), "{text}");
+    }
 }

@@ -47,7 +47,8 @@ fn what_is_published_has_no_seed_no_path_no_command_and_no_word_of_a_bot() {
 
     // Whatever the page links to can be published with it.
     for link in page.split("href=\"").filter_map(|rest| rest.split('"').next()).filter(|link| link.ends_with(".csv")) {
-        assert!(!sandbox.read(&format!("r/{link}")).contains(TOKEN), "{link}");
+        let table = sandbox.read(&format!("r/{link}"));
+        assert!([TOKEN, &seed, "python3"].iter().all(|private| !table.contains(private)), "{link}");
     }
 }
 

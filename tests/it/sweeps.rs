@@ -187,3 +187,14 @@ fn the_terminal_has_the_ten_best_rows_of_a_long_table() {
     assert_eq!(printed, summary[..10].iter().map(|line| line["row"].as_str()).collect::<Vec<_>>());
     assert_contains(&output, &["the best 10 of 25 rows", "--format csv", "summary.csv"]);
 }
+
+#[test]
+fn a_sweep_of_rules_opens_with_the_leader_even_if_its_lead_is_not_clear() {
+    let opening = |attacks| {
+        let output = Sandbox::new().run(&format!("compare {attacks} --board 8x8/10x10 --games 300")).stdout;
+        output.lines().find_map(|line| line.strip_prefix("Taking the 2 sets of rules one by one, ")).unwrap().to_owned()
+    };
+    assert_eq!(opening("random density"), "the best attack is density in each.");
+    let tie = opening("density:salt=1/2");
+    assert!(tie.starts_with("the best attack seems to be") && tie.ends_with("the lead is clear in none."), "{tie}");
+}

@@ -1,7 +1,7 @@
 //! The paragraph of an explanation that names the flaws, the main one first.
 
 use super::per_game;
-use crate::export::numbers::{chance, plus_minus};
+use crate::export::numbers::chance;
 use crate::export::standings::forfeits_by_reason;
 use crate::game::Phase;
 use crate::results::{Flaw, Judgement, MIN_JUDGED_GAMES};
@@ -32,10 +32,9 @@ fn describe(flaw: &Flaw, Judgement { totals, shots, .. }: &Judgement) -> String 
         Flaw::Forfeits => {
             format!("forfeits {} of {games} ({})", with_commas(totals.forfeit_count()), forfeits_by_reason(totals))
         }
-        Flaw::EasyLayouts(saved) => format!(
-            "places its ships badly, and so saves its rivals {} shots a game over random placement",
-            plus_minus(*saved)
-        ),
+        Flaw::EasyLayouts => {
+            "places its ships badly, so that its rivals sink them sooner than randomly placed ones".into()
+        }
         Flaw::RepeatedLayout { layout, share } => format!(
             "uses the layout {layout} in {} of its games, which a rival that learns can exploit",
             chance(*share)

@@ -49,8 +49,7 @@ fn compare(run: &RunAnalysis, shooter: Shooter, comparison: &Comparison) -> Stri
         Some(extra) => format!("It cannot be told apart from {other}: the difference is {} shots.", plus_minus(extra)),
     };
     match comparison.extra_misses.map(known_differences) {
-        Some(Some(differences)) if run.design().is_match() => format!("{overall} In misses, it has {differences}."),
-        Some(Some(differences)) => format!("{overall} It takes {differences}."),
+        Some(Some(differences)) => format!("{overall} In misses, it has {differences}."),
         Some(None) => format!("{overall} No phase is known to differ."),
         None => overall,
     }

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::{GameBlock, MapBlock, TextBlock, decisions, flaws, shots};
-use crate::export::numbers::{chance, plus_minus};
+use crate::export::numbers::{chance, fixed, plus_minus};
 use crate::export::timings::about_timing;
+use crate::export::verdict::sample_size::SampleSize;
 use crate::export::verdict::{Reader, about_disqualification};
 use crate::export::{PlayerPages, TextTable};
-use crate::results::{CellFigures, GameOf, Judgement, PlayerReview, RivalResult, RunAnalysis, Shooter, Totals, Winner};
+use crate::results::{CellFigures, Ending, Judgement, PlayerReview, RivalResult, RunAnalysis, Shooter, Totals, Winner};
 use crate::words::{count_of, with_commas};
 
 /// The `reviews` of one player, each under its set of rules.
@@ -31,11 +32,8 @@ pub(crate) fn blocks(
         blocks.push(TextBlock::Paragraph(about_result(&name, &rules, review, &judgement.totals)));
         blocks.push(TextBlock::Paragraph(flaws::headline(&name, judgement, None)));
         blocks.extend([heading("Against each rival"), TextBlock::Table(rivals(run, review, pages))]);
-        blocks.extend([
-            heading("Games to watch"),
-            game(run, review.win, "win", "against"),
-            game(run, review.loss, "loss", "to"),
-        ]);
+        blocks.push(heading("Games to watch"));
+        blocks.extend(games(run, review));
         blocks.extend([heading("Where it hid and where it fired"), maps(run, judgement)]);
         blocks.extend([heading("Time"), TextBlock::Paragraph(about_time(run, &name, judgement))]);
         blocks.push(heading("Its shots"));
@@ -58,7 +56,8 @@ fn about_result(name: &str, rules: &str, review: &PlayerReview, totals: &Totals)
     let standing = &league.standings[place];
     let rough = if standing.rating.is_rough { "roughly " } else { "" };
     let players = league.standings.len();
-    let elo = plus_minus(standing.rating.elo);
+    let elo = standing.rating.elo;
+    let elo = if elo.interval.is_some() { plus_minus(elo) } else { fixed(elo.value, 0) };
     format!("{name} has rank {} of {players}{rules}, with {rough}{elo} Elo. It {wins}.", standing.rank)
 }
 
@@ -77,7 +76,7 @@ fn rivals(run: &RunAnalysis, review: &PlayerReview, pages: &PlayerPages) -> Text
         Winner::Second => "loses".into(),
         Winner::NotKnown => "undecided".into(),
     };
-    table
+    table = table
         .text("rival", |result| run.design().player_name(result.rival))
         .linked(|result| pages.file_name(result.rival))
         .text("result", outcome)
@@ -85,16 +84,38 @@ fn rivals(run: &RunAnalysis, review: &PlayerReview, pages: &PlayerPages) -> Text
         .number("95% interval", |result| {
             result.win_rate.interval.map(|_| result.win_rate.ends().map(chance).join(" to "))
         })
-        .number("matches won", matches_won)
-        .build()
+        .number("matches won", matches_won);
+
+    let forfeits = |Shooter { row, side }| Some(with_commas(run.tally(row).forfeits_by(side).count()));
+    let rows = || review.rivals.iter().map(|result| result.shooter.row);
+    if rows().any(|row| !run.tally(row).forfeits.is_empty()) {
+        table = table
+            .number("it forfeited", |result| forfeits(result.shooter))
+            .number("the rival forfeited", |result| forfeits(result.shooter.rival()));
+    }
+    let too_few = rows().map(|row| SampleSize::of_row(run, row)).find(|size| size.is_too_small());
+    let note = too_few.map(|size| format!("{} to be sure of deciding even a one-sided pair.", size.too_few()));
+    table.build().with_notes(note.as_slice())
 }
 
-/// `kind` is a win or a loss, and `preposition` goes between that and the rival.
-fn game(run: &RunAnalysis, game: Option<GameOf>, kind: &str, preposition: &str) -> TextBlock {
-    let Some(game) = game else { return TextBlock::Paragraph(format!("No {kind} was recorded.")) };
-    let rival = run.design().name(game.shooter.row, game.shooter.side.other());
-    let position = run.design().size.locate(game.number);
-    TextBlock::Game(GameBlock { title: format!("A {kind} {preposition} {rival}: {position}"), game, position })
+/// A win and a loss, and a forfeit of its own if it has one.
+fn games(run: &RunAnalysis, review: &PlayerReview) -> Vec<TextBlock> {
+    let block = |ending: Ending, kind: &str| {
+        let game = review.games[ending as usize]?;
+        let rival = run.design().name(game.shooter.row, game.shooter.side.other());
+        let position = run.design().size.locate(game.number);
+        Some(TextBlock::Game(GameBlock { title: format!("{kind} {rival}: {position}"), game, position }))
+    };
+    let none = |kind: &str| TextBlock::Paragraph(format!("No {kind} was recorded."));
+
+    let win = block(Ending::Win, "A win against").or_else(|| block(Ending::WinByForfeit, "A win by the forfeit of"));
+    let mut blocks = vec![win.unwrap_or_else(|| none("win"))];
+    blocks.extend(block(Ending::Loss, "A loss to"));
+    blocks.extend(block(Ending::Forfeit, "A game that it forfeited to"));
+    if blocks.len() == 1 {
+        blocks.push(none("loss"));
+    }
+    blocks
 }
 
 fn maps(run: &RunAnalysis, judgement: &Judgement) -> TextBlock {

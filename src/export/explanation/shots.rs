@@ -23,7 +23,7 @@ pub(super) fn blocks(run: &RunAnalysis, judgement: &Judgement) -> Vec<TextBlock>
         about_method(totals.by_accuracy)
     );
     if !judgement.faces_uniform {
-        method += " They take all legal layouts to be equally likely, which the other side may not make them.";
+        method += " The odds assume that all legal layouts are equally likely, but the other side may favour some.";
     }
     let rules = run.design().rules_of(judgement.shooters[0].row);
     vec![TextBlock::Paragraph(method), TextBlock::Table(habits(totals, rules)), TextBlock::Table(chances(totals))]

@@ -28,7 +28,8 @@ pub(super) fn write_samples(run: &RunAnalysis, folder: &Folder) -> Result<Vec<Ga
         let file_name = format!("game_{}.html", links.len() + 1);
         let back = BackLink { path: "index.html", text: &run.header.title };
         if let Some(replay) = write(run, row, number, back, &file_name, folder)? {
-            links.push(GameLink { file_name, heading: replay.heading(), outcome: replay.outcome() });
+            let heading = replay.heading() + &run.with_rules(run.design().rows[row].rules);
+            links.push(GameLink { file_name, heading, outcome: replay.outcome() });
         }
     }
     Ok(links)

@@ -1,12 +1,12 @@
 //! The list of the files that have a report's figures.
 
 use crate::export::GENERATIONS_FILE;
-use crate::results::{Analysis, FoundLayouts, RunAnalysis, Table};
+use crate::results::{Analysis, FoundLayouts, Table};
 
 pub(super) struct TableLink {
     pub file_name: &'static str,
     pub contents: &'static str,
-    /// Whether it has what bots said. A contest's page is made to be published, and so does not link to it.
+    /// Whether it may quote bots. A contest's page is made to be published, and so does not link to it.
     pub is_private: bool,
 }
 
@@ -17,7 +17,7 @@ pub(super) fn links(analysis: Analysis) -> Vec<TableLink> {
             let tables = Table::ALL.iter().filter(|&&table| run.has_table(table));
             tables
                 .map(|&table| TableLink {
-                    is_private: is_private(run, table),
+                    is_private: run.header.is_contest && matches!(table, Table::Forfeits | Table::Standings),
                     ..public(table.file_name(), contents(table))
                 })
                 .collect()
@@ -31,15 +31,6 @@ pub(super) fn links(analysis: Analysis) -> Vec<TableLink> {
             links
         }
     }
-}
-
-fn is_private(run: &RunAnalysis, table: Table) -> bool {
-    let quotes_bots = match table {
-        Table::Forfeits => run.has_forfeits(),
-        Table::Standings => !run.manifest().disqualified.as_slice().is_empty(),
-        _ => false,
-    };
-    run.header.is_contest && quotes_bots
 }
 
 fn contents(table: Table) -> &'static str {

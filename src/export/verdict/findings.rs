@@ -9,8 +9,8 @@ use crate::experiment::{Varies, group_by};
 use crate::results::{Group, Measure, RunAnalysis, Table};
 use crate::words::{listed, with_commas};
 
-/// The most winners that the sentence on many groups names.
-const MAX_WINNERS: usize = 2;
+/// The most leaders that the sentence on many groups names.
+const MAX_LEADERS: usize = 2;
 
 pub(super) fn paragraphs(run: &RunAnalysis) -> Vec<String> {
     let mut paragraphs = Vec::new();
@@ -29,7 +29,7 @@ pub(super) fn paragraphs(run: &RunAnalysis) -> Vec<String> {
         match deciding[..] {
             [] => continue,
             [group] => paragraphs.push(GroupVerdict::new(run, group).in_full()),
-            _ => paragraphs.push(about_winners(run, deciding)),
+            _ => paragraphs.push(about_leaders(run, deciding)),
         }
         paragraphs.extend(edges::paragraph(deciding.iter().flat_map(|group| run.edges_of_group(group))));
         if let [group] = deciding[..] {
@@ -47,30 +47,35 @@ pub(super) fn paragraphs(run: &RunAnalysis) -> Vec<String> {
     paragraphs
 }
 
-/// Such as `Of the 5 cases, the best attack is A in 3, B against spread and not known in 1`.
-fn about_winners(run: &RunAnalysis, groups: &[&Group]) -> String {
-    let winners = groups.iter().filter_map(|&group| Some((GroupVerdict::new(run, group).known_winner()?, group)));
-    let mut wins = group_by(winners, |(name, _)| name.clone());
-    wins.sort_by_key(|wins| Reverse(wins.len()));
+/// Such as `Taking the 4 sets of rules one by one, the best attack is A in 3 and B against spread with sunk=flag`.
+fn about_leaders(run: &RunAnalysis, groups: &[&Group]) -> String {
+    let leaders = groups.iter().map(|&group| (GroupVerdict::new(run, group).leader(), group));
+    let mut leads = group_by(leaders, |(name, _)| name.clone());
+    leads.sort_by_key(|leads| Reverse(leads.len()));
 
-    let how_often =
-        |count: usize| if count == groups.len() { "in each".into() } else { format!("in {}", with_commas(count)) };
+    let how_often = |count: usize| match count {
+        0 => "in none".into(),
+        _ if count == groups.len() => "in each".into(),
+        _ => format!("in {}", with_commas(count)),
+    };
     let mut parts = Vec::new();
-    for wins in wins.iter().take(MAX_WINNERS) {
-        parts.push(match &wins[..] {
+    for leads in leads.iter().take(MAX_LEADERS) {
+        parts.push(match &leads[..] {
             [(name, group)] => format!("{name} {}", run.context(group)),
-            _ => format!("{} {}", wins[0].0, how_often(wins.len())),
+            _ => format!("{} {}", leads[0].0, how_often(leads.len())),
         });
     }
-
-    let unnamed: usize = wins.iter().skip(MAX_WINNERS).map(Vec::len).sum();
-    let unknown = groups.len() - wins.iter().map(Vec::len).sum::<usize>();
+    let unnamed: usize = leads.iter().skip(MAX_LEADERS).map(Vec::len).sum();
     parts.extend((unnamed > 0).then(|| format!("another {}", how_often(unnamed))));
-    parts.extend((unknown > 0).then(|| format!("not known {}", how_often(unknown))));
 
-    let best = match groups[0].varies {
-        Varies::Rules => "easiest set of rules".into(),
-        varies => format!("best {}", varies.name()),
+    let (cases, best) = match groups[0].varies {
+        Varies::Rules => ("pairings", "easiest set of rules".into()),
+        varies if groups.len() <= run.design().rules.len() => ("sets of rules", format!("best {}", varies.name())),
+        varies => ("cases", format!("best {}", varies.name())),
     };
-    format!("Of the {} cases, the {best} is {}.", with_commas(groups.len()), listed(parts))
+    let opening = format!("Taking the {} {cases} one by one, the {best}", with_commas(groups.len()));
+    match groups.iter().filter_map(|group| run.known_best(group)).count() {
+        known if known == groups.len() => format!("{opening} is {}.", listed(parts)),
+        known => format!("{opening} seems to be {}, but the lead is clear {}.", listed(parts), how_often(known)),
+    }
 }

@@ -57,9 +57,9 @@ impl<'a> GroupVerdict<'a> {
         Finding { main: format!("{}, {main}", capitalised(&self.run.context(self.group))), details }
     }
 
-    /// The name of the row that is known to be better than every other, if there is one.
-    pub fn known_winner(&self) -> Option<String> {
-        self.run.known_best(self.group).map(|row| self.name(row))
+    /// The name of the row that leads.
+    pub fn leader(&self) -> String {
+        self.name(self.group.best())
     }
 
     /// Whether the best row is known to be better than `other`, on the games that both have played.
@@ -211,7 +211,7 @@ impl<'a> GroupVerdict<'a> {
             caveats.push("recorded games only");
         }
         let caveats = if caveats.is_empty() { String::new() } else { format!(" ({})", caveats.join(", ")) };
-        Some(format!("The runner-up takes {differences}{caveats}."))
+        Some(format!("In misses, the runner-up has {differences}{caveats}."))
     }
 
     /// Names the best of the `sets` that has several rows, and counts the others.
