@@ -29,6 +29,7 @@ pub(super) fn paragraphs(run: &RunAnalysis) -> Vec<String> {
         match deciding[..] {
             [] => continue,
             [group] => paragraphs.push(GroupVerdict::new(run, group).in_full()),
+            _ if !is_main_question && deciding.iter().all(|group| run.known_best(group).is_none()) => continue,
             _ => paragraphs.push(about_leaders(run, deciding)),
         }
         paragraphs.extend(edges::paragraph(deciding.iter().flat_map(|group| run.edges_of_group(group))));
