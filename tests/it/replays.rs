@@ -1,4 +1,4 @@
-//! The odds, the second row and the page of `replay`. .ci/viewer.js drives the page in a browser.
+//! The odds, the second row and the page of `replay`. .ci/pages.js drives the page in a browser.
 
 use crate::support::{Sandbox, assert_contains};
 
@@ -39,8 +39,20 @@ fn a_page_replaces_only_a_page() {
 /// The odds before each shot of the page with this `name`, in thousandths.
 fn odds_on_page(sandbox: &Sandbox, name: &str) -> Vec<Vec<i32>> {
     let page = sandbox.read(name);
-    let lists = page.split("odds&#34;:[").skip(1).map(|rest| rest.split_once(']').unwrap().0);
-    lists.map(|list| list.split_terminator(',').map(|number| number.parse().unwrap()).collect()).collect()
+    let data = page.split_once("data-game=\"").unwrap().1.split_once('"').unwrap().0.replace("&#34;", "\"");
+    let game: serde_json::Value = serde_json::from_str(&data).unwrap();
+
+    let mut odds = vec![0; (game["columns"].as_u64().unwrap() * game["rows"].as_u64().unwrap()) as usize];
+    let odds_before = |shot: &serde_json::Value| {
+        let Some(changes) = shot["changes"].as_array() else { return Vec::new() };
+        let mut cell = 0;
+        for change in changes.chunks(2) {
+            cell += change[0].as_u64().unwrap() as usize;
+            odds[cell] += change[1].as_i64().unwrap() as i32;
+        }
+        odds.clone()
+    };
+    game["boards"][0]["shots"].as_array().unwrap().iter().map(odds_before).collect()
 }
 
 #[test]

@@ -9,7 +9,7 @@
  * @property {string} result
  * @property {string} caption
  * @property {boolean} bad
- * @property {number[]} odds
+ * @property {number[] | null} changes
  */
 
 /**
@@ -110,6 +110,23 @@ function percentage(thousandths) {
 }
 
 /**
+ * The odds that the last of `shots` faced, in thousandths. Empty if they are not known.
+ * @param {Shot[]} shots
+ * @returns {number[]}
+ */
+function oddsOfLast(shots) {
+  const odds = new Array(game.columns * game.rows).fill(0);
+  for (const { changes } of shots) {
+    let cell = 0;
+    for (let index = 0; changes && index < changes.length; index += 2) {
+      cell += changes[index];
+      odds[cell] += changes[index + 1];
+    }
+  }
+  return shots.at(-1)?.changes ? odds : [];
+}
+
+/**
  * @param {HTMLElement[]} cells
  * @param {number[]} odds
  */
@@ -137,7 +154,7 @@ function drawBoard({ board, cells }, step) {
 
   const fired = board.shots.filter((shot) => shot.step <= step);
   const last = fired.at(-1);
-  const odds = showsOdds.checked ? ((last ?? board.shots[0])?.odds ?? []) : [];
+  const odds = showsOdds.checked ? oddsOfLast(last ? fired : board.shots.slice(0, 1)) : [];
   drawOdds(cells, odds);
 
   const firedCells = new Set(fired.map((shot) => shot.cell));

@@ -57,9 +57,8 @@ struct ViewerShot {
     result: &'static str,
     caption: String,
     bad: bool,
-    /// The chance of each cell before it, in thousandths. Only a certainty is 0 or 1,000. It is empty if they are
-    /// not known.
-    odds: Vec<u16>,
+    /// The [`changes`] that lead to the odds before it, from the last that were known. None if they are not known.
+    changes: Option<Vec<i32>>,
 }
 
 impl Replay {
@@ -102,6 +101,7 @@ fn viewer_boards(game: &RowGame) -> Vec<ViewerBoard<'_>> {
         Side::BOTH.into_iter().zip(&game.boards).zip(&game.judged)
     {
         let mut shots = Vec::new();
+        let mut odds = vec![0; board.size()];
         for (number, (logged, shot)) in (1..).zip(log.entries().zip(judged)) {
             shots.push(ViewerShot {
                 step: number + opposing_shots(side, number),
@@ -114,7 +114,7 @@ fn viewer_boards(game: &RowGame) -> Vec<ViewerBoard<'_>> {
                     about_chance(board, shot)
                 ),
                 bad: shot.is_bad(),
-                odds: shot.chances.by_cell.iter().copied().filter(|_| shot.has_odds()).map(thousandths).collect(),
+                changes: shot.has_odds().then(|| changes(&mut odds, &shot.chances.by_cell)),
             });
         }
 
@@ -150,7 +150,24 @@ fn about_chance(board: Board, shot: &JudgedShot) -> String {
     format!("Its {kind} was {}, {best}.", chance(shot.chance()))
 }
 
-fn thousandths(chance: f64) -> u16 {
-    let rounded = (1_000.0 * chance).round() as u16;
+/// Sets `odds` to `chances` in thousandths. Returns two numbers for each cell that changes: its distance from the last
+/// such cell, and what it gains. On a large board most cells stay as they were, so this keeps the page small.
+fn changes(odds: &mut [i32], chances: &[f64]) -> Vec<i32> {
+    let mut changes = Vec::new();
+    let mut last_cell = 0;
+    for (cell, (old, &chance)) in (0..).zip(odds.iter_mut().zip(chances)) {
+        let new = thousandths(chance);
+        if new != *old {
+            changes.extend([cell - last_cell, new - *old]);
+            last_cell = cell;
+            *old = new;
+        }
+    }
+    changes
+}
+
+/// Only a certainty is 0 or 1,000.
+fn thousandths(chance: f64) -> i32 {
+    let rounded = (1_000.0 * chance).round() as i32;
     if chance == 0.0 || chance == 1.0 { rounded } else { rounded.clamp(1, 999) }
 }
