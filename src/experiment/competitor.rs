@@ -37,8 +37,7 @@ impl Design {
 
     /// Each competitor with a bot, as the first row and side that it has.
     pub fn bot_competitors(&self) -> impl Iterator<Item = (usize, Side)> {
-        let sides =
-            (0..self.rows.len()).cartesian_product(Side::BOTH).filter(|&(row, side)| self.side_has_bot(row, side));
+        let sides = self.sides().filter(|&(row, side)| self.side_has_bot(row, side));
         sides.unique_by(|&(row, side)| self.competitor(row, side))
     }
 }

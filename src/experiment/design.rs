@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Factor, PlayerVariants, Record, Size, Stopping, Variant, side_label};
@@ -113,6 +114,11 @@ impl Design {
 
     pub fn mode(&self) -> Mode {
         if self.is_match() { Mode::Match } else { Mode::Solo }
+    }
+
+    /// Both sides of every row.
+    pub fn sides(&self) -> impl Iterator<Item = (usize, Side)> {
+        (0..self.rows.len()).cartesian_product(Side::BOTH)
     }
 
     pub fn rules_of(&self, row: usize) -> &Rules {

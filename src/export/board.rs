@@ -117,7 +117,7 @@ pub(super) fn text_grid(board: Board, cells: &[String], cell_width: usize) -> St
     };
 
     let columns = usize::from(board.columns);
-    let letters: Vec<String> = board.cells().take(columns).map(|cell| format!("{} ", cell.column_letter())).collect();
+    let letters: Vec<String> = board.column_letters().map(|letter| format!("{letter} ")).collect();
     let mut text = line("", &letters);
     for (number, cells) in (1..).zip(cells.chunks(columns)) {
         text += &line(&number.to_string(), cells);

@@ -58,7 +58,7 @@ impl Contest {
             return Vec::new();
         }
 
-        let pages = PlayerPages::of(run);
+        let pages = PlayerPages::of(run, &all);
         let contest = |standings: &Standings| Self {
             with_rules: run.with_rules(standings.rules),
             standings: standings_table(run, standings, length, &pages),
@@ -81,7 +81,7 @@ fn standings_table(run: &RunAnalysis, standings: &Standings, length: Length, pag
 
     // A few matches leave most pairs open, however lopsided they were, and that does not make them level.
     let rows = run.played().filter(|&row| run.design().rows[row].rules == standings.rules);
-    let too_few = rows.map(|row| SampleSize::of_row(run, row)).find(|size| size.is_too_small());
+    let too_few = SampleSize::too_small_in(run, rows);
 
     let mut table = TextTable::of(lines)
         .number("rank", |line| Some(line.rank()?.to_string()))
@@ -104,10 +104,7 @@ fn standings_table(run: &RunAnalysis, standings: &Standings, length: Length, pag
         })
         .number("games won", |line| line.totals.win_rate().map(chance))
         .number("games", |line| line.rank().map(|_| with_commas(line.totals.games)))
-        .number("matches won", |line| {
-            line.rank()
-                .map(|_| format!("{} of {}", with_commas(line.totals.matches_won), with_commas(line.totals.matches)))
-        });
+        .number("matches won", |line| line.rank().map(|_| matches_won(&line.totals)));
     if lines.iter().any(|line| line.totals.forfeit_count() > 0) {
         table = table.text("forfeits", |line| forfeits_by_reason(&line.totals));
     }
@@ -134,6 +131,11 @@ fn standings_table(run: &RunAnalysis, standings: &Standings, length: Length, pag
     }
     notes.extend(standings.first_mover.map(about_first_mover));
     table.build().with_notes(&notes)
+}
+
+/// Such as `7 of 10`.
+pub(super) fn matches_won(totals: &Totals) -> String {
+    format!("{} of {}", with_commas(totals.matches_won), with_commas(totals.matches))
 }
 
 /// Such as `12 crash, 3 timeout`.

@@ -87,6 +87,10 @@ impl Board {
         })
     }
 
+    pub(crate) fn column_letters(self) -> impl Iterator<Item = char> {
+        (0..self.columns).map(|column| Cell::new(column, 0).column_letter())
+    }
+
     /// Every cell, in reading order.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| Cell::new(column, row)))

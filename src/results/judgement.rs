@@ -73,12 +73,8 @@ impl Judgement {
         let own = judged.judge(&judge, &games, halt)?;
         let candidates = own.iter().flat_map(|game| &game.candidates).copied().collect();
 
-        let mut totals = Totals::default();
-        for shooter in &shooters {
-            totals.add(run, shooter.row, shooter.side);
-        }
         let mut judgement = Self {
-            totals,
+            totals: Totals::of(run, shooters.iter().map(|shooter| (shooter.row, shooter.side))),
             shots: ShotTotals::sum(own.iter().map(|game| &game.totals)),
             flaws: Vec::new(),
             worst_decisions: worst_decisions(&mut judge, &games, candidates, depth.effort),

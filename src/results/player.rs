@@ -6,7 +6,6 @@ use super::judgement::Depth;
 use super::{GameOf, JudgedGames, Judgement, League, RunAnalysis, Shooter, Winner};
 use crate::error::Result;
 use crate::experiment::{Lineup, group_by};
-use crate::game::Side;
 use crate::halt::Halt;
 use crate::stats::Estimate;
 use crate::store::Disqualification;
@@ -46,7 +45,7 @@ impl RunAnalysis {
     /// A review of `player` for each set of rules. It judges games on the threads of the current pool.
     pub fn review(&self, player: Lineup, judged: &JudgedGames, halt: &Halt) -> Result<Vec<PlayerReview<'_>>> {
         let rows = &self.design().rows;
-        let sides = (0..rows.len()).cartesian_product(Side::BOTH).map(|(row, side)| Shooter { row, side });
+        let sides = self.design().sides().map(|(row, side)| Shooter { row, side });
         let own_sides = sides.filter(|shooter| rows[shooter.row].lineup(shooter.side) == Some(player));
         let by_rules = group_by(own_sides, |shooter| rows[shooter.row].rules);
         by_rules.iter().map(|shooters| PlayerReview::new(self, player, shooters, judged, halt)).collect()

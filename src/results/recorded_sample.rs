@@ -22,7 +22,7 @@ pub(crate) struct GameOf {
 }
 
 /// How a game of a match ended for one side.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Ending {
     Win,
     WinByForfeit,

@@ -59,8 +59,16 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
+    pub fn of(run: &RunAnalysis, sides: impl IntoIterator<Item = (usize, Side)>) -> Self {
+        let mut totals = Self::default();
+        for (row, side) in sides {
+            totals.add(run, row, side);
+        }
+        totals
+    }
+
     /// Adds one `side` of a row. For a solo row the wins and the matches mean nothing.
-    pub fn add(&mut self, run: &RunAnalysis, row: usize, side: Side) {
+    fn add(&mut self, run: &RunAnalysis, row: usize, side: Side) {
         let tally = run.tally(row);
         match run.illegal_answers(row) {
             Some(answers) => self.illegal += answers[side as usize],

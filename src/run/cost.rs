@@ -146,9 +146,8 @@ impl Cost {
 
 /// A player counts once for each set of rules.
 fn players_with_pages(design: &Design) -> usize {
-    let sides = (0..design.rows.len()).cartesian_product(Side::BOTH);
     let has_standings = design.is_tournament && design.rows.len() > design.rules.len();
-    if has_standings { sides.unique_by(|&(row, side)| design.competitor(row, side)).count() } else { 0 }
+    if has_standings { design.sides().unique_by(|&(row, side)| design.competitor(row, side)).count() } else { 0 }
 }
 
 /// The rows, in sets that one sample each stands for. Speed depends mostly on the attacks and on whether the luck is

@@ -61,7 +61,7 @@ pub(super) fn find_player(design: &Design, name: &str) -> Result<Lineup> {
         return Err(Error::input("solo games have no players").help("choose a row with --row"));
     }
     let player = |(row, side): (usize, Side)| design.rows[row].lineup_with(side);
-    let sides = (0..design.rows.len()).cartesian_product(Side::BOTH).unique_by(|&side| player(side)).collect_vec();
+    let sides = design.sides().unique_by(|&side| player(side)).collect_vec();
     let fits = sides.iter().filter_map(|&(row, side)| Some((fit(design, row, side, name)?, (row, side))));
     let best = fits.min_set_by_key(|&(fit, _)| fit).into_iter().map(|(_, side)| side).collect_vec();
 

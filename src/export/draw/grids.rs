@@ -91,7 +91,7 @@ impl Grids {
     pub fn of_boards(board: Board, panels: Vec<GridPanel>, key: ColourKey) -> Self {
         Self {
             panels,
-            columns: board.cells().take(board.columns.into()).map(|cell| cell.column_letter().into()).collect(),
+            columns: board.column_letters().map(String::from).collect(),
             rows: (1..=board.rows).map(|row| row.to_string()).collect(),
             x_title: "column".into(),
             y_title: "row".into(),

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{GameBlock, MapBlock, TextBlock, decisions, flaws, shots};
 use crate::export::numbers::{chance, fixed, plus_minus};
+use crate::export::standings::matches_won;
 use crate::export::timings::about_timing;
 use crate::export::verdict::sample_size::SampleSize;
 use crate::export::verdict::{Reader, about_disqualification};
@@ -66,11 +67,6 @@ fn rivals(run: &RunAnalysis, review: &PlayerReview, pages: &PlayerPages) -> Text
     if review.place.is_some() {
         table = table.number("rank", |result| Some(result.rank?.to_string()));
     }
-    let matches_won = |result: &&RivalResult| {
-        let mut totals = Totals::default();
-        totals.add(run, result.shooter.row, result.shooter.side);
-        Some(format!("{} of {}", with_commas(totals.matches_won), with_commas(totals.matches)))
-    };
     let outcome = |result: &&RivalResult| match result.winner {
         Winner::First => "wins".into(),
         Winner::Second => "loses".into(),
@@ -84,7 +80,9 @@ fn rivals(run: &RunAnalysis, review: &PlayerReview, pages: &PlayerPages) -> Text
         .number("95% interval", |result| {
             result.win_rate.interval.map(|_| result.win_rate.ends().map(chance).join(" to "))
         })
-        .number("matches won", matches_won);
+        .number("matches won", |result| {
+            Some(matches_won(&Totals::of(run, [(result.shooter.row, result.shooter.side)])))
+        });
 
     let forfeits = |Shooter { row, side }| Some(with_commas(run.tally(row).forfeits_by(side).count()));
     let rows = || review.rivals.iter().map(|result| result.shooter.row);
@@ -93,7 +91,7 @@ fn rivals(run: &RunAnalysis, review: &PlayerReview, pages: &PlayerPages) -> Text
             .number("it forfeited", |result| forfeits(result.shooter))
             .number("the rival forfeited", |result| forfeits(result.shooter.rival()));
     }
-    let too_few = rows().map(|row| SampleSize::of_row(run, row)).find(|size| size.is_too_small());
+    let too_few = SampleSize::too_small_in(run, rows());
     let note = too_few.map(|size| format!("{} to be sure of deciding even a one-sided pair.", size.too_few()));
     table.build().with_notes(note.as_slice())
 }

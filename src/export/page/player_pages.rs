@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::experiment::Lineup;
 use crate::export::Contest;
-use crate::results::RunAnalysis;
+use crate::results::{RunAnalysis, Standings};
 use crate::store::Folder;
 
 /// File systems allow 255 bytes, of which a temporary name and a number take some.
@@ -17,9 +17,8 @@ const MAX_STEM_BYTES: usize = 150;
 pub(crate) struct PlayerPages(HashMap<Lineup, String>);
 
 impl PlayerPages {
-    pub fn of(run: &RunAnalysis) -> Self {
-        let standings = run.standings();
-        if !Contest::is_shown(&standings, run) {
+    pub fn of(run: &RunAnalysis, standings: &[Standings]) -> Self {
+        if !Contest::is_shown(standings, run) {
             return Self::default();
         }
         let players = standings.iter().flat_map(|standings| &standings.lines).map(|line| line.player).unique();

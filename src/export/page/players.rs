@@ -29,7 +29,7 @@ struct PlayerPage<'a> {
 
 /// Writes the pages, and removes those of players and games that are no longer there.
 pub(super) fn write(run: &RunAnalysis, folder: &Folder, halt: &Halt) -> Result<()> {
-    let pages = PlayerPages::of(run);
+    let pages = PlayerPages::of(run, &run.standings());
     let judged = JudgedGames::default();
     let players = pages.iter().collect_vec().into_par_iter();
     let written =

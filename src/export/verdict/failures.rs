@@ -25,13 +25,7 @@ pub(super) fn about_faults(run: &RunAnalysis) -> Vec<String> {
     } else {
         (sides.map(|side| vec![side]).collect(), "row")
     };
-    let subject = |sides: Vec<(usize, Side)>| {
-        let mut totals = Totals::default();
-        for &(row, side) in &sides {
-            totals.add(run, row, side);
-        }
-        Subject { sides, totals }
-    };
+    let subject = |sides: Vec<(usize, Side)>| Subject { totals: Totals::of(run, sides.iter().copied()), sides };
     let subjects: Vec<Subject> = sides.into_iter().map(subject).collect();
 
     let with_forfeits: Vec<&Subject> = subjects.iter().filter(|subject| subject.totals.forfeit_count() > 0).collect();

@@ -80,7 +80,7 @@ impl LeagueVerdict<'_> {
     /// What would settle the leader's results against the `undecided` players.
     fn advice(&self, undecided: &[usize]) -> Option<String> {
         let rows: Vec<usize> = undecided.iter().filter_map(|&other| self.league.row_of(LEADER, other)).collect();
-        match rows.iter().map(|&row| SampleSize::of_row(self.run, row)).find(|size| size.is_too_small()) {
+        match SampleSize::too_small_in(self.run, rows.iter().copied()) {
             Some(size) => Some(format!("{} to tell; play more.", size.too_few())),
             None => to_halve(self.run, *rows.first()?, None),
         }

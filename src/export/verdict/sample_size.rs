@@ -19,6 +19,11 @@ impl SampleSize {
         Self::new(run, row, run.design().rows[row].remembers)
     }
 
+    /// The size of the first of `rows` that [is too small](Self::is_too_small).
+    pub fn too_small_in(run: &RunAnalysis, rows: impl Iterator<Item = usize>) -> Option<Self> {
+        rows.map(|row| Self::of_row(run, row)).find(|size| size.is_too_small())
+    }
+
     /// The size behind a comparison of `row` with `other`.
     pub fn of_comparison(run: &RunAnalysis, row: usize, other: usize) -> Self {
         let smaller = if run.tally(row).games() <= run.tally(other).games() { row } else { other };
