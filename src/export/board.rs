@@ -77,14 +77,20 @@ pub(super) fn text_board(board: Board, layout: &Layout, log: &ShotLog) -> String
 
 /// A board as its shooter sees it after the shots of `log`, with a symbol on some other cells.
 pub(super) fn position_board(rules: &Rules, log: &ShotLog, symbols: &[(CellIndex, char)]) -> String {
-    let symbol = |mark| match mark {
-        Mark::Water | Mark::Ship => ". ",
-        Mark::Miss(_) => "o ",
-        Mark::SinkingHit(_) if rules.sunk != SunkReport::None => "S ",
-        Mark::Hit(_) | Mark::SinkingHit(_) => "X ",
-    };
-    let marks = marks(rules.board, &Layout::default(), log);
-    let mut cells: Vec<String> = marks.into_iter().map(|mark| symbol(mark).into()).collect();
+    let mut cells = vec![". ".to_owned(); rules.board.size()];
+    for shot in log.entries() {
+        let is_known_sunk = match rules.sunk {
+            SunkReport::None => false,
+            SunkReport::Flag | SunkReport::Length => shot.sunk_length.is_some(),
+            SunkReport::Cells => shot.ship.is_some_and(|ship| log.sunk_at(ship.into()).is_some()),
+        };
+        let symbol = match (shot.hit, is_known_sunk) {
+            (false, _) => "o ",
+            (true, false) => "X ",
+            (true, true) => "S ",
+        };
+        cells[shot.cell.index()] = symbol.into();
+    }
     for (cell, symbol) in symbols {
         cells[cell.index()] = format!("{symbol} ");
     }
@@ -147,4 +153,30 @@ pub(super) fn picture_boards(board: Board, boards: &[TitledBoard]) -> Body {
         vec![entry(SHIP, "ship")]
     };
     Body::Grids(Grids::of_boards(board, boards.iter().map(panel).collect(), ColourKey::Legend(legend)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Cell;
+    use crate::testing::rules;
+
+    #[test]
+    fn a_position_shows_as_sunk_only_what_the_shooter_was_told() {
+        for (sunk, expected) in [("none", "XXoX!"), ("flag", "XSoX!"), ("length", "XSoX!"), ("cells", "SSoX!")] {
+            let rules = rules("5x2", "2,2", "allowed", sunk);
+            let index = |column| rules.board.index_of(Cell::new(column, 0));
+            let mut log = ShotLog::default();
+            for (column, hit) in (0..).zip([Some((0, 0)), Some((0, 2)), None, Some((1, 0)), Some((1, 2))]) {
+                log.push(index(column));
+                if let Some((ship, sunk_length)) = hit {
+                    log.mark_hit(ship, sunk_length);
+                }
+            }
+            log.truncate(4);
+
+            let text = position_board(&rules, &log, &[(index(4), '!')]);
+            assert_eq!(text.lines().nth(1).unwrap().replace(' ', ""), format!("1{expected}"), "sunk={sunk}");
+        }
+    }
 }

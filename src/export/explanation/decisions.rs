@@ -16,7 +16,7 @@ pub(super) fn blocks(run: &RunAnalysis, judgement: &Judgement) -> Vec<TextBlock>
     }
 
     let mut introduction = "These are its worst decisions, each of another kind. On the boards, o is a miss, X a hit, \
-        S a hit that sank a ship, ! its shot and * the likeliest cell."
+        S a cell that was reported sunk, ! its shot and * the likeliest cell."
         .to_owned();
     if decisions.iter().any(|decision| decision.shot.impossible.is_none()) {
         introduction += " The likeliest cell is not always the best shot, since another may reveal more.";
