@@ -47,6 +47,9 @@ corners means.png
 tournament ratings.png ratings.csv
 lost-shots phases.png phases.csv
 sunk-reports means.png
+named-hits means.png
+salvo sweep.png
+salvo-ships
 exploits means.png
 champions cost.png
 admiral means.png

@@ -59,7 +59,9 @@ pub use cli::{command_line, command_line_from};
 pub use error::{Error, ErrorKind, Result};
 pub use experiment::Experiment;
 pub use export::{Picture, Replay};
-pub use game::{Berth, Cell, CellState, Game, Orientation, Outcome, Rules, SunkReport, Touching, Turns, View};
+pub use game::{
+    Berth, Cell, CellState, Game, HitReport, Orientation, Outcome, Rules, Salvo, SunkReport, Touching, Turns, View,
+};
 pub use halt::Halt;
 pub use input::parse_count;
 /// The version of polars that the frames are from.

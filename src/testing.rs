@@ -1,5 +1,6 @@
 //! Helpers that the unit tests share.
 
+use itertools::{Itertools, iproduct};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::game::{Berth, Layout, Rule, Rules};
@@ -17,6 +18,22 @@ pub(crate) fn rules(board: &str, fleet: &str, touching: &str, sunk: &str) -> Rul
         rules.set(rule, value).unwrap();
     }
     rules
+}
+
+/// `rules` with more of them, such as `hits=named salvo=3`.
+pub(crate) fn amended(rules: &Rules, words: &str) -> Rules {
+    let mut rules = rules.clone();
+    for (key, value) in words.split_whitespace().map(|word| word.split_once('=').unwrap()) {
+        rules.set(key.parse().unwrap(), value).unwrap();
+    }
+    rules
+}
+
+/// Named hits, a salvo of 3, and both, each under every touching rule and every sunk rule that it can have.
+pub(crate) fn boxed_rules(board: &str, fleet: &str) -> Vec<Rules> {
+    let additions = ["hits=named", "salvo=3", "hits=named salvo=3"];
+    let combinations = iproduct!(additions, ["allowed", "corners", "never"], ["none", "flag", "length", "cells"]);
+    combinations.map(|(words, touching, sunk)| amended(&rules(board, fleet, touching, sunk), words)).unique().collect()
 }
 
 /// A uniformly random layout, by rejection sampling. It is slow, but shares no code with the defences.

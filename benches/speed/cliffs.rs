@@ -5,6 +5,8 @@ use crate::harness::{Bench, medians, release};
 const MANY_SHIPS: &str = "density --board 16x16 --defence sequential --games 10k \
     --fleet 5,5,5,5,4,4,4,4,4,4,3,3,3,3,3,3,3,3,3,3,2,2,2,2,2,2,2,2,2,2,2,2";
 
+const BOXED_RULES: [&str; 3] = ["--hits named", "--salvo 5", "--hits named --salvo 5"];
+
 pub fn against_neighbours(bench: &Bench) {
     let many_flagged_ships = format!("{MANY_SHIPS} --sunk flag");
     for (case, neighbour) in [
@@ -18,6 +20,17 @@ pub fn against_neighbours(bench: &Bench) {
         let seconds = |row| bench.seatrial(&format!("compare {row} --threads 1 --no-adjust")).seconds;
         let [ratio] = medians(|| [seconds(case) / seconds(neighbour)]);
         println!("{case}: {ratio:.2} times as long as {neighbour}");
+    }
+
+    for attack in ["parity", "kobayashi", "terminator", "density", "admiral"] {
+        let games = if attack == "admiral" { "20k" } else { "500k" };
+        let per_shot = |rules: &str| {
+            let command = format!("compare {attack} --games {games} {rules} --threads 1 --no-adjust");
+            let run = bench.seatrial(&command);
+            run.games_per_second().recip() / run.number(0, "mean")
+        };
+        let ratios = medians(|| BOXED_RULES.map(|rules| per_shot(rules) / per_shot("")));
+        println!("a shot of {attack} with {BOXED_RULES:?}: {ratios:.2?} times as long as under the default rules");
     }
 
     let boards = ["10x10", "12x12", "14x14", "16x16", "20x20", "26x26"];

@@ -23,12 +23,13 @@ from ._results import Difference, Findings, Results
 from ._serve import serve
 from ._strategies import Attack, BatchAttack, Cell, Defence, Strategy
 from ._sweeps import Range, sweep
-from ._views import HIT, MISS, SUNK, UNKNOWN, WATER, Positions, Views
+from ._views import HIT, MISS, PENDING, SUNK, UNKNOWN, WATER, Positions, Views
 from ._waiting import SeatrialWarning
 
 __all__ = [
     "HIT",
     "MISS",
+    "PENDING",
     "SUNK",
     "UNKNOWN",
     "WATER",

@@ -19,6 +19,8 @@ class RuleFlags(TypedDict, total=False):
     touching: str | Sequence[str]
     sunk: str | Sequence[str]
     turns: str | Sequence[str]
+    hits: str | Sequence[str]
+    salvo: int | str | Sequence[int | str]
 
 
 class ExecutionFlags(TypedDict, total=False):

@@ -13,8 +13,8 @@ from ._views import Views
 
 if TYPE_CHECKING:
     import numpy as np
-    from _seatrial.native import Rules
-    from numpy.typing import ArrayLike, NDArray
+    from _seatrial.native import Rules, _Arrays
+    from numpy.typing import ArrayLike
 
 
 def has_memory(bot: Bot) -> bool:
@@ -41,7 +41,5 @@ def batch_generator(seed: int) -> np.random.Generator:
     return default_rng(seed)
 
 
-def shoot_in_batch(
-    attack: BatchAttack, arrays: tuple[NDArray[np.int8], NDArray[np.int8]], rules: Rules, random: np.random.Generator
-) -> ArrayLike:
+def shoot_in_batch(attack: BatchAttack, arrays: _Arrays, rules: Rules, random: np.random.Generator) -> ArrayLike:
     return attack.shoot(Views(*arrays, rules), random)

@@ -23,6 +23,8 @@ HIT: Final = 3
 """A hit on a ship that is afloat."""
 SUNK: Final = 4
 """A hit on a sunk ship. If the rules report only a flag or a length, this may be a guess."""
+PENDING: Final = 5
+"""Chosen in this volley, so its result is not yet known. Only `salvo` has it."""
 
 
 @dataclass(eq=False, repr=False)
@@ -30,9 +32,13 @@ class Views:
     """The opponent's board in each of some games. The arrays are yours to keep or change."""
 
     cells: NDArray[np.int8]
-    """UNKNOWN, WATER, MISS, HIT or SUNK, with shape (games, rows, columns)."""
+    """UNKNOWN, WATER, MISS, HIT, SUNK or PENDING, with shape (games, rows, columns)."""
     afloat: NDArray[np.int8]
     """`afloat[game, length]` is the number of ships of that length that are not known or guessed to have sunk."""
+    ships: NDArray[np.int8]
+    """Where hits are named, the number of the ship that was hit on each cell, from 1 in `rules.fleet`. Otherwise 0."""
+    volley_left: NDArray[np.int16]
+    """For each game, how many shots of this volley are still to be chosen, the next one included."""
     rules: Rules
 
     @cached_property

@@ -3,6 +3,9 @@
 An observation is the array `Views.cells` that a `BatchAttack` gets. An action is a cell's index in reading order, and
 the reward is -1 a shot. A repeated shot costs its -1 and changes nothing. An episode is truncated after ten times as
 many steps as the board has cells.
+
+Under `salvo` a step is still one shot, whose cell is PENDING until its volley ends. Where hits are named, `info["ships"]`
+is the array `Views.ships`.
 """
 
 from __future__ import annotations
@@ -20,7 +23,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._experiment import check_keywords, experiment_text, new_job, tables
 from ._flags import EnvironmentFlags
 from ._roster import Roster
-from ._views import SUNK, WATER, Views
+from ._views import PENDING, SUNK, WATER, Views
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -48,6 +51,7 @@ class _Games:
         self._episodes = Episodes(new_job(roster, {}), (None, text, False))
         self._is_seeded = False
         self.rules = self._episodes.rules()
+        self._has_names = self.rules.hits == "named"
         self.render_mode = render_mode
 
     def views(self) -> Views:
@@ -56,7 +60,8 @@ class _Games:
 
     def _spaces(self) -> tuple[gymnasium.spaces.Box, gymnasium.spaces.Discrete[np.int64]]:
         rows, columns = self.rules.rows, self.rules.columns
-        return gymnasium.spaces.Box(0, SUNK, (rows, columns), np.int8), gymnasium.spaces.Discrete(rows * columns)
+        highest = SUNK if self.rules.salvo == 1 else PENDING
+        return gymnasium.spaces.Box(0, highest, (rows, columns), np.int8), gymnasium.spaces.Discrete(rows * columns)
 
     def _restart(self, count: int, seed: int | None, random: np.random.Generator) -> Cells:
         # The seed is not used as it is, or a policy would be trained on the very layouts that a run judges it by.
@@ -91,13 +96,16 @@ class BattleshipEnv(_Games, gymnasium.Env[Cells, int]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Cells, dict[str, Any]]:
         super().reset(seed=seed)
-        return self._restart(1, seed, self.np_random)[0], {}
+        return self._restart(1, seed, self.np_random)[0], self._info()
 
     def step(self, action: int) -> tuple[Cells, float, bool, bool, dict[str, Any]]:
         cells, reward, terminated, truncated = self._episodes.step_one(action)
         if self.render_mode:
             self._show()
-        return cells, reward, terminated, truncated, {}
+        return cells, reward, terminated, truncated, self._info()
+
+    def _info(self) -> dict[str, Any]:
+        return {"ships": self._episodes.ships()[0]} if self._has_names else {}
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each action, whether its cell has not been shot."""
@@ -136,7 +144,7 @@ class BattleshipVectorEnv(_Games, VectorEnv[Cells, ArrayLike, NDArray[Any]]):
         if options and "reset_mask" in options:
             raise InputError("games start again by themselves, so there is no `reset_mask`")
         super().reset(seed=seed)
-        return self._restart(self.num_envs, seed, self.np_random), {}
+        return self._restart(self.num_envs, seed, self.np_random), self._info()
 
     def step(self, actions: ArrayLike) -> tuple[Cells, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         array = np.asarray(actions)
@@ -145,7 +153,11 @@ class BattleshipVectorEnv(_Games, VectorEnv[Cells, ArrayLike, NDArray[Any]]):
             raise TypeError(f"the actions must be {expected}, and not {array.dtype} with shape {array.shape}")
         steps = self._episodes.step(np.ascontiguousarray(array, np.int64))
         self._show()
-        return *steps, {}
+        return *steps, self._info()
+
+    def _info(self) -> dict[str, Any]:
+        # Gymnasium's wrappers look for the mask of the games that have each key.
+        return {"ships": self._episodes.ships(), "_ships": np.ones(self.num_envs, bool)} if self._has_names else {}
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each game and action, whether its cell has not been shot."""

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use numpy::ndarray::{ArrayView, IntoDimension};
-use numpy::{PyArray, PyArray1, PyArray2, PyArray3, PyReadonlyArray1, ToPyArray};
+use numpy::{PyArray, PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray1, ToPyArray};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use seatrial::{Berth, Cell, Dealer, Game};
@@ -148,6 +148,15 @@ impl Episodes {
     fn observations<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<i8>>> {
         let [rows, columns] = board_shape(&self.rules);
         Ok(copy(py, [self.started()?.len(), rows, columns], &self.observations))
+    }
+
+    fn ships<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<i8>>> {
+        let [rows, columns] = board_shape(&self.rules);
+        let ships = PyArray3::zeros(py, [self.started()?.len(), rows, columns], false);
+        for (episode, board) in self.episodes.iter().zip(ships.readwrite().as_slice_mut()?.chunks_mut(rows * columns)) {
+            episode.game.view().write_ships(board);
+        }
+        Ok(ships)
     }
 
     fn arrays<'py>(&self, py: Python<'py>) -> PyResult<Arrays<'py>> {

@@ -1,9 +1,10 @@
 //! `Rules` and `Berth`.
 
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
-use seatrial::Orientation;
+use seatrial::{Orientation, Salvo};
 
 use crate::cells;
 use crate::error::{describe, exception};
@@ -65,6 +66,21 @@ impl Rules {
     #[getter]
     fn turns(&self) -> String {
         self.value("turns")
+    }
+
+    /// "plain", or "named" if a hit says which ship it struck.
+    #[getter]
+    fn hits(&self) -> String {
+        self.value("hits")
+    }
+
+    /// The shots of a volley: a number, or "ships" for one for each of the shooter's own ships afloat.
+    #[getter]
+    fn salvo<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        match self.0.salvo() {
+            Salvo::Shots(shots) => shots.into_bound_py_any(py),
+            salvo => salvo.to_string().into_bound_py_any(py),
+        }
     }
 
     /// Every position that a ship of `length` may take, given the ships in `layout`.

@@ -7,7 +7,7 @@ use std::os::fd::AsFd;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use seatrial::{Catalogue, Cell, Dealer, EmbeddedBot, Experiment, Rules, View};
+use seatrial::{Catalogue, Cell, Dealer, EmbeddedBot, Experiment, Rules, Salvo, View};
 
 use crate::bot::{Bot, Interpreter};
 use crate::error::{InputError, exception};
@@ -74,7 +74,7 @@ impl Greeting {
                 self.rules +=
                     &format!(" board={columns}x{rows} touching={touching} sunk={sunk} fleet={}", fleet.join(","));
             }
-            ("turns", _) => self.rules += &format!(" {first}={rest}"),
+            ("turns" | "hits" | "salvo", _) => self.rules += &format!(" {first}={rest}"),
             ("role", _) => self.role = rest.into(),
             ("set", [key, value @ ..]) => drop(self.settings.insert((*key).into(), value.join(" "))),
             _ => {}
@@ -137,7 +137,7 @@ impl Player {
         let Conversation { seed, view, incoming } = &mut self.slots[slot];
         match line.split_once(' ').unwrap_or((line, "")) {
             ("shoot", _) => self.shooting.push(slot),
-            ("miss" | "hit" | "sunk", _) => view.hear(line).map_err(exception)?,
+            ("miss" | "hit" | "sunk" | "volley", _) => view.hear(line).map_err(exception)?,
             ("incoming", cell) => incoming.push(cell.parse().map_err(exception)?),
             ("match", _) => self.bot.begin_match(slot),
             ("game", seed) => {
@@ -172,6 +172,11 @@ impl Player {
             self.interpreter.raise_failure(py)?;
             for (slot, cell) in self.shooting.drain(..).zip(cells) {
                 self.answers += &format!("{slot} {cell}\n");
+                let view = &mut self.slots[slot].view;
+                // The referee deals with an illegal shot.
+                if view.rules().salvo() != Salvo::Shots(1) && view.is_unshot(cell) {
+                    view.add_pending(cell).map_err(exception)?;
+                }
             }
         }
         Ok(std::mem::take(&mut self.answers))
@@ -180,5 +185,7 @@ impl Player {
 
 fn dealer(defence: &str, rules: &Rules) -> seatrial::Result<Dealer> {
     let experiment = Experiment::compare(&["random"], &Catalogue::default())?.defence(defence)?;
-    Dealer::new(&rules.values().try_fold(experiment, |experiment, (key, value)| experiment.rule(key, &value))?)
+    // A dealer places as in solo games, which cannot have every salvo.
+    let mut values = rules.values().filter(|(key, _)| *key != "salvo");
+    Dealer::new(&values.try_fold(experiment, |experiment, (key, value)| experiment.rule(key, &value))?)
 }

@@ -3,7 +3,7 @@
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
-use seatrial::CellState;
+use seatrial::{CellState, HitReport};
 
 use crate::arrays::board_shape;
 use crate::cells;
@@ -15,6 +15,8 @@ use crate::rules::{Rules, layout_argument};
 /// To set up a position, give the cells that missed, the hits on ships afloat, and the berths of the sunk ships:
 ///
 ///     View(Rules(board="8x8"), misses=["A1", (2, 2)], hits=["E5"], sunk=["G1v2"])
+///
+/// Named hits and pending shots are added with `after`.
 #[pyclass(frozen, module = "seatrial")]
 pub struct View(pub seatrial::View);
 
@@ -30,9 +32,17 @@ impl View {
     ) -> PyResult<Self> {
         let rules = rules.map_or_else(seatrial::Rules::default, |rules| rules.0.clone());
         let mut results = Vec::new();
+        let mut afloat = rules.fleet().to_vec();
         for berth in sunk.map_or(Ok(Vec::new()), layout_argument)? {
-            results.extend(berth.cells().skip(1).map(|cell| format!("hit {cell}")));
-            results.push(format!("sunk {} {} {berth}", berth.start(), berth.length()));
+            // Of equal ships, the first are taken to have sunk.
+            let index = afloat.iter().position(|&length| length == berth.length());
+            if let Some(index) = index {
+                afloat[index] = 0;
+            }
+            let name = index.filter(|_| rules.hits() == HitReport::Named).map(|index| format!(" ship {}", index + 1));
+            let name = name.unwrap_or_default();
+            results.extend(berth.cells().skip(1).map(|cell| format!("hit {cell}{name}")));
+            results.push(format!("sunk {} {} {berth}{name}", berth.start(), berth.length()));
         }
         for (word, cells) in [("miss", misses), ("hit", hits)] {
             for cell in cells {
@@ -43,6 +53,8 @@ impl View {
     }
 
     /// The view after more results, each as a bot is told it: "miss B7", "hit B7" or "sunk B7 3 B5v3".
+    ///
+    /// A named hit is "hit B7 ship 3". Under `salvo`, "pending B7" is a shot whose result is still to come.
     #[pyo3(signature = (*results))]
     fn after(&self, results: Vec<String>) -> PyResult<Self> {
         let mut view = self.0.clone();
@@ -64,7 +76,36 @@ impl View {
         Ok(array)
     }
 
-    /// UNKNOWN, WATER, MISS, HIT or SUNK. It is None for a cell that is off the board.
+    /// The number of the ship that was hit on each cell, or else 0, as int8 of shape (rows, columns).
+    ///
+    /// Ships count from 1 in the order of `rules.fleet`. It is all 0 unless hits are named.
+    #[getter]
+    fn ships<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i8>>> {
+        let array = PyArray2::zeros(py, board_shape(self.0.rules()), false);
+        self.0.write_ships(array.readwrite().as_slice_mut()?);
+        Ok(array)
+    }
+
+    /// How many shots of this volley are still to be chosen, the next one included.
+    #[getter]
+    fn volley_left(&self) -> usize {
+        self.0.volley_left()
+    }
+
+    /// The number of the ship that was hit at `cell`, as in `ships`. It is None unless there was a named hit.
+    fn ship(&self, cell: &Bound<PyAny>) -> PyResult<Option<u8>> {
+        Ok(match self.state(cell)? {
+            Some(_) => self.0.ship(cells::argument(cell, self.0.rules())?),
+            None => None,
+        })
+    }
+
+    /// The shots that have been chosen in this volley, in order. Their results are not yet known.
+    fn pending<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        cells::list(py, self.0.pending().iter().copied())
+    }
+
+    /// UNKNOWN, WATER, MISS, HIT, SUNK or PENDING. It is None for a cell that is off the board.
     fn state(&self, cell: &Bound<PyAny>) -> PyResult<Option<i8>> {
         // A neighbour of a cell on the edge has a row or a column of -1.
         if !cell.is_instance_of::<PyString>() && cell.extract::<[i64; 2]>().is_ok_and(|pair| pair[0].min(pair[1]) < 0) {
@@ -84,7 +125,7 @@ impl View {
         cells::list(py, self.0.beside_hits())
     }
 
-    /// This game's shots so far, in order.
+    /// This game's shots so far, in order. The pending ones are among them.
     fn shots<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         cells::list(py, self.0.shots().iter().copied())
     }

@@ -16,12 +16,34 @@ RULES = [
     {"sunk": "length", "board": "12x7"},
     {"sunk": "none", "touching": "never", "board": "20x20"},
     {"touching": "corners", "defence": Hider},
+    {"hits": "named", "salvo": 3, "touching": "never"},
 ]
 
 
 @pytest.mark.parametrize("rules", RULES)
 def test_it_passes_gymnasiums_checker(rules):
     check_env(gymnasium.make(NAME, render_mode="ansi", **rules))
+
+
+def test_a_volley_is_pending_until_its_last_step_and_names_are_in_the_info():
+    Path("one.txt").write_text("A1h2")
+    flags = {"board": "4x1", "fleet": [2], "hits": "named", "salvo": 3, "defence": "fixed:file=one.txt"}
+    env = gymnasium.make(NAME, **flags)
+    env.reset()
+    env.step(0)
+    cells, _, terminated, _, info = env.step(1)
+    assert (cells.tolist(), terminated, info["ships"].tolist()) == ([[5, 5, 0, 0]], False, [[0, 0, 0, 0]])
+    assert env.action_masks().tolist() == [False, False, True, True]
+    cells, _, terminated, _, info = env.step(3)
+    assert (cells.tolist(), terminated, info["ships"].tolist()) == ([[4, 4, 0, 2]], True, [[1, 1, 0, 0]])
+
+    envs = gymnasium.make_vec(NAME, num_envs=2, **flags)
+    envs.reset()
+    for actions in ([0, 3], [2, 2], [3, 1]):
+        info = envs.step(actions)[-1]
+    assert info["ships"].tolist() == [[[1, 0, 0, 0]], [[0, 1, 0, 0]]]
+    with pytest.raises(seatrial.InputError, match="needs matches"):
+        gymnasium.make(NAME, salvo="ships")
 
 
 def test_an_episode():

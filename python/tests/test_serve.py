@@ -52,3 +52,14 @@ def test_it_can_enter_a_contest(monkeypatch):
     results = seatrial.match(bots="entries", matches=2, games=5, quiet=True)
     assert results.table()["games"].to_list() == [10]
     assert results.table("forfeits").is_empty()
+
+
+@pytest.mark.parametrize("rules", [{"hits": "named", "salvo": 7, "touching": "never"}, {"salvo": "ships"}])
+def test_it_plays_the_boxed_rules_as_it_does_in_process(served, rules):
+    size = {"opponents": "admiral", "matches": 3, "games": 5, **rules}
+    for bot in (Learner, Scanner):
+        label = "a" if bot is Learner else "a@uniform"
+        outside = seatrial.match(label, bot={"a": served(bot.__name__)}, **size)
+        assert outside.table("forfeits").is_empty()
+        assert games(outside).equals(games(seatrial.match(bot, **size)))
+    assert "passes" in seatrial.bot_check(shlex.join(served("Mine")), games=2, **rules)

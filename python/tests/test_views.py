@@ -106,3 +106,23 @@ def test_positions_of_either_side_of_a_match():
 def test_rules_and_berths_can_be_kept_in_a_bot():
     for value in (Rules(board="8x6", fleet=(3, 2), turns="again-on-hit"), Berth("C3v4")):
         assert pickle.loads(pickle.dumps(value)) == copy.deepcopy(value) == value
+
+
+def test_names_and_pending_shots():
+    rules = Rules(board="6x1", fleet=(3, 2), hits="named", salvo=2)
+    assert (rules.hits, rules.salvo, Rules(salvo="ships").salvo) == ("named", 2, "ships")
+    view = View(rules).after("hit B1 ship 2", "pending C1")
+    assert (view.ship("B1"), view.ship("C1"), view.ships.tolist()) == (2, None, [[0, 2, 0, 0, 0, 0]])
+    assert (view.pending(), view.volley_left, view.state("C1")) == ([(0, 2)], 1, seatrial.PENDING)
+    assert view.odds() == pytest.approx(np.array([[2 / 3, 0, 0, 1, 1, 2 / 3]]))
+    assert View(rules, sunk=["A1h2"]).afloat() == [3]
+
+
+def test_the_positions_of_a_run_have_the_names_and_no_result_of_their_own_volley():
+    results = seatrial.compare("density", hits="named", salvo=3, games=5)
+    positions, shots = results.positions(row=1), results.table("shots")
+    earlier_in_volley = (shots["shot"].to_numpy() - 1) % 3
+    assert ((positions.cells == seatrial.PENDING).sum(axis=(1, 2)) == earlier_in_volley).all()
+    assert (positions.volley_left == 3 - earlier_in_volley).all()
+    assert ((positions.ships > 0) == np.isin(positions.cells, [HIT, SUNK])).all()
+    assert set(positions.ships.flat) == {0, 1, 2, 3, 4, 5}

@@ -60,7 +60,7 @@ pub(crate) trait Agent: Send {
     /// Lets a built-in attack fire until the fleet is sunk or the game has `max_shots` shots. Other agents do nothing.
     fn fire_ahead(&mut self, _slot: usize, _game: &mut Game, _random: &Random, _max_shots: usize) {}
 
-    /// Fires one shot in each game of `request`.
+    /// Fires one shot in each game of `request`. A built-in attack fires a whole volley.
     fn shoot(&mut self, _request: ShotRequest) {
         unreachable!("only an attack that has not fired ahead is asked for a shot")
     }

@@ -7,7 +7,7 @@ use super::protocol::{HELLO, Message};
 use super::{Bot, BotOptions, Program, Roles};
 use crate::agent::{Agent, Fault, ShotRequest, safe_slots};
 use crate::error::{Error, Result};
-use crate::game::{CellIndex, Game, Layout, Mode, Role, Rules, Turns};
+use crate::game::{CellIndex, Game, HitReport, Layout, Mode, Outcome, Role, Rule, Rules, Salvo, Turns};
 use crate::halt::Halt;
 use crate::random::Random;
 use crate::words::{count_of, with_commas};
@@ -16,6 +16,9 @@ use crate::words::{count_of, with_commas};
 const MAX_GAMES: u64 = 1_000_000;
 /// About how long the games that are played at once may take.
 const MILLISECONDS_IN_SLOTS: f64 = 2_000.0;
+/// The size of the trial under rules that were not asked for.
+const TRIAL_GAMES: u64 = 3;
+const TRIAL_SALVO: usize = 3;
 
 const SHARED_STATE_ADVICE: &str = "keep all that a game or a match changes in its own slot, the random generator too\n\
     a network may round differently in a larger batch: round its scores before you choose among them";
@@ -25,6 +28,8 @@ const UNCHECKED_SLOTS: &str = "its slots could share state unnoticed, so a run g
 /// What one step of the check found.
 pub(crate) enum Finding {
     Passed(String),
+    /// Something that it cannot do, and was not asked to.
+    Remark(String),
     /// Something is wrong, but the bot can still play.
     Warning(String),
 }
@@ -33,7 +38,7 @@ pub(crate) struct Checker<'a> {
     pub program: Arc<Program>,
     /// The roles to check.
     pub roles: Roles,
-    pub rules: &'a Rules,
+    pub rules: Rules,
     /// The defence whose layouts the bot shoots at.
     pub opponent: Box<dyn Agent>,
     pub seed: u64,
@@ -67,11 +72,37 @@ impl Checker<'_> {
                 self.check_role(role, report)?;
             }
         }
-        self.check_match(report)
+        self.check_match(report)?;
+        self.try_boxed_rules(report)
+    }
+
+    /// Tries a few games with named hits and salvo, unless the check was under either. A bot that fails only here passes.
+    fn try_boxed_rules(&mut self, report: &mut dyn FnMut(Finding)) -> Result<()> {
+        if !self.roles.includes(Role::Attack) || self.rules.has_salvo() || self.rules.hits == HitReport::Named {
+            return Ok(());
+        }
+        let salvo = self.rules.board.size().min(TRIAL_SALVO).to_string();
+        let flags = format!("--hits named --salvo {salvo}");
+        let mut rules = self.rules.clone();
+        rules.set(Rule::Hits, "named")?;
+        rules.set(Rule::Salvo, &salvo)?;
+
+        let usual_rules = std::mem::replace(&mut self.rules, rules);
+        let mut bot = self.new_bot(Roles::Attack);
+        let played = bot.start(1).and_then(|_| self.play_alone(&mut bot, 0..self.games.min(TRIAL_GAMES)));
+        self.rules = usual_rules;
+        report(match played {
+            Err(Fault::Fatal(error)) => return Err(error),
+            Ok(games) if !games.iter().all(|game| game.has_resigned) => {
+                Finding::Passed(format!("also plays with {flags}"))
+            }
+            _ => Finding::Remark(format!("does not play with {flags}; if you need those rules, check it with them")),
+        });
+        Ok(())
     }
 
     fn new_bot(&self, roles: Roles) -> Bot {
-        Bot::new(&self.program, self.rules, roles, self.options, self.halt)
+        Bot::new(&self.program, &self.rules, roles, self.options, self.halt)
     }
 
     fn check_role(&mut self, role: Role, report: &mut dyn FnMut(Finding)) -> Result<()> {
@@ -230,7 +261,7 @@ impl Checker<'_> {
             }
             answers.push(Answers { layout, ..Answers::default() });
 
-            let mut game = Game::without_fleet(self.rules);
+            let mut game = Game::without_fleet(&self.rules);
             self.opponent.place(0, random, &mut game.attempt.target)?;
             game.begin();
             games.push(game);
@@ -238,9 +269,8 @@ impl Checker<'_> {
 
         let mut slots: Vec<usize> = (0..games.len()).filter(|_| bot.roles().includes(Role::Attack)).collect();
         while !slots.is_empty() {
-            for &slot in slots.iter().filter(|&&slot| mode == Mode::Match && !self.keeps_turn(&games[slot])) {
-                // The pretended opponent shoots the cells in reading order.
-                bot.observe_incoming(slot, CellIndex::new(games[slot].attempt.log.len()));
+            for &slot in slots.iter().filter(|_| mode == Mode::Match) {
+                self.pretend_opposing_turn(bot, slot, &mut games[slot]);
             }
             let mut faults = Vec::new();
             bot.shoot(ShotRequest { slots: &slots, games: &mut games, randoms: &mut randoms, faults: &mut faults });
@@ -259,11 +289,22 @@ impl Checker<'_> {
         Ok(answers)
     }
 
-    /// Whether the last shot of `game` has earned another.
-    fn keeps_turn(&self, game: &Game) -> bool {
-        let log = &game.attempt.log;
-        let has_hit = log.hits().last().is_some_and(|hit| usize::from(hit.shot) + 1 == log.len());
-        has_hit && self.rules.turns == Turns::AgainOnHit
+    /// Has an opponent fire before the next shot of `game`, if it is its turn. It takes the cells in reading order, and
+    /// sinks the bot's ships at an even pace.
+    fn pretend_opposing_turn(&self, bot: &mut Bot, slot: usize, game: &mut Game) {
+        let keeps_turn =
+            self.rules.turns == Turns::AgainOnHit && game.results().any(|(_, result)| result != Outcome::Miss);
+        if keeps_turn || !game.view().pending().is_empty() {
+            return;
+        }
+        let fired = game.view().shots().len();
+        if self.rules.salvo == Salvo::Ships {
+            let ships = self.rules.fleet().len();
+            game.set_volley(ships - ships * fired / self.rules.board.size());
+        }
+        for cell in fired..fired + game.view().volley_left() {
+            bot.observe_incoming(slot, CellIndex::new(cell));
+        }
     }
 }
 

@@ -76,6 +76,7 @@ pub(super) enum Message {
     Match,
     Game { seed: u32 },
     Place,
+    Volley { shots: usize },
     Shoot,
     Result { cell: Cell, outcome: Outcome },
     Incoming(Cell),
@@ -97,10 +98,18 @@ impl Message {
             Self::Match => text.push_str("match"),
             Self::Game { seed } => text.push_str(&format!("game {seed}")),
             Self::Place => text.push_str("place"),
+            Self::Volley { shots } => {
+                text.push_str("volley ");
+                push_number(text, shots);
+            }
             Self::Shoot => text.push_str("shoot"),
             Self::Result { cell, outcome: Outcome::Miss } => with_cell("miss ", cell),
-            Self::Result { cell, outcome: Outcome::Hit } => with_cell("hit ", cell),
-            Self::Result { cell, outcome: Outcome::Sunk { length, berth } } => {
+            Self::Result { outcome: Outcome::Pending, .. } => unreachable!("a result is sent only once it is known"),
+            Self::Result { cell, outcome: Outcome::Hit { ship } } => {
+                with_cell("hit ", cell);
+                push_ship(text, ship);
+            }
+            Self::Result { cell, outcome: Outcome::Sunk { length, berth, ship } } => {
                 with_cell("sunk ", cell);
                 // Writing to a string cannot fail.
                 let _ = match (length, berth) {
@@ -108,6 +117,7 @@ impl Message {
                     (Some(length), None) => write!(text, " {length}"),
                     (None, None) => Ok(()),
                 };
+                push_ship(text, ship);
             }
             Self::Incoming(cell) => with_cell("incoming ", cell),
             Self::Illegal { ref reason } => text.push_str(&format!("illegal {reason}")),
@@ -115,6 +125,14 @@ impl Message {
             Self::Over { won: false } => text.push_str("over lost"),
             Self::SoloGameOver => text.push_str("over done"),
         }
+    }
+}
+
+#[inline(always)]
+fn push_ship(text: &mut String, ship: Option<u8>) {
+    if let Some(number) = ship {
+        text.push_str(" ship ");
+        push_number(text, number.into());
     }
 }
 
@@ -154,8 +172,8 @@ impl Greeting {
         let fleet = rules.fleet().iter().join(" ");
 
         let mut conditions = format!("rules {columns} {rows} {touching} {sunk} {fleet}\n");
-        if rules.shows(Rule::Turns) {
-            conditions += &format!("turns {}\n", rules.turns.name());
+        for rule in Rule::OPTIONAL.into_iter().filter(|&rule| rules.shows(rule)) {
+            conditions += &format!("{} {}\n", rule.name(), rules.value(rule));
         }
         conditions += &format!("role {}\n", roles.name());
         Self { bot: program.name.clone(), conditions, settings: program.settings.clone() }
@@ -261,8 +279,17 @@ pub(super) fn printable(text: &str, max_chars: usize) -> String {
 }
 
 /// Advice for the author of a bot that forfeited for `reason`. `answered` is its last question and answer, if any.
-pub(super) fn advice(reason: ForfeitReason, answered: Option<(&Message, &str)>, has_slots: bool) -> String {
+pub(super) fn advice(
+    reason: ForfeitReason,
+    answered: Option<(&Message, &str)>,
+    has_slots: bool,
+    rules: &Rules,
+) -> String {
     let mut advice = String::from(advice_for_any_bot(reason, answered));
+    if rules.has_salvo() && reason != ForfeitReason::IllegalLayout {
+        advice +=
+            "\nunder salvo, results come only after the last `shoot` of a volley, so note each cell when you choose it";
+    }
     if has_slots && matches!(reason, ForfeitReason::Nonsense | ForfeitReason::Timeout) {
         advice += "\nwith slots, answer each question once, after its slot's number, as in `17 B7`, and flush at `go`; \
             the lines below leave out the numbers and `go`";

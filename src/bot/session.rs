@@ -12,7 +12,7 @@ use super::start::{Launcher, MAX_ATTEMPTS};
 use super::{BotOptions, Limits, Program};
 use crate::agent::{Agent, AnswerTimes, Costs, DuelResult, Fault, Forfeit, ForfeitReason, Placement, ShotRequest};
 use crate::error::Result;
-use crate::game::{CellIndex, Game, Layout, Rules};
+use crate::game::{CellIndex, Game, Layout, Outcome, Rules};
 use crate::halt::Halt;
 use crate::random::Random;
 
@@ -153,14 +153,20 @@ impl Bot {
         }
     }
 
-    /// Fires the shot that `slot` has answered with, and tells it the result.
+    /// Fires the shot that `slot` has answered with, and tells it the results of a volley that this ends.
     #[inline]
     fn fire(&mut self, slot: usize, game: &mut Game) -> Result<(), Fault> {
         let conversation = &mut self.conversations[slot];
         let cell = protocol::parse_cell(&conversation.answer)?;
         let outcome = game.fire(cell).map_err(Fault::illegal_shot)?;
         conversation.accept(Line::Fired(cell));
-        self.tell(slot, Message::Result { cell, outcome });
+        match outcome {
+            Outcome::Pending => {}
+            _ if self.rules.has_salvo() => {
+                game.results().for_each(|(cell, outcome)| self.tell(slot, Message::Result { cell, outcome }));
+            }
+            _ => self.tell(slot, Message::Result { cell, outcome }),
+        }
         Ok(())
     }
 
@@ -191,7 +197,7 @@ impl Bot {
         let mut keeps_process = false;
         if let (Some(link), Fault::Forfeit(Forfeit { reason, detail, advice })) = (&mut self.link, &mut fault) {
             let has_slots = link.ready.slots.is_some();
-            *advice = protocol::advice(*reason, self.conversations[slot].last_answer(), has_slots);
+            *advice = protocol::advice(*reason, self.conversations[slot].last_answer(), has_slots, &self.rules);
             keeps_process = has_slots && !reason.ends_all_slots();
             if *reason == ForfeitReason::Timeout && link.process.output.has_text() {
                 *detail += UNFINISHED_LINE;
@@ -319,6 +325,10 @@ impl Agent for Bot {
 
     fn shoot(&mut self, ShotRequest { slots, games, faults, .. }: ShotRequest) {
         for &slot in slots {
+            let view = games[slot].view();
+            if self.rules.has_salvo() && view.pending().is_empty() {
+                self.tell(slot, Message::Volley { shots: view.volley_left() });
+            }
             self.ask(slot, Message::Shoot);
         }
         // Illegal shots are asked for again in rounds of their own.

@@ -408,6 +408,12 @@ pub(super) struct RuleFlags {
     /// Who fires next in a match: alternate, or again-on-hit [default: alternate]
     #[arg(long, value_name = "RULE")]
     pub turns: Option<String>,
+    /// What the attacker is told about a hit: plain, or named (which ship it struck) [default: plain]
+    #[arg(long, value_name = "REPORT")]
+    pub hits: Option<String>,
+    /// The shots of a turn, whose results come together: a number, or in a match ships (one for each own ship afloat) [default: 1]
+    #[arg(long, value_name = "SHOTS", allow_negative_numbers = true)]
+    pub salvo: Option<String>,
 }
 
 impl RuleFlags {
@@ -418,6 +424,8 @@ impl RuleFlags {
             Rule::Touching => &self.touching,
             Rule::Sunk => &self.sunk,
             Rule::Turns => &self.turns,
+            Rule::Hits => &self.hits,
+            Rule::Salvo => &self.salvo,
         };
         flag.as_deref()
     }

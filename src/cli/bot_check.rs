@@ -14,7 +14,7 @@ use crate::bot::{
     Checker, Finding, Limits, Program, Roles, WHAT_IS_AN_ENTRY, check_retries, entry_command, is_executable,
 };
 use crate::error::{Error, Result};
-use crate::game::Rule;
+use crate::game::{Rule, Salvo};
 use crate::input::choose_by;
 use crate::strategy::Catalogue;
 use crate::words::in_bytes;
@@ -26,8 +26,9 @@ pub(super) fn check_bot(arguments: &CheckArguments, catalogue: &Catalogue) -> Re
     let retries = check_retries(arguments.playing.retries.unwrap_or(0))?;
     let program = Arc::new(Program { retries, ..program(arguments)? });
 
-    // The bot shoots at `sequential`, because `uniform` refuses very crowded boards.
-    let experiment = from_flags(catalogue, &[], &arguments.rules)?.with_attacks(&["random"])?.defence("sequential")?;
+    // The bot shoots at `sequential`, because `uniform` refuses very crowded boards. Only a match has every rule.
+    let experiment =
+        from_flags(catalogue, &[], &arguments.rules)?.with_players(&["random@sequential", "parity@sequential"])?;
     let options = session.options_with(&arguments.playing.bot_runtime);
     let runtime = options.runtime(std::slice::from_ref(&program))?;
     if program.entry.is_some() {
@@ -42,7 +43,7 @@ pub(super) fn check_bot(arguments: &CheckArguments, catalogue: &Catalogue) -> Re
         let mut checker = Checker {
             program: Arc::clone(&program),
             roles,
-            rules: &row.rules,
+            rules: row.rules.clone(),
             opponent: row.player.defence.start(&row.rules, Roles::Defence, &runtime),
             seed,
             games: arguments.games,
@@ -54,7 +55,8 @@ pub(super) fn check_bot(arguments: &CheckArguments, catalogue: &Catalogue) -> Re
         let mut printed = Ok(());
         let mut report = |finding| match finding {
             Finding::Passed(step) if printed.is_ok() => printed = terminal::print(format!("ok  {step}\n")),
-            Finding::Passed(_) => {}
+            Finding::Remark(remark) if printed.is_ok() => printed = terminal::print(format!("--  {remark}\n")),
+            Finding::Passed(_) | Finding::Remark(_) => {}
             Finding::Warning(warning) => options.warn([&warning]),
         };
         checker.check(&mut report)?;
@@ -97,8 +99,9 @@ fn entry(path: &Path) -> Result<Program> {
 /// The commands that play the bot against a built-in strategy, as it was checked.
 fn next_commands(program: &Program, roles: Roles, arguments: &CheckArguments, limits: Limits) -> String {
     let flags = same_conditions(arguments, limits);
-    // Only a match has turns.
-    let is_match = arguments.rules.turns.is_some();
+    // Only a match has turns, and ships of the shooter's own.
+    let mut salvos = arguments.rules.salvo.iter().flat_map(|values| values.split('/'));
+    let is_match = arguments.rules.turns.is_some() || salvos.any(|salvo| matches!(salvo.parse(), Ok(Salvo::Ships)));
     if let Some(path) = program.entry_path() {
         let path = quoted(&Path::new(".").join(path).to_string_lossy());
         let command = if roles == Roles::Both { "match" } else { "compare" };

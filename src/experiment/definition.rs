@@ -155,7 +155,7 @@ impl Experiment {
         Ok(self)
     }
 
-    /// Sets `board`, `fleet`, `touching`, `sunk` or `turns`. A value such as `8x8/10x10` sweeps the rule.
+    /// Sets `board`, `fleet`, `touching`, `sunk`, `turns`, `hits` or `salvo`. A value such as `8x8/10x10` sweeps the rule.
     /// It applies to every `[[rules]]` block.
     ///
     /// # Errors

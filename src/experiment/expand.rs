@@ -9,7 +9,7 @@ use super::rule_sweep::RuleBlock;
 use super::{Design, Experiment, Factor, Plan, PlayerSpec, Record, Row, RowBuilder, Seating, Size, Spec, Stopping};
 use crate::bot::check_retries;
 use crate::error::{Error, Result};
-use crate::game::{Mode, Rules, Side};
+use crate::game::{Mode, Rule, Rules, Salvo, Side};
 use crate::input::Inputs;
 use crate::words::with_commas;
 
@@ -111,17 +111,30 @@ impl Experiment {
         Ok(rows)
     }
 
-    /// Every distinct set of rules. It is an error if a fleet does not fit its board.
+    /// Every distinct set of rules. It is an error if a fleet or a salvo does not fit its board.
     pub(crate) fn rule_sets(&self, builder: &mut RowBuilder) -> Result<Vec<Rules>> {
         let mut sets = Vec::new();
         let mut seen = HashSet::new();
         for block in &self.rule_blocks {
             for rules in block.combinations()?.into_iter().filter(|rules| seen.insert(rules.clone())) {
-                builder.check_fleet_fits(&rules).map_err(|error| block.at_fleet_or_board(error))?;
+                self.check_salvo(&rules).map_err(|error| block.at_first_of(&[Rule::Salvo], error))?;
+                builder
+                    .check_fleet_fits(&rules)
+                    .map_err(|error| block.at_first_of(&[Rule::Fleet, Rule::Board], error))?;
                 sets.push(rules);
             }
         }
         Ok(sets)
+    }
+
+    fn check_salvo(&self, rules: &Rules) -> Result<()> {
+        if rules.salvo == Salvo::Ships && self.mode == Mode::Solo {
+            return Err(Error::input(
+                "`salvo=ships` needs matches: a player's fire slows as it loses ships, and nobody fires back in a solo game",
+            )
+            .help("use `seatrial match`, put `matches` in the file, or give the salvo a number"));
+        }
+        rules.check_salvo()
     }
 
     fn check_no_defence_needs_matches(&self) -> Result<()> {

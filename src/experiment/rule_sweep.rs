@@ -57,20 +57,18 @@ impl RuleBlock {
     pub(super) fn combinations(&self) -> Result<Vec<Rules>> {
         let mut sets = vec![Rules::default()];
         for sweep in &self.0 {
-            for mut rules in std::mem::take(&mut sets) {
+            for rules in std::mem::take(&mut sets) {
                 for value in &sweep.values {
-                    rules.set(sweep.rule, value)?;
-                    sets.push(rules.clone());
+                    sets.push_mut(rules.clone()).set(sweep.rule, value)?;
                 }
             }
         }
         Ok(sets)
     }
 
-    /// Points `error` at the fleet if the user gave one, or else at the board.
-    pub(super) fn at_fleet_or_board(&self, error: Error) -> Error {
-        let find = |rule| self.0.iter().find(|sweep| sweep.rule == rule);
-        match find(Rule::Fleet).or_else(|| find(Rule::Board)) {
+    /// Points `error` at the first of `rules` that the user gave.
+    pub(super) fn at_first_of(&self, rules: &[Rule], error: Error) -> Error {
+        match rules.iter().find_map(|&rule| self.0.iter().find(|sweep| sweep.rule == rule)) {
             Some(sweep) => error.at(&sweep.location),
             None => error,
         }

@@ -5,7 +5,7 @@ use std::fmt;
 use plotters::style::RGBColor;
 
 use super::draw::{Body, ColourKey, GridPanel, Grids, LegendEntry, SERIES, Tile};
-use crate::game::{Board, CellIndex, CellState, Layout, Rules, ShotLog, SunkReport, View};
+use crate::game::{Board, CellIndex, CellState, HitReport, Layout, Rules, ShotLog, SunkReport, View};
 
 const SHIP: RGBColor = SERIES[0];
 const UNHIT_SHIP: RGBColor = RGBColor(153, 153, 153);
@@ -78,18 +78,18 @@ pub(super) fn text_board(board: Board, layout: &Layout, log: &ShotLog) -> String
 /// A board as its shooter sees it after the shots of `log`, with a symbol on some other cells.
 pub(super) fn position_board(rules: &Rules, log: &ShotLog, symbols: &[(CellIndex, char)]) -> String {
     let mut cells = vec![". ".to_owned(); rules.board.size()];
+    let has_names = rules.hits == HitReport::Named;
     for shot in log.entries() {
         let is_known_sunk = match rules.sunk {
             SunkReport::None => false,
-            SunkReport::Flag | SunkReport::Length => shot.sunk_length.is_some(),
-            SunkReport::Cells => shot.ship.is_some_and(|ship| log.sunk_at(ship.into()).is_some()),
+            SunkReport::Flag | SunkReport::Length if !has_names => shot.sunk_length.is_some(),
+            _ => shot.ship.is_some_and(|ship| log.sunk_at(ship.into()).is_some()),
         };
-        let symbol = match (shot.hit, is_known_sunk) {
-            (false, _) => "o ",
-            (true, false) => "X ",
-            (true, true) => "S ",
+        cells[shot.cell.index()] = match (shot.ship, is_known_sunk) {
+            (None, _) => "o ".into(),
+            (Some(ship), false) => hit_symbol(has_names.then_some(ship + 1)),
+            (Some(_), true) => "S ".into(),
         };
-        cells[shot.cell.index()] = symbol.into();
     }
     for (cell, symbol) in symbols {
         cells[cell.index()] = format!("{symbol} ");
@@ -97,18 +97,24 @@ pub(super) fn position_board(rules: &Rules, log: &ShotLog, symbols: &[(CellIndex
     text_grid(rules.board, &cells, 2)
 }
 
-/// The board as text: `o` is a miss, `X` a hit, `S` a sunk ship, and `~` water that has not been shot.
+fn hit_symbol(ship: Option<u8>) -> String {
+    ship.map_or("X ".into(), |number| format!("{number:<2}"))
+}
+
+/// The board as text: `o` is a miss, `X` or a ship's number a hit, `S` a sunk ship, `?` a pending shot, and `~` water that
+/// has not been shot.
 impl fmt::Display for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let symbol = |cell| match self.state(cell) {
-            CellState::Unknown | CellState::OffBoard => ". ",
-            CellState::Water => "~ ",
-            CellState::Miss => "o ",
-            CellState::Hit => "X ",
-            CellState::Sunk => "S ",
+            CellState::Unknown | CellState::OffBoard => ". ".into(),
+            CellState::Water => "~ ".into(),
+            CellState::Miss => "o ".into(),
+            CellState::Hit => hit_symbol(self.ship(cell)),
+            CellState::Sunk => "S ".into(),
+            CellState::Pending => "? ".into(),
         };
         let board = self.rules().board;
-        f.write_str(&text_grid(board, &board.cells().map(symbol).map(String::from).collect::<Vec<_>>(), 2))
+        f.write_str(&text_grid(board, &board.cells().map(symbol).collect::<Vec<_>>(), 2))
     }
 }
 

@@ -175,6 +175,19 @@ impl<B: Bits> Geometry<B> {
         self.corner_ships[orientation as usize][usize::from(length)].moved_to(start)
     }
 
+    /// The cells that a ship of `length` on `cell` could cover, on the empty board.
+    #[inline(always)]
+    pub fn within_reach(&self, cell: CellIndex, length: u8) -> B {
+        let centre = self.cell(cell);
+        let arms = |orientation, position: u8, size: u8| {
+            let (back, forward) = (position.min(length - 1), (size - position).min(length));
+            let start = cell.index() - usize::from(back) * self.board.stride(orientation);
+            self.line(CellIndex::new(start), orientation, back + forward)
+        };
+        arms(Orientation::Horizontal, centre.column(), self.board.columns)
+            | arms(Orientation::Vertical, centre.row(), self.board.rows)
+    }
+
     /// `set` moved one cell right or down. Cells that leave the board are dropped.
     ///
     /// The rows follow each other in the bits, so a shift carries a row's last cell into the first column:

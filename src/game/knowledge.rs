@@ -1,7 +1,10 @@
 //! What an attacker knows: everything that the rules have revealed, and what follows from it.
 
 use super::sunk_ships::{Guesser, Inference, Sinking};
-use super::{Berth, Bits, CellIndex, Geometry, MAX_SHIPS, Outcome, Rules, ShipCounts, Shot, SunkReport, Touching};
+use super::{
+    Berth, Bits, CellIndex, Geometry, HitReport, MAX_SHIPS, NamedShip, Outcome, Rules, ShipCounts, Shot, SunkReport,
+    Touching, set_bits,
+};
 
 /// What one player knows about the opponent's board. Attacks are given this, and never the layout.
 #[derive(Debug, Clone)]
@@ -29,6 +32,18 @@ pub(crate) struct Knowledge<B> {
     pub afloat_version: u64,
     /// The sinkings announced so far, in order.
     pub sinkings: Vec<Sinking<B>>,
+    /// Each ship of the fleet, if hits are named. Otherwise it is empty.
+    pub named_ships: Vec<NamedShip<B>>,
+    /// The indices of those that are hit and afloat, with a bit for each.
+    wounded: u32,
+    before_volley: Option<BeforeVolley<B>>,
+}
+
+/// What was known at [`Knowledge::begin_volley`].
+#[derive(Debug, Clone, Copy)]
+struct BeforeVolley<B> {
+    unshot: B,
+    free: B,
 }
 
 impl<B: Bits> Knowledge<B> {
@@ -37,6 +52,7 @@ impl<B: Bits> Knowledge<B> {
         let geometry = Geometry::<B>::new(rules.board);
         let fleet = ShipCounts::of(rules.fleet());
         let ships_may_touch = rules.touching == Touching::Allowed;
+        let named_lengths = if rules.hits == HitReport::Named { rules.fleet() } else { &[] };
         Self {
             touching: rules.touching,
             sunk_report: rules.sunk,
@@ -51,6 +67,9 @@ impl<B: Bits> Knowledge<B> {
             afloat: fleet,
             afloat_version: 1,
             sinkings: Vec::with_capacity(MAX_SHIPS),
+            named_ships: named_lengths.iter().map(|&length| NamedShip::unhit(length)).collect(),
+            wounded: 0,
+            before_volley: None,
             geometry,
         }
     }
@@ -70,6 +89,52 @@ impl<B: Bits> Knowledge<B> {
         self.afloat = self.fleet;
         self.afloat_version += 1;
         self.sinkings.clear();
+        self.wounded = 0;
+        for ship in &mut self.named_ships {
+            *ship = NamedShip::unhit(ship.length);
+        }
+    }
+
+    /// Lets an attack record each shot that it chooses as a miss, until [`Self::end_volley`] takes those back.
+    #[inline(always)]
+    pub fn begin_volley(&mut self) {
+        self.before_volley = Some(BeforeVolley { unshot: self.unshot, free: self.free });
+    }
+
+    #[inline(always)]
+    pub fn end_volley(&mut self) {
+        if let Some(before) = self.before_volley.take() {
+            (self.unshot, self.free) = (before.unshot, before.free);
+        }
+    }
+
+    /// The cells that are only supposed to be misses, since they were chosen in this volley.
+    #[inline(always)]
+    pub fn pending(&self) -> B {
+        self.before_volley.as_ref().map_or(B::EMPTY, |before| before.free & !self.free)
+    }
+
+    #[inline(always)]
+    pub fn is_in_volley(&self) -> bool {
+        self.before_volley.is_some()
+    }
+
+    #[inline(always)]
+    pub fn has_names(&self) -> bool {
+        !self.named_ships.is_empty()
+    }
+
+    /// The ships that are known by name to be hit and afloat.
+    #[inline(always)]
+    pub fn wounded_ships(&self) -> impl Iterator<Item = &NamedShip<B>> {
+        set_bits(self.wounded).map(|index| &self.named_ships[index])
+    }
+
+    /// The free cells that one of [`Self::wounded_ships`] may cover.
+    #[inline(always)]
+    pub fn reach_of_wounded_ships(&self) -> B {
+        let reach_of = |ship: &NamedShip<B>| self.geometry.coverable(ship.region(self.free), ship.length);
+        self.wounded_ships().fold(B::EMPTY, |reach, ship| reach | reach_of(ship)) & self.free
     }
 
     /// The hits that are attributed to sunk ships.
@@ -127,10 +192,26 @@ impl<B: Bits> Knowledge<B> {
         }
 
         match outcome {
+            Outcome::Hit { ship: Some(ship) } | Outcome::Sunk { ship: Some(ship), .. } => {
+                self.record_named_hit(shot.cell, ship);
+            }
             Outcome::Sunk { berth: Some(berth), .. } => self.record_sunk_ship(shot.cell, berth),
-            Outcome::Sunk { berth: None, length } => self.locate_sunk_ship(shot.cell, length),
-            Outcome::Miss | Outcome::Hit if self.is_guessing => self.revise_wrong_guess(),
-            Outcome::Miss | Outcome::Hit => {}
+            Outcome::Sunk { berth: None, length, .. } => self.locate_sunk_ship(shot.cell, length),
+            _ if self.is_guessing => self.revise_wrong_guess(),
+            _ => {}
+        }
+    }
+
+    /// `number` counts the ships from 1.
+    #[inline(never)]
+    fn record_named_hit(&mut self, cell: CellIndex, number: u8) {
+        let index = usize::from(number) - 1;
+        let ship = &mut self.named_ships[index];
+        self.wounded |= 1 << index;
+        ship.record_hit(&self.geometry, self.geometry.shot(cell));
+        if let Some(berth) = ship.wreck(&self.geometry) {
+            self.wounded &= !(1 << index);
+            self.record_sunk_ship(cell, berth);
         }
     }
 

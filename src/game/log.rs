@@ -1,5 +1,7 @@
 //! The shots that one player fired in one game.
 
+use std::ops::Range;
+
 use super::{CellIndex, MAX_SHIPS, Phase, TABLE_SIZE};
 
 /// A shot that hit.
@@ -24,6 +26,8 @@ pub(crate) struct ShotLog {
     found_at: [u16; MAX_SHIPS],
     /// By ship, the number of the shot that sank it.
     sunk_at: [u16; MAX_SHIPS],
+    /// The number of shots at the end of each volley that has begun. It is empty without `salvo`.
+    volley_ends: Vec<u16>,
 }
 
 /// A shot number beyond the end of any game.
@@ -37,14 +41,16 @@ pub(crate) struct LoggedShot {
     pub sunk_length: Option<u8>,
     /// The index in the layout of the ship that it hit.
     pub ship: Option<u8>,
-    /// The earlier hits on ships that are still afloat.
+    /// The number of its volley, from 0.
+    pub volley: u16,
+    /// The hits of earlier volleys on the ships that those left afloat.
     open_hits: usize,
-    /// The ships that earlier shots sank.
+    /// The ships that earlier volleys sank.
     ships_sunk: usize,
 }
 
 impl LoggedShot {
-    /// Whether every earlier hit belongs to a ship that has sunk.
+    /// Whether no ship was wounded when its volley began.
     pub fn is_hunting(self) -> bool {
         self.open_hits == 0
     }
@@ -79,6 +85,7 @@ impl Default for ShotLog {
             hit_count: 0,
             found_at: [NEVER; MAX_SHIPS],
             sunk_at: [NEVER; MAX_SHIPS],
+            volley_ends: Vec::new(),
         }
     }
 }
@@ -90,6 +97,26 @@ impl ShotLog {
         self.hit_count = 0;
         self.found_at = [NEVER; MAX_SHIPS];
         self.sunk_at = [NEVER; MAX_SHIPS];
+        self.volley_ends.clear();
+    }
+
+    /// Says that the next shots, this many, are one volley.
+    #[inline(always)]
+    pub fn begin_volley(&mut self, shots: usize) {
+        self.volley_ends.push((self.shot_count + shots) as u16);
+    }
+
+    #[inline(always)]
+    pub fn volley_ends(&self) -> &[u16] {
+        &self.volley_ends
+    }
+
+    /// The shots of the volley that has this `shot`, counted from 0. Some of them may not have been fired.
+    #[inline(always)]
+    pub fn volley_of(&self, shot: usize) -> Range<usize> {
+        let earlier = self.volley_ends.partition_point(|&end| usize::from(end) <= shot);
+        let Some(&end) = self.volley_ends.get(earlier) else { return shot..shot + 1 };
+        self.volley_ends[..earlier].last().map_or(0, |&start| start.into())..end.into()
     }
 
     /// Adds a shot, which is a miss unless [`Self::mark_hit`] follows.
@@ -118,6 +145,8 @@ impl ShotLog {
         if shots < self.shot_count {
             self.shot_count = shots;
             self.hit_count = self.hits_among(shots);
+            let end = shots.checked_sub(1).map_or(0, |last| self.volley_of(last).end);
+            self.volley_ends.retain(|&own| usize::from(own) <= end);
         }
     }
 
@@ -173,8 +202,23 @@ impl ShotLog {
         let mut hits = self.hits().iter().peekable();
         let mut open_hits = 0;
         let mut ships_sunk = 0;
+        let mut before_volley = (0, 0);
+        let mut volley = 0;
         self.shots().iter().enumerate().map(move |(shot, &cell)| {
-            let miss = LoggedShot { cell, hit: false, sunk_length: None, ship: None, open_hits, ships_sunk };
+            let volley_end = self.volley_ends.get(usize::from(volley)).map_or(volley + 1, |&end| end);
+            if shot == usize::from(volley_end) {
+                volley += 1;
+                before_volley = (open_hits, ships_sunk);
+            }
+            let miss = LoggedShot {
+                cell,
+                hit: false,
+                sunk_length: None,
+                ship: None,
+                volley,
+                open_hits: before_volley.0,
+                ships_sunk: before_volley.1,
+            };
             let Some(hit) = hits.next_if(|hit| usize::from(hit.shot) == shot) else { return miss };
 
             let sunk_length = (hit.sunk_length > 0).then_some(hit.sunk_length);

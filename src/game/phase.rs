@@ -1,6 +1,6 @@
 //! The phases of an attack's game.
 
-/// What an attack is doing when it fires. It goes by what really happened, even if the rules hid that.
+/// What an attack is doing when it fires. It goes by what earlier volleys really did, even if the rules hid that.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Phase {
     /// No ship is both hit and afloat, and two or more are left.

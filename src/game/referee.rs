@@ -1,8 +1,10 @@
 //! The referee answers shots. It is the only part of a game that sees the layout.
 
+use std::ops::Range;
+
 use super::{
-    Berth, Bits, Board, Cell, CellIndex, Geometry, Layout, MAX_SHIPS, Orientation, Rules, Shot, ShotLog, SunkReport,
-    TABLE_SIZE,
+    Berth, Bits, Board, Cell, CellIndex, Geometry, HitReport, Layout, MAX_SHIPS, Orientation, Rules, Shot, ShotLog,
+    SunkReport, TABLE_SIZE,
 };
 
 /// The result of a shot, as far as the rules reveal it. [`Game::fire`](crate::Game::fire) gives one.
@@ -21,7 +23,11 @@ pub enum Outcome {
     /// There is no ship on the cell.
     Miss,
     /// There is a ship on the cell. Under `sunk=none`, it may have sunk.
-    Hit,
+    #[non_exhaustive]
+    Hit {
+        /// The ship's number in the fleet, from 1, under `hits=named`.
+        ship: Option<u8>,
+    },
     /// The shot hit the last cell of a ship.
     #[non_exhaustive]
     Sunk {
@@ -29,7 +35,11 @@ pub enum Outcome {
         length: Option<u8>,
         /// The ship's position, under `sunk=cells`.
         berth: Option<Berth>,
+        /// As for a hit.
+        ship: Option<u8>,
     },
+    /// The result is held back until the [volley](crate::Salvo) ends.
+    Pending,
 }
 
 /// The cells under the ships. The field is private, so that an attack cannot read it.
@@ -55,6 +65,7 @@ const WATER: u8 = u8::MAX;
 pub(crate) struct Referee {
     board: Board,
     sunk_report: SunkReport,
+    hit_report: HitReport,
     ship_count: usize,
     ship_cell_count: usize,
     /// The number of the ship on each cell, or [`WATER`].
@@ -69,6 +80,7 @@ impl Referee {
         Self {
             board: rules.board,
             sunk_report: rules.sunk,
+            hit_report: rules.hits,
             ship_count: rules.fleet().len(),
             ship_cell_count: rules.ship_cells(),
             ship_at: [WATER; TABLE_SIZE],
@@ -105,10 +117,8 @@ impl Referee {
         if self.ship_at[cell.index() % TABLE_SIZE] == WATER {
             return Outcome::Miss;
         }
-        match self.count_hit(cell, log) {
-            Some(sunk_ship) => self.announce(sunk_ship),
-            None => Outcome::Hit,
-        }
+        let has_sunk = self.count_hit(cell, log);
+        self.announce(cell, has_sunk)
     }
 
     /// The cells under this game's ships, which [`Self::fire_at`] needs.
@@ -138,36 +148,49 @@ impl Referee {
             on_outcome(Outcome::Miss);
             return false;
         }
-        let Some(sunk_ship) = self.count_hit(shot.cell, log) else {
-            on_outcome(Outcome::Hit);
+        if !self.count_hit(shot.cell, log) {
+            on_outcome(self.announce(shot.cell, false));
             return false;
-        };
-        on_outcome(self.announce(sunk_ship));
+        }
+        on_outcome(self.announce(shot.cell, true));
         self.fleet_is_sunk(log)
     }
 
-    /// Records a hit, and returns the ship's berth if it sank.
+    /// The index of the ship that lies on `cell`.
     #[inline(always)]
-    fn count_hit(&mut self, cell: CellIndex, log: &mut ShotLog) -> Option<Berth> {
-        let ship = usize::from(self.ship_at[cell.index() % TABLE_SIZE]) % MAX_SHIPS;
+    fn ship_on(&self, cell: CellIndex) -> usize {
+        usize::from(self.ship_at[cell.index() % TABLE_SIZE]) % MAX_SHIPS
+    }
+
+    /// Records a hit, and returns whether the ship sank.
+    #[inline(always)]
+    fn count_hit(&mut self, cell: CellIndex, log: &mut ShotLog) -> bool {
+        let ship = self.ship_on(cell);
         self.hits_to_sink[ship] -= 1;
         if self.hits_to_sink[ship] > 0 {
             log.mark_hit(ship as u8, 0);
-            return None;
+            return false;
         }
         log.mark_hit(ship as u8, self.berths[ship].length());
-        Some(self.berths[ship])
+        true
     }
 
-    /// What the rules tell the attacker when the ship in `berth` sinks.
+    /// What the rules tell the attacker about a hit at `cell`.
     #[inline(always)]
-    fn announce(&self, berth: Berth) -> Outcome {
+    fn announce(&self, cell: CellIndex, has_sunk: bool) -> Outcome {
+        let berth = self.berths[self.ship_on(cell)];
+        let ship = (self.hit_report == HitReport::Named).then(|| self.ship_on(cell) as u8 + 1);
         match self.sunk_report {
-            SunkReport::Cells => Outcome::Sunk { length: Some(berth.length()), berth: Some(berth) },
-            SunkReport::Length => Outcome::Sunk { length: Some(berth.length()), berth: None },
-            SunkReport::Flag => Outcome::Sunk { length: None, berth: None },
-            SunkReport::None => Outcome::Hit,
+            _ if !has_sunk => Outcome::Hit { ship },
+            SunkReport::Cells => Outcome::Sunk { length: Some(berth.length()), berth: Some(berth), ship },
+            SunkReport::Length => Outcome::Sunk { length: Some(berth.length()), berth: None, ship },
+            SunkReport::Flag => Outcome::Sunk { length: None, berth: None, ship },
+            SunkReport::None => Outcome::Hit { ship },
         }
+    }
+
+    pub fn ships_afloat(&self) -> usize {
+        self.hits_to_sink[..self.ship_count].iter().filter(|&&hits| hits > 0).count()
     }
 
     #[inline(always)]
@@ -175,18 +198,15 @@ impl Referee {
         log.hit_count() == self.ship_cell_count
     }
 
-    /// What the attacker was told about each shot in `log`, which must be this game's.
-    pub fn outcomes(&self, log: &ShotLog) -> impl Iterator<Item = (CellIndex, Outcome)> {
-        log.entries().map(|entry| {
-            let outcome = if entry.sunk_length.is_some() {
-                let ship = usize::from(self.ship_at[entry.cell.index()]);
-                self.announce(self.berths[ship])
-            } else if entry.hit {
-                Outcome::Hit
-            } else {
-                Outcome::Miss
-            };
-            (entry.cell, outcome)
+    /// What the attacker is told about these `shots` of `log`, which must be this game's.
+    #[inline]
+    pub fn outcomes(&self, log: &ShotLog, shots: Range<usize>) -> impl Iterator<Item = (CellIndex, Outcome)> {
+        shots.map(|shot| {
+            let cell = log.shots()[shot];
+            if self.ship_at[cell.index()] == WATER {
+                return (cell, Outcome::Miss);
+            }
+            (cell, self.announce(cell, log.sunk_at(self.ship_on(cell)) == Some(shot as u16)))
         })
     }
 }

@@ -7,13 +7,13 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Berth, Board, Cell, Layout, MAX_SIDE, Turns};
+use super::{Berth, Board, Cell, HitReport, Layout, MAX_SIDE, Salvo, SunkReport, Turns};
 use crate::error::{Error, Result};
 use crate::input::{choose_by, list_items};
 
 pub(crate) const MAX_SHIPS: usize = 32;
 
-/// The board, the fleet, how close ships may lie, what a sinking reveals, and who fires next.
+/// The board, the fleet, how close ships may lie, what a hit and a sinking reveal, and who fires when.
 ///
 /// Rules parse from the `key=value` words that they print as. A rule that is left out keeps its default.
 ///
@@ -36,6 +36,8 @@ pub struct Rules {
     pub(crate) touching: Touching,
     pub(crate) sunk: SunkReport,
     pub(crate) turns: Turns,
+    pub(crate) hits: HitReport,
+    pub(crate) salvo: Salvo,
 }
 
 impl Default for Rules {
@@ -46,6 +48,8 @@ impl Default for Rules {
             touching: Touching::Allowed,
             sunk: SunkReport::Cells,
             turns: Turns::Alternate,
+            hits: HitReport::Plain,
+            salvo: Salvo::Shots(1),
         }
     }
 }
@@ -76,9 +80,19 @@ impl Rules {
         self.sunk
     }
 
-    /// Who fires after a shot in a match.
+    /// Who fires after a volley in a match.
     pub fn turns(&self) -> Turns {
         self.turns
+    }
+
+    /// What the shooter is told about a hit.
+    pub fn hits(&self) -> HitReport {
+        self.hits
+    }
+
+    /// How many shots a volley has.
+    pub fn salvo(&self) -> Salvo {
+        self.salvo
     }
 
     /// Every position that a ship of `length` can take on the empty board.
@@ -113,7 +127,41 @@ impl Rules {
     /// Whether a sinking is announced, but may leave open which of the hits were that ship.
     #[inline]
     pub(crate) fn hides_sunk_ships(&self) -> bool {
-        self.touching == Touching::Allowed && matches!(self.sunk, SunkReport::Flag | SunkReport::Length)
+        self.touching == Touching::Allowed
+            && matches!(self.sunk, SunkReport::Flag | SunkReport::Length)
+            && self.hits == HitReport::Plain
+    }
+
+    /// Whether a result may come later than its shot.
+    #[inline(always)]
+    pub(crate) fn has_salvo(&self) -> bool {
+        self.salvo != Salvo::Shots(1)
+    }
+
+    /// The shots of a game's first volley.
+    #[inline(always)]
+    pub(crate) fn first_volley(&self) -> usize {
+        match self.salvo {
+            Salvo::Shots(shots) => shots.into(),
+            Salvo::Ships => self.fleet().len(),
+        }
+    }
+
+    /// The shots of a solo game whose first shots all hit.
+    pub(crate) fn fewest_shots(&self) -> usize {
+        self.ship_cells().next_multiple_of(self.first_volley()).min(self.board.size())
+    }
+
+    /// Checks what [`Self::set`] cannot, since it takes one rule at a time.
+    pub(crate) fn check_salvo(&self) -> Result<()> {
+        let (board, cells) = (self.board, self.board.size());
+        match self.salvo {
+            Salvo::Shots(shots) if usize::from(shots) > cells => {
+                Err(Error::input(format!("a salvo of {shots} has more shots than the {board} board has cells"))
+                    .help(format!("give a salvo from 1 to {cells}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The same rules, except that ships may not share a side.
@@ -129,6 +177,12 @@ impl Rules {
             Rule::Touching => self.touching = choose_by("touching rule", value, &Touching::ALL, Touching::name)?,
             Rule::Sunk => self.sunk = choose_by("sunk report", value, &SunkReport::ALL, SunkReport::name)?,
             Rule::Turns => self.turns = choose_by("rule for turns", value, &Turns::ALL, Turns::name)?,
+            Rule::Hits => self.hits = choose_by("rule for hits", value, &HitReport::ALL, HitReport::name)?,
+            Rule::Salvo => self.salvo = value.parse()?,
+        }
+        // A shooter that is told each hit's ship can count when that sinks.
+        if self.hits == HitReport::Named {
+            self.sunk = self.sunk.max(SunkReport::Length);
         }
         Ok(())
     }
@@ -141,12 +195,14 @@ impl Rules {
             Rule::Touching => self.touching.name().into(),
             Rule::Sunk => self.sunk.name().into(),
             Rule::Turns => self.turns.name().into(),
+            Rule::Hits => self.hits.name().into(),
+            Rule::Salvo => self.salvo.to_string(),
         }
     }
 
-    /// Whether `rule` is written out with the others. The usual turns are not, since most games have none.
+    /// Whether `rule` is written out with the others. An optional rule is left out while it has its default.
     pub(crate) fn shows(&self, rule: Rule) -> bool {
-        rule != Rule::Turns || self.turns != Turns::Alternate
+        !Rule::OPTIONAL.contains(&rule) || self.value(rule) != Self::default().value(rule)
     }
 
     /// The values of `rules`, as in `board=8x8 sunk=flag`.
@@ -174,6 +230,7 @@ impl FromStr for Rules {
             seen.push(rule);
             rules.set(rule, value)?;
         }
+        rules.check_salvo()?;
         Ok(rules)
     }
 }
@@ -193,10 +250,15 @@ pub(crate) enum Rule {
     Touching,
     Sunk,
     Turns,
+    Hits,
+    Salvo,
 }
 
 impl Rule {
-    pub const ALL: [Self; 5] = [Self::Board, Self::Fleet, Self::Touching, Self::Sunk, Self::Turns];
+    pub const ALL: [Self; 7] =
+        [Self::Board, Self::Fleet, Self::Touching, Self::Sunk, Self::Turns, Self::Hits, Self::Salvo];
+    /// The rules that most games do without. A bot hears of each in a line of its own.
+    pub const OPTIONAL: [Self; 3] = [Self::Turns, Self::Hits, Self::Salvo];
 
     /// The rule's key in an experiment file, which is also its flag.
     pub fn name(self) -> &'static str {
@@ -206,6 +268,8 @@ impl Rule {
             Self::Touching => "touching",
             Self::Sunk => "sunk",
             Self::Turns => "turns",
+            Self::Hits => "hits",
+            Self::Salvo => "salvo",
         }
     }
 }
@@ -295,45 +359,6 @@ impl Distance {
     }
 }
 
-/// What the shooter is told when a ship sinks.
-///
-/// ```
-/// use seatrial::{CellState, Rules, SunkReport, View};
-///
-/// let rules: Rules = "fleet=2,1 sunk=none".parse()?;
-/// assert_eq!(rules.sunk(), SunkReport::None);
-///
-/// // The ship at C3 has sunk, but the shooter sees only a hit.
-/// let view = View::after(&rules, &["A1h2".parse()?, "C3h1".parse()?], &["C3".parse()?])?;
-/// assert_eq!(view.state("C3".parse()?), CellState::Hit);
-/// # Ok::<(), seatrial::Error>(())
-/// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SunkReport {
-    /// Only that the shot was a hit.
-    None,
-    /// That a ship sank.
-    Flag,
-    /// That a ship sank, and its length.
-    Length,
-    /// That a ship sank, and the cells that it covered.
-    Cells,
-}
-
-impl SunkReport {
-    const ALL: [Self; 4] = [Self::None, Self::Flag, Self::Length, Self::Cells];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Flag => "flag",
-            Self::Length => "length",
-            Self::Cells => "cells",
-        }
-    }
-}
-
 /// Ship lengths, longest first.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Fleet(Vec<u8>);
@@ -399,6 +424,11 @@ mod tests {
                 }
             }
         }
+        for typed in ["hits=named salvo=100", "salvo=ships"] {
+            let rules: Rules = typed.parse().unwrap();
+            assert_eq!(rules.to_string(), format!("{} {typed}", Rules::default()));
+            assert_eq!(serde_json::from_value::<Rules>(serde_json::to_value(&rules).unwrap()).unwrap(), rules);
+        }
         assert_eq!("".parse::<Rules>().unwrap(), Rules::default());
     }
 
@@ -410,6 +440,8 @@ mod tests {
             ("fleet=", "0 ships"),
             ("fleet=27", "`27` is not a ship's length"),
             ("sunk=flag sunk=none", "set twice"),
+            ("salvo=0", "`0` is not a salvo"),
+            ("salvo=37 board=6x6", "more shots than the 6x6 board has cells"),
         ] {
             let error = typed.parse::<Rules>().unwrap_err();
             assert!(error.to_string().contains(cause), "{typed}: {error}");

@@ -1,6 +1,6 @@
 //! A game in progress, which can be stepped one shot at a time.
 
-use super::{Berth, Cell, Layout, LoggedShot, Outcome, Referee, Rules, ShotLog, View};
+use super::{Berth, Cell, Layout, LoggedShot, Outcome, Referee, Rules, Salvo, ShotLog, View};
 use crate::error::{Error, Result};
 
 /// One hidden fleet, and the shots at it so far. A duel is two of these, with turns between them.
@@ -10,8 +10,10 @@ use crate::error::{Error, Result};
 /// 1. Every ship of the fleet lies along a row or a column of the board. No two ships overlap, and
 ///    [`Rules::touching`] says how close they may be.
 /// 2. A shot names a cell that has not been shot. It is a hit if a ship lies there, and otherwise a miss.
+///    [`Rules::hits`] says whether the shooter is told which ship.
 /// 3. A ship sinks when all its cells are hit. [`Rules::sunk`] says what the shooter is then told.
-/// 4. The game is over when every ship has sunk.
+/// 4. The results of a [volley](crate::Salvo) are told in order, after its last shot.
+/// 5. The game is over after the volley in which the last ship sinks.
 ///
 /// ```
 /// use seatrial::{Game, Outcome, Rules};
@@ -23,7 +25,7 @@ use crate::error::{Error, Result};
 /// let mut game = Game::new(&rules, &["A1h2".parse()?])?;
 ///
 /// assert_eq!(game.fire("C1".parse()?)?, Outcome::Miss);
-/// assert_eq!(game.fire("A1".parse()?)?, Outcome::Hit);
+/// assert!(matches!(game.fire("A1".parse()?)?, Outcome::Hit { .. }));
 /// assert!(game.fire("A1".parse()?).is_err());
 ///
 /// while !game.is_over() {
@@ -72,6 +74,8 @@ impl Game {
 
     /// Fires at `cell`, and returns what the rules reveal of the result.
     ///
+    /// That is [`Outcome::Pending`] for all shots of a volley but the last. [`Self::results`] then has them all.
+    ///
     /// # Errors
     /// If the cell is off the board or already shot, or the game is over. The game then stays as it was.
     #[inline]
@@ -79,9 +83,58 @@ impl Game {
         if self.is_over() || !self.view.is_unshot(cell) {
             return Err(self.view.illegal_shot(cell));
         }
+        if self.view.rules().has_salvo() {
+            return Ok(self.fire_in_volley(cell));
+        }
         let outcome = self.referee.fire(self.view.rules().board.index_of(cell), &mut self.attempt.log);
         self.view.record(cell, outcome);
         Ok(outcome)
+    }
+
+    fn fire_in_volley(&mut self, cell: Cell) -> Outcome {
+        let (board, log) = (self.view.rules().board, &mut self.attempt.log);
+        let shots_left = self.view.volley_left();
+        if self.view.pending().is_empty() {
+            log.begin_volley(shots_left);
+        }
+        let outcome = self.referee.fire(board.index_of(cell), log);
+        self.view.choose(cell);
+        if shots_left > 1 {
+            return Outcome::Pending;
+        }
+
+        let volley = log.len() - self.view.pending().len()..log.len();
+        for (index, outcome) in self.referee.outcomes(log, volley) {
+            self.view.record(board.cell(index), outcome);
+        }
+        outcome
+    }
+
+    /// The results of the last volley that has ended, in order.
+    pub fn results(&self) -> impl Iterator<Item = (Cell, Outcome)> {
+        let (board, log) = (self.view.rules().board, &self.attempt.log);
+        let last_told = (log.len() - self.view.pending().len()).checked_sub(1);
+        let volley = last_told.map_or(0..0, |shot| log.volley_of(shot));
+        self.referee.outcomes(log, volley).map(move |(index, outcome)| (board.cell(index), outcome))
+    }
+
+    /// Under `salvo=ships`, tells it of the `incoming` game, which is fired at the shooter's own fleet. Call this before
+    /// each volley, which then has a shot for each of those ships that is afloat.
+    pub fn count_own_ships(&mut self, incoming: &Self) {
+        if self.view.rules().salvo == Salvo::Ships && self.view.pending().is_empty() {
+            self.set_volley(incoming.referee.ships_afloat().max(1));
+        }
+    }
+
+    /// Gives the next volleys this many `shots`.
+    pub(crate) fn set_volley(&mut self, shots: usize) {
+        self.view.volley = shots;
+    }
+
+    /// The shots of the next volley, for a built-in attack.
+    #[inline(always)]
+    pub(crate) fn volley_size(&self) -> usize {
+        self.view.volley.min(self.view.rules().board.size() - self.attempt.log.len())
     }
 
     /// What the shooter knows.
@@ -90,10 +143,10 @@ impl Game {
         &self.view
     }
 
-    /// Whether every ship has sunk.
+    /// Whether every ship has sunk, and the shooter has been told.
     #[inline]
     pub fn is_over(&self) -> bool {
-        self.referee.fleet_is_sunk(&self.attempt.log)
+        self.referee.fleet_is_sunk(&self.attempt.log) && self.view.pending().is_empty()
     }
 
     /// A game whose layout is yet to be written into its attempt.
@@ -108,16 +161,18 @@ impl Game {
         self.view.reset();
     }
 
-    /// Fires the logged `shots` at `target` again. `visit` gets each with its index, and the view before it.
+    /// Fires the first `shots` of `log` at `target` again. `visit` gets each with its index, and the view before it.
     pub(crate) fn replay(
         &mut self,
         target: &Layout,
-        shots: impl Iterator<Item = LoggedShot>,
+        log: &ShotLog,
+        shots: usize,
         mut visit: impl FnMut(usize, LoggedShot, &View),
     ) {
         self.attempt.target.set(&target.berths);
         self.begin();
-        for (index, shot) in shots.enumerate() {
+        for (index, shot) in log.entries().take(shots).enumerate() {
+            self.set_volley(log.volley_of(index).len());
             visit(index, shot, &self.view);
             self.fire(self.view.rules().board.cell(shot.cell)).expect("a log holds only legal shots");
         }
@@ -192,8 +247,8 @@ mod tests {
                     fired.push(cell);
                     let expected = match layout.berths.iter().find(|ship| ship.cells().any(|own| own == cell)) {
                         None => Outcome::Miss,
-                        Some(ship) if ship.cells().any(|own| !fired.contains(&own)) => Outcome::Hit,
-                        Some(&ship) => Outcome::Sunk { length: Some(ship.length()), berth: Some(ship) },
+                        Some(ship) if ship.cells().any(|own| !fired.contains(&own)) => Outcome::Hit { ship: None },
+                        Some(&ship) => Outcome::Sunk { length: Some(ship.length()), berth: Some(ship), ship: None },
                     };
                     prop_assert_eq!(game.fire(cell).unwrap(), expected);
                 }

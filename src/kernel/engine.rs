@@ -52,6 +52,8 @@ pub(crate) trait Engine: Copy + Send + 'static {
 
     fn unblock_all(self, gaps: &mut Self::Gaps);
 
+    fn copy_gaps(self, from: &Self::Gaps, to: &mut Self::Gaps);
+
     fn block(self, gaps: &mut Self::Gaps, obstacle: Obstacle);
 
     /// The gaps of `cell`, by [`Direction`](crate::game::Direction).

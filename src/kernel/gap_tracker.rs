@@ -9,11 +9,31 @@ pub(crate) struct GapTracker<E: Engine> {
     gaps: E::Gaps,
     /// The cells that are not blocked in `gaps`.
     passable: E::Bits,
+    /// The two fields above, as of [`Self::save`].
+    saved: Option<Box<(E::Gaps, E::Bits)>>,
 }
 
 impl<E: Engine> GapTracker<E> {
     pub fn new(engine: E, geometry: &Geometry<E::Bits>) -> Self {
-        Self { engine, gaps: engine.new_gaps(geometry.board), passable: geometry.all }
+        Self { engine, gaps: engine.new_gaps(geometry.board), passable: geometry.all, saved: None }
+    }
+
+    /// Keeps the gaps that [`Self::update`] gives for `passable`.
+    #[inline(always)]
+    pub fn save(&mut self, geometry: &Geometry<E::Bits>, passable: E::Bits) {
+        self.update(geometry, passable);
+        let saved = self.saved.get_or_insert_with(|| Box::new((self.engine.new_gaps(geometry.board), geometry.all)));
+        self.engine.copy_gaps(&self.gaps, &mut saved.0);
+        saved.1 = self.passable;
+    }
+
+    /// Goes back to [`Self::save`], which is quicker than to have [`Self::update`] unblock cells.
+    #[inline(always)]
+    pub fn restore(&mut self) {
+        if let Some(saved) = &self.saved {
+            self.engine.copy_gaps(&saved.0, &mut self.gaps);
+            self.passable = saved.1;
+        }
     }
 
     /// The gaps of `cell`, by [`Direction`](crate::game::Direction).

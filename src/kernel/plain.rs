@@ -123,6 +123,10 @@ impl<B: Bits> Engine for Plain<B> {
         }
     }
 
+    fn copy_gaps(self, from: &Gaps, to: &mut Gaps) {
+        to.current.clone_from(&from.current);
+    }
+
     fn block(self, gaps: &mut Gaps, obstacle: Obstacle) {
         let stride = gaps.board.stride(obstacle.shape.orientation());
         for blocked in (obstacle.start..).step_by(stride).take(obstacle.shape.length()) {

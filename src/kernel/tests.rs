@@ -45,7 +45,7 @@ impl EngineTask for CheckKernels {
         for density in [1.0, 0.95, 0.8, 0.4] {
             let mut passable = E::Bits::of(geometry.all.iter().filter(|_| random.chance(density)));
             for berth in board.berths(1 + random.below(12) as u8).filter(|_| random.chance(0.01)) {
-                let sunk = Outcome::Sunk { length: None, berth: Some(berth) };
+                let sunk = Outcome::Sunk { length: None, berth: Some(berth), ship: None };
                 tracker.observe(geometry, board.index_of(berth.end()), sunk);
                 passable &= !geometry.mask(berth);
             }

@@ -226,6 +226,11 @@ impl<B: Bits, const PARTS: usize> Engine for Vector<B, PARTS> {
     }
 
     #[inline(always)]
+    fn copy_gaps(self, from: &Gaps<PARTS>, to: &mut Gaps<PARTS>) {
+        to.current = from.current;
+    }
+
+    #[inline(always)]
     fn block(self, gaps: &mut Gaps<PARTS>, obstacle: Obstacle) {
         // The remainder changes nothing, but saves the bounds checks.
         let offset = PARTS * LANES - obstacle.start % (PARTS * LANES);

@@ -13,7 +13,7 @@ use crate::kernel::Backend;
 use crate::random::Random;
 use crate::simulate::Simulator;
 use crate::strategy::RuntimeOptions;
-use crate::testing::{all_layouts, random_layout, rules};
+use crate::testing::{all_layouts, boxed_rules, random_layout, rules};
 use crate::{Catalogue, Experiment};
 
 /// Chances are `f32`, so a sum that is 0 in theory may be off by this share of its terms.
@@ -91,6 +91,7 @@ fn the_luck_sums_to_0_under_every_rule_and_on_every_engine() {
             all_rules.extend(["cells", "length", "flag", "none"].map(|sunk| rules(board, fleet, touching, sunk)));
         }
     }
+    all_rules.extend(boxed_rules("5x3", "2,2,1"));
     (0..all_rules.len()).into_par_iter().for_each(|index| {
         let rules = &all_rules[index];
         let attack = attacks[index % attacks.len()];

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::{Group, GroupKind, RunAnalysis, Shooter, Winner};
 use crate::experiment::{Varies, group_by};
 use crate::game::Side;
+use crate::game::Turns;
 use crate::simulate::{Batches, ShotTally};
 use crate::stats::{self, Adjustable, Difference, Estimate, Histogram, Reach, Samples, SoloGames};
 
@@ -109,6 +110,11 @@ impl RunAnalysis {
     /// How often a player with the attack or defence of `row` would beat one with that of `other`,
     /// both of `group`. None unless they are single solo rows under the same rules.
     pub fn head_to_head(&self, group: &Group, row: usize, other: usize) -> Option<Estimate> {
+        let rules = self.design().rules_of(row);
+        // The turns are then the volleys with no hit, which a game's length does not give.
+        if rules.has_salvo() && rules.turns == Turns::AgainOnHit {
+            return None;
+        }
         let own = self.solo_games(row).filter(|_| group.average(row).is_none())?;
         let other = self.solo_games(other)?;
         match group.varies {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::GameOf;
 use crate::experiment::group_by;
-use crate::game::Attempt;
+use crate::game::{Attempt, CellIndex, ShotLog};
 use crate::review::{Judge, JudgedShot, Mistake};
 use crate::strategy::Effort;
 
@@ -17,8 +17,11 @@ const TRIES: usize = 3;
 /// One shot of a recorded game.
 pub(crate) struct PoorShot {
     pub game: GameOf,
-    /// The game as it stood just before this shot.
-    pub before: Attempt,
+    /// The shot's number in the game, from 0.
+    pub index: usize,
+    /// The game as it stood before the shot's volley, and the cells of that volley.
+    pub before: ShotLog,
+    pub volley: Vec<CellIndex>,
     pub shot: JudgedShot,
     pub mistake: Mistake,
 }
@@ -55,11 +58,14 @@ impl Candidate {
 
     /// None if it is no such mistake after all.
     fn confirmed(&self, judge: &mut Judge, games: &[(GameOf, &Attempt)], effort: Effort) -> Option<PoorShot> {
-        let mut before = games.iter().find(|(game, _)| *game == self.game)?.1.clone();
-        let shot = judge.shots(&before.target, &before.log, self.index..self.index + 1, effort).pop()?;
-        before.log.truncate(self.index);
+        let Attempt { target, log } = games.iter().find(|(game, _)| *game == self.game)?.1;
+        let shot = judge.shots(target, log, self.index..self.index + 1, effort).pop()?;
+        let volley = log.volley_of(self.index);
+        let mut before = (**log).clone();
+        before.truncate(volley.start);
+        let volley = log.shots()[volley].into();
         let holds = shot.has_odds() && shot.mistake() == Some(self.mistake);
-        holds.then_some(PoorShot { game: self.game, before, shot, mistake: self.mistake })
+        holds.then_some(PoorShot { game: self.game, index: self.index, before, volley, shot, mistake: self.mistake })
     }
 }
 

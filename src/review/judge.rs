@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::game::{Bits, ByWidth, CellIndex, Game, Knowledge, Layout, LoggedShot, Phase, Rules, ShotLog, SunkReport};
-use crate::kernel::Backend;
+use crate::kernel::{Backend, best_of};
 use crate::strategy::{Accuracy, ChanceCounter, Chances, Effort};
 
 /// Why a shot could not hit any ship.
@@ -23,6 +23,8 @@ impl Impossible {
 
 /// A shot is bad if it gives up this share of the best chance.
 const BAD_SHORTFALL: f64 = 0.5;
+/// A volley may go on hunting while no cell is likelier than this, since its misses make the later guesses better.
+const MAX_CHANCE_THAT_MAY_WAIT: f64 = 0.5;
 
 /// The way in which a shot fell short of the likeliest cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,17 +35,20 @@ pub(crate) enum Mistake {
     UnlikelyCell(Phase),
 }
 
-/// A shot, and the position in which it was fired.
+/// A shot, and the position before its volley.
 pub(crate) struct JudgedShot {
     pub cell: CellIndex,
     pub is_hit: bool,
     pub phase: Phase,
     pub chances: Chances,
-    /// The chance of a hit on the likeliest cell.
+    /// The likeliest cell that no other shot of its volley took. It is the shot's own if none was likelier.
+    pub likeliest_cell: CellIndex,
     pub best_chance: f64,
     pub impossible: Option<Impossible>,
-    /// Whether a ship was known to be wounded, and the shot was out of its reach.
+    /// Whether a ship was known to be wounded, and the whole volley was out of its reach.
     pub leaves_wounded_ship: bool,
+    /// Whether other shots were chosen with it.
+    pub is_in_volley: bool,
 }
 
 impl JudgedShot {
@@ -54,11 +59,6 @@ impl JudgedShot {
     /// Whether its chance and the best one are known well enough to show, and to judge by.
     pub fn has_odds(&self) -> bool {
         self.chances.accuracy != Accuracy::Unknown
-    }
-
-    /// The shot's own cell if none was likelier.
-    pub fn likeliest_cell(&self) -> CellIndex {
-        if self.chance() == self.best_chance { self.cell } else { self.chances.likeliest() }
     }
 
     /// The first kind that applies. Leaving the last ship also makes a shot impossible, and is the cause.
@@ -108,36 +108,75 @@ impl Judge {
     /// [`Self::game`] for the shots with these `indices`.
     pub fn shots(&mut self, target: &Layout, log: &ShotLog, indices: Range<usize>, effort: Effort) -> Vec<JudgedShot> {
         let mut judged = Vec::new();
-        self.game.replay(target, log.entries().take(indices.end), |index, shot, view| {
-            if indices.contains(&index) {
-                let phase = shot.phase(target.berths.len());
-                judged.push(match view.knowledge() {
-                    ByWidth::Narrow(knowledge) => judge_shot(&mut self.counter, knowledge, shot, phase, effort),
-                    ByWidth::Wide(knowledge) => judge_shot(&mut self.counter, knowledge, shot, phase, effort),
-                });
+        let mut position = None;
+        self.game.replay(target, log, indices.end, |index, shot, view| {
+            if !indices.contains(&index) {
+                return;
             }
+            let volley = log.volley_of(index);
+            position.take_if(|_| index == volley.start);
+            let volley = &log.shots()[volley.start..volley.end.min(log.len())];
+            let phase = shot.phase(target.berths.len());
+            judged.push(match view.knowledge() {
+                ByWidth::Narrow(knowledge) => position
+                    .get_or_insert_with(|| Position::new(&mut self.counter, knowledge, volley, effort))
+                    .judge(knowledge, shot, phase),
+                ByWidth::Wide(knowledge) => position
+                    .get_or_insert_with(|| Position::new(&mut self.counter, knowledge, volley, effort))
+                    .judge(knowledge, shot, phase),
+            });
         });
         judged
     }
 }
 
-fn judge_shot<B: Bits>(
-    counter: &mut ChanceCounter,
-    knowledge: &Knowledge<B>,
-    LoggedShot { cell, hit, .. }: LoggedShot,
-    phase: Phase,
-    effort: Effort,
-) -> JudgedShot {
-    // Layouts are counted in integers, so every backend gives the same.
-    let chances = counter.chances(Backend::Fastest, knowledge, effort);
-    JudgedShot {
-        cell,
-        is_hit: hit,
-        phase,
-        best_chance: chances.at(chances.likeliest()),
-        impossible: (chances.at(cell) == 0.0).then(|| why_impossible(knowledge, cell)),
-        leaves_wounded_ship: leaves_wounded_ship(knowledge, cell),
-        chances,
+/// What all shots of one volley are judged by. Their order makes no difference.
+struct Position {
+    chances: Chances,
+    /// The likeliest cell outside the volley, unless all of those are impossible.
+    passed_over: Option<CellIndex>,
+    leaves_wounded_ship: bool,
+    is_volley: bool,
+}
+
+impl Position {
+    fn new<B: Bits>(
+        counter: &mut ChanceCounter,
+        knowledge: &Knowledge<B>,
+        volley: &[CellIndex],
+        effort: Effort,
+    ) -> Self {
+        // Layouts are counted in integers, so every backend gives the same.
+        let chances = counter.chances(Backend::Fastest, knowledge, effort);
+        let others = knowledge.free & !B::of(volley.iter().copied());
+        let passed_over = best_of(others, |cell| chances.at(cell)).pop().filter(|&cell| chances.at(cell) > 0.0);
+        let is_volley = volley.len() > 1;
+        let may_wait = is_volley && passed_over.is_none_or(|cell| chances.at(cell) <= MAX_CHANCE_THAT_MAY_WAIT);
+        let leaves_wounded_ship = !may_wait && volley.iter().all(|&cell| leaves_wounded_ship(knowledge, cell));
+        Self { chances, passed_over, leaves_wounded_ship, is_volley }
+    }
+
+    fn judge<B: Bits>(
+        &self,
+        knowledge: &Knowledge<B>,
+        LoggedShot { cell, hit, .. }: LoggedShot,
+        phase: Phase,
+    ) -> JudgedShot {
+        let chances = self.chances.clone();
+        let likeliest_cell = self.passed_over.filter(|&other| chances.at(other) > chances.at(cell)).unwrap_or(cell);
+        // A volley that takes every possible cell must still be fired in full.
+        let is_impossible = chances.at(cell) == 0.0 && self.passed_over.is_some();
+        JudgedShot {
+            cell,
+            is_hit: hit,
+            phase,
+            likeliest_cell,
+            best_chance: chances.at(likeliest_cell),
+            impossible: is_impossible.then(|| why_impossible(knowledge, cell)),
+            leaves_wounded_ship: self.leaves_wounded_ship,
+            is_in_volley: self.is_volley,
+            chances,
+        }
     }
 }
 
@@ -167,7 +206,10 @@ fn leaves_wounded_ship<B: Bits>(knowledge: &Knowledge<B>, cell: CellIndex) -> bo
     // A shot beside a wounded ship is aimed at it, even if the ship cannot lie that way.
     let region = knowledge.free | may_be_open;
     let mut berths = ships.lengths().flat_map(|length| geometry.berths_through(cell, region, length));
-    is_wounded
-        && !geometry.sides_of(cell).intersects(may_be_open)
-        && !berths.any(|berth| geometry.mask(berth).intersects(may_be_open))
+    let is_in_reach = if knowledge.has_names() {
+        knowledge.reach_of_wounded_ships().contains(cell)
+    } else {
+        berths.any(|berth| geometry.mask(berth).intersects(may_be_open))
+    };
+    is_wounded && !geometry.sides_of(cell).intersects(may_be_open) && !is_in_reach
 }

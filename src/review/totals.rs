@@ -49,12 +49,14 @@ impl ShotFlaw {
     /// About how many shots it cost to fire `shot`, which counts towards this flaw. It serves only to rank the flaws.
     ///
     /// A hunting shot that misses still narrows the search, so it counts by half. An attack that plans ahead gives up
-    /// some of the best chance on purpose, and most so early in the game, so that much is free.
+    /// some of the best chance on purpose, and most so early in the game, so that much is free. So does a good volley,
+    /// which hunts while it waits for the results beside a wounded ship.
     fn weight(self, shot: &JudgedShot) -> f64 {
         let free = match self {
             Self::ImpossibleShots | Self::LeavingWoundedShips => 0.0,
             Self::UnlikelyCells(Phase::Hunt) => 0.2,
             Self::UnlikelyCells(Phase::LastHunt) => 0.1,
+            Self::UnlikelyCells(Phase::Sink) if shot.is_in_volley => 0.3,
             Self::UnlikelyCells(Phase::Sink) => 0.05,
         };
         (shot.shortfall() - free) * self.scale()
@@ -121,7 +123,8 @@ impl ShotTotals {
             }
 
             let flaw = ShotFlaw::of(shot);
-            if shot.has_odds() || !matches!(flaw, ShotFlaw::UnlikelyCells(_)) {
+            let had_a_choice = shot.best_chance > 0.0;
+            if had_a_choice && (shot.has_odds() || !matches!(flaw, ShotFlaw::UnlikelyCells(_))) {
                 totals.flaw_weights[flaw.index()] += flaw.weight(shot);
                 totals.flaw_surpluses[flaw.index()].add(Surplus::of(shot, flaw.scale() / shot.best_chance));
             }

@@ -154,7 +154,7 @@ impl Results {
         let mut game = Game::without_fleet(rules);
         self.run.data.visit_recorded(shooter.row, 0..design.record.games(), |number, record| {
             let Attempt { target, log } = record.attempt(shooter.side);
-            game.replay(target, log.entries(), |_, shot, view| visit(number + 1, view, rules.board.cell(shot.cell)));
+            game.replay(target, log, log.len(), |_, shot, view| visit(number + 1, view, rules.board.cell(shot.cell)));
         })?;
         Ok(rules)
     }

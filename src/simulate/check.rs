@@ -46,7 +46,7 @@ impl Simulator {
             }
             let max_slots = self.max_slots()?;
             self.groups.play_together(group.clone(), group.clone(), max_slots, |slot, _, game| {
-                game.record.write(sides, records.entry(group.start + slot as u64).or_default());
+                game.record.write(sides, &self.row.rules, records.entry(group.start + slot as u64).or_default());
                 reasons.extend(game.forfeit.as_ref().map(|game| game.forfeit.reason));
                 streak.add(game.forfeit.take())?;
                 has_finished |= streak.0 == 0;

@@ -65,7 +65,7 @@ impl<'a> Chunk<'a> {
         self.result.tally.game_lengths[score] += 1;
         self.result.played.end += 1;
         if game.number < self.row.recorded_games {
-            game.record.write(1, &mut self.result.records);
+            game.record.write(1, &self.row.rules, &mut self.result.records);
         }
         self.add_game(game.number, score as u64, -(score as i32), game)
     }
@@ -84,7 +84,7 @@ impl<'a> Chunk<'a> {
         let open = &mut self.open_matches[slot];
         open.wins += wins;
         if game.number < self.row.recorded_games {
-            game.record.write(2, &mut open.records);
+            game.record.write(2, &self.row.rules, &mut open.records);
         }
         if game_index + 1 == self.row.games_per_unit {
             matches.add_match(std::mem::take(&mut open.wins), self.row.games_per_unit);

@@ -83,6 +83,63 @@ impl ShotEvents {
     }
 }
 
+impl PackedCounts {
+    /// Adds the events of a game of single shots. Returns its sinkings, and its misses while a ship was wounded.
+    #[inline(always)]
+    fn add_hits(&mut self, log: &ShotLog) -> (u64, u64) {
+        let mut open_hits = 0;
+        // The sum of the game's events, and that of each times the misses before it.
+        let mut game_events = ShotEvents(0);
+        let mut times_misses = ShotEvents(0);
+        let mut was_targeting = false;
+        for (earlier_hits, hit) in (0..).zip(log.hits()) {
+            open_hits += 1 - i32::from(hit.sunk_length);
+            let is_targeting = open_hits != 0;
+            let events = ShotEvents::OF_HIT[usize::from(was_targeting)][usize::from(is_targeting)]
+                [usize::from(hit.sunk_length > 0)];
+            was_targeting = is_targeting;
+
+            self.by_shot[usize::from(hit.shot) % TABLE_SIZE].0 += events.0;
+            game_events.0 += events.0;
+            times_misses.0 += events.0 * (i64::from(hit.shot) - earlier_hits);
+        }
+
+        // A spell of targeting adds the misses before its end, less those before its start.
+        let mut sink_misses = -times_misses.targeting_change();
+        // The loser of a duel may still be targeting when the game ends.
+        if open_hits != 0 {
+            self.by_shot[(log.len() - 1) % TABLE_SIZE].0 += ShotEvents::new(0, 0, -1).0;
+            sink_misses += log.miss_count() as i64;
+        }
+        (game_events.sinkings(), sink_misses as u64)
+    }
+
+    /// [`Self::add_hits`] under `salvo`, where a whole volley is targeting or not.
+    #[inline(never)]
+    fn add_hits_by_volley(&mut self, log: &ShotLog) -> (u64, u64) {
+        let (mut sinkings, mut sink_misses, mut open_hits) = (0, 0, 0);
+        let mut hits = log.hits().iter().peekable();
+        let mut start = 0;
+        for end in log.volley_ends().iter().map(|&end| log.len().min(end.into())) {
+            let is_targeting = open_hits != 0;
+            let mut misses = end - start;
+            while let Some(hit) = hits.next_if(|hit| usize::from(hit.shot) < end) {
+                self.by_shot[usize::from(hit.shot)].0 += ShotEvents::new(1, (hit.sunk_length > 0).into(), 0).0;
+                sinkings += u64::from(hit.sunk_length > 0);
+                open_hits += 1 - i32::from(hit.sunk_length);
+                misses -= 1;
+            }
+            if is_targeting {
+                self.by_shot[start - 1].0 += ShotEvents::new(0, 0, 1).0;
+                self.by_shot[end - 1].0 += ShotEvents::new(0, 0, -1).0;
+                sink_misses += misses as u64;
+            }
+            start = end;
+        }
+        (sinkings, sink_misses)
+    }
+}
+
 impl ShotCounter {
     pub fn new(board: Board) -> Self {
         let counts = PackedCounts {
@@ -104,31 +161,9 @@ impl ShotCounter {
             counts.by_cell[cell.index() % TABLE_SIZE].add_game(shot as u64 + 1);
         }
 
-        let mut open_hits = 0;
-        // The sum of the game's events, and that of each times the misses before it.
-        let mut game_events = ShotEvents(0);
-        let mut times_misses = ShotEvents(0);
-        let mut was_targeting = false;
-        for (earlier_hits, hit) in (0..).zip(log.hits()) {
-            open_hits += 1 - i32::from(hit.sunk_length);
-            let is_targeting = open_hits != 0;
-            let events = ShotEvents::OF_HIT[usize::from(was_targeting)][usize::from(is_targeting)]
-                [usize::from(hit.sunk_length > 0)];
-            was_targeting = is_targeting;
-
-            counts.by_shot[usize::from(hit.shot) % TABLE_SIZE].0 += events.0;
-            game_events.0 += events.0;
-            times_misses.0 += events.0 * (i64::from(hit.shot) - earlier_hits);
-        }
-
-        // A spell of targeting adds the misses before its end, less those before its start.
-        let mut sink_misses = -times_misses.targeting_change();
-        // The loser of a duel may still be targeting when the game ends.
-        if open_hits != 0 {
-            counts.by_shot[(log.len() - 1) % TABLE_SIZE].0 += ShotEvents::new(0, 0, -1).0;
-            sink_misses += log.miss_count() as i64;
-        }
-        counts.by_game_length[log.len() % TABLE_SIZE].add_game(game_events.sinkings());
+        let (sinkings, sink_misses) =
+            if log.volley_ends().is_empty() { counts.add_hits(log) } else { counts.add_hits_by_volley(log) };
+        counts.by_game_length[log.len() % TABLE_SIZE].add_game(sinkings);
 
         for berth in &target.berths {
             let start = self.board.index_of(berth.start()).index();
@@ -137,7 +172,7 @@ impl ShotCounter {
             differences[start % TABLE_SIZE] += 1;
             differences[past_end % TABLE_SIZE] -= 1;
         }
-        sink_misses as u64
+        sink_misses
     }
 
     /// Overwrites `tally` with the counts.

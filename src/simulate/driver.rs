@@ -11,7 +11,7 @@ use super::stop::Stop;
 use super::turn_order::TurnOrder;
 use crate::agent::{Costs, DuelResult, Fault, Placement, ShotRequest};
 use crate::experiment::PreparedRow;
-use crate::game::{Game, Mode, Rules, Side};
+use crate::game::{Game, Mode, Rules, Salvo, Side};
 use crate::strategy::RuntimeOptions;
 
 /// Plays the games of one row. Its arrays are indexed by [`Side`].
@@ -27,7 +27,7 @@ pub(super) struct Driver {
     slots: usize,
     /// How often the agents have been asked for answers, since this was last set to 0.
     pub rounds: u64,
-    /// Whether duels must be played shot by shot.
+    /// Whether an agent must hear of each incoming shot in its turn.
     takes_turns: bool,
     /// By slot, the game in which each side shoots. In solo games the opponent has none.
     games: [Vec<Game>; 2],
@@ -236,10 +236,15 @@ impl Driver {
     #[inline(always)]
     fn begin_shooting(&mut self, slot: usize) {
         let order = self.duels[slot].order;
+        if self.rules.salvo == Salvo::Ships {
+            // The size of each volley depends on the opponent's shots, so nobody can fire ahead.
+            return self.waiting[order.first() as usize].push(slot);
+        }
+
         // A built-in attack does not react to the opponent during a game, so it fires all its shots at once. The two
         // sides are then never compiled together. It learns only from the shots that counted.
         self.fire_ahead(slot, order.first(), usize::MAX);
-        if self.takes_turns {
+        if self.takes_turns || self.rules.has_salvo() {
             self.fire_ahead(slot, order.second(), usize::MAX);
             if let Some(next) = self.take_turns(slot) {
                 self.waiting[next as usize].push(slot);
@@ -282,7 +287,7 @@ impl Driver {
         agent.fire_ahead(slot, &mut self.games[side as usize][slot], &randoms[slot], max_shots);
     }
 
-    /// Has `side` fire one shot in each slot that is waiting for it.
+    /// Has `side` fire in each slot that is waiting for it.
     fn ask_for_shots(&mut self, side: Side) -> Result<(), Stop> {
         let mut slots = std::mem::take(&mut self.waiting[side as usize]);
         let Seated { agent, randoms, .. } = self.seats[side as usize].attack();
@@ -310,22 +315,31 @@ impl Driver {
         Ok(())
     }
 
-    /// Gives the shots that have been fired in `slot` their turns. Returns the side that must then be asked for one,
+    /// Gives the volleys that have been fired in `slot` their turns. Returns the side that must then be asked for a shot,
     /// or None if the duel is won.
     #[inline]
     fn take_turns(&mut self, slot: usize) -> Option<Side> {
         let Duel { order, shooter, shots_counted } = &mut self.duels[slot];
         loop {
-            let game = &self.games[*shooter as usize][slot];
+            let [player, opponent] = self.games.each_mut().map(|games| &mut games[slot]);
+            let (game, incoming) = if *shooter == Side::Player { (player, opponent) } else { (opponent, player) };
             let counted = &mut shots_counted[*shooter as usize];
-            let Some(&cell) = game.attempt.log.shots().get(*counted) else { return Some(*shooter) };
-            *counted += 1;
+            let volley = game.attempt.log.volley_of(*counted);
+            let Some(cells) = game.attempt.log.shots().get(volley.clone()) else {
+                game.count_own_ships(incoming);
+                return Some(*shooter);
+            };
+            *counted = volley.end;
 
-            self.seats[shooter.other() as usize].agents().for_each(|agent| agent.observe_incoming(slot, cell));
+            if self.takes_turns {
+                for agent in self.seats[shooter.other() as usize].agents() {
+                    cells.iter().for_each(|&cell| agent.observe_incoming(slot, cell));
+                }
+            }
             if *counted == game.attempt.log.len() && game.is_over() {
                 return None;
             }
-            *shooter = order.after(*shooter, *counted, &game.attempt.log);
+            *shooter = order.after(*shooter, volley, &game.attempt.log);
         }
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::batches::{Batches, batch_of};
 use super::columns::{self, Counters};
-use crate::game::{Attempt, Phase, Rules};
+use crate::game::{Attempt, Phase, Rules, ShotLog};
 
 /// Fewer than a row's other batches, since each holds six counters and a run may have very many rows.
 const PHASE_BATCHES: usize = 64;
@@ -120,7 +120,11 @@ impl PhaseTally {
             Some(index) => hits.get(index).map_or(shots, |hit| hit.shot + 1),
             None => 0,
         };
-        let last_hunt_misses = u64::from(last_found.saturating_sub(start));
+        let last_hunt_misses = if log.volley_ends().is_empty() {
+            u64::from(last_found.saturating_sub(start))
+        } else {
+            misses_in_whole_volleys(log, start.into(), last_found.into())
+        };
 
         let batch = &mut self.batches[batch_of(number) % PHASE_BATCHES];
         batch.games += 1;
@@ -149,4 +153,14 @@ impl PhaseTally {
         let (sums, games) = self.batches.iter().map(|counts| (counts.first_hit.sum, counts.first_hit.count)).unzip();
         Batches { sums, games }
     }
+}
+
+/// The misses of the volleys that begin at one of the shots from `first` to `last`.
+#[inline(never)]
+fn misses_in_whole_volleys(log: &ShotLog, first: usize, last: usize) -> u64 {
+    let misses_through_volley_of = |shot: usize| {
+        let end = log.volley_of(shot).end.min(log.len());
+        (end - log.hits_among(end)) as u64
+    };
+    misses_through_volley_of(last).saturating_sub(first.checked_sub(1).map_or(0, misses_through_volley_of))
 }

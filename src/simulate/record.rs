@@ -93,6 +93,6 @@ impl GameRecord {
 pub(super) fn forfeit_score(side: Side, rules: &Rules) -> usize {
     match side {
         Side::Player => rules.board.size(),
-        Side::Opponent => rules.ship_cells(),
+        Side::Opponent => rules.fewest_shots(),
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A record holds the layouts and the cells that were shot. Reading it fires the shots again to get their results.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::record::GameRecord;
@@ -19,7 +20,7 @@ const SIDES: [Option<Side>; 3] = [None, Some(Side::Player), Some(Side::Opponent)
 
 impl GameRecord {
     /// Appends this game to `bytes`, with the attempts of the first `sides` sides.
-    pub fn write(&self, sides: usize, bytes: &mut Vec<u8>) {
+    pub fn write(&self, sides: usize, rules: &Rules, bytes: &mut Vec<u8>) {
         if let Some(Luck(units)) = self.luck {
             bytes.push(LUCK_TAG);
             bytes.extend(units.to_le_bytes());
@@ -32,9 +33,16 @@ impl GameRecord {
             };
             let shots = log.shots().iter().map(|cell| cell.index() as u16).collect();
             let stored: StoredAttempt = (target.berths.iter().map(berth).collect(), shots);
-            *bytes = postcard::to_extend(&stored, std::mem::take(bytes)).expect("a vector takes any bytes");
+            put(&stored, bytes);
+            if rules.has_salvo() {
+                put(log.volley_ends(), bytes);
+            }
         }
     }
+}
+
+fn put(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) {
+    *bytes = postcard::to_extend(value, std::mem::take(bytes)).expect("a vector takes any bytes");
 }
 
 /// Calls `visit` with the index and the record of each of the `count` games in `bytes`.
@@ -59,7 +67,9 @@ pub(crate) fn read_records(
         game.winner = *SIDES.get(usize::from(winner))?;
         game.forfeited = *SIDES.get(usize::from(forfeited))?;
         for attempt in &mut game.attempts[..sides] {
-            restore(attempt, take(&mut bytes).ok()?, rules, &mut referee)?;
+            let stored = take(&mut bytes).ok()?;
+            let volley_ends: Vec<u16> = if rules.has_salvo() { take(&mut bytes).ok()? } else { Vec::new() };
+            restore(attempt, stored, &volley_ends, rules, &mut referee)?;
         }
         visit(index, &game);
     }
@@ -74,7 +84,13 @@ pub(crate) fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> postcard::Result<T
 }
 
 /// Overwrites `attempt` by firing the stored shots again. Returns `None` if they or the ships do not fit the `rules`.
-fn restore(attempt: &mut Attempt, (berths, shots): StoredAttempt, rules: &Rules, referee: &mut Referee) -> Option<()> {
+fn restore(
+    attempt: &mut Attempt,
+    (berths, shots): StoredAttempt,
+    volley_ends: &[u16],
+    rules: &Rules,
+    referee: &mut Referee,
+) -> Option<()> {
     let berth = |[column, row, vertical, length]: [u8; 4]| {
         Berth::new(Cell::new(column, row), Orientation::horizontal_if(vertical == 0), length)
     };
@@ -89,7 +105,12 @@ fn restore(attempt: &mut Attempt, (berths, shots): StoredAttempt, rules: &Rules,
     }
 
     referee.begin(&attempt.target, &mut attempt.log);
-    for cell in shots {
+    let mut volley_ends = volley_ends.iter().map(|&end| usize::from(end));
+    for (shot, cell) in shots.into_iter().enumerate() {
+        if rules.has_salvo() && attempt.log.volley_ends().last().is_none_or(|&end| shot == usize::from(end)) {
+            let end = volley_ends.next().filter(|end| (shot + 1..=board.size()).contains(end))?;
+            attempt.log.begin_volley(end - shot);
+        }
         referee.fire(CellIndex::new(cell.into()), &mut attempt.log);
     }
     Some(())

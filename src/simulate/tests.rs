@@ -1,6 +1,6 @@
 //! The contract that every strategy in the catalogue keeps under random rules, and how chunks end.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
@@ -9,20 +9,28 @@ use super::*;
 use crate::agent::{Forfeit, ForfeitReason};
 use crate::error::{ErrorKind, Result};
 use crate::experiment::PreparedRow;
-use crate::game::{CellIndex, Layout, Role, Rule, Rules, Side};
+use crate::game::{CellIndex, Game, Layout, Role, Rule, Rules, Side};
 use crate::kernel::Backend;
 use crate::random::Random;
 use crate::strategy::RuntimeOptions;
-use crate::testing::{random_layout, rules};
+use crate::testing::{all_layouts, amended, boxed_rules, random_layout, rules};
 use crate::{Catalogue, Cell, Experiment};
 
 /// Each of the four sizes of board gets every pair of a touching rule and a sunk rule.
-const RULE_SETS: u64 = 4 * RULE_SETS_PER_SIZE;
+const PLAIN_RULE_SETS: u64 = 4 * RULE_SETS_PER_SIZE;
+/// The later ones are some of those again, with named hits or a salvo.
+const RULE_SETS: u64 = PLAIN_RULE_SETS + 15;
 const RULE_SETS_PER_SIZE: u64 = 12;
 
 /// The rule set `number`. Its fleet leaves enough room for every defence.
 fn random_rules(number: u64) -> Rules {
     let mut random = Random::new(number);
+    if let Some(later) = number.checked_sub(PLAIN_RULE_SETS) {
+        let plain = random_rules(later * 13 % PLAIN_RULE_SETS);
+        let salvo = 1 + random.below(plain.board.size().min([4, 12, 1_000][later as usize / 5]));
+        let words = ["hits=named".into(), format!("salvo={salvo}"), format!("hits=named salvo={salvo}")];
+        return amended(&plain, &words[later as usize % 3]);
+    }
     let max_side = [4, 8, 12, 26][(number / RULE_SETS_PER_SIZE) as usize];
     let columns = 1 + random.below(max_side);
     let rows = 1 + random.below(max_side);
@@ -92,7 +100,8 @@ fn recount(games: &[GameRecord], side: Side, rules: &Rules) -> ShotTally {
         let shots = attempt.log.shots();
         let hits = |ship: &[CellIndex], fired: usize| ship.iter().filter(|cell| shots[..fired].contains(cell)).count();
         for (shot, cell) in shots.iter().enumerate() {
-            let is_hunting = ships.iter().all(|ship| [0, ship.len()].contains(&hits(ship, shot)));
+            let before_volley = shot - shot % rules.first_volley();
+            let is_hunting = ships.iter().all(|ship| [0, ship.len()].contains(&hits(ship, before_volley)));
             let ships_sunk = ships.iter().filter(|ship| hits(ship, shot + 1) == ship.len()).count();
 
             let counts = &mut tally.by_shot[shot];
@@ -118,9 +127,16 @@ fn check_game(game: &GameRecord, sides: &[Side], rules: &Rules, context: &str) {
         let attempt = game.attempt(side);
         let distinct_shots: HashSet<_> = attempt.log.shots().iter().collect();
         assert_eq!(attempt.log.hit_count() == rules.ship_cells(), side == winner, "{context}");
-        assert!(Layout::checked(attempt.target.berths.clone(), rules).is_ok(), "{context}");
+        // A ship's name is its place in the layout, which must be its place in the fleet.
+        assert_eq!(
+            Layout::checked(attempt.target.berths.clone(), rules).ok(),
+            Some(attempt.target.clone()),
+            "{context}"
+        );
         assert_eq!(distinct_shots.len(), attempt.log.len(), "{context}");
-        assert!(attempt.log.len().abs_diff(game.attempt(Side::Player).log.len()) <= 1, "{context}");
+        let (shots, volley) = (attempt.log.len(), rules.first_volley());
+        assert!(shots.abs_diff(game.attempt(Side::Player).log.len()) <= volley, "{context}");
+        assert!(shots.is_multiple_of(volley) || shots == rules.board.size(), "{context}");
     }
 }
 
@@ -211,6 +227,60 @@ fn every_defence_keeps_the_contract() {
             check_contract(&match_row([&format!("parity@{defence}"), "terminator"], 12, &rules), &defence);
         }
     });
+}
+
+/// An attack draws the same random numbers against each layout, so its volley must follow from what it has been told.
+#[test]
+fn no_attack_sees_a_result_before_its_volley_ends() {
+    let catalogue = Catalogue::default();
+    let attacks: Vec<&str> = catalogue.entries(Role::Attack).map(|entry| entry.name.as_str()).collect();
+    let all_rules: Vec<Rules> = boxed_rules("4x3", "2,2").into_iter().filter(Rules::has_salvo).collect();
+    (0..2 * all_rules.len()).into_par_iter().for_each(|index| {
+        let (rules, attack) = (&all_rules[index / 2], attacks[index % attacks.len()]);
+        let row = solo_row(attack, "uniform", rules).unwrap();
+        let mut volleys_by_history = HashMap::new();
+        for layout in all_layouts(rules) {
+            let mut game = Game::new(rules, &layout.berths).unwrap();
+            let (record, _) = simulator(&row.against_layouts(&[layout]), Backend::Fastest).replay(0).unwrap();
+            let mut history = String::new();
+            for volley in record.attempt(Side::Player).log.shots().chunks(3) {
+                let earlier = volleys_by_history.entry(history.clone()).or_insert_with(|| volley.to_vec());
+                assert_eq!(earlier, volley, "{attack} under {rules}, after {history}");
+                volley.iter().for_each(|&cell| drop(game.fire(rules.board.cell(cell))));
+                history += &format!("{:?}", Vec::from_iter(game.results()));
+            }
+        }
+    });
+}
+
+#[test]
+fn under_salvo_ships_a_volley_has_a_shot_for_each_ship_that_is_afloat_when_it_is_fired() {
+    for (players, words) in [
+        (["admiral", "kobayashi"], "salvo=ships"),
+        (["density", "random"], "salvo=ships hits=named touching=never"),
+        (["bisector", "deathflame"], "salvo=ships turns=again-on-hit board=6x6"),
+    ] {
+        let rules = amended(&Rules::default(), words);
+        let row = match_row(players, 20, &rules);
+        for (number, game) in (0..).zip(recorded_games(&row, &play(&row, 0..1))) {
+            let order = TurnOrder::opening(row.first_seat, rules.turns).in_game(0, number);
+            let (mut shooter, mut fired, mut afloat) = (order.first(), [0; 2], [5; 2]);
+            while !afloat.contains(&0) {
+                let (own, log) = (shooter as usize, &game.attempt(shooter).log);
+                let volley = fired[own]..(fired[own] + afloat[own]).min(rules.board.size());
+                assert_eq!(log.volley_of(volley.start), volley, "{words}");
+
+                let shots: Vec<_> = log.entries().take(volley.end).skip(volley.start).collect();
+                afloat[1 - own] -= shots.iter().filter(|shot| shot.sunk_length.is_some()).count();
+                fired[own] = volley.end;
+                if !(words.contains("again") && shots.iter().any(|shot| shot.hit)) {
+                    shooter = shooter.other();
+                }
+            }
+            assert_eq!(fired, Side::BOTH.map(|side| game.attempt(side).log.len()), "{words}");
+            assert_eq!(afloat[game.winner.unwrap().other() as usize], 0, "{words}");
+        }
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Who fires when in a duel.
 
+use std::ops::Range;
+
 use crate::experiment::{Design, GamePosition};
 use crate::game::{ShotLog, Side, Turns};
 
@@ -39,15 +41,32 @@ impl TurnOrder {
         self.first.other()
     }
 
-    /// The side that fires after shot number `shot` of `shooter`, counted from 1. `log` has that shot.
-    pub fn after(self, shooter: Side, shot: usize, log: &ShotLog) -> Side {
+    /// The side that fires after this `volley` of `shooter`, which is in its `log`.
+    #[inline]
+    pub fn after(self, shooter: Side, volley: Range<usize>, log: &ShotLog) -> Side {
         match self.turns {
-            Turns::AgainOnHit if log.hits_among(shot) > log.hits_among(shot - 1) => shooter,
+            Turns::AgainOnHit if log.hits_among(volley.end) > log.hits_among(volley.start) => shooter,
             Turns::AgainOnHit | Turns::Alternate => shooter.other(),
         }
     }
 
-    /// The winner of a duel whose sides fired separately, and how many shots of each had their turn. The arrays are
+    /// For each shot of a finished duel, its number among those of both sides, from 1. The arrays are indexed by [`Side`].
+    pub fn steps(self, logs: [&ShotLog; 2]) -> [Vec<usize>; 2] {
+        let mut steps = [Vec::new(), Vec::new()];
+        let mut shooter = self.first;
+        let mut fired = 0;
+        while fired < logs[0].len() + logs[1].len() {
+            let (own, log) = (&mut steps[shooter as usize], logs[shooter as usize]);
+            let volley = log.volley_of(own.len());
+            let shots = volley.end.min(log.len()) - own.len();
+            own.extend(fired + 1..=fired + shots);
+            fired += shots;
+            shooter = self.after(shooter, volley, log);
+        }
+        steps
+    }
+
+    /// The winner of a duel of single shots whose sides fired separately, and how many shots of each had their turn. The arrays are
     /// indexed by [`Side`]. The first side must have sunk the fleet, and the second too if it could in fewer shots.
     #[inline(always)]
     pub(super) fn settle(self, logs: [&ShotLog; 2]) -> (Side, [usize; 2]) {
@@ -66,7 +85,7 @@ impl TurnOrder {
     ///
     /// It must agree with [`Self::after`].
     #[inline]
-    pub fn opposing_shots(self, shooter: Side, shot: usize, logs: [&ShotLog; 2]) -> usize {
+    fn opposing_shots(self, shooter: Side, shot: usize, logs: [&ShotLog; 2]) -> usize {
         let head_start = usize::from(shooter != self.first);
         match self.turns {
             Turns::Alternate => shot - 1 + head_start,
@@ -122,14 +141,16 @@ mod tests {
             let order = TurnOrder::opening(Side::Player, turns).in_game(0, game);
             let logs = hits.each_ref().map(|hits| log_of(hits));
 
+            let steps = order.steps(logs.each_ref());
             let mut fired = [0, 0];
             let mut shooter = order.first();
             for _ in 0..SHOTS {
                 fired[shooter as usize] += 1;
                 let shot = fired[shooter as usize];
                 prop_assert_eq!(order.opposing_shots(shooter, shot, logs.each_ref()), fired[shooter.other() as usize]);
+                prop_assert_eq!(steps[shooter as usize][shot - 1], fired[0] + fired[1]);
 
-                let next = order.after(shooter, shot, &logs[shooter as usize]);
+                let next = order.after(shooter, shot - 1..shot, &logs[shooter as usize]);
                 prop_assert_eq!(next == shooter, again_on_hit && hits[shooter as usize][shot - 1]);
                 shooter = next;
             }

@@ -38,7 +38,8 @@ fn a_recorded_game_is_written_back_unchanged() {
         for (row, state) in run.rows.iter().enumerate() {
             for block in &state.blocks {
                 let mut written = Vec::new();
-                run.visit_games(row, block, |_, game| game.write(sides, &mut written)).unwrap();
+                run.visit_games(row, block, |_, game| game.write(sides, run.design().rules_of(row), &mut written))
+                    .unwrap();
                 assert_eq!(written, run.journal.read(block).unwrap());
             }
         }

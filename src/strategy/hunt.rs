@@ -24,6 +24,14 @@ pub(super) trait Hunt<E: Engine>: Send {
     #[inline(always)]
     fn observe(&mut self, _knowledge: &Knowledge<E::Bits>, _cell: CellIndex, _outcome: Outcome) {}
 
+    /// Under `salvo`, each shot of a volley is observed as a miss when it is chosen. [`Self::end_volley`] must take
+    /// that back, and the true outcomes follow. A hunt that goes by `knowledge` alone needs neither method.
+    #[inline(always)]
+    fn begin_volley(&mut self, _knowledge: &Knowledge<E::Bits>) {}
+
+    #[inline(always)]
+    fn end_volley(&mut self) {}
+
     /// Forgets every earlier game. Called before each match and each solo game.
     fn forget(&mut self) {}
 

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::instances::Instances;
-use super::learners::Learners;
+use super::per_slot::PerSlot;
 use super::{BuiltinDefence, Embedded, RuntimeOptions, Settings};
 use crate::agent::Agent;
 use crate::bot::{Bot, Program, Roles};
 use crate::error::{Error, Result, Source};
-use crate::game::{Layout, Rules, packing};
+use crate::game::{Layout, Rules, Salvo, packing};
 use crate::input::Inputs;
 use crate::kernel::Backend;
 use crate::luck::Odds;
@@ -73,9 +73,10 @@ impl PreparedStrategy {
     /// An agent that plays `roles` under `rules`.
     pub fn start(&self, rules: &Rules, roles: Roles, options: &RuntimeOptions) -> Box<dyn Agent> {
         let backend = options.backend;
+        let keeps_state = self.remembers || rules.salvo == Salvo::Ships;
         match self.factory.clone() {
-            StrategyFactory::Builtin(make) if self.remembers && roles == Roles::Attack => {
-                Box::new(Learners::new(move || make(backend)))
+            StrategyFactory::Builtin(make) if keeps_state && roles == Roles::Attack => {
+                Box::new(PerSlot::new(move || make(backend)))
             }
             StrategyFactory::Builtin(make) => make(backend),
             StrategyFactory::Rust(make) => make(),

@@ -37,7 +37,7 @@ fn check_starter(language: &str, tool: &str, games: Option<&str>) {
     }
 
     let [.., check, comparison, sweep] = &outcomes[..] else { panic!("too few commands in:\n{advice}") };
-    assert_contains(&check.stdout, &["The bot passes"]);
+    assert_contains(&check.stdout, &["also plays with --hits named --salvo 3", "The bot passes"]);
     assert_contains(&comparison.stdout, &[games.unwrap_or("1,000"), "more shots than terminator"]);
     assert_contains(&sweep.stdout, &["parity=1 is the best"]);
 

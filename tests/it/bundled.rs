@@ -106,7 +106,11 @@ fn small_runs_agree_with_the_published_results() {
             assert_agrees(&name, &load(&name).matches(5), &published, ["player", "opponent"], "win_rate");
         } else {
             // The strongest attacks are hundreds of times slower than the others.
-            let games = if name == "champions" { 400 } else { 3_000 };
+            let games = match name.as_str() {
+                "champions" => 400,
+                "salvo" => 200,
+                _ => 3_000,
+            };
             assert_agrees(&name, &load(&name).games(games), &published, ["attack", "defence"], "mean");
         }
     }

@@ -4,6 +4,7 @@ mod admiral;
 mod bad_input;
 mod bot_log;
 mod bots;
+mod boxed_rules;
 mod bundled;
 mod calibration;
 mod changed_bots;

@@ -12,12 +12,13 @@ struct Shot {
     /// From 0. None for a miss.
     ship: Option<usize>,
     phase: String,
+    volley: f64,
 }
 
 /// The recorded games of the row and side of `line`.
 fn games_of(sandbox: &Sandbox, line: &Line) -> Vec<Vec<Shot>> {
     let frame = sandbox.parquet("r/shots.parquet");
-    let [rows, matches, games] = ["row", "match", "game"].map(|name| column(&frame, name));
+    let [rows, matches, games, volleys] = ["row", "match", "game", "volley"].map(|name| column(&frame, name));
     let [sides, phases] = ["side", "phase"].map(|name| text_column(&frame, name));
     let ships = frame.column("ship").unwrap();
 
@@ -25,7 +26,7 @@ fn games_of(sandbox: &Sandbox, line: &Line) -> Vec<Vec<Shot>> {
     for index in 0..frame.height() {
         if rows[index] == number(line, "row") && line.get("side").is_none_or(|side| *side == sides[index]) {
             let ship = ships.get(index).unwrap().extract::<usize>().map(|number| number - 1);
-            let shot = Shot { ship, phase: phases[index].clone() };
+            let shot = Shot { ship, phase: phases[index].clone(), volley: volleys[index] };
             by_game.entry((matches[index] as u64, games[index] as u64)).or_default().push(shot);
         }
     }
@@ -44,10 +45,14 @@ struct Recount {
 fn recount(shots: &[Shot]) -> Recount {
     let mut game = Recount::default();
     let mut hits = [0; 5];
+    let (mut volley, mut phase) = (0.0, 0);
     for (number, shot) in (1..).zip(shots) {
         let found = game.found_at.iter().flatten().count();
         let sunk = game.sunk_at.iter().flatten().count();
-        let phase = if found > sunk { 2 } else { usize::from(sunk == FLEET.len() - 1) };
+        if shot.volley != volley {
+            volley = shot.volley;
+            phase = if found > sunk { 2 } else { usize::from(sunk == FLEET.len() - 1) };
+        }
         assert_eq!(format!("{}_misses", shot.phase), MISSES[phase]);
 
         let Some(ship) = shot.ship else {
@@ -95,6 +100,12 @@ fn assert_agrees_with_recount(command: &str, lines: usize) {
         let last_ships = all_found.map(|game| (0..5).max_by_key(|&ship| game.found_at[ship]).unwrap());
         assert_is_mean(&line, "found_last", last_ships.map(|ship| f64::from(has_length(&ship))));
     }
+}
+
+#[test]
+fn under_salvo_a_whole_volley_is_in_the_phase_that_it_began_in() {
+    assert_agrees_with_recount("compare density ripple --salvo 3/7 --games 100", 4);
+    assert_agrees_with_recount("match admiral parity --salvo ships/4 --matches 1 --games 100", 4);
 }
 
 #[test]

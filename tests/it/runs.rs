@@ -165,7 +165,7 @@ fn tables_have_the_documented_columns() {
     }
 
     let parquet_headers = [
-        ("m/shots.parquet", "row,match,game,side,shot,cell,result,hunting,sunk_length,ship,phase"),
+        ("m/shots.parquet", "row,match,game,side,shot,cell,result,hunting,sunk_length,ship,phase,volley"),
         ("m/games.parquet", "row,match,game,side,layout,shots,won,own_layout,forfeited,luck,moved_first"),
     ];
     for (file, header) in parquet_headers {

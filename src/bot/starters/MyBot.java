@@ -22,6 +22,8 @@ final class MyBot {
   private static String touching = "";
   private static List<Integer> fleet = List.of();
   private static String turns = "alternate"; // or "again-on-hit", where a hit earns another shot
+  private static String hitRule = "plain"; // or "named", where a result ends as in `hit B7 ship 3`
+  private static String salvo = "1"; // or more, or "ships": results then come after a volley's last shot
   private static double parity = 1; // the chance to hunt on the checkerboard; try mine:parity=0/1
 
   private SplittableRandom random = new SplittableRandom(0);
@@ -147,6 +149,8 @@ final class MyBot {
     switch (words[0]) {
       case "rules" -> readRules(words);
       case "turns" -> turns = words[1];
+      case "hits" -> hitRule = words[1];
+      case "salvo" -> salvo = words[1];
       case "set" -> parity = words[1].equals("parity") ? Double.parseDouble(words[2]) : parity;
       case "hello" -> {
         boolean isValid = parity >= 0 && parity <= 1;

@@ -18,6 +18,8 @@ typedef bool Grid[MAX_SIDE][MAX_SIDE]; /* by column and row */
 static int columns, rows;
 static char touching[16];
 static char turns[16] = "alternate"; /* or "again-on-hit", where a hit earns another shot */
+static char hit_rule[16] = "plain";  /* or "named", where a result ends as in `hit B7 ship 3` */
+static char salvo[16] = "1";         /* or more, or "ships": results then come after a volley's last shot */
 static int fleet[MAX_SHIPS], ships;
 static double parity = 1; /* the chance to hunt on the checkerboard; sweep it with mine:parity=0/0.5/1 */
 
@@ -182,6 +184,8 @@ int main(void) {
         if (strcmp(first, "rules") == 0) read_rules(rest);
         else if (strcmp(first, "set") == 0) sscanf(rest, "parity %lf", &parity);
         else if (strcmp(first, "turns") == 0) sscanf(rest, "%15s", turns);
+        else if (strcmp(first, "hits") == 0) sscanf(rest, "%15s", hit_rule);
+        else if (strcmp(first, "salvo") == 0) sscanf(rest, "%15s", salvo);
         else if (strcmp(first, "hello") == 0) greet();
         else if (strcmp(first, "quit") == 0) break;
         fflush(stdout); /* at `hello` and `go`; without the flush, the answers never arrive */

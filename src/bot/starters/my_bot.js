@@ -2,7 +2,7 @@
 
 /** @typedef {{ x: number, y: number }} Cell column and row, from 0 */
 
-const rules = { columns: 0, rows: 0, touching: "", fleet: [0], turns: "alternate" };
+const rules = { columns: 0, rows: 0, touching: "", fleet: [0], turns: "alternate", hits: "plain", salvo: "1" };
 let parity = 1; // the chance to hunt on the checkerboard; sweep it with mine:parity=0/0.5/1
 
 /** @type {(cell: Cell) => string} */
@@ -133,6 +133,10 @@ function handleLine(line) {
     parity = Number(rest[1]);
   } else if (first === "turns") {
     rules.turns = rest[0]; // "again-on-hit": a hit earns another shot
+  } else if (first === "hits") {
+    rules.hits = rest[0]; // "named": a result ends as in `hit B7 ship 3`
+  } else if (first === "salvo") {
+    rules.salvo = rest[0]; // a number, or "ships": results come after a volley's last shot
   } else if (first === "hello") {
     console.log(parity >= 0 && parity <= 1 ? "ready slots 256 reusable" : "refuse parity is 0 to 1");
   } else if (first === "quit") {

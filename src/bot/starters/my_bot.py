@@ -24,6 +24,8 @@ class Bot:
         self.touching = touching
         self.fleet = [int(length) for length in fleet]
         self.turns = game.get("turns", "alternate")  # or "again-on-hit", where a hit earns another shot
+        self.hits = game.get("hits", "plain")  # or "named", where a result ends as in `hit B7 ship 3`
+        self.salvo = game.get("salvo", "1")  # or more, or "ships": results then come after a volley's last shot
         self.parity = float(settings.get("parity", 1))  # the chance to hunt on the checkerboard; try mine:parity=0/1
 
     def new_game(self, seed: int) -> None:
@@ -109,7 +111,7 @@ def main() -> None:
         elif first == "go":
             print("\n".join(answers), flush=True)  # without the flush, the answers never arrive
             answers.clear()
-        elif first in ("rules", "turns"):
+        elif first in ("rules", "turns", "hits", "salvo"):
             game[first] = rest
         elif first == "set":
             key, _, value = rest.partition(" ")

@@ -17,8 +17,8 @@ pub(super) fn finished(run: &RunAnalysis) -> Option<Chart> {
     })
 }
 
-/// Each curve runs from its row's shortest game to its longest. From the number of games of each length, `count` gives
-/// the games that the point at some number of shots stands for.
+/// Each curve runs from its row's shortest game to its longest, a volley at a time. From the number of games of each
+/// length, `count` gives the games that the point at some number of shots stands for.
 fn game_lengths(run: &RunAnalysis, title: &str, y_title: &str, count: fn(&[u64], usize) -> u64) -> Option<Chart> {
     if run.design().is_match() {
         return None;
@@ -29,7 +29,12 @@ fn game_lengths(run: &RunAnalysis, title: &str, y_title: &str, count: fn(&[u64],
         let lengths = &run.tally(row).game_lengths;
         let Some(histogram) = Histogram::new(lengths) else { return Vec::new() };
         let share = |shots: usize| percentage(count(lengths, shots), histogram.games(), run.alpha);
-        (histogram.min()..=histogram.max()).map(|shots| CurvePoint { x: shots as f64, y: share(shots) }).collect()
+        let volley = run.design().rules_of(row).first_volley();
+        let is_possible = |shots: &usize| shots.is_multiple_of(volley) || lengths[*shots] > 0;
+        (histogram.min()..=histogram.max())
+            .filter(is_possible)
+            .map(|shots| CurvePoint { x: shots as f64, y: share(shots) })
+            .collect()
     });
     Some(run_chart(run, title, note, Body::Curves(curves)))
 }

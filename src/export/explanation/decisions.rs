@@ -4,6 +4,7 @@ use super::TextBlock;
 use super::flaws::place_of;
 use crate::export::board::position_board;
 use crate::export::numbers::chance;
+use crate::game::HitReport;
 use crate::results::{Judgement, PoorShot, RunAnalysis};
 use crate::review::Mistake;
 use crate::strategy::Accuracy;
@@ -18,6 +19,13 @@ pub(super) fn blocks(run: &RunAnalysis, judgement: &Judgement) -> Vec<TextBlock>
     let mut introduction = "These are its worst decisions, each of another kind. On the boards, o is a miss, X a hit, \
         S a cell that was reported sunk, ! its shot and * the likeliest cell."
         .to_owned();
+    let rules = run.design().rules_of(judgement.shooters[0].row);
+    if rules.hits == HitReport::Named {
+        introduction += " A hit on a ship afloat has that ship's number in place of X.";
+    }
+    if rules.has_salvo() {
+        introduction += " ? is another shot of the same volley, whose result it could not know.";
+    }
     if decisions.iter().any(|decision| decision.shot.impossible.is_none()) {
         introduction += " The likeliest cell is not always the best shot, since another may reveal more.";
     }
@@ -29,10 +37,10 @@ pub(super) fn blocks(run: &RunAnalysis, judgement: &Judgement) -> Vec<TextBlock>
     blocks
 }
 
-fn describe(run: &RunAnalysis, PoorShot { game, before, shot, mistake }: &PoorShot) -> [TextBlock; 2] {
+fn describe(run: &RunAnalysis, PoorShot { game, index, before, volley, shot, mistake }: &PoorShot) -> [TextBlock; 2] {
     let design = run.design();
     let rules = design.rules_of(game.shooter.row);
-    let likeliest = shot.likeliest_cell();
+    let likeliest = shot.likeliest_cell;
     let position = design.size.locate(game.number);
     let rival = if design.is_match() {
         format!(" against {}", design.name(game.shooter.row, game.shooter.side.other()))
@@ -49,13 +57,14 @@ fn describe(run: &RunAnalysis, PoorShot { game, before, shot, mistake }: &PoorSh
     };
     let sentence = format!(
         "In {position}{rival}, shot {} was at {}, {judgement}. {} had {}{}.",
-        before.log.len() + 1,
+        index + 1,
         rules.board.cell(shot.cell),
         rules.board.cell(likeliest),
         chance(shot.best_chance),
         if shot.chances.accuracy == Accuracy::Exact { "" } else { ", counting each ship alone" }
     );
 
-    let board = position_board(rules, &before.log, &[(shot.cell, '!'), (likeliest, '*')]);
+    let symbols = volley.iter().map(|&cell| (cell, '?')).chain([(shot.cell, '!'), (likeliest, '*')]);
+    let board = position_board(rules, before, &Vec::from_iter(symbols));
     [TextBlock::Paragraph(sentence), TextBlock::Position { board, game: *game, position }]
 }

@@ -5,6 +5,7 @@
 /**
  * @typedef {object} Shot
  * @property {number} step
+ * @property {number} volley
  * @property {number} cell
  * @property {string} result
  * @property {string} caption
@@ -164,9 +165,10 @@ function drawBoard({ board, cells }, step) {
     cell.classList.remove("odds", "heat");
     cell.classList.add(sunkCells.has(shot.cell) ? "sunk" : shot.result);
     cell.classList.toggle("bad", shot.bad);
-    cell.classList.toggle("last", shot === last);
-    // The last shot keeps the chance that it had.
-    if (shot !== last || odds.length === 0) {
+    const isInLastVolley = shot.volley === last?.volley;
+    cell.classList.toggle("last", isInLastVolley);
+    // The shots of the last volley keep the chances that they had.
+    if (!isInLastVolley || odds.length === 0) {
       cell.textContent = shot.result === "miss" ? "•" : "✕";
     }
   }

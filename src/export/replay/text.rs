@@ -39,10 +39,12 @@ impl Replay {
     }
 }
 
+/// Under `salvo`, each volley starts a line.
 fn shot_list(board: Board, log: &ShotLog) -> String {
     let mut list = String::new();
     for (index, shot) in log.entries().enumerate() {
-        if index % SHOTS_PER_LINE == 0 {
+        let first = if log.volley_ends().is_empty() { 0 } else { log.volley_of(index).start };
+        if (index - first) % SHOTS_PER_LINE == 0 {
             list += "\n";
         }
         let cell = board.cell(shot.cell).to_string();
@@ -52,8 +54,12 @@ fn shot_list(board: Board, log: &ShotLog) -> String {
 }
 
 fn odds_table(board: Board, log: &ShotLog, shots: &[JudgedShot]) -> TextTable {
-    TextTable::of((1..).zip(log.entries().zip(shots)))
-        .number("shot", |(number, _): &(u32, _)| Some(number.to_string()))
+    let mut table = TextTable::of((1u32..).zip(log.entries().zip(shots)));
+    if !log.volley_ends().is_empty() {
+        table = table.number("volley", |(_, (logged, _))| Some((logged.volley + 1).to_string()));
+    }
+    table
+        .number("shot", |(number, _)| Some(number.to_string()))
         .text("cell", |(_, (_, shot))| board.cell(shot.cell).to_string())
         .text("result", |(_, (logged, _))| logged.result().into())
         .number("chance", |(_, (_, shot))| shot.has_odds().then(|| chance(shot.chance())))
@@ -61,7 +67,7 @@ fn odds_table(board: Board, log: &ShotLog, shots: &[JudgedShot]) -> TextTable {
         .text(
             "at",
             |(_, (_, shot))| {
-                if shot.has_odds() { board.cell(shot.likeliest_cell()).to_string() } else { String::new() }
+                if shot.has_odds() { board.cell(shot.likeliest_cell).to_string() } else { String::new() }
             },
         )
         .text("remarks", |(_, (_, shot))| faults(shot).chain(is_estimated(shot).then_some("estimated")).join("; "))

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::export::board::TitledBoard;
 use crate::export::numbers::chance;
 use crate::export::page::render;
-use crate::game::{Board, Side};
+use crate::game::{Board, HitReport, Side};
 use crate::review::JudgedShot;
 
 /// Where a game's page leads back to.
@@ -53,11 +53,12 @@ struct ViewerBoard<'a> {
 struct ViewerShot {
     /// The step of the page that shows it, from 1.
     step: usize,
+    volley: u16,
     cell: usize,
     result: &'static str,
     caption: String,
     bad: bool,
-    /// The [`changes`] that lead to the odds before it, from the last that were known. None if they are not known.
+    /// The [`changes`] that lead to the odds before its volley, from the last that were known. None if they are not known.
     changes: Option<Vec<i32>>,
 }
 
@@ -90,10 +91,7 @@ impl Replay {
 }
 
 fn viewer_boards(game: &RowGame) -> Vec<ViewerBoard<'_>> {
-    let opposing_shots = |side, shot| {
-        let log_of = |side: Side| &game.boards[side as usize].log;
-        game.order.map_or(0, |order| order.opposing_shots(side, shot, Side::BOTH.map(log_of)))
-    };
+    let steps = game.order.map(|order| order.steps(Side::BOTH.map(|side| &game.boards[side as usize].log)));
 
     let board = game.rules.board;
     let mut boards = Vec::new();
@@ -103,14 +101,18 @@ fn viewer_boards(game: &RowGame) -> Vec<ViewerBoard<'_>> {
         let mut shots = Vec::new();
         let mut odds = vec![0; board.size()];
         for (number, (logged, shot)) in (1..).zip(log.entries().zip(judged)) {
+            let volley = if game.rules.has_salvo() { format!("volley {}, ", logged.volley + 1) } else { String::new() };
+            let ship = logged.ship.filter(|_| game.rules.hits == HitReport::Named);
             shots.push(ViewerShot {
-                step: number + opposing_shots(side, number),
+                step: steps.as_ref().map_or(number, |steps| steps[side as usize][number - 1]),
+                volley: logged.volley,
                 cell: shot.cell.index(),
                 result: logged.result(),
                 caption: format!(
-                    "shot {number} at {}: {}. {}",
+                    "{volley}shot {number} at {}: {}{}. {}",
                     target(board, shot),
                     logged.result(),
+                    ship.map_or(String::new(), |ship| format!(", ship {}", ship + 1)),
                     about_chance(board, shot)
                 ),
                 bad: shot.is_bad(),
@@ -142,7 +144,7 @@ fn about_chance(board: Board, shot: &JudgedShot) -> String {
     if !shot.has_odds() {
         return "Its chance is not known: there are too many layouts to count.".into();
     }
-    let best = match shot.likeliest_cell() {
+    let best = match shot.likeliest_cell {
         cell if cell == shot.cell => "the best there was".into(),
         cell => format!("and {} had {}", board.cell(cell), chance(shot.best_chance)),
     };

@@ -135,6 +135,7 @@ fn shots(run: &RunAnalysis, blocks: &[RecordedBlock]) -> Result<DataFrame> {
         .column("sunk_length", |line| line.shot.sunk_length)
         .column("ship", |line| line.shot.ship.map(|index| index + 1))
         .text("phase", |line| line.phase.name())
+        .column("volley", |line| line.shot.volley + 1)
         .build()
 }
 

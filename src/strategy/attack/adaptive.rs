@@ -166,6 +166,20 @@ impl<E: Engine> Hunt<E> for AdaptiveHunt<E> {
     }
 
     #[inline(always)]
+    fn begin_volley(&mut self, knowledge: &Knowledge<E::Bits>) {
+        if !self.has_learned {
+            self.density.begin_volley(knowledge);
+        }
+    }
+
+    #[inline(always)]
+    fn end_volley(&mut self) {
+        if !self.has_learned {
+            self.density.end_volley();
+        }
+    }
+
+    #[inline(always)]
     fn observe(&mut self, knowledge: &Knowledge<E::Bits>, cell: CellIndex, outcome: Outcome) {
         if !self.has_learned {
             self.density.observe(knowledge, cell, outcome);

@@ -79,6 +79,16 @@ impl<E: Engine> Hunt<E> for BerthCountHunt<E> {
     }
 
     #[inline(always)]
+    fn begin_volley(&mut self, knowledge: &Knowledge<E::Bits>) {
+        self.tracker.save(&knowledge.geometry, knowledge.free | knowledge.open_hits);
+    }
+
+    #[inline(always)]
+    fn end_volley(&mut self) {
+        self.tracker.restore();
+    }
+
+    #[inline(always)]
     fn observe(&mut self, knowledge: &Knowledge<E::Bits>, cell: CellIndex, outcome: Outcome) {
         self.tracker.observe(&knowledge.geometry, cell, outcome);
     }

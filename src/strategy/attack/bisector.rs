@@ -69,6 +69,7 @@ struct BisectorHunt<E> {
     weights: WeightGrid<E>,
     /// How many more misses it takes until the last line of hits is assumed to be a sunk ship.
     patience_left: u8,
+    patience_before_volley: u8,
 }
 
 impl HuntConfig for BisectorConfig {
@@ -80,7 +81,13 @@ impl HuntConfig for BisectorConfig {
     }
 
     fn build<E: Engine>(&self, engine: E, geometry: &Geometry<E::Bits>) -> BisectorHunt<E> {
-        BisectorHunt { engine, config: self.clone(), weights: self.weights.build(engine, geometry), patience_left: 0 }
+        BisectorHunt {
+            engine,
+            config: self.clone(),
+            weights: self.weights.build(engine, geometry),
+            patience_left: 0,
+            patience_before_volley: 0,
+        }
     }
 }
 
@@ -165,6 +172,18 @@ impl<E: Engine> Hunt<E> for BisectorHunt<E> {
     #[inline(always)]
     fn aim(&mut self, engine: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, random: &mut Random) -> E::Bits {
         self.weights.aim(engine, knowledge, candidates, random)
+    }
+
+    #[inline(always)]
+    fn begin_volley(&mut self, knowledge: &Knowledge<E::Bits>) {
+        self.weights.begin_volley(knowledge);
+        self.patience_before_volley = self.patience_left;
+    }
+
+    #[inline(always)]
+    fn end_volley(&mut self) {
+        self.weights.end_volley();
+        self.patience_left = self.patience_before_volley;
     }
 
     #[inline(always)]

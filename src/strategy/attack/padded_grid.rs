@@ -58,8 +58,9 @@ pub(super) struct PaddedGrid {
     pub positions: Range<usize>,
     planes_by_kind: Vec<Vec<BerthPlane>>,
     position_by_cell: Vec<usize>,
-    /// From a position to the slots of all the berths that would cover it. They may wrap.
-    offsets_covering: Vec<usize>,
+    /// From a position to the slots of all the berths that would cover it. They may wrap. They are in fours, filled up
+    /// with repeats, since a loop that takes one at a time is much slower.
+    offsets_covering: Vec<[usize; 4]>,
 }
 
 impl PaddedGrid {
@@ -91,7 +92,9 @@ impl PaddedGrid {
         let position_by_cell =
             board.cells().map(|cell| margin + usize::from(cell.row()) * stride + usize::from(cell.column())).collect();
         let slots = planes_by_kind.iter().flatten().flat_map(|plane| plane.slots_covering(margin));
-        let offsets_covering = slots.map(|slot| slot.wrapping_sub(margin)).collect();
+        let offsets: Vec<usize> = slots.map(|slot| slot.wrapping_sub(margin)).collect();
+        let offsets_covering =
+            offsets.chunks(4).map(|few| std::array::from_fn(|index| few[index % few.len()])).collect();
         Self { board, lengths, stride, positions, planes_by_kind, position_by_cell, offsets_covering }
     }
 
@@ -201,8 +204,10 @@ impl PaddedGrid {
     pub fn rule_out<B: Bits, T: Default>(&self, table: &mut [T], cells: B) {
         for cell in cells.iter() {
             let position = self.position(cell);
-            for &offset in &self.offsets_covering {
-                table[position.wrapping_add(offset)] = T::default();
+            for &offsets in &self.offsets_covering {
+                for offset in offsets {
+                    table[position.wrapping_add(offset)] = T::default();
+                }
             }
         }
     }

@@ -63,13 +63,14 @@ pub(super) struct WeightRules {
 struct Weights<W> {
     current: Vec<W>,
     initial: Vec<W>,
+    before_volley: Vec<W>,
 }
 
 impl<W: Weight> Weights<W> {
     fn new(initial: &[i32], padded_len: usize) -> Self {
         let mut initial: Vec<W> = initial.iter().copied().map(W::of).collect();
         initial.resize(padded_len, W::NONE);
-        Self { current: initial.clone(), initial }
+        Self { current: initial.clone(), before_volley: initial.clone(), initial }
     }
 }
 
@@ -123,6 +124,22 @@ impl<E: Engine> Hunt<E> for WeightGrid<E> {
         match &mut self.storage {
             Storage::I16(weights) => weights.current.copy_from_slice(&weights.initial),
             Storage::I32(weights) => weights.current.copy_from_slice(&weights.initial),
+        }
+    }
+
+    #[inline(always)]
+    fn begin_volley(&mut self, _: &Knowledge<E::Bits>) {
+        match &mut self.storage {
+            Storage::I16(weights) => weights.before_volley.copy_from_slice(&weights.current),
+            Storage::I32(weights) => weights.before_volley.copy_from_slice(&weights.current),
+        }
+    }
+
+    #[inline(always)]
+    fn end_volley(&mut self) {
+        match &mut self.storage {
+            Storage::I16(weights) => std::mem::swap(&mut weights.current, &mut weights.before_volley),
+            Storage::I32(weights) => std::mem::swap(&mut weights.current, &mut weights.before_volley),
         }
     }
 

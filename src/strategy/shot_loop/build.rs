@@ -45,6 +45,13 @@ impl<H: HuntConfig> EngineTask for &AttackConfig<H> {
         }
         let hunt = self.hunt.build(engine, &knowledge.geometry);
         let sinker = Sinker::new(&self.settings, &self.rules);
-        Box::new(ShotLoop { engine, knowledge, hunt, hunt_options: self.hunt_options.clone(), sinker })
+        Box::new(ShotLoop {
+            engine,
+            knowledge,
+            hunt,
+            hunt_options: self.hunt_options.clone(),
+            sinker,
+            volley: Vec::new(),
+        })
     }
 }

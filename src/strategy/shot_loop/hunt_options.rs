@@ -52,10 +52,10 @@ impl HuntOptions {
     pub fn restrict<B: Bits>(&mut self, knowledge: &Knowledge<B>) -> Restriction<B> {
         let mut candidates = knowledge.free;
         if self.avoids_sunk_ships {
-            let apart = candidates & !knowledge.geometry.sides(knowledge.sunk_cells());
+            let apart = (candidates | knowledge.pending()) & !knowledge.geometry.sides(knowledge.sunk_cells());
             let coverable = knowledge.geometry.coverable(apart | knowledge.open_hits, knowledge.afloat.longest());
             if coverable.intersects(apart) {
-                candidates = apart;
+                candidates = apart & knowledge.free;
             } else {
                 self.avoids_sunk_ships = false;
             }
@@ -67,7 +67,7 @@ impl HuntOptions {
             }
             self.opening_used += 1;
         }
-        Restriction::Candidates(candidates)
+        Restriction::Candidates(candidates.or_else(knowledge.free))
     }
 }
 

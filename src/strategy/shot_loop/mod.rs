@@ -5,5 +5,6 @@
 mod build;
 mod hunt_options;
 mod play;
+mod volley;
 
 pub(super) use build::factory;

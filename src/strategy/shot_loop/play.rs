@@ -1,7 +1,7 @@
 //! Playing a game: the sinker or the hunt aims, the referee answers, and both learn the outcome.
 
 use super::hunt_options::{HuntOptions, Restriction};
-use crate::agent::{Agent, DuelResult};
+use crate::agent::{Agent, DuelResult, ShotRequest};
 use crate::game::{Bits, Game, Knowledge, Outcome, Referee, ShipCells, Shot, ShotLog};
 use crate::kernel::Engine;
 use crate::random::Random;
@@ -9,10 +9,10 @@ use crate::strategy::hunt::Hunt;
 use crate::strategy::sinker::Sinker;
 
 /// What the loop needs to fire in one game.
-struct ActiveGame<'a> {
-    referee: &'a mut Referee,
-    log: &'a mut ShotLog,
-    random: Random,
+pub(super) struct ActiveGame<'a> {
+    pub referee: &'a mut Referee,
+    pub log: &'a mut ShotLog,
+    pub random: Random,
 }
 
 /// An attack with the state of one game.
@@ -22,12 +22,14 @@ pub(super) struct ShotLoop<E: Engine, H> {
     pub hunt: H,
     pub hunt_options: HuntOptions,
     pub sinker: Sinker<E::Bits>,
+    /// Scratch space: the shots of a volley.
+    pub volley: Vec<Shot<E::Bits>>,
 }
 
 impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
     /// Starts a game.
     #[inline(always)]
-    fn begin(&mut self, random: &mut Random) {
+    pub(super) fn begin(&mut self, random: &mut Random) {
         self.knowledge.reset();
         self.hunt.begin(random);
         self.sinker.begin();
@@ -41,14 +43,16 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
     #[inline(always)]
     fn aim(&mut self, random: &mut Random, fire_if_miss: impl FnMut(Shot<E::Bits>) -> bool) -> Option<Shot<E::Bits>> {
         match self.sinker.aim(self.engine, &self.knowledge, random) {
-            None => self.aim_hunt(random, fire_if_miss),
+            // If a miss is not local, it could give the sinker a shot.
+            None => self.aim_hunt(self.knowledge.miss_is_local(), random, fire_if_miss),
             shot => shot,
         }
     }
 
     #[inline(always)]
-    fn aim_hunt(
+    pub(super) fn aim_hunt(
         &mut self,
+        keeps_hunting: bool,
         random: &mut Random,
         mut fire_if_miss: impl FnMut(Shot<E::Bits>) -> bool,
     ) -> Option<Shot<E::Bits>> {
@@ -60,8 +64,8 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
             }
         }
 
-        // With an option set, a miss could rule out other candidates. If it is not local, it could give the sinker a shot.
-        let continues_after_miss = !self.hunt_options.any_set() && self.knowledge.miss_is_local();
+        // With an option set, a miss could rule out other candidates.
+        let continues_after_miss = !self.hunt_options.any_set() && keeps_hunting;
         let (mut best, mut count) = (E::Bits::EMPTY, 0);
         loop {
             if best.is_empty() {
@@ -88,7 +92,7 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
 
     /// Fires `shot`, and returns whether the fleet is now sunk.
     #[inline(always)]
-    fn fire(&mut self, shot: Shot<E::Bits>, ships: &ShipCells<E::Bits>, game: &mut ActiveGame) -> bool {
+    pub(super) fn fire(&mut self, shot: Shot<E::Bits>, ships: &ShipCells<E::Bits>, game: &mut ActiveGame) -> bool {
         game.referee.fire_at(
             ships,
             shot,
@@ -115,13 +119,14 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
         }
 
         self.knowledge.reset();
-        for (cell, outcome) in referee.outcomes(log) {
+        for (cell, outcome) in referee.outcomes(log, 0..log.len()) {
             self.knowledge.record(cell, outcome);
         }
     }
 }
 
-/// One value serves every slot, since it fires a whole game at once. An attack that learns needs one for each.
+/// One value serves every slot, since it fires a whole game at once. See [`PerSlot`](crate::strategy::per_slot::PerSlot)
+/// for the exceptions.
 impl<E: Engine, H: Hunt<E>> Agent for ShotLoop<E, H> {
     fn begin_match(&mut self, _: usize) {
         self.hunt.forget();
@@ -129,6 +134,9 @@ impl<E: Engine, H: Hunt<E>> Agent for ShotLoop<E, H> {
     }
 
     fn fire_ahead(&mut self, _: usize, game: &mut Game, random: &Random, max_shots: usize) {
+        if game.view().rules().has_salvo() {
+            return self.fire_volleys(game, &mut random.clone(), max_shots);
+        }
         let (referee, log) = game.referee_and_log();
         self.engine.enter(
             #[inline(always)]
@@ -152,6 +160,13 @@ impl<E: Engine, H: Hunt<E>> Agent for ShotLoop<E, H> {
                 }
             },
         );
+    }
+
+    fn shoot(&mut self, ShotRequest { slots, games, randoms, .. }: ShotRequest) {
+        for &slot in slots {
+            let max_shots = games[slot].attempt.log.len() + 1;
+            self.fire_volleys(&mut games[slot], &mut randoms[slot], max_shots);
+        }
     }
 
     fn end_duel(&mut self, _: usize, result: &DuelResult) {

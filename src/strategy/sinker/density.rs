@@ -9,11 +9,8 @@ use crate::game::{Bits, Knowledge, Rules, set_bits};
 use crate::kernel::{Afloat, Engine, LineMaximum, LineScorer, Segment, best_of};
 
 #[inline(always)]
-fn segment_of<B: Bits, E: Engine<Bits = B>>(engine: E, knowledge: &Knowledge<B>, line: B) -> Segment {
-    Segment {
-        passable: engine.gather(knowledge.free | knowledge.open_hits, line),
-        open_hits: engine.gather(knowledge.open_hits, line),
-    }
+fn segment_of<E: Engine>(engine: E, free: E::Bits, open_hits: E::Bits, line: E::Bits) -> Segment {
+    Segment { passable: engine.gather(free | open_hits, line), open_hits: engine.gather(open_hits, line) }
 }
 
 pub(in crate::strategy) struct Density {
@@ -38,15 +35,25 @@ impl Density {
         }
     }
 
-    /// The best cells of `line`, which must have an open hit, by the berths along it.
+    /// Must be called before [`Self::best_in_line`] whenever a ship may have sunk.
     #[inline(always)]
-    fn best_in_line<B: Bits, E: Engine<Bits = B>>(
+    pub(super) fn update_afloat<B>(&mut self, knowledge: &Knowledge<B>) {
+        if self.afloat_version != knowledge.afloat_version {
+            self.afloat = Afloat::new(knowledge.afloat, &knowledge.fleet);
+            self.afloat_version = knowledge.afloat_version;
+        }
+    }
+
+    /// The best cells of `line`, which must have one of the `open_hits`, by the berths along it.
+    #[inline(always)]
+    pub(super) fn best_in_line<B: Bits, E: Engine<Bits = B>>(
         &mut self,
         engine: E,
-        knowledge: &Knowledge<B>,
+        free: B,
+        open_hits: B,
         line: B,
     ) -> LineMaximum<B> {
-        let LineMaximum { score, cells } = self.scorer.best(segment_of(engine, knowledge, line), &self.afloat);
+        let LineMaximum { score, cells } = self.scorer.best(segment_of(engine, free, open_hits, line), &self.afloat);
         LineMaximum { score, cells: engine.scatter(cells, line) }
     }
 
@@ -59,7 +66,7 @@ impl Density {
         self.cell_scores.fill(0.0);
         for (line, (segment, version, scores)) in knowledge.geometry.lines().zip(&mut self.line_scores) {
             if line.intersects(knowledge.open_hits) && line.intersects(candidates) {
-                let current = (segment_of(engine, knowledge, line), knowledge.afloat_version);
+                let current = (segment_of(engine, knowledge.free, knowledge.open_hits, line), knowledge.afloat_version);
                 if (*segment, *version) != current {
                     (*segment, *version) = current;
                     *scores = self.scorer.scores(*segment, &self.afloat);
@@ -79,12 +86,9 @@ impl Density {
     /// The cells with the highest score above 0, or `None` if no hit is open.
     #[inline(always)]
     pub fn best_cells<B: Bits, E: Engine<Bits = B>>(&mut self, engine: E, knowledge: &Knowledge<B>) -> Option<B> {
-        let geometry = &knowledge.geometry;
-        let first_hit = knowledge.open_hits.iter().next()?;
-        if self.afloat_version != knowledge.afloat_version {
-            self.afloat = Afloat::new(knowledge.afloat, &knowledge.fleet);
-            self.afloat_version = knowledge.afloat_version;
-        }
+        let &Knowledge { ref geometry, free, open_hits, .. } = knowledge;
+        let first_hit = open_hits.iter().next()?;
+        self.update_afloat(knowledge);
 
         let row = geometry.row_of(first_hit);
         let column = geometry.column_of(first_hit);
@@ -93,7 +97,7 @@ impl Density {
             return Some(self.best_on_board(engine, knowledge));
         }
 
-        let mut best = self.best_in_line(engine, knowledge, if hits_share_row { row } else { column });
+        let mut best = self.best_in_line(engine, free, open_hits, if hits_share_row { row } else { column });
         if best.score > self.scorer.max_single_hit_score {
             return Some(best.cells);
         }
@@ -101,7 +105,7 @@ impl Density {
         // Each line that crosses the line of hits has one open hit, and may still score as high.
         for hit in knowledge.open_hits.iter() {
             let crossing_line = select_unpredictable(hits_share_row, geometry.column_of(hit), geometry.row_of(hit));
-            let crossing = self.best_in_line(engine, knowledge, crossing_line);
+            let crossing = self.best_in_line(engine, free, open_hits, crossing_line);
             let kept = select_unpredictable(best.score >= crossing.score, best.cells, B::EMPTY);
             let added = select_unpredictable(crossing.score >= best.score, crossing.cells, B::EMPTY);
             best = LineMaximum { score: best.score.max(crossing.score), cells: kept | added };

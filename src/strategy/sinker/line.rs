@@ -17,10 +17,10 @@ impl<B: Bits> LineSinker<B> {
         Self { probe, open_hits: B::EMPTY, line_ends: B::EMPTY, sides: [B::EMPTY; 2] }
     }
 
-    /// The cells to choose from, or `None` if no hit is open.
+    /// The cells to choose from, among the `free` ones, or `None` if no hit is open.
     #[inline(always)]
-    pub fn best_cells(&mut self, knowledge: &Knowledge<B>) -> Option<B> {
-        let &Knowledge { ref geometry, open_hits, free, .. } = knowledge;
+    pub fn best_cells(&mut self, knowledge: &Knowledge<B>, free: B) -> Option<B> {
+        let &Knowledge { ref geometry, open_hits, .. } = knowledge;
         if open_hits.is_empty() {
             return None;
         }

@@ -2,18 +2,23 @@
 //!
 //! The other part is the *hunt*, which searches for ships. The parameter `sink` chooses an attack's sinker.
 
+mod adapted;
 mod density;
+mod guided;
 mod line;
+mod named_density;
 mod neighbours;
 mod queue;
+mod volley_density;
 
+use adapted::Adapted;
 use density::Density;
 use line::LineSinker;
 use neighbours::Neighbours;
 use queue::QueueSinker;
 
 use super::{Parameter, Settings};
-use crate::game::{Bits, Knowledge, Orientation, Outcome, Rules, Shot};
+use crate::game::{Bits, HitReport, Knowledge, Orientation, Outcome, Rules, Shot};
 use crate::kernel::Engine;
 use crate::random::Random;
 
@@ -68,11 +73,23 @@ pub(super) enum Sinker<B> {
     Line(LineSinker<B>),
     Queue(QueueSinker),
     Density(Box<Density>),
+    /// It stays out of the shot loop, so that it does not slow the others.
+    Adapted(Box<Adapted<B>>),
 }
 
 impl<B: Bits> Sinker<B> {
     /// The sinker that the [`parameters`] in `settings` ask for.
     pub fn new(settings: &Settings, rules: &Rules) -> Self {
+        let has_names = rules.hits == HitReport::Named;
+        match Self::for_plain_shots(settings, rules) {
+            Self::None => Self::None,
+            sinker @ Self::Neighbours(_) if !has_names => sinker,
+            sinker if has_names || rules.has_salvo() => Self::Adapted(Adapted::new(sinker, rules).into()),
+            sinker => sinker,
+        }
+    }
+
+    fn for_plain_shots(settings: &Settings, rules: &Rules) -> Self {
         match settings.word("sink") {
             "neighbours" => Self::Neighbours(Neighbours::new(rules)),
             "line" => {
@@ -93,9 +110,10 @@ impl<B: Bits> Sinker<B> {
     #[inline(always)]
     pub fn begin(&mut self) {
         match self {
-            Self::None | Self::Line(_) | Self::Density(_) => {}
             Self::Neighbours(sinker) => sinker.begin(),
             Self::Queue(sinker) => sinker.begin(),
+            Self::Adapted(sinker) => sinker.begin(),
+            _ => {}
         }
     }
 
@@ -109,10 +127,15 @@ impl<B: Bits> Sinker<B> {
     ) -> Option<Shot<B>> {
         match self {
             Self::None => None,
-            Self::Neighbours(sinker) => sinker.aim(knowledge),
-            Self::Line(sinker) => engine.pick(sinker.best_cells(knowledge)?, random),
-            Self::Queue(sinker) => sinker.aim(engine, knowledge, random),
+            Self::Neighbours(sinker) => sinker.aim(knowledge, knowledge.free),
+            Self::Line(sinker) => engine.pick(sinker.best_cells(knowledge, knowledge.free)?, random),
+            Self::Queue(sinker) => sinker.aim(engine, knowledge, knowledge.free, random),
             Self::Density(sinker) => engine.pick(sinker.best_cells(engine, knowledge)?, random),
+            Self::Adapted(_) if knowledge.open_hits.is_empty() => None,
+            Self::Adapted(sinker) => {
+                let cell = lend(random, |random| sinker.aim(engine, knowledge, random))?;
+                Some(knowledge.geometry.shot(cell))
+            }
         }
     }
 
@@ -120,23 +143,47 @@ impl<B: Bits> Sinker<B> {
     #[inline(always)]
     pub fn observe(&mut self, knowledge: &Knowledge<B>, shot: Shot<B>, outcome: Outcome, random: &mut Random) {
         match self {
-            Self::None | Self::Line(_) | Self::Density(_) => {}
             Self::Neighbours(sinker) => sinker.observe(knowledge, shot, outcome, random),
             Self::Queue(sinker) => sinker.observe(knowledge, shot, outcome, random),
+            Self::Adapted(sinker) if outcome != Outcome::Miss => {
+                lend(random, |random| sinker.observe_hit(knowledge, shot.cell, outcome, random));
+            }
+            _ => {}
         }
     }
 
     /// Clears what was learned. It is called before each match and each solo game.
     pub fn forget(&mut self) {
-        if let Self::Queue(sinker) = self {
+        if let Some(sinker) = self.learner() {
             sinker.forget();
         }
     }
 
     /// Learns from the final state of one game of a match.
     pub fn learn(&mut self, knowledge: &Knowledge<B>) {
-        if let Self::Queue(sinker) = self {
+        if let Some(sinker) = self.learner() {
             sinker.learn(knowledge);
         }
     }
+
+    /// The one kind of sinker that learns.
+    fn learner(&mut self) -> Option<&mut QueueSinker> {
+        match self {
+            Self::Queue(sinker) => Some(sinker),
+            Self::Adapted(adapted) => match &mut **adapted {
+                Adapted::Guided(guided) => guided.sinker.learner(),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}
+
+/// Has a call that is not inlined draw from a copy of `random`, so that the shot loop can keep that in registers.
+#[inline(always)]
+fn lend<T>(random: &mut Random, call: impl FnOnce(&mut Random) -> T) -> T {
+    let mut copy = random.clone();
+    let result = call(&mut copy);
+    *random = copy;
+    result
 }

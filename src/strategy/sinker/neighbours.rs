@@ -47,11 +47,11 @@ impl Neighbours {
     }
 
     #[inline(always)]
-    pub fn aim<B: Bits>(&mut self, knowledge: &Knowledge<B>) -> Option<Shot<B>> {
+    pub fn aim<B: Bits>(&mut self, knowledge: &Knowledge<B>, free: B) -> Option<Shot<B>> {
         while self.stack_len > 0 {
             self.stack_len -= 1;
             let shot = knowledge.geometry.shot(self.stack[self.stack_len]);
-            if knowledge.free.intersects(shot.mask) {
+            if free.intersects(shot.mask) {
                 return Some(shot);
             }
         }

@@ -20,7 +20,7 @@ pub(in crate::strategy) struct QueueSinker {
     head: usize,
     tail: usize,
     /// The direction of the shot being fired, unless the hunt chose that shot.
-    direction: Option<Direction>,
+    pub direction: Option<Direction>,
     /// After a hit, the next cell in the same direction. It goes before the queue.
     continuation: Option<Probe>,
     learns_orientation: bool,
@@ -55,11 +55,11 @@ impl QueueSinker {
         }
     }
 
-    /// Takes the first waiting probe whose cell is still free.
+    /// Takes the first waiting probe whose cell is still `free`.
     #[inline(always)]
-    fn next_probe<B: Bits>(&mut self, knowledge: &Knowledge<B>) -> Option<Probe> {
+    fn next_probe<B: Bits>(&mut self, free: B) -> Option<Probe> {
         if let Some(probe) = self.continuation.take()
-            && knowledge.free.contains(probe.cell)
+            && free.contains(probe.cell)
         {
             return Some(probe);
         }
@@ -67,7 +67,7 @@ impl QueueSinker {
         while self.head < self.tail {
             let probe = self.probes[self.head];
             self.head += 1;
-            if knowledge.free.contains(probe.cell) {
+            if free.contains(probe.cell) {
                 return Some(probe);
             }
         }
@@ -87,6 +87,7 @@ impl QueueSinker {
         &mut self,
         engine: E,
         knowledge: &Knowledge<E::Bits>,
+        free: E::Bits,
         random: &mut Random,
     ) -> Option<Shot<E::Bits>> {
         self.direction = None;
@@ -94,9 +95,9 @@ impl QueueSinker {
             return None;
         }
 
-        let probe = match self.next_probe(knowledge) {
+        let probe = match self.next_probe(free) {
             Some(probe) => probe,
-            None => random_probe(engine, knowledge, random)?,
+            None => random_probe(engine, knowledge, free, random)?,
         };
         self.direction = Some(probe.direction);
         Some(knowledge.geometry.shot(probe.cell))
@@ -112,7 +113,7 @@ impl QueueSinker {
         if let Some(direction) = self.direction {
             self.enqueue_sides(knowledge, hit, direction.orientation().perpendicular());
             let next = Probe { cell: knowledge.geometry.neighbour(hit, direction), direction };
-            self.continuation = (outcome == Outcome::Hit).then_some(next);
+            self.continuation = matches!(outcome, Outcome::Hit { .. }).then_some(next);
         } else {
             // The hunt has found a new ship, so the queue starts afresh.
             self.begin();
@@ -138,10 +139,15 @@ impl QueueSinker {
     }
 }
 
-/// A random free side of an open hit, directed away from a random open hit next to it.
+/// A random `free` side of an open hit, directed away from a random open hit next to it.
 #[inline(always)]
-fn random_probe<E: Engine>(engine: E, knowledge: &Knowledge<E::Bits>, random: &mut Random) -> Option<Probe> {
-    let cell = engine.pick(knowledge.beside_open_hits(), random)?.cell;
+fn random_probe<E: Engine>(
+    engine: E,
+    knowledge: &Knowledge<E::Bits>,
+    free: E::Bits,
+    random: &mut Random,
+) -> Option<Probe> {
+    let cell = engine.pick(knowledge.geometry.sides(knowledge.open_hits) & free, random)?.cell;
     let leads_to_hit =
         |&direction: &Direction| knowledge.open_hits.contains(knowledge.geometry.neighbour(cell, direction));
     let mut towards_hits = Direction::ALL.into_iter().filter(leads_to_hit);

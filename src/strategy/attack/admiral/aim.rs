@@ -3,6 +3,8 @@
 //! While a ship that has been hit is likely to be hit again, the shot goes to one of the cells that it may cover. Those
 //! with a high hunt score are preferred, even some way from the hit: the hunt would have fired there anyway, so a miss
 //! costs little. Otherwise the shot goes to the cell with the highest hunt score.
+//!
+//! In a volley the chances stay as they were at its start, and the hunt goes on as if the pending shots had missed.
 
 use std::sync::Arc;
 
@@ -12,13 +14,18 @@ use super::follow_up::FollowUp;
 use super::hunt_scores::{HuntScores, UnfoundShips};
 use super::last_ship::LastShipPlan;
 use super::{AdmiralConfig, Situation};
-use crate::game::{Bits, Geometry, SunkReport, Touching};
-use crate::kernel::Backend;
+use crate::game::{Bits, Cross, Geometry, HitReport, Rules, Salvo, SunkReport, Touching};
+use crate::kernel::{Backend, best_of};
 use crate::random::Random;
-use crate::strategy::attack::plane_sums::{TINY, best_cells, maximum};
+use crate::strategy::attack::plane_sums::{ByKind, TINY, best_cells, maximum};
 
 /// The hunt waits while some cell is at least this likely to hit a ship again.
 const MIN_FOLLOW_UP_CHANCE: f32 = 0.15;
+/// The same for a very large volley, with plain hits and with named ones. A name says which ships the hunt may ignore.
+const MIN_CHANCE_IN_LARGE_VOLLEY: f32 = 0.36;
+const MIN_CHANCE_IN_LARGE_NAMED_VOLLEY: f32 = 0.65;
+/// An estimate leaves up to this much of a ship unfound when all have been hit.
+const NO_SHIP_UNFOUND: f32 = 0.3;
 
 pub(super) struct Aim<B> {
     pub config: Arc<AdmiralConfig>,
@@ -30,6 +37,9 @@ pub(super) struct Aim<B> {
     last_ship: LastShipPlan<B>,
     /// Scratch space: a plane of the scores of the follow-up shots.
     scores: Vec<f32>,
+    /// The unshot and the pending cells when the chances were worked out, and whether they came from a count.
+    chances_for: B,
+    is_counted: bool,
 }
 
 impl<B: Bits> Aim<B> {
@@ -41,6 +51,8 @@ impl<B: Bits> Aim<B> {
             counting: Counting::new(&config),
             last_ship: LastShipPlan::NONE,
             scores: config.grid.new_plane(),
+            chances_for: B::EMPTY,
+            is_counted: false,
             config,
         }
     }
@@ -52,6 +64,7 @@ impl<B: Bits> Aim<B> {
         self.counting.reset();
         self.unhit_berths.reset();
         self.last_ship = LastShipPlan::NONE;
+        self.chances_for = B::EMPTY;
     }
 
     #[inline(always)]
@@ -59,12 +72,23 @@ impl<B: Bits> Aim<B> {
         let config = &*self.config;
         let (grid, knowledge) = (&config.grid, situation.knowledge);
 
-        let counted = self.counting.count(backend, config, situation);
-        match counted {
-            Some(unfound) => self.follow_up.set(config, situation, &self.counting.of_hit_ships, unfound),
-            None => self.follow_up.estimate(config, situation),
+        let pending = knowledge.pending();
+        if self.chances_for != knowledge.unshot | pending {
+            self.chances_for = knowledge.unshot | pending;
+            let situation = Situation { candidates: situation.candidates | pending, ..situation };
+            let counted = self.counting.count(backend, config, situation);
+            self.is_counted = counted.is_some();
+            match counted {
+                Some(unfound) => self.follow_up.set(config, situation, &self.counting.of_hit_ships, unfound),
+                None => self.follow_up.estimate(config, situation),
+            }
         }
-        let follows_up = self.follow_up.highest_chance >= MIN_FOLLOW_UP_CHANCE;
+        let mut min_chance = MIN_FOLLOW_UP_CHANCE;
+        if config.rules.has_salvo() && self.follow_up.highest_chance > 0.0 {
+            self.follow_up.rule_out(grid, pending);
+            min_chance = min_chance_in_volley(&config.rules, &self.follow_up.unfound);
+        }
+        let follows_up = self.follow_up.highest_chance >= min_chance;
 
         if config.has_max_effort
             && !follows_up
@@ -76,15 +100,16 @@ impl<B: Bits> Aim<B> {
         // `fast` follows up with the hunt scores from before the hit.
         if config.has_max_effort || !follows_up {
             let (ships, candidates) = (&self.follow_up.unfound, situation.candidates);
-            let (for_unhit, sharing_room) = match counted {
-                Some(_) => (knowledge.apart_from_hits(candidates), ships.iter().sum()),
-                None => (candidates, knowledge.afloat.total() as f32),
+            let (for_unhit, sharing_room) = if self.is_counted {
+                (knowledge.apart_from_hits(candidates), ships.iter().sum())
+            } else {
+                (candidates, knowledge.afloat.total() as f32)
             };
             self.unhit_berths.update(config, Situation { candidates: for_unhit, ..situation }, for_unhit, sharing_room);
             let normalisers = self.unhit_berths.normalisers(grid, &knowledge.geometry, ships);
-            let unfound = if counted.is_some() && !follows_up {
+            let unfound = if self.is_counted && !follows_up {
                 // The hunt then also looks for the rest of any ship that may only seem to have sunk.
-                let weights = self.counting.of_all_ships(config, &self.unhit_berths, &normalisers);
+                let weights = self.counting.of_all_ships(config, &self.unhit_berths, &normalisers, pending);
                 UnfoundShips { ships, region: candidates | knowledge.hits, weights, normalisers: [1.0; _] }
             } else {
                 UnfoundShips { ships, region: for_unhit, weights: &self.unhit_berths.weights, normalisers }
@@ -95,7 +120,8 @@ impl<B: Bits> Aim<B> {
         if follows_up {
             self.score_follow_ups(situation);
         }
-        best_cells(&self.config.grid, if follows_up { &self.scores } else { &self.hunt.scores })
+        let best: B = best_cells(&self.config.grid, if follows_up { &self.scores } else { &self.hunt.scores });
+        if best.is_empty() && !pending.is_empty() { beyond_certain_hit(situation) } else { best }
     }
 
     /// Sets `scores` for the cells that a ship that has been hit may cover.
@@ -122,4 +148,31 @@ impl<B: Bits> Aim<B> {
             *score = f32::from(chance > 0.0) * (chance + scouting * hunt_score * (chance + detour));
         }
     }
+}
+
+/// The larger a volley, the more of its follow-ups are guesses that the next one could spare. But with no ship
+/// left to find, any guess is better than a hunting shot.
+#[inline(never)]
+fn min_chance_in_volley(rules: &Rules, unfound: &ByKind) -> f32 {
+    let limit =
+        if rules.hits == HitReport::Named { MIN_CHANCE_IN_LARGE_NAMED_VOLLEY } else { MIN_CHANCE_IN_LARGE_VOLLEY };
+    let blind_share = match rules.salvo {
+        Salvo::Shots(shots) => 1.0 - 1.0 / f32::from(shots),
+        // Each sinking slows the opponent, so none should wait.
+        Salvo::Ships => 0.0,
+    };
+    let chance = MIN_FOLLOW_UP_CHANCE + (limit - MIN_FOLLOW_UP_CHANCE) * blind_share * blind_share;
+    let need_to_hunt = (unfound.iter().sum::<f32>() - NO_SHIP_UNFOUND) / (1.0 - NO_SHIP_UNFOUND);
+    (chance * need_to_hunt.min(1.0)).max(TINY)
+}
+
+/// The best cells once the pending shots cross every berth that is left. They go by the berths of the ships afloat.
+#[inline(never)]
+fn beyond_certain_hit<B: Bits>(Situation { knowledge, candidates, .. }: Situation<B>) -> B {
+    let geometry = &knowledge.geometry;
+    let region = candidates | knowledge.pending() | knowledge.open_hits;
+    best_of(candidates & geometry.coverable(region, knowledge.afloat.shortest()), |cell| {
+        let cross = Cross::new(geometry, cell, region, knowledge.afloat.longest());
+        knowledge.afloat.lengths().map(|length| cross.berths(length).count()).sum::<usize>()
+    })
 }

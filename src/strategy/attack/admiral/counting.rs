@@ -90,9 +90,15 @@ impl<B: Bits> Counting<B> {
     }
 
     /// A berth table of the probability of any ship, by the last count. Unless that was exact, the ships with no hit have
-    /// the `unhit` weights times their `normalisers`.
+    /// the `unhit` weights times their `normalisers`. The berths over `misses` that the count did not know of have 0.
     #[inline(always)]
-    pub fn of_all_ships(&mut self, config: &AdmiralConfig, unhit: &BerthWeights<B>, normalisers: &ByKind) -> &[f32] {
+    pub fn of_all_ships(
+        &mut self,
+        config: &AdmiralConfig,
+        unhit: &BerthWeights<B>,
+        normalisers: &ByKind,
+        misses: B,
+    ) -> &[f32] {
         if !self.is_exact {
             for kind in config.grid.kinds() {
                 let slots = || config.grid.kind_slots(kind);
@@ -102,6 +108,7 @@ impl<B: Bits> Counting<B> {
                 }
             }
         }
+        config.grid.rule_out(&mut self.of_all_ships, misses);
         &self.of_all_ships
     }
 }

@@ -2,11 +2,11 @@
 //!
 //! They come from a count of layouts, or else from an estimate that treats the ships as independent. That shares
 //! each open hit among the berths through it. A berth counts for much more with each further hit that it covers, since
-//! hits in a line are seldom separate ships.
+//! hits in a line are seldom separate ships. Where hits are named, each wounded ship is shared among its own berths.
 
 use super::berth_weights::BerthWeights;
 use super::{AdmiralConfig, Situation};
-use crate::game::{Bits, MAX_SIDE, SunkReport};
+use crate::game::{Bits, Knowledge, MAX_SIDE, SunkReport};
 use crate::strategy::attack::padded_grid::PaddedGrid;
 use crate::strategy::attack::plane_sums::{ByKind, TINY, maximum, ships_by_kind, sum_by_cell};
 
@@ -80,7 +80,7 @@ impl<B: Bits> FollowUp<B> {
         self.unfound = unfound;
         sum_by_cell(grid, of_hit_ships, &[1.0; _], &mut self.chances);
         sum_by_cell(grid, of_hit_ships, &config.urgency, &mut self.urgent_chances);
-        self.finish(grid, knowledge.hits);
+        self.rule_out(grid, knowledge.hits);
     }
 
     /// Estimates the chances, with the ships treated as independent.
@@ -95,11 +95,15 @@ impl<B: Bits> FollowUp<B> {
 
         let available = situation.candidates | knowledge.open_hits;
         self.berths.update(config, situation, available, knowledge.afloat.total() as f32);
-        let normalisers = self.berths.normalisers(grid, &knowledge.geometry, &self.unfound);
-        let likelihoods = Likelihoods::new(situation);
-
         self.chances[grid.positions.clone()].fill(0.0);
         self.urgent_chances[grid.positions.clone()].fill(0.0);
+        if knowledge.has_names() {
+            self.share_wounded_ships(config, knowledge);
+            return self.rule_out(grid, knowledge.open_hits);
+        }
+
+        let normalisers = self.berths.normalisers(grid, &knowledge.geometry, &self.unfound);
+        let likelihoods = Likelihoods::new(situation);
         for hit in knowledge.open_hits.iter() {
             self.is_hit[grid.position(hit)] = 1;
         }
@@ -110,14 +114,35 @@ impl<B: Bits> FollowUp<B> {
         for kind in grid.kinds() {
             self.unfound[kind] -= (1.0 - DOUBT) * found[kind].min(self.unfound[kind]);
         }
-        self.finish(grid, knowledge.open_hits);
+        self.rule_out(grid, knowledge.open_hits);
     }
 
-    /// Clears the `hits`, which cannot be fired at, and finds the highest chance.
+    /// Adds the chances of the ships that are known by name, and takes those from `unfound`.
+    #[inline(never)]
+    fn share_wounded_ships(&mut self, config: &AdmiralConfig, knowledge: &Knowledge<B>) {
+        let (grid, geometry) = (&config.grid, &knowledge.geometry);
+        for ship in knowledge.wounded_ships() {
+            let kind = grid.kind_of(ship.length);
+            let others = geometry.exclusion_zone(knowledge.open_hits & !ship.hits, knowledge.touching);
+            let berths = || geometry.berths_within(ship.region(knowledge.unshot & !others), ship.length);
+            let weight = |berth| self.berths.weights[grid.slot(berth)];
+            let total = berths().map(weight).sum::<f32>().max(TINY);
+            for berth in berths() {
+                let chance = weight(berth) / total;
+                for position in geometry.board.indices_of(berth).map(|cell| grid.position(cell)) {
+                    self.chances[position] += chance;
+                    self.urgent_chances[position] += chance * config.urgency[kind];
+                }
+            }
+            self.unfound[kind] -= 1.0;
+        }
+    }
+
+    /// Clears the `cells`, which cannot be fired at, and finds the highest chance.
     #[inline(always)]
-    fn finish(&mut self, grid: &PaddedGrid, hits: B) {
-        for hit in hits.iter() {
-            let position = grid.position(hit);
+    pub fn rule_out(&mut self, grid: &PaddedGrid, cells: B) {
+        for cell in cells.iter() {
+            let position = grid.position(cell);
             self.is_hit[position] = 0;
             self.chances[position] = 0.0;
             self.urgent_chances[position] = 0.0;

@@ -35,7 +35,7 @@ use super::padded_grid::PaddedGrid;
 use super::plane_sums::ByKind;
 use super::{Hunt, HuntConfig};
 use crate::error::Result;
-use crate::game::{Bits, CellIndex, Geometry, Knowledge, Rules};
+use crate::game::{Bits, CellIndex, Geometry, Knowledge, Rules, Salvo};
 use crate::kernel::{Backend, Engine};
 use crate::random::Random;
 use crate::strategy::sinker::{self, Defaults};
@@ -43,6 +43,9 @@ use crate::strategy::{Parameter, Preparation, Settings, StrategyEntry, StrategyF
 
 /// The hunt scores of `effort=max` are sharper, so they need only this share of the bonuses `lattice` and `scouting`.
 const BONUS_SHARE_WITH_MAX_EFFORT: f32 = 0.65;
+/// Under `salvo=ships` an early sinking is worth more than a short game, so it looks ahead with only this share of
+/// `lattice`, `crowding` and `scouting`.
+const FORESIGHT_UNDER_SALVO_SHIPS: f32 = 0.1;
 
 pub(super) fn entry() -> StrategyEntry {
     let parameters = vec![
@@ -68,11 +71,16 @@ pub(super) fn entry() -> StrategyEntry {
 fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<StrategyFactory> {
     let grid = PaddedGrid::new(&preparation.rules);
     let has_max_effort = settings.is("effort", "max");
-    let bonus_share = if has_max_effort { BONUS_SHARE_WITH_MAX_EFFORT } else { 1.0 };
+    let foresight = if preparation.rules.salvo == Salvo::Ships { FORESIGHT_UNDER_SALVO_SHIPS } else { 1.0 };
+    let bonus_share = foresight * if has_max_effort { BONUS_SHARE_WITH_MAX_EFFORT } else { 1.0 };
+
+    // In a large volley the order of the finds matters less, and a long ship takes the most volleys to sink.
+    let damping = (preparation.rules.first_volley() as f32).sqrt();
+    let short_bias = settings.number("short_bias") as f32 / damping;
 
     let mut urgency = ByKind::default();
     for (urgency, &length) in urgency.iter_mut().zip(&grid.lengths) {
-        *urgency = libm::powf(2.0 / f32::from(length), settings.number("short_bias") as f32).min(1.0);
+        *urgency = libm::powf(2.0 / f32::from(length), short_bias).min(1.0);
     }
 
     let config = AdmiralConfig {
@@ -80,8 +88,8 @@ fn prepare(settings: &Settings, preparation: &mut Preparation) -> Result<Strateg
         uniform_prior: Prior::uniform(&grid),
         grid,
         has_max_effort,
-        lattice: bonus_share * settings.number("lattice") as f32,
-        crowding: settings.number("crowding") as f32,
+        lattice: bonus_share * settings.number("lattice") as f32 / damping,
+        crowding: foresight * settings.number("crowding") as f32,
         inertia: settings.number("inertia") as f32,
         scouting: bonus_share * settings.number("scouting") as f32,
         detour: settings.number("detour") as f32,
@@ -97,7 +105,7 @@ struct AdmiralConfig {
     grid: PaddedGrid,
     uniform_prior: Prior,
     has_max_effort: bool,
-    /// These five are the parameters of the same names.
+    /// These five are the parameters of the same names, scaled for the effort and the salvo.
     lattice: f32,
     crowding: f32,
     inertia: f32,

@@ -2,6 +2,8 @@
 //!
 //! An *assignment* first gives a berth to each sunk ship whose berth is uncertain, in the order of
 //! sinking. Then it covers each remaining hit with a ship afloat. The ships left over have no hit.
+//!
+//! Where hits are named, the ship on a hit is known, and its berth must cover all its hits and no other.
 
 use std::ops::ControlFlow;
 
@@ -77,7 +79,9 @@ impl<B: Bits> AssignmentSearch<'_, B> {
         }
         self.steps_left -= 1;
 
-        let announced_length = sinking.and_then(|sinking| sinking.length);
+        let named = self.knowledge.named_ships.iter().find(|ship| ship.hits.contains(cell));
+        let region = named.map_or(region, |ship| region & ship.region(!*hits));
+        let announced_length = sinking.and_then(|sinking| sinking.length).or(named.map(|ship| ship.length));
         let must_be_afloat = sinking.is_none() && *sunk_report != SunkReport::None;
         let cross = Cross::new(geometry, cell, region, partial.unplaced.longest());
         for length in partial.unplaced.lengths() {
@@ -85,7 +89,8 @@ impl<B: Bits> AssignmentSearch<'_, B> {
                 continue;
             }
             // Only a fleet that is too large to count exactly can saturate this.
-            let multiplicity = partial.multiplicity.saturating_mul(partial.unplaced.ships(length).into());
+            let choices = if named.is_some() { 1 } else { partial.unplaced.ships(length) };
+            let multiplicity = partial.multiplicity.saturating_mul(choices.into());
             let unplaced = partial.unplaced.without(length);
 
             for berth in cross.berths(length) {

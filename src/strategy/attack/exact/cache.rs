@@ -18,11 +18,21 @@ struct CountedState {
     excluded: Wide,
     open_hits: Wide,
     afloat: ShipCounts,
+    /// Where hits are named, the length and the hits of each wounded ship.
+    wounded_ships: Vec<(u8, Wide)>,
+}
+
+/// The cells that hold a ship in the most layouts.
+#[derive(Clone, Copy)]
+pub(super) struct Likeliest<B> {
+    pub cells: B,
+    /// Whether that is over half of the layouts.
+    pub is_likely: bool,
 }
 
 pub(super) struct BestCellCache {
     symmetries: Vec<Symmetry>,
-    best_cells: RwLock<HashMap<CountedState, Wide>>,
+    best_cells: RwLock<HashMap<CountedState, Likeliest<Wide>>>,
 }
 
 impl BestCellCache {
@@ -35,17 +45,18 @@ impl BestCellCache {
         &self,
         knowledge: &Knowledge<B>,
         candidates: B,
-        count: &mut dyn FnMut() -> B,
-    ) -> B {
+        count: &mut dyn FnMut() -> Likeliest<B>,
+    ) -> Likeliest<B> {
         let (state, symmetry) = self.canonical_state(knowledge, candidates);
         if let Some(best) = self.best_cells.read().unwrap_or_else(PoisonError::into_inner).get(&state) {
-            return B::of(candidates.iter().filter(|&cell| best.contains(symmetry.map_cell(cell))));
+            let cells = B::of(candidates.iter().filter(|&cell| best.cells.contains(symmetry.map_cell(cell))));
+            return Likeliest { cells, is_likely: best.is_likely };
         }
 
         let best = count();
         let mut best_cells = self.best_cells.write().unwrap_or_else(PoisonError::into_inner);
         if best_cells.len() < MAX_ENTRIES {
-            best_cells.insert(state, symmetry.map_set(best));
+            best_cells.insert(state, Likeliest { cells: symmetry.map_set(best.cells), is_likely: best.is_likely });
         }
         best
     }
@@ -55,7 +66,9 @@ impl BestCellCache {
         let excluded = knowledge.geometry.all & !candidates;
         let images = self.symmetries.iter().map(|symmetry| {
             let (excluded, open_hits) = (symmetry.map_set(excluded), symmetry.map_set(knowledge.open_hits));
-            (CountedState { excluded, open_hits, afloat: knowledge.afloat }, symmetry)
+            let wounded_ships =
+                knowledge.wounded_ships().map(|ship| (ship.length, symmetry.map_set(ship.hits))).collect();
+            (CountedState { excluded, open_hits, afloat: knowledge.afloat, wounded_ships }, symmetry)
         });
         images.min_by_key(|(state, _)| (state.excluded, state.open_hits)).expect("the identity is always a symmetry")
     }

@@ -6,6 +6,7 @@ use crate::game::{Bits, Board, CellIndex, Knowledge, Rules};
 use crate::kernel::Backend;
 
 /// A chance of 0 or of 1 is certain, even where the others are estimates.
+#[derive(Clone)]
 pub(crate) struct Chances {
     /// In reading order. A cell that has been shot has 0.
     pub by_cell: Vec<f64>,
@@ -26,12 +27,6 @@ pub(crate) enum Accuracy {
 impl Chances {
     pub fn at(&self, cell: CellIndex) -> f64 {
         self.by_cell[cell.index()]
-    }
-
-    /// The first of the likeliest cells.
-    pub fn likeliest(&self) -> CellIndex {
-        let cells = (0..self.by_cell.len()).rev().map(CellIndex::new);
-        cells.max_by(|&a, &b| self.at(a).total_cmp(&self.at(b))).unwrap_or_default()
     }
 }
 

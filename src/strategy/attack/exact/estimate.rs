@@ -132,7 +132,10 @@ fn hit_by_hit<B: Bits>(knowledge: &Knowledge<B>, berths: &ByLength) -> WoundedSh
     let Knowledge { geometry, afloat, open_hits, .. } = knowledge;
     let region = knowledge.free | *open_hits;
     let through = |hit| {
-        let berths = afloat.lengths().flat_map(move |length| geometry.berths_through(hit, region, length));
+        let named = knowledge.named_ships.iter().find(|ship| ship.hits.contains(hit));
+        let region = named.map_or(region, |ship| ship.region(knowledge.free));
+        let lengths = afloat.lengths().filter(move |&length| named.is_none_or(|ship| ship.length == length));
+        let berths = lengths.flat_map(move |length| geometry.berths_through(hit, region, length));
         let may_be_sunk = knowledge.sunk_report == SunkReport::None;
         berths.filter(move |&berth| may_be_sunk || geometry.mask(berth).intersects(knowledge.free))
     };

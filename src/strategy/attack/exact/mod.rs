@@ -17,7 +17,7 @@ mod unhit_ships;
 
 use std::sync::Arc;
 
-use cache::BestCellCache;
+use cache::{BestCellCache, Likeliest};
 pub(crate) use chances::{Accuracy, ChanceCounter, Chances, Effort};
 pub(super) use counter::LayoutCounter;
 pub(super) use tables::CountTables;
@@ -62,43 +62,60 @@ struct ExactConfig {
 }
 
 /// The workers share the counter's tables and the cache.
-#[derive(Clone)]
-struct Exact {
+struct Exact<B> {
     counter: LayoutCounter,
     cache: Arc<BestCellCache>,
+    /// The cells that were likelier to hit than to miss when a wounded ship was aimed at in this volley.
+    likely_hits: B,
 }
 
 impl HuntConfig for ExactConfig {
-    type Hunt<E: Engine> = Exact;
+    type Hunt<E: Engine> = Exact<E::Bits>;
 
-    fn build<E: Engine>(&self, _: E, _: &Geometry<E::Bits>) -> Exact {
-        let tables = CountTables::of(&self.rules).expect("the rules were checked");
-        Exact { counter: LayoutCounter::new(tables), cache: Arc::clone(&self.cache) }
+    fn build<E: Engine>(&self, _: E, _: &Geometry<E::Bits>) -> Exact<E::Bits> {
+        let counter = LayoutCounter::new(CountTables::of(&self.rules).expect("the rules were checked"));
+        Exact { counter, cache: Arc::clone(&self.cache), likely_hits: E::Bits::EMPTY }
     }
 }
 
-impl Exact {
-    /// The likeliest of `candidates`, given that no other unshot cell holds a ship. The set is empty
-    /// if no layout fits.
-    fn likeliest<B: Bits>(&mut self, backend: Backend, knowledge: &Knowledge<B>, candidates: B) -> B {
+impl<B: Bits> Exact<B> {
+    /// The likeliest of `candidates`, given that no unshot cell outside `region` holds a ship. It has no cells if no layout
+    /// fits.
+    fn likeliest(&mut self, backend: Backend, knowledge: &Knowledge<B>, candidates: B, region: B) -> Likeliest<B> {
         // The cache's key leaves out the sinkings, which matter while a sunk ship's berth is uncertain.
         let has_uncertain_sinking = knowledge.is_guessing() && !knowledge.sinkings.is_empty();
-        let skips_cache =
-            has_uncertain_sinking || self.counter.can_count_within(knowledge, candidates, MAX_UNCACHED_WORK);
+        let skips_cache = has_uncertain_sinking
+            || region != candidates
+            || self.counter.can_count_within(knowledge, region, MAX_UNCACHED_WORK);
 
-        let mut count = || match self.counter.count(backend, knowledge, candidates) {
-            0 => B::EMPTY,
-            _ => best_of(candidates, |cell| self.counter.layouts_covering(cell)),
+        let mut count = || {
+            let layouts = self.counter.count(backend, knowledge, region);
+            let cells = best_of(candidates, |cell| self.counter.layouts_covering(cell));
+            let covering = cells.iter().next().map_or(0, |cell| self.counter.layouts_covering(cell));
+            Likeliest { cells: if covering == 0 { B::EMPTY } else { cells }, is_likely: covering > layouts / 2 }
         };
         if skips_cache { count() } else { self.cache.get_or_insert_with(knowledge, candidates, &mut count) }
     }
 }
 
-impl<E: Engine> Hunt<E> for Exact {
+impl<E: Engine> Hunt<E> for Exact<E::Bits> {
+    /// A pending shot counts as a miss, unless it is likelier to hit a wounded ship. Its result is then left open.
     #[inline(never)]
     fn aim(&mut self, _: E, knowledge: &Knowledge<E::Bits>, candidates: E::Bits, _: &mut Random) -> E::Bits {
-        let best = self.likeliest(E::BACKEND, knowledge, candidates);
-        // `expect_gaps` may have narrowed the candidates so far that no layout fits.
-        if best.is_empty() { self.likeliest(E::BACKEND, knowledge, knowledge.free) } else { best }
+        let (free, pending) = (knowledge.free, knowledge.pending());
+        let mut best = self.likeliest(E::BACKEND, knowledge, candidates, candidates | (pending & self.likely_hits));
+        // `expect_gaps` or the supposed misses may have left no layout.
+        if best.cells.is_empty() {
+            best = self.likeliest(E::BACKEND, knowledge, free, free | pending);
+        }
+        self.likely_hits &= pending;
+        if best.is_likely && !knowledge.open_hits.is_empty() {
+            self.likely_hits |= best.cells;
+        }
+        best.cells
+    }
+
+    fn begin_volley(&mut self, _: &Knowledge<E::Bits>) {
+        self.likely_hits = E::Bits::EMPTY;
     }
 }

@@ -42,7 +42,7 @@ struct PartialLayout<B> {
 
 impl<B: Bits> PartialLayout<B> {
     fn of(knowledge: &Knowledge<B>) -> Self {
-        let water = knowledge.geometry.all & !knowledge.free & !knowledge.hits;
+        let water = knowledge.geometry.all & !(knowledge.free | knowledge.pending() | knowledge.hits);
         Self { ships: knowledge.hits, water, games: 1.0 }
     }
 
