@@ -1,5 +1,6 @@
 //! `bot check`: taking a bot through the protocol step by step.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -7,7 +8,7 @@ use super::protocol::{HELLO, Message};
 use super::{Bot, BotOptions, Program, Roles};
 use crate::agent::{Agent, Fault, ShotRequest, safe_slots};
 use crate::error::{Error, Result};
-use crate::game::{CellIndex, Game, HitReport, Layout, Mode, Outcome, Role, Rule, Rules, Salvo, Turns};
+use crate::game::{Berth, CellIndex, Game, HitReport, Layout, Mode, Outcome, Role, Rule, Rules, Salvo, Turns};
 use crate::halt::Halt;
 use crate::random::Random;
 use crate::words::{count_of, with_commas};
@@ -268,9 +269,12 @@ impl Checker<'_> {
         }
 
         let mut slots: Vec<usize> = (0..games.len()).filter(|_| bot.roles().includes(Role::Attack)).collect();
+        let mut incoming = vec![0; games.len()];
         while !slots.is_empty() {
             for &slot in slots.iter().filter(|_| mode == Mode::Match) {
-                self.pretend_opposing_turn(bot, slot, &mut games[slot]);
+                let cells = self.pretend_opposing_turn(&mut games[slot], &answers[slot].layout, incoming[slot]);
+                incoming[slot] = cells.end;
+                cells.for_each(|cell| bot.observe_incoming(slot, CellIndex::new(cell)));
             }
             let mut faults = Vec::new();
             bot.shoot(ShotRequest { slots: &slots, games: &mut games, randoms: &mut randoms, faults: &mut faults });
@@ -289,22 +293,25 @@ impl Checker<'_> {
         Ok(answers)
     }
 
-    /// Has an opponent fire before the next shot of `game`, if it is its turn. It takes the cells in reading order, and
-    /// sinks the bot's ships at an even pace.
-    fn pretend_opposing_turn(&self, bot: &mut Bot, slot: usize, game: &mut Game) {
+    /// The cells that an opponent fires at before the next shot of `game`. It has `fired` at the earlier ones in reading
+    /// order. The bot's `own` layout is empty unless it defends.
+    fn pretend_opposing_turn(&self, game: &mut Game, own: &Layout, fired: usize) -> Range<usize> {
         let keeps_turn =
             self.rules.turns == Turns::AgainOnHit && game.results().any(|(_, result)| result != Outcome::Miss);
         if keeps_turn || !game.view().pending().is_empty() {
-            return;
+            return fired..fired;
         }
-        let fired = game.view().shots().len();
-        if self.rules.salvo == Salvo::Ships {
-            let ships = self.rules.fleet().len();
-            game.set_volley(ships - ships * fired / self.rules.board.size());
+        if self.rules.salvo != Salvo::Ships {
+            return fired..fired + game.view().volley_left();
         }
-        for cell in fired..fired + game.view().volley_left() {
-            bot.observe_incoming(slot, CellIndex::new(cell));
-        }
+
+        // The opponent stops short of the last sinking, so that the bot can finish its game.
+        let own = if own.berths.is_empty() { &game.attempt.target } else { own };
+        let sinks_at = |berth: &Berth| self.rules.board.index_of(berth.end()).index();
+        let end = own.berths.iter().map(sinks_at).max().unwrap_or(0).min(fired + game.referee().ships_afloat());
+        let afloat = own.berths.iter().filter(|berth| sinks_at(berth) >= end).count();
+        game.set_volley(afloat);
+        fired..end
     }
 }
 

@@ -286,7 +286,7 @@ pub(super) fn advice(
     rules: &Rules,
 ) -> String {
     let mut advice = String::from(advice_for_any_bot(reason, answered));
-    if rules.has_salvo() && reason != ForfeitReason::IllegalLayout {
+    if rules.has_salvo() && matches!(reason, ForfeitReason::IllegalShot | ForfeitReason::Timeout) {
         advice +=
             "\nunder salvo, results come only after the last `shoot` of a volley, so note each cell when you choose it";
     }

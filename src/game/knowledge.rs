@@ -167,13 +167,13 @@ impl<B: Bits> Knowledge<B> {
         self.record_shot(self.geometry.shot(cell), outcome);
     }
 
-    /// Whether a miss can change nothing but its own cell: no hit is open, and there is no guess to refute.
+    /// Whether a sunk ship's berth is a guess, which a miss could refute.
     #[inline(always)]
-    pub fn miss_is_local(&self) -> bool {
-        self.open_hits.is_empty() && (!self.is_guessing || self.sinkings.is_empty())
+    pub fn has_guess(&self) -> bool {
+        self.is_guessing && !self.sinkings.is_empty()
     }
 
-    /// A faster [`Self::record_shot`] for a miss, while [`Self::miss_is_local`].
+    /// A faster [`Self::record_shot`] for a miss, which revises no guess.
     #[inline(always)]
     pub fn record_miss(&mut self, shot: Shot<B>) {
         self.mark_shot(shot);
@@ -203,6 +203,7 @@ impl<B: Bits> Knowledge<B> {
     }
 
     /// `number` counts the ships from 1.
+    #[cold]
     #[inline(never)]
     fn record_named_hit(&mut self, cell: CellIndex, number: u8) {
         let index = usize::from(number) - 1;

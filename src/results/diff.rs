@@ -226,7 +226,10 @@ impl<'a> Diff<'a> {
 
         for (name, run, unmatched) in [("old", self.old, self.lost_rows()), ("new", self.new, added_rows)] {
             if !unmatched.is_empty() {
-                let labels = listed(unmatched.iter().map(|&row| run.design().labels(row).join(" vs ")));
+                let label = |&row: &usize| {
+                    run.design().labels(row).join(" vs ") + &run.with_rules(run.design().rows[row].rules)
+                };
+                let labels = listed(unmatched.iter().map(label));
                 warnings.push(format!("left out, since only the {name} run has them: {labels}"));
             }
             if run.is_partial() {

@@ -23,8 +23,10 @@ impl Impossible {
 
 /// A shot is bad if it gives up this share of the best chance.
 const BAD_SHORTFALL: f64 = 0.5;
-/// A volley may go on hunting while no cell is likelier than this, since its misses make the later guesses better.
-const MAX_CHANCE_THAT_MAY_WAIT: f64 = 0.5;
+/// The [`JudgedShot::slack`] of a very large volley.
+const MAX_SLACK: f64 = 0.6;
+/// A volley may go on hunting while no cell is likelier than this and its slack together.
+const CHANCE_THAT_MAY_WAIT: f64 = 0.25;
 
 /// The way in which a shot fell short of the likeliest cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,8 +49,9 @@ pub(crate) struct JudgedShot {
     pub impossible: Option<Impossible>,
     /// Whether a ship was known to be wounded, and the whole volley was out of its reach.
     pub leaves_wounded_ship: bool,
-    /// Whether other shots were chosen with it.
-    pub is_in_volley: bool,
+    /// The share of the best chance that a good volley of its size gives up on purpose. It spreads its shots, and keeps
+    /// its guesses for when more is known. A single shot has 0.
+    pub slack: f64,
 }
 
 impl JudgedShot {
@@ -136,7 +139,7 @@ struct Position {
     /// The likeliest cell outside the volley, unless all of those are impossible.
     passed_over: Option<CellIndex>,
     leaves_wounded_ship: bool,
-    is_volley: bool,
+    slack: f64,
 }
 
 impl Position {
@@ -150,10 +153,10 @@ impl Position {
         let chances = counter.chances(Backend::Fastest, knowledge, effort);
         let others = knowledge.free & !B::of(volley.iter().copied());
         let passed_over = best_of(others, |cell| chances.at(cell)).pop().filter(|&cell| chances.at(cell) > 0.0);
-        let is_volley = volley.len() > 1;
-        let may_wait = is_volley && passed_over.is_none_or(|cell| chances.at(cell) <= MAX_CHANCE_THAT_MAY_WAIT);
+        let slack = MAX_SLACK * (1.0 - 1.0 / volley.len() as f64).powi(2);
+        let may_wait = slack > 0.0 && passed_over.is_none_or(|cell| chances.at(cell) <= CHANCE_THAT_MAY_WAIT + slack);
         let leaves_wounded_ship = !may_wait && volley.iter().all(|&cell| leaves_wounded_ship(knowledge, cell));
-        Self { chances, passed_over, leaves_wounded_ship, is_volley }
+        Self { chances, passed_over, leaves_wounded_ship, slack }
     }
 
     fn judge<B: Bits>(
@@ -174,7 +177,7 @@ impl Position {
             best_chance: chances.at(likeliest_cell),
             impossible: is_impossible.then(|| why_impossible(knowledge, cell)),
             leaves_wounded_ship: self.leaves_wounded_ship,
-            is_in_volley: self.is_volley,
+            slack: self.slack,
             chances,
         }
     }

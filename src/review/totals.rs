@@ -49,17 +49,16 @@ impl ShotFlaw {
     /// About how many shots it cost to fire `shot`, which counts towards this flaw. It serves only to rank the flaws.
     ///
     /// A hunting shot that misses still narrows the search, so it counts by half. An attack that plans ahead gives up
-    /// some of the best chance on purpose, and most so early in the game, so that much is free. So does a good volley,
-    /// which hunts while it waits for the results beside a wounded ship.
+    /// some of the best chance on purpose, and most so early in the game, so that much is free.
     fn weight(self, shot: &JudgedShot) -> f64 {
         let free = match self {
             Self::ImpossibleShots | Self::LeavingWoundedShips => 0.0,
             Self::UnlikelyCells(Phase::Hunt) => 0.2,
             Self::UnlikelyCells(Phase::LastHunt) => 0.1,
-            Self::UnlikelyCells(Phase::Sink) if shot.is_in_volley => 0.3,
             Self::UnlikelyCells(Phase::Sink) => 0.05,
         };
-        (shot.shortfall() - free) * self.scale()
+        let slack = if matches!(self, Self::UnlikelyCells(_)) { shot.slack * (1.0 - free) } else { 0.0 };
+        (shot.shortfall() - free - slack) * self.scale()
     }
 
     fn scale(self) -> f64 {

@@ -115,6 +115,7 @@ impl PackedCounts {
     }
 
     /// [`Self::add_hits`] under `salvo`, where a whole volley is targeting or not.
+    #[cold]
     #[inline(never)]
     fn add_hits_by_volley(&mut self, log: &ShotLog) -> (u64, u64) {
         let (mut sinkings, mut sink_misses, mut open_hits) = (0, 0, 0);

@@ -156,6 +156,7 @@ impl PhaseTally {
 }
 
 /// The misses of the volleys that begin at one of the shots from `first` to `last`.
+#[cold]
 #[inline(never)]
 fn misses_in_whole_volleys(log: &ShotLog, first: usize, last: usize) -> u64 {
     let misses_through_volley_of = |shot: usize| {

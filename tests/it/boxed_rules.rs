@@ -192,7 +192,38 @@ fn a_bot_fires_less_as_it_loses_ships() {
     assert_contains(&heard, &["\nsalvo ships\n", &five, "volley 2\nshoot\nshoot\n"]);
     assert_eq!(sandbox.run("replay r --game 3 --again").stdout, sandbox.run("replay r --game 3").stdout);
     assert_contains(&sandbox.run("explain r").stdout, &["another shot of the same volley"]);
-    assert_contains(&sandbox.run("bot check ./rogue --salvo ships").stdout, &["seatrial match mine terminator"]);
+}
+
+#[test]
+fn in_a_check_too_a_volley_has_a_shot_for_each_ship_that_the_incoming_shots_leave_afloat() {
+    let sandbox = Sandbox::with_rogue();
+    let check = sandbox.run("bot check './rogue listen' --salvo ships --games 2");
+    assert_contains(&check.stdout, &["seatrial match mine terminator"]);
+
+    // These are the last cells of the bot's ships, in reading order.
+    let sinkings = ["E1", "D2", "C3", "C4", "B5"].map(|cell| format!("incoming {cell}"));
+    let heard = sandbox.read("heard");
+    let mut afloat = 5;
+    for line in heard.lines() {
+        afloat = if line.starts_with("game") { 5 } else { afloat - usize::from(sinkings.contains(&line.into())) };
+        assert!(
+            line.strip_prefix("volley ").is_none_or(|shots| shots == afloat.to_string()),
+            "{line} with {afloat} afloat"
+        );
+    }
+    assert_contains(&heard, &["volley 1\n"]);
+}
+
+#[test]
+fn explain_does_not_take_the_spread_of_a_good_volley_for_a_flaw() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compare admiral ripple --hits named --salvo 3/10 --games 60 --out r");
+    let opening = |row| sandbox.run(&format!("explain r --row {row}")).stdout.lines().next().unwrap().to_owned();
+    for (good, poor) in [(1, 2), (3, 4)] {
+        assert_contains(&opening(good), &["no clear flaw"]);
+        assert_contains(&opening(poor), &["The main flaw"]);
+    }
+    assert_contains(&sandbox.run("replay r --row 3").stdout, &["\nvolley 2 ", "sunk ship 5"]);
 }
 
 #[test]

@@ -128,6 +128,12 @@ impl Replay {
             by_accuracy[shot.chances.accuracy as usize] += 1;
         }
         let method = about_method(by_accuracy);
-        format!("A chance goes by what the shooter could know, with all legal layouts equally likely. {method}")
+        let mut text =
+            format!("A chance goes by what the shooter could know, with all legal layouts equally likely. {method}");
+        if self.games.iter().any(|game| game.rules.has_salvo()) {
+            text +=
+                " Chances are those before the volley, and a shot is set against the cells that its volley left out.";
+        }
+        text
     }
 }

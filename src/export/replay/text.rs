@@ -7,11 +7,12 @@ use crate::export::board::{TitledBoard, text_board};
 use crate::export::explanation::flaws::place_of;
 use crate::export::numbers::chance;
 use crate::export::{TextStyle, TextTable};
-use crate::game::{Board, ShotLog};
+use crate::game::{HitReport, LoggedShot, Rules, ShotLog};
 use crate::review::JudgedShot;
 use crate::strategy::Accuracy;
 
 const SHOTS_PER_LINE: usize = 6;
+const NAMED_SHOTS_PER_LINE: usize = 3;
 
 impl Replay {
     /// The game as `replay` prints it. After [`Self::add_odds`], each shot has a line of its own.
@@ -19,11 +20,14 @@ impl Replay {
         let mut text = format!("{}  ·  {}\n", self.heading(), self.settings());
         for game in &self.games {
             let board = game.rules.board;
+            if let Some(order) = game.order.filter(|_| game.rules.has_salvo()) {
+                text += &format!("\n{} fires the first volley.\n", game.names[order.first() as usize]);
+            }
             for (index, TitledBoard { title, layout, log }) in game.boards.iter().enumerate() {
                 text += &format!("\n{title}: {layout}\n\n{}", text_board(board, layout, log));
                 text += &match game.judged.get(index) {
-                    Some(shots) => format!("\n{}", odds_table(board, log, shots).render(TextStyle::Plain)),
-                    None => shot_list(board, log),
+                    Some(shots) => format!("\n{}", odds_table(&game.rules, log, shots).render(TextStyle::Plain)),
+                    None => shot_list(&game.rules, log),
                 };
             }
         }
@@ -39,29 +43,46 @@ impl Replay {
     }
 }
 
-/// Under `salvo`, each volley starts a line.
-fn shot_list(board: Board, log: &ShotLog) -> String {
+/// Under `salvo`, each volley starts a line with its number.
+fn shot_list(rules: &Rules, log: &ShotLog) -> String {
+    let per_line = if rules.hits == HitReport::Named { NAMED_SHOTS_PER_LINE } else { SHOTS_PER_LINE };
+    let result_width = if rules.hits == HitReport::Named { "sunk ship 32".len() } else { "sunk".len() };
     let mut list = String::new();
     for (index, shot) in log.entries().enumerate() {
-        let first = if log.volley_ends().is_empty() { 0 } else { log.volley_of(index).start };
-        if (index - first) % SHOTS_PER_LINE == 0 {
+        let first = if rules.has_salvo() { log.volley_of(index).start } else { 0 };
+        if (index - first) % per_line == 0 {
             list += "\n";
+            if rules.has_salvo() {
+                list += &format!(
+                    "{:<10}",
+                    if index == first { format!("volley {}", shot.volley + 1) } else { String::new() }
+                );
+            }
         }
-        let cell = board.cell(shot.cell).to_string();
-        list += &format!("{:>4} {cell:<3} {:<4}", index + 1, shot.result());
+        let cell = rules.board.cell(shot.cell).to_string();
+        list += &format!("{:>4} {cell:<3} {:<result_width$}", index + 1, result(rules, shot));
     }
     list + "\n"
 }
 
-fn odds_table(board: Board, log: &ShotLog, shots: &[JudgedShot]) -> TextTable {
+/// The result of `shot`, with its ship where hits are named.
+pub(super) fn result(rules: &Rules, shot: LoggedShot) -> String {
+    match shot.ship.filter(|_| rules.hits == HitReport::Named) {
+        Some(index) => format!("{} ship {}", shot.result(), index + 1),
+        None => shot.result().into(),
+    }
+}
+
+fn odds_table(rules: &Rules, log: &ShotLog, shots: &[JudgedShot]) -> TextTable {
+    let board = rules.board;
     let mut table = TextTable::of((1u32..).zip(log.entries().zip(shots)));
-    if !log.volley_ends().is_empty() {
+    if rules.has_salvo() {
         table = table.number("volley", |(_, (logged, _))| Some((logged.volley + 1).to_string()));
     }
     table
         .number("shot", |(number, _)| Some(number.to_string()))
         .text("cell", |(_, (_, shot))| board.cell(shot.cell).to_string())
-        .text("result", |(_, (logged, _))| logged.result().into())
+        .text("result", |(_, (logged, _))| result(rules, *logged))
         .number("chance", |(_, (_, shot))| shot.has_odds().then(|| chance(shot.chance())))
         .number("best", |(_, (_, shot))| shot.has_odds().then(|| chance(shot.best_chance)))
         .text(

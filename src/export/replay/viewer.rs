@@ -4,13 +4,13 @@ use askama::Template;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::text::{faults, is_estimated};
+use super::text::{faults, is_estimated, result};
 use super::{Replay, RowGame};
 use crate::error::{Error, Result};
 use crate::export::board::TitledBoard;
 use crate::export::numbers::chance;
 use crate::export::page::render;
-use crate::game::{Board, HitReport, Side};
+use crate::game::{Board, Side};
 use crate::review::JudgedShot;
 
 /// Where a game's page leads back to.
@@ -102,17 +102,15 @@ fn viewer_boards(game: &RowGame) -> Vec<ViewerBoard<'_>> {
         let mut odds = vec![0; board.size()];
         for (number, (logged, shot)) in (1..).zip(log.entries().zip(judged)) {
             let volley = if game.rules.has_salvo() { format!("volley {}, ", logged.volley + 1) } else { String::new() };
-            let ship = logged.ship.filter(|_| game.rules.hits == HitReport::Named);
             shots.push(ViewerShot {
                 step: steps.as_ref().map_or(number, |steps| steps[side as usize][number - 1]),
                 volley: logged.volley,
                 cell: shot.cell.index(),
                 result: logged.result(),
                 caption: format!(
-                    "{volley}shot {number} at {}: {}{}. {}",
+                    "{volley}shot {number} at {}: {}. {}",
                     target(board, shot),
-                    logged.result(),
-                    ship.map_or(String::new(), |ship| format!(", ship {}", ship + 1)),
+                    result(&game.rules, logged),
                     about_chance(board, shot)
                 ),
                 bad: shot.is_bad(),
@@ -145,6 +143,7 @@ fn about_chance(board: Board, shot: &JudgedShot) -> String {
         return "Its chance is not known: there are too many layouts to count.".into();
     }
     let best = match shot.likeliest_cell {
+        cell if cell == shot.cell && shot.slack > 0.0 => "and no cell outside its volley had more".into(),
         cell if cell == shot.cell => "the best there was".into(),
         cell => format!("and {} had {}", board.cell(cell), chance(shot.best_chance)),
     };

@@ -9,10 +9,10 @@ use crate::strategy::hunt::Hunt;
 use crate::strategy::sinker::Sinker;
 
 /// What the loop needs to fire in one game.
-pub(super) struct ActiveGame<'a> {
-    pub referee: &'a mut Referee,
-    pub log: &'a mut ShotLog,
-    pub random: Random,
+struct ActiveGame<'a> {
+    referee: &'a mut Referee,
+    log: &'a mut ShotLog,
+    random: Random,
 }
 
 /// An attack with the state of one game.
@@ -42,9 +42,9 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
     /// aims again at once, which keeps its state in registers through a series of misses.
     #[inline(always)]
     fn aim(&mut self, random: &mut Random, fire_if_miss: impl FnMut(Shot<E::Bits>) -> bool) -> Option<Shot<E::Bits>> {
-        match self.sinker.aim(self.engine, &self.knowledge, random) {
-            // If a miss is not local, it could give the sinker a shot.
-            None => self.aim_hunt(self.knowledge.miss_is_local(), random, fire_if_miss),
+        match self.sinker.plain.aim(self.engine, &self.knowledge, random) {
+            // A miss can give the sinker a shot only by refuting a guess.
+            None => self.aim_hunt(!self.knowledge.has_guess(), random, fire_if_miss),
             shot => shot,
         }
     }
@@ -92,7 +92,7 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
 
     /// Fires `shot`, and returns whether the fleet is now sunk.
     #[inline(always)]
-    pub(super) fn fire(&mut self, shot: Shot<E::Bits>, ships: &ShipCells<E::Bits>, game: &mut ActiveGame) -> bool {
+    fn fire(&mut self, shot: Shot<E::Bits>, ships: &ShipCells<E::Bits>, game: &mut ActiveGame) -> bool {
         game.referee.fire_at(
             ships,
             shot,
@@ -106,7 +106,7 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
     fn observe(&mut self, shot: Shot<E::Bits>, outcome: Outcome, random: &mut Random) {
         self.knowledge.record_shot(shot, outcome);
         self.hunt.observe(&self.knowledge, shot.cell, outcome);
-        self.sinker.observe(&self.knowledge, shot, outcome, random);
+        self.sinker.plain.observe(&self.knowledge, shot, outcome, random);
     }
 
     /// Brings the knowledge back to what the shots in `log` revealed, if the attack fired beyond them.
@@ -134,7 +134,7 @@ impl<E: Engine, H: Hunt<E>> Agent for ShotLoop<E, H> {
     }
 
     fn fire_ahead(&mut self, _: usize, game: &mut Game, random: &Random, max_shots: usize) {
-        if game.view().rules().has_salvo() {
+        if game.view().rules().has_salvo() || self.knowledge.has_names() {
             return self.fire_volleys(game, &mut random.clone(), max_shots);
         }
         let (referee, log) = game.referee_and_log();

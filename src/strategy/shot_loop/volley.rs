@@ -1,7 +1,9 @@
-//! Playing under `salvo`: a whole volley is aimed before the referee sees any of it.
+//! Playing under `salvo`, where a whole volley is aimed before the referee sees any of it.
+//!
+//! Games with named hits are played here too, in volleys of one shot, so that the default loop need not allow for them.
 
-use super::play::{ActiveGame, ShotLoop};
-use crate::game::{Bits, Game, Outcome};
+use super::play::ShotLoop;
+use crate::game::{Bits, Game, Outcome, Shot};
 use crate::kernel::Engine;
 use crate::random::Random;
 use crate::strategy::hunt::Hunt;
@@ -10,38 +12,53 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
     /// Starts `game` or goes on with it, until the fleet is sunk or it has `max_shots` shots or more.
     #[inline(never)]
     pub(super) fn fire_volleys(&mut self, game: &mut Game, random: &mut Random, max_shots: usize) {
+        let has_salvo = game.view().rules().has_salvo();
         let (volley_size, cells) = (game.volley_size(), self.knowledge.geometry.board.size());
         let (referee, log) = game.referee_and_log();
         self.engine.enter(
             #[inline(always)]
             move || {
-                let mut game = ActiveGame { referee, log, random: random.clone() };
-                if game.log.len() == 0 {
-                    self.begin(&mut game.random);
+                if log.len() == 0 {
+                    self.begin(random);
                 }
+                let ships = referee.ship_cells(&self.knowledge.geometry);
+                let mut volley = std::mem::take(&mut self.volley);
+                while log.len() < max_shots && !referee.fleet_is_sunk(log) {
+                    let shots = volley_size.min(cells - log.len());
+                    if has_salvo {
+                        log.begin_volley(shots);
+                        self.knowledge.begin_volley();
+                        self.hunt.begin_volley(&self.knowledge);
+                    }
+                    self.aim_volley(shots, &mut volley, random);
+                    if has_salvo {
+                        self.hunt.end_volley();
+                        self.knowledge.end_volley();
+                    }
 
-                let ships = game.referee.ship_cells(&self.knowledge.geometry);
-                while game.log.len() < max_shots && !game.referee.fleet_is_sunk(game.log) {
-                    let shots = volley_size.min(cells - game.log.len());
-                    self.aim_volley(shots, &mut game.random);
-                    game.log.begin_volley(shots);
-                    for index in 0..shots {
-                        self.fire(self.volley[index], &ships, &mut game);
+                    for &shot in &volley {
+                        referee.fire_at(
+                            &ships,
+                            shot,
+                            log,
+                            #[inline(always)]
+                            |outcome| {
+                                self.knowledge.record_shot(shot, outcome);
+                                self.hunt.observe(&self.knowledge, shot.cell, outcome);
+                                self.sinker.observe(&self.knowledge, shot, outcome, random);
+                            },
+                        );
                     }
                 }
-                *random = game.random;
+                self.volley = volley;
             },
         );
     }
 
-    /// Fills `volley` with this many `shots`. Each is chosen as if the earlier ones had missed.
+    /// Fills `volley` with this many `shots`. Each but the last is then recorded as a miss.
     #[inline(always)]
-    fn aim_volley(&mut self, shots: usize, random: &mut Random) {
-        let mut volley = std::mem::take(&mut self.volley);
+    fn aim_volley(&mut self, shots: usize, volley: &mut Vec<Shot<E::Bits>>, random: &mut Random) {
         volley.clear();
-        self.knowledge.begin_volley();
-        self.hunt.begin_volley(&self.knowledge);
-
         let aimed = shots.min(self.knowledge.free.count());
         // The sinker learns nothing within a volley, so once it has no shot the rest are the hunt's.
         let mut is_sinking = true;
@@ -75,8 +92,5 @@ impl<E: Engine, H: Hunt<E>> ShotLoop<E, H> {
             let water = self.knowledge.unshot & !self.knowledge.free;
             volley.extend(water.iter().take(shots - aimed).map(|cell| self.knowledge.geometry.shot(cell)));
         }
-        self.hunt.end_volley();
-        self.knowledge.end_volley();
-        self.volley = volley;
     }
 }

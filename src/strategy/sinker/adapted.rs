@@ -1,32 +1,25 @@
 //! The sinkers as they play where hits are named, or under `salvo`.
 
-use super::Sinker;
 use super::guided::Guided;
 use super::named_density::NamedDensity;
+use super::plain::PlainSinker;
 use super::volley_density::VolleyDensity;
 use crate::game::{Bits, CellIndex, HitReport, Knowledge, Outcome, Rules};
 use crate::kernel::Engine;
 use crate::random::Random;
 
-pub(in crate::strategy) enum Adapted<B> {
+pub(super) enum Adapted<B> {
     Guided(Guided<B>),
     NamedDensity(NamedDensity<B>),
     VolleyDensity(VolleyDensity<B>),
 }
 
 impl<B: Bits> Adapted<B> {
-    pub fn new(sinker: Sinker<B>, rules: &Rules) -> Self {
+    pub fn new(sinker: PlainSinker<B>, rules: &Rules) -> Self {
         match sinker {
-            Sinker::Density(_) if rules.hits == HitReport::Named => Self::NamedDensity(NamedDensity::new(rules)),
-            Sinker::Density(density) => Self::VolleyDensity(VolleyDensity::new(density)),
+            PlainSinker::Density(_) if rules.hits == HitReport::Named => Self::NamedDensity(NamedDensity::new(rules)),
+            PlainSinker::Density(density) => Self::VolleyDensity(VolleyDensity::new(density)),
             sinker => Self::Guided(Guided::new(sinker, rules)),
-        }
-    }
-
-    #[inline(never)]
-    pub fn begin(&mut self) {
-        if let Self::Guided(sinker) = self {
-            sinker.begin();
         }
     }
 

@@ -1,27 +1,28 @@
 //! Keeps a sinker that has no scores from shots that a name has ruled out, or that should wait for a pending result.
 
-use super::Sinker;
+use super::plain::PlainSinker;
 use crate::game::{Bits, Direction, Knowledge, Orientation, Outcome, Rules, Shot};
 use crate::kernel::Engine;
 use crate::random::Random;
 
-pub(in crate::strategy) struct Guided<B> {
-    pub sinker: Sinker<B>,
-    /// By cell, the direction in which `queue` probed it. In a volley, other shots come between that and the result.
+pub(super) struct Guided<B> {
+    pub sinker: PlainSinker<B>,
+    /// The cells that `queue` has probed in this game, and by cell the direction of that.
+    probed: B,
     directions: Vec<Option<Direction>>,
     /// The cells that a named ship may cover, as of the start of this volley.
     reach: B,
 }
 
 impl<B: Bits> Guided<B> {
-    pub fn new(sinker: Sinker<B>, rules: &Rules) -> Self {
-        Self { sinker, directions: vec![None; rules.board.size()], reach: B::EMPTY }
+    pub fn new(sinker: PlainSinker<B>, rules: &Rules) -> Self {
+        Self { sinker, probed: B::EMPTY, directions: vec![None; rules.board.size()], reach: B::EMPTY }
     }
 
     #[inline(always)]
     pub fn begin(&mut self) {
+        self.probed = B::EMPTY;
         self.sinker.begin();
-        self.directions.fill(None);
     }
 
     #[inline(always)]
@@ -36,10 +37,11 @@ impl<B: Bits> Guided<B> {
         }
         let leads = if knowledge.has_names() { self.reach & knowledge.free } else { leads_in_volley(knowledge) };
         match &mut self.sinker {
-            Sinker::Neighbours(sinker) => sinker.aim(knowledge, leads),
-            Sinker::Line(sinker) => engine.pick(sinker.best_cells(knowledge, leads)?, random),
-            Sinker::Queue(sinker) => {
+            PlainSinker::Neighbours(sinker) => sinker.aim(knowledge, leads),
+            PlainSinker::Line(sinker) => engine.pick(sinker.best_cells(knowledge, leads)?, random),
+            PlainSinker::Queue(sinker) => {
                 let shot = sinker.aim(engine, knowledge, leads, random)?;
+                self.probed |= shot.mask;
                 self.directions[shot.cell.index()] = sinker.direction;
                 Some(shot)
             }
@@ -49,8 +51,8 @@ impl<B: Bits> Guided<B> {
 
     #[inline(always)]
     pub fn observe_hit(&mut self, knowledge: &Knowledge<B>, shot: Shot<B>, outcome: Outcome, random: &mut Random) {
-        if let Sinker::Queue(sinker) = &mut self.sinker {
-            sinker.direction = self.directions[shot.cell.index()];
+        if let PlainSinker::Queue(sinker) = &mut self.sinker {
+            sinker.direction = self.directions[shot.cell.index()].filter(|_| self.probed.intersects(shot.mask));
         }
         self.sinker.observe(knowledge, shot, outcome, random);
     }

@@ -8,17 +8,15 @@ mod guided;
 mod line;
 mod named_density;
 mod neighbours;
+mod plain;
 mod queue;
 mod volley_density;
 
 use adapted::Adapted;
-use density::Density;
-use line::LineSinker;
-use neighbours::Neighbours;
-use queue::QueueSinker;
+use plain::PlainSinker;
 
 use super::{Parameter, Settings};
-use crate::game::{Bits, HitReport, Knowledge, Orientation, Outcome, Rules, Shot};
+use crate::game::{Bits, HitReport, Knowledge, Outcome, Rules, Shot};
 use crate::kernel::Engine;
 use crate::random::Random;
 
@@ -65,55 +63,35 @@ pub(super) fn reads_sinkings(settings: &Settings) -> bool {
 }
 
 /// Finishes ships that have been hit. It is asked for every shot, and the hunt fires only if it has none.
-// A plain tag is quicker to read than one that the compiler hides in a field.
-#[repr(u8)]
-pub(super) enum Sinker<B> {
-    None,
-    Neighbours(Neighbours),
-    Line(LineSinker<B>),
-    Queue(QueueSinker),
-    Density(Box<Density>),
-    /// It stays out of the shot loop, so that it does not slow the others.
-    Adapted(Box<Adapted<B>>),
+pub(super) struct Sinker<B> {
+    /// The loop for plain single shots asks this directly.
+    pub plain: PlainSinker<B>,
+    /// Where hits are named or under `salvo`, this may take the place of `plain`.
+    adapted: Option<Box<Adapted<B>>>,
 }
 
 impl<B: Bits> Sinker<B> {
     /// The sinker that the [`parameters`] in `settings` ask for.
     pub fn new(settings: &Settings, rules: &Rules) -> Self {
-        let has_names = rules.hits == HitReport::Named;
-        match Self::for_plain_shots(settings, rules) {
-            Self::None => Self::None,
-            sinker @ Self::Neighbours(_) if !has_names => sinker,
-            sinker if has_names || rules.has_salvo() => Self::Adapted(Adapted::new(sinker, rules).into()),
-            sinker => sinker,
-        }
-    }
-
-    fn for_plain_shots(settings: &Settings, rules: &Rules) -> Self {
-        match settings.word("sink") {
-            "neighbours" => Self::Neighbours(Neighbours::new(rules)),
-            "line" => {
-                let probe = match settings.word("probe") {
-                    "horizontal" => Some(Orientation::Horizontal),
-                    "vertical" => Some(Orientation::Vertical),
-                    _ => None,
-                };
-                Self::Line(LineSinker::new(probe))
-            }
-            "queue" => Self::Queue(QueueSinker::new(rules, settings.flag("learn_orientation"))),
-            "density" => Self::Density(Density::new(rules, settings.number("hit_weight")).into()),
-            _ => Self::None,
+        let plain = PlainSinker::new(settings, rules);
+        let adapts = match plain {
+            PlainSinker::None => false,
+            PlainSinker::Neighbours(_) => rules.hits == HitReport::Named,
+            _ => rules.hits == HitReport::Named || rules.has_salvo(),
+        };
+        if adapts {
+            Self { plain: PlainSinker::None, adapted: Some(Adapted::new(plain, rules).into()) }
+        } else {
+            Self { plain, adapted: None }
         }
     }
 
     /// Starts a game.
     #[inline(always)]
     pub fn begin(&mut self) {
-        match self {
-            Self::Neighbours(sinker) => sinker.begin(),
-            Self::Queue(sinker) => sinker.begin(),
-            Self::Adapted(sinker) => sinker.begin(),
-            _ => {}
+        match self.adapted.as_deref_mut() {
+            Some(Adapted::Guided(guided)) => guided.begin(),
+            _ => self.plain.begin(),
         }
     }
 
@@ -125,65 +103,38 @@ impl<B: Bits> Sinker<B> {
         knowledge: &Knowledge<B>,
         random: &mut Random,
     ) -> Option<Shot<B>> {
-        match self {
-            Self::None => None,
-            Self::Neighbours(sinker) => sinker.aim(knowledge, knowledge.free),
-            Self::Line(sinker) => engine.pick(sinker.best_cells(knowledge, knowledge.free)?, random),
-            Self::Queue(sinker) => sinker.aim(engine, knowledge, knowledge.free, random),
-            Self::Density(sinker) => engine.pick(sinker.best_cells(engine, knowledge)?, random),
-            Self::Adapted(_) if knowledge.open_hits.is_empty() => None,
-            Self::Adapted(sinker) => {
-                let cell = lend(random, |random| sinker.aim(engine, knowledge, random))?;
-                Some(knowledge.geometry.shot(cell))
-            }
+        match &mut self.adapted {
+            None => self.plain.aim(engine, knowledge, random),
+            Some(_) if knowledge.open_hits.is_empty() => None,
+            Some(sinker) => Some(knowledge.geometry.shot(sinker.aim(engine, knowledge, random)?)),
         }
     }
 
-    /// Is called after a shot, once `knowledge` has recorded it. The hunt's misses may be left out while no hit is open.
+    /// Is called after a shot, once `knowledge` has recorded it. Misses may be left out.
     #[inline(always)]
     pub fn observe(&mut self, knowledge: &Knowledge<B>, shot: Shot<B>, outcome: Outcome, random: &mut Random) {
-        match self {
-            Self::Neighbours(sinker) => sinker.observe(knowledge, shot, outcome, random),
-            Self::Queue(sinker) => sinker.observe(knowledge, shot, outcome, random),
-            Self::Adapted(sinker) if outcome != Outcome::Miss => {
-                lend(random, |random| sinker.observe_hit(knowledge, shot.cell, outcome, random));
-            }
-            _ => {}
+        match &mut self.adapted {
+            _ if outcome == Outcome::Miss => {}
+            None => self.plain.observe(knowledge, shot, outcome, random),
+            Some(sinker) => sinker.observe_hit(knowledge, shot.cell, outcome, random),
         }
     }
 
     /// Clears what was learned. It is called before each match and each solo game.
     pub fn forget(&mut self) {
-        if let Some(sinker) = self.learner() {
-            sinker.forget();
-        }
+        self.learner().forget();
     }
 
     /// Learns from the final state of one game of a match.
     pub fn learn(&mut self, knowledge: &Knowledge<B>) {
-        if let Some(sinker) = self.learner() {
-            sinker.learn(knowledge);
-        }
+        self.learner().learn(knowledge);
     }
 
-    /// The one kind of sinker that learns.
-    fn learner(&mut self) -> Option<&mut QueueSinker> {
-        match self {
-            Self::Queue(sinker) => Some(sinker),
-            Self::Adapted(adapted) => match &mut **adapted {
-                Adapted::Guided(guided) => guided.sinker.learner(),
-                _ => None,
-            },
-            _ => None,
+    /// The sinker that may learn.
+    fn learner(&mut self) -> &mut PlainSinker<B> {
+        match self.adapted.as_deref_mut() {
+            Some(Adapted::Guided(guided)) => &mut guided.sinker,
+            _ => &mut self.plain,
         }
     }
-}
-
-/// Has a call that is not inlined draw from a copy of `random`, so that the shot loop can keep that in registers.
-#[inline(always)]
-fn lend<T>(random: &mut Random, call: impl FnOnce(&mut Random) -> T) -> T {
-    let mut copy = random.clone();
-    let result = call(&mut copy);
-    *random = copy;
-    result
 }

@@ -6,7 +6,7 @@ use crate::kernel::best_of;
 /// A volley takes the cells with more than this share of the best chance. If no ship is left to hunt, it takes them all.
 const MIN_SHARE_IN_VOLLEY: f32 = 0.6;
 
-pub(in crate::strategy) struct NamedDensity<B> {
+pub(super) struct NamedDensity<B> {
     /// By cell, the chance before this volley.
     chances: Vec<f32>,
     worth_a_shot: B,

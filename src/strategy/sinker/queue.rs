@@ -3,7 +3,7 @@
 //! It queues the sides of the first hit. When one of them hits, it keeps going in that direction, and queues the two
 //! sides across it.
 
-use crate::game::{Bits, CellIndex, Direction, Knowledge, Orientation, Outcome, Rules, Shot};
+use crate::game::{Bits, CellIndex, Direction, Knowledge, Orientation, Outcome, Rules, Shot, set_bits};
 use crate::kernel::Engine;
 use crate::random::Random;
 
@@ -148,10 +148,12 @@ fn random_probe<E: Engine>(
     random: &mut Random,
 ) -> Option<Probe> {
     let cell = engine.pick(knowledge.geometry.sides(knowledge.open_hits) & free, random)?.cell;
-    let leads_to_hit =
-        |&direction: &Direction| knowledge.open_hits.contains(knowledge.geometry.neighbour(cell, direction));
-    let mut towards_hits = Direction::ALL.into_iter().filter(leads_to_hit);
-    let drawn = random.below(towards_hits.clone().count());
-    let towards_hit = towards_hits.nth(drawn)?;
+    let sides = knowledge.geometry.neighbours(cell);
+    let mut towards_hits = 0u32;
+    for (index, side) in sides.into_iter().enumerate() {
+        towards_hits |= u32::from(knowledge.open_hits.contains(side)) << index;
+    }
+    let drawn = random.below(towards_hits.count_ones() as usize);
+    let towards_hit = Direction::ALL[set_bits(towards_hits).nth(drawn)?];
     Some(Probe { cell, direction: towards_hit.opposite() })
 }

@@ -7,7 +7,7 @@ use crate::kernel::{Engine, LineMaximum};
 /// A volley takes the cells with more than this share of the score of its first. At the last ship it takes them all.
 const MIN_SHARE: f64 = 0.3;
 
-pub(in crate::strategy) struct VolleyDensity<B> {
+pub(super) struct VolleyDensity<B> {
     density: Box<Density>,
     /// The rows and columns that are still worth a shot in this volley, each with its best cells.
     lines: Vec<(B, LineMaximum<B>)>,

@@ -14,7 +14,7 @@ use super::follow_up::FollowUp;
 use super::hunt_scores::{HuntScores, UnfoundShips};
 use super::last_ship::LastShipPlan;
 use super::{AdmiralConfig, Situation};
-use crate::game::{Bits, Cross, Geometry, HitReport, Rules, Salvo, SunkReport, Touching};
+use crate::game::{Bits, Geometry, HitReport, Rules, Salvo, SunkReport, Touching};
 use crate::kernel::{Backend, best_of};
 use crate::random::Random;
 use crate::strategy::attack::plane_sums::{ByKind, TINY, best_cells, maximum};
@@ -121,7 +121,23 @@ impl<B: Bits> Aim<B> {
             self.score_follow_ups(situation);
         }
         let best: B = best_cells(&self.config.grid, if follows_up { &self.scores } else { &self.hunt.scores });
-        if best.is_empty() && !pending.is_empty() { beyond_certain_hit(situation) } else { best }
+        if best.is_empty() && !pending.is_empty() { self.likeliest_before_volley(situation) } else { best }
+    }
+
+    /// The best cells once the pending shots cannot all miss. They go by the chances as they were before the volley.
+    #[cold]
+    #[inline(never)]
+    fn likeliest_before_volley(&mut self, Situation { knowledge, candidates, .. }: Situation<B>) -> B {
+        let (grid, geometry) = (&self.config.grid, &knowledge.geometry);
+        let region = candidates | knowledge.pending();
+        self.scores.fill(0.0);
+        for (&length, ships) in grid.lengths.iter().zip(self.follow_up.unfound) {
+            let chance = ships / geometry.count_berths(region, length) as f32;
+            for cell in geometry.berths_within(region, length).flat_map(|berth| geometry.board.indices_of(berth)) {
+                self.scores[grid.position(cell)] += chance;
+            }
+        }
+        best_of(candidates, |cell| self.scores[grid.position(cell)] + self.follow_up.chance_at(grid.position(cell)))
     }
 
     /// Sets `scores` for the cells that a ship that has been hit may cover.
@@ -152,6 +168,7 @@ impl<B: Bits> Aim<B> {
 
 /// The larger a volley, the more of its follow-ups are guesses that the next one could spare. But with no ship
 /// left to find, any guess is better than a hunting shot.
+#[cold]
 #[inline(never)]
 fn min_chance_in_volley(rules: &Rules, unfound: &ByKind) -> f32 {
     let limit =
@@ -164,15 +181,4 @@ fn min_chance_in_volley(rules: &Rules, unfound: &ByKind) -> f32 {
     let chance = MIN_FOLLOW_UP_CHANCE + (limit - MIN_FOLLOW_UP_CHANCE) * blind_share * blind_share;
     let need_to_hunt = (unfound.iter().sum::<f32>() - NO_SHIP_UNFOUND) / (1.0 - NO_SHIP_UNFOUND);
     (chance * need_to_hunt.min(1.0)).max(TINY)
-}
-
-/// The best cells once the pending shots cross every berth that is left. They go by the berths of the ships afloat.
-#[inline(never)]
-fn beyond_certain_hit<B: Bits>(Situation { knowledge, candidates, .. }: Situation<B>) -> B {
-    let geometry = &knowledge.geometry;
-    let region = candidates | knowledge.pending() | knowledge.open_hits;
-    best_of(candidates & geometry.coverable(region, knowledge.afloat.shortest()), |cell| {
-        let cross = Cross::new(geometry, cell, region, knowledge.afloat.longest());
-        knowledge.afloat.lengths().map(|length| cross.berths(length).count()).sum::<usize>()
-    })
 }

@@ -73,6 +73,10 @@ impl<B: Bits> FollowUp<B> {
         self.berths.reset();
     }
 
+    pub fn chance_at(&self, position: usize) -> f32 {
+        if self.highest_chance > 0.0 { self.chances[position] } else { 0.0 }
+    }
+
     /// Takes the chances from a berth table of the probability of a ship that has been hit.
     #[inline(always)]
     pub fn set(&mut self, config: &AdmiralConfig, situation: Situation<B>, of_hit_ships: &[f32], unfound: ByKind) {
@@ -118,6 +122,7 @@ impl<B: Bits> FollowUp<B> {
     }
 
     /// Adds the chances of the ships that are known by name, and takes those from `unfound`.
+    #[cold]
     #[inline(never)]
     fn share_wounded_ships(&mut self, config: &AdmiralConfig, knowledge: &Knowledge<B>) {
         let (grid, geometry) = (&config.grid, &knowledge.geometry);

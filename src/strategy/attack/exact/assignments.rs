@@ -13,7 +13,7 @@ use crate::game::{Berth, Bits, Cross, Knowledge, ShipCounts, SunkReport};
 #[derive(Clone, Copy)]
 pub(super) struct Assignment<B> {
     /// The cells that the unplaced ships may take.
-    available: B,
+    pub available: B,
     pub unplaced: ShipCounts,
     /// The number of ways to choose, among ships of equal length, the ones that were placed.
     pub multiplicity: u64,

@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::assignments;
+use super::assignments::{self, Assignment};
 use super::conflicts::MAX_JOINT_SHIPS;
 use super::tables::{CountTables, STEP_WORK};
 use super::unhit_ships::UnhitShipCounter;
@@ -17,18 +17,19 @@ use crate::kernel::Backend;
 pub(in crate::strategy::attack) struct LayoutCounter {
     tables: Arc<CountTables>,
     unhit: UnhitShipCounter,
-    /// The last count, if no hit was left to explain in it.
-    last_hunt: Option<HuntCount>,
+    /// The last count, unless it rested on a guess or on names.
+    last: Option<Count>,
 }
 
 #[derive(Clone)]
-struct HuntCount {
+struct Count {
     candidates: Wide,
+    open_hits: Wide,
     afloat: ShipCounts,
     layouts: u64,
 }
 
-impl HuntCount {
+impl Count {
     /// The cell that these `candidates` lack, if they are otherwise the same.
     fn only_cell_lost<B: Bits>(&self, candidates: B) -> Option<CellIndex> {
         let before = B::from_words(self.candidates.words());
@@ -38,7 +39,7 @@ impl HuntCount {
 
 impl LayoutCounter {
     pub fn new(tables: Arc<CountTables>) -> Self {
-        Self { unhit: UnhitShipCounter::new(&tables.grid), tables, last_hunt: None }
+        Self { unhit: UnhitShipCounter::new(&tables.grid), tables, last: None }
     }
 
     /// Whether [`Self::count`] would take no more than `max_work`.
@@ -54,40 +55,65 @@ impl LayoutCounter {
     /// The number of layouts in which ships lie only on hits and `candidates`.
     #[inline(never)]
     pub fn count<B: Bits>(&mut self, backend: Backend, knowledge: &Knowledge<B>, candidates: B) -> u64 {
-        let Knowledge { geometry, afloat, .. } = knowledge;
-        let grid = &self.tables.grid;
-        let is_hunting = knowledge.miss_is_local();
-        let last = self.last_hunt.take().filter(|last| is_hunting && last.afloat == *afloat);
+        let (geometry, afloat) = (&knowledge.geometry, knowledge.afloat);
+        let (region, open_hits) = (Wide::from_words(candidates.words()), Wide::from_words(knowledge.open_hits.words()));
+        let may_build_on = !knowledge.has_guess() && knowledge.wounded_ships().next().is_none();
+        let last = self.last.take().filter(|last| may_build_on && (last.afloat, last.open_hits) == (afloat, open_hits));
+        let most_unhit = afloat.total() - usize::from(!open_hits.is_empty()).min(afloat.total());
 
+        let layouts = match last {
+            Some(last) if last.candidates == region => last.layouts,
+            Some(last)
+                if most_unhit > MAX_JOINT_SHIPS
+                    && let Some(miss) = last.only_cell_lost(candidates) =>
+            {
+                // The layouts that a miss rules out are quicker to count than the others, since one of their ships is on it.
+                let before = self.unhit.layouts_by_berth.clone();
+                let ruled_out = self.count_through(backend, knowledge, candidates | B::single(miss), miss);
+                for (count, before) in self.unhit.layouts_by_berth.iter_mut().zip(before) {
+                    *count = before - *count;
+                }
+                last.layouts - ruled_out
+            }
+            _ => {
+                let mut layouts = 0;
+                self.unhit.reset(&self.tables.grid, geometry, candidates);
+                // Nothing stops this search, so it visits every assignment.
+                let _ = assignments::visit_all(knowledge, candidates, u64::MAX, &mut |assignment, berths| {
+                    layouts += self.add(backend, &assignment.unplaced, assignment.multiplicity, berths);
+                    ControlFlow::Continue(())
+                });
+                layouts
+            }
+        };
+        self.last = may_build_on.then_some(Count { candidates: region, open_hits, afloat, layouts });
+        layouts
+    }
+
+    /// [`Self::count`] for the layouts that have a ship on `cell`.
+    fn count_through<B: Bits>(
+        &mut self,
+        backend: Backend,
+        knowledge: &Knowledge<B>,
+        candidates: B,
+        cell: CellIndex,
+    ) -> u64 {
+        let geometry = &knowledge.geometry;
         let mut layouts = 0;
-        if let Some(last) = last
-            && let Some(miss) = last.only_cell_lost(candidates)
-            && afloat.total() > MAX_JOINT_SHIPS
-        {
-            // The layouts that a miss rules out are quicker to count than the others, since one of their ships is on it.
-            let before = self.unhit.layouts_by_berth.clone();
-            let region = candidates | B::single(miss);
-            self.unhit.reset(grid, geometry, region);
-            for length in afloat.lengths() {
-                for berth in geometry.berths_through(miss, region, length) {
-                    layouts += self.add(backend, &afloat.without(length), afloat.ships(length).into(), &[berth]);
+        self.unhit.reset(&self.tables.grid, geometry, candidates);
+        let _ = assignments::visit_all(knowledge, candidates, u64::MAX, &mut |assignment, berths| {
+            let &Assignment { available, unplaced, multiplicity } = assignment;
+            if berths.iter().any(|&berth| geometry.mask(berth).contains(cell)) {
+                layouts += self.add(backend, &unplaced, multiplicity, berths);
+            }
+            for length in unplaced.lengths() {
+                let multiplicity = multiplicity * u64::from(unplaced.ships(length));
+                for berth in geometry.berths_through(cell, available, length) {
+                    layouts += self.add(backend, &unplaced.without(length), multiplicity, &[berths, &[berth]].concat());
                 }
             }
-            layouts = last.layouts - layouts;
-            for (count, before) in self.unhit.layouts_by_berth.iter_mut().zip(before) {
-                *count = before - *count;
-            }
-        } else {
-            self.unhit.reset(grid, geometry, candidates);
-            // Nothing stops this search, so it visits every assignment.
-            let _ = assignments::visit_all(knowledge, candidates, u64::MAX, &mut |assignment, berths| {
-                layouts += self.add(backend, &assignment.unplaced, assignment.multiplicity, berths);
-                ControlFlow::Continue(())
-            });
-        }
-
-        let candidates = Wide::from_words(candidates.words());
-        self.last_hunt = is_hunting.then_some(HuntCount { candidates, afloat: *afloat, layouts });
+            ControlFlow::Continue(())
+        });
         layouts
     }
 

@@ -83,8 +83,7 @@ impl<B: Bits> Exact<B> {
     /// fits.
     fn likeliest(&mut self, backend: Backend, knowledge: &Knowledge<B>, candidates: B, region: B) -> Likeliest<B> {
         // The cache's key leaves out the sinkings, which matter while a sunk ship's berth is uncertain.
-        let has_uncertain_sinking = knowledge.is_guessing() && !knowledge.sinkings.is_empty();
-        let skips_cache = has_uncertain_sinking
+        let skips_cache = knowledge.has_guess()
             || region != candidates
             || self.counter.can_count_within(knowledge, region, MAX_UNCACHED_WORK);
 
