@@ -22,8 +22,12 @@ pub fn against_neighbours(bench: &Bench) {
         println!("{case}: {ratio:.2} times as long as {neighbour}");
     }
 
-    for attack in ["parity", "kobayashi", "terminator", "density", "admiral"] {
-        let games = if attack == "admiral" { "20k" } else { "500k" };
+    for attack in ["parity", "kobayashi", "terminator", "density", "admiral", "exact"] {
+        let games = match attack {
+            "exact" => "1k",
+            "admiral" => "20k",
+            _ => "500k",
+        };
         let per_shot = |rules: &str| {
             let command = format!("compare {attack} --games {games} {rules} --threads 1 --no-adjust");
             let run = bench.seatrial(&command);

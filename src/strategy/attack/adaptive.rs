@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::berth_count::{BerthCountConfig, BerthCountHunt};
 use super::padded_grid::PaddedGrid;
-use super::plane_sums::{ByKind, best_cells, ships_by_kind, sum_by_berth, sum_by_cell};
+use super::plane_sums::{ByKind, best_cells, count_by_kind, sum_by_berth, sum_by_cell};
 use super::{Hunt, HuntConfig};
 use crate::game::{Bits, CellIndex, Geometry, Knowledge, Outcome, ShipCounts};
 use crate::kernel::Engine;
@@ -144,7 +144,7 @@ impl<E: Engine> Hunt<E> for AdaptiveHunt<E> {
         let ruled_out = self.available & !available;
         if has_regained_cells || self.afloat_version != knowledge.afloat_version {
             grid.rule_out(&mut self.weights, ruled_out);
-            self.ships = ships_by_kind(grid, &knowledge.afloat);
+            count_by_kind(grid, &knowledge.afloat, &mut self.ships);
             sum_by_cell(grid, &self.weights, &self.ships, &mut self.scores);
         } else {
             for cell in ruled_out.iter() {

@@ -15,14 +15,12 @@ pub(super) const TINY: f32 = 1e-20;
 /// One number for each kind of ship.
 pub(super) type ByKind<T = f32> = [T; MAX_SIDE];
 
-/// How many of `ships` there are of each kind.
+/// Sets `counts` to how many of `ships` there are of each kind. Returning them would take a slow copy.
 #[inline(always)]
-pub(super) fn ships_by_kind<T: Float + From<u8>>(grid: &PaddedGrid, ships: &ShipCounts) -> ByKind<T> {
-    let mut counts = ByKind::default();
+pub(super) fn count_by_kind<T: From<u8>>(grid: &PaddedGrid, ships: &ShipCounts, counts: &mut ByKind<T>) {
     for (count, &length) in counts.iter_mut().zip(&grid.lengths) {
         *count = ships.ships(length).into();
     }
-    counts
 }
 
 pub(super) trait Float: Copy + Default + PartialOrd + Add<Output = Self> + Mul<Output = Self> {

@@ -8,7 +8,7 @@ use super::berth_weights::BerthWeights;
 use super::{AdmiralConfig, Situation};
 use crate::game::{Bits, Knowledge, MAX_SIDE, SunkReport};
 use crate::strategy::attack::padded_grid::PaddedGrid;
-use crate::strategy::attack::plane_sums::{ByKind, TINY, maximum, ships_by_kind, sum_by_cell};
+use crate::strategy::attack::plane_sums::{ByKind, TINY, count_by_kind, maximum, sum_by_cell};
 
 /// The odds that one more hit on a berth belongs to the same ship and not to another.
 const SAME_SHIP_ODDS: f32 = 50.0;
@@ -91,7 +91,7 @@ impl<B: Bits> FollowUp<B> {
     #[inline(always)]
     pub fn estimate(&mut self, config: &AdmiralConfig, situation: Situation<B>) {
         let (grid, knowledge) = (&config.grid, situation.knowledge);
-        self.unfound = ships_by_kind(grid, &knowledge.afloat);
+        count_by_kind(grid, &knowledge.afloat, &mut self.unfound);
         if knowledge.open_hits.is_empty() {
             self.highest_chance = 0.0;
             return;
@@ -174,6 +174,7 @@ impl<B: Bits> FollowUp<B> {
         let mut total = TINY;
         let mut by_kind = ByKind::<f32>::default();
         for kind in grid.kinds().filter(|&kind| normalisers[kind] > 0.0) {
+            let (normaliser, urgency, mut of_kind) = (normalisers[kind], config.urgency[kind], 0.0);
             for plane in grid.planes(kind) {
                 let length = usize::from(plane.length);
                 let [back, forward] = &mut self.by_extent[plane.orientation as usize];
@@ -181,15 +182,16 @@ impl<B: Bits> FollowUp<B> {
                     // With a radius of 4, a berth of 3 cells that starts 1 step back has the bits . . . x x x . . .
                     let hits = lines[plane.orientation as usize] >> (radius - steps_back) & ((1 << length) - 1);
                     let (whole, part) = likelihoods.of(hits.count_ones() as usize, length);
-                    let weight = self.berths.weights[slot] * normalisers[kind];
-                    let chance = Chance { plain: weight * part, urgent: weight * part * config.urgency[kind] };
+                    let weight = self.berths.weights[slot] * normaliser;
+                    let chance = Chance { plain: weight * part, urgent: weight * part * urgency };
 
                     total += weight * whole;
-                    by_kind[kind] += chance.plain;
+                    of_kind += chance.plain;
                     back[steps_back].add(chance);
                     forward[length - 1 - steps_back].add(chance);
                 }
             }
+            by_kind[kind] = of_kind;
         }
 
         let scale = 1.0 / total;
