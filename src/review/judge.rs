@@ -21,7 +21,7 @@ impl Impossible {
     pub const ALL: [Self; 3] = [Self::NoRoom, Self::BesideWreck, Self::RuledOut];
 }
 
-/// A shot is bad if it gives up this share of the best chance.
+/// A shot is bad if it gives up this share of the best chance, and its slack of the rest.
 const BAD_SHORTFALL: f64 = 0.5;
 /// The [`JudgedShot::slack`] of a very large volley.
 const MAX_SLACK: f64 = 0.6;
@@ -77,7 +77,8 @@ impl JudgedShot {
 
     /// Whether it is known to be far worse than the likeliest cell.
     pub fn is_bad(&self) -> bool {
-        self.impossible.is_some() || (self.has_odds() && self.shortfall() >= BAD_SHORTFALL)
+        self.impossible.is_some()
+            || (self.has_odds() && self.shortfall() >= BAD_SHORTFALL + (1.0 - BAD_SHORTFALL) * self.slack)
     }
 
     pub fn passes_certain_hit(&self) -> bool {

@@ -143,6 +143,12 @@ fn admiral_is_the_best_under_each_rule_and_every_sinker_gains_by_names() {
 }
 
 #[test]
+fn admiral_is_the_best_in_volleys_where_ships_may_not_touch() {
+    let means = adjusted_means(&under(compare(&["admiral", "density"]), "salvo=3 touching=never").games(4_000));
+    assert!(means[0].value < means[1].value, "{means:?}");
+}
+
+#[test]
 fn admiral_beats_the_quickest_sinkers_when_losses_slow_the_fire() {
     let players = "players = ['admiral:learn=false@uniform']\nopponents = ['terminator@uniform', 'density@uniform']";
     let rules = "[rules]\nsalvo = 'ships'\nhits = ['plain', 'named']";

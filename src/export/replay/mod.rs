@@ -131,8 +131,8 @@ impl Replay {
         let mut text =
             format!("A chance goes by what the shooter could know, with all legal layouts equally likely. {method}");
         if self.games.iter().any(|game| game.rules.has_salvo()) {
-            text +=
-                " Chances are those before the volley, and a shot is set against the cells that its volley left out.";
+            text += " Chances are those before the volley, and a shot is set against the cells that its volley left out. \
+                A good volley spreads its shots, so they must fall further short to be bad.";
         }
         text
     }

@@ -22,8 +22,9 @@ use crate::strategy::attack::plane_sums::{ByKind, TINY, best_cells, maximum};
 /// The hunt waits while some cell is at least this likely to hit a ship again.
 const MIN_FOLLOW_UP_CHANCE: f32 = 0.15;
 /// The same for a very large volley, with plain hits and with named ones. A name says which ships the hunt may ignore.
-const MIN_CHANCE_IN_LARGE_VOLLEY: f32 = 0.36;
-const MIN_CHANCE_IN_LARGE_NAMED_VOLLEY: f32 = 0.65;
+const MIN_CHANCE_IN_LARGE_VOLLEY: [f32; 2] = [0.36, 0.65];
+/// The same for any volley where ships may not touch. A miss beside a ship is then wasted, since its sinking would show that.
+const MIN_CHANCE_WITH_GAPS: [f32; 2] = [0.43, 0.55];
 /// An estimate leaves up to this much of a ship unfound when all have been hit.
 const NO_SHIP_UNFOUND: f32 = 0.3;
 
@@ -100,11 +101,9 @@ impl<B: Bits> Aim<B> {
         // `fast` follows up with the hunt scores from before the hit.
         if config.has_max_effort || !follows_up {
             let (ships, candidates) = (&self.follow_up.unfound, situation.candidates);
-            let (for_unhit, sharing_room) = if self.is_counted {
-                (knowledge.apart_from_hits(candidates), ships.iter().sum())
-            } else {
-                (candidates, knowledge.afloat.total() as f32)
-            };
+            let keeps_apart = self.is_counted || knowledge.is_in_volley();
+            let for_unhit = if keeps_apart { knowledge.apart_from_hits(candidates) } else { candidates };
+            let sharing_room = if self.is_counted { ships.iter().sum() } else { knowledge.afloat.total() as f32 };
             self.unhit_berths.update(config, Situation { candidates: for_unhit, ..situation }, for_unhit, sharing_room);
             let normalisers = self.unhit_berths.normalisers(grid, &knowledge.geometry, ships);
             let unfound = if self.is_counted && !follows_up {
@@ -171,14 +170,17 @@ impl<B: Bits> Aim<B> {
 #[cold]
 #[inline(never)]
 fn min_chance_in_volley(rules: &Rules, unfound: &ByKind) -> f32 {
-    let limit =
-        if rules.hits == HitReport::Named { MIN_CHANCE_IN_LARGE_NAMED_VOLLEY } else { MIN_CHANCE_IN_LARGE_VOLLEY };
-    let blind_share = match rules.salvo {
-        Salvo::Shots(shots) => 1.0 - 1.0 / f32::from(shots),
+    let by_names = usize::from(rules.hits == HitReport::Named);
+    let chance = match rules.salvo {
         // Each sinking slows the opponent, so none should wait.
-        Salvo::Ships => 0.0,
+        Salvo::Ships => MIN_FOLLOW_UP_CHANCE,
+        Salvo::Shots(_) if rules.touching != Touching::Allowed => MIN_CHANCE_WITH_GAPS[by_names],
+        Salvo::Shots(shots) => {
+            let blind_share = 1.0 - 1.0 / f32::from(shots);
+            let rise = MIN_CHANCE_IN_LARGE_VOLLEY[by_names] - MIN_FOLLOW_UP_CHANCE;
+            MIN_FOLLOW_UP_CHANCE + rise * blind_share * blind_share
+        }
     };
-    let chance = MIN_FOLLOW_UP_CHANCE + (limit - MIN_FOLLOW_UP_CHANCE) * blind_share * blind_share;
     let need_to_hunt = (unfound.iter().sum::<f32>() - NO_SHIP_UNFOUND) / (1.0 - NO_SHIP_UNFOUND);
     (chance * need_to_hunt.min(1.0)).max(TINY)
 }
