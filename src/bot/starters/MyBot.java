@@ -23,7 +23,7 @@ final class MyBot {
   private static List<Integer> fleet = List.of();
   private static String turns = "alternate"; // or "again-on-hit", where a hit earns another shot
   private static String hitRule = "plain"; // or "named", where a result ends as in `hit B7 ship 3`
-  private static String salvo = "1"; // or more, or "ships": results then come after a volley's last shot
+  private static String salvo = "1"; // or more, or "ships": results then follow a whole volley
   private static double parity = 1; // the chance to hunt on the checkerboard; try mine:parity=0/1
 
   private SplittableRandom random = new SplittableRandom(0);
