@@ -78,7 +78,7 @@ def test_the_vector_environment_shows_what_a_batch_attack_gets(rules):
         assert np.array_equal(
             envs.action_masks().sum(axis=1), np.where(has_ended, masks.shape[1], masks.sum(axis=1) - 1)
         )
-        assert np.array_equal(terminated, (observations >= seatrial.HIT).sum(axis=(1, 2)) == 17)
+        assert np.array_equal(terminated, np.isin(observations, [seatrial.HIT, seatrial.SUNK]).sum(axis=(1, 2)) == 17)
         assert not truncated.any()
         has_ended = terminated
         episodes += terminated.sum()
